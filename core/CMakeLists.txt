@@ -1,0 +1,10 @@
+find_package(absl CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx)
+
+# Each layer links only those below it.
+zermelo_library(zermelo_base base PkgConfig::GMP Threads::Threads fmt::fmt absl::function_ref
+                absl::inlined_vector absl::flat_hash_map absl::flat_hash_set absl::strings)
+zermelo_library(zermelo_game game zermelo_base)

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <stop_token>
+#include <string_view>
+
+#include "core/base/alarm.h"
+#include "core/base/memory_pool.h"
+#include "core/base/progress.h"
+
+namespace zermelo {
+
+// What one question may spend, and where it reports. Whatever is pointed to must outlive the
+// Budget.
+struct Allowance {
+  std::optional<std::chrono::nanoseconds> time;  // Counted from when the Budget is made.
+  size_t memory_bytes = std::numeric_limits<size_t>::max();
+  int threads = 1;
+  std::stop_token cancel;
+  MemoryPool* shared_memory = nullptr;  // Also charged, if set.
+  Progress* progress = nullptr;
+};
+
+// The meter of one question. Every loop polls it and every large allocation is charged to it first;
+// it throws Error when something has run out. Thread-safe.
+class Budget {
+ public:
+  explicit Budget(const Allowance& allowance = {});
+
+  // Throws if the question was cancelled or its time is up. Costs one load.
+  void Poll() const {
+    if (state_.load(std::memory_order_relaxed) != State::kRunning) [[unlikely]] {
+      ThrowStopped();
+    }
+  }
+
+  // Throws if the bytes do not fit. Prefer Array, ChargedVector or Lease, which also release them.
+  void Charge(size_t bytes);
+  void Release(size_t bytes);
+  // Refuses early, with the figure, if `what` will need more than is left. Charges nothing.
+  void Require(double bytes, std::string_view what) const;
+  size_t memory_left() const { return memory_.room(); }
+  size_t memory_used() const { return memory_.used(); }
+
+  int threads() const { return allowance_.threads; }
+  Progress& progress() const { return *allowance_.progress; }
+
+  // Records that the answer may rest on a number that passed a primality test without a proof.
+  void NoteProbablePrime() { probable_primes_.store(true, std::memory_order_relaxed); }
+  bool probable_primes() const { return probable_primes_.load(std::memory_order_relaxed); }
+
+ private:
+  enum class State { kRunning, kCancelled, kOutOfTime };
+
+  void Stop(State why);
+  [[noreturn]] void ThrowStopped() const;
+
+  std::atomic<State> state_ = State::kRunning;
+  std::atomic<bool> probable_primes_ = false;
+  Allowance allowance_;
+  Progress unwatched_;  // Stands in when the allowance names no Progress.
+  MemoryPool memory_;
+  std::optional<Alarm> deadline_;
+  std::optional<std::stop_callback<std::function<void()>>> on_cancel_;
+};
+
+// Memory that is charged by hand, such as that of strings and big integers, until this is
+// destroyed.
+class Lease {
+ public:
+  explicit Lease(Budget& budget) : budget_(&budget) {}
+  ~Lease() { Clear(); }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+
+  // Charges in steps of a few kilobytes, so that it may be called for every small item.
+  void Add(size_t bytes) {
+    used_ += bytes;
+    if (used_ > charged_) ChargeMore();
+  }
+  void Remove(size_t bytes) { used_ -= bytes; }
+  void Clear();
+
+ private:
+  void ChargeMore();
+
+  Budget* budget_;
+  size_t used_ = 0;
+  size_t charged_ = 0;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace zermelo {
+
+// Why a question has no answer.
+enum class Reason {
+  kUnknownGame,
+  kBadSetting,
+  kBadMove,
+  kBadRules,     // The rules are malformed, or failed while they ran.
+  kBadRequest,   // An option makes no sense, such as a player that the game does not offer.
+  kLimitPassed,  // A stated limit, which no budget lifts.
+  kOutOfTime,
+  kOutOfMemory,
+  kCancelled,
+};
+
+// The one exception that the library throws on purpose. Its message is written for the user, and
+// may quote the user's own text, so whoever prints it must escape control characters.
+class Error : public std::runtime_error {
+ public:
+  Error(Reason reason, const std::string& message) : std::runtime_error(message), reason_(reason) {}
+
+  Reason reason() const { return reason_; }
+
+  // Whether a larger budget, or more patience, might have given an answer.
+  bool ran_out() const {
+    return reason_ == Reason::kOutOfTime || reason_ == Reason::kOutOfMemory ||
+           reason_ == Reason::kCancelled;
+  }
+
+ private:
+  Reason reason_;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/base/array.h"
+#include "core/base/budget.h"
+#include "core/base/word_index.h"
+
+namespace zermelo {
+
+// Exact.
+bool IsPrime(uint64_t n);
+
+// Tests numbers of any size with Baillie-PSW, and remembers its dear answers, since a search meets
+// the same position again. Not thread-safe.
+class PrimeTester {
+ public:
+  // A test cannot be interrupted, and takes seconds at this size.
+  static constexpr size_t kMostBits = 16384;
+
+  explicit PrimeTester(Budget& budget);
+
+  // Tells the budget when a yes is only probable, as it is above 2^64. Throws past kMostBits.
+  bool IsPrime(const mpz_class& n);
+
+ private:
+  Budget& budget_;
+  WordIndex tested_;
+  Array<bool> passed_;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,40 @@
+#include "core/base/progress.h"
+
+#include <utility>
+
+namespace zermelo {
+
+void Progress::SetPhase(std::string phase) {
+  const std::scoped_lock lock(mutex_);
+  guarded_.phase = std::move(phase);
+  phase_start_ = std::chrono::steady_clock::now();
+  SetFraction(0);
+}
+
+void Progress::SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most) {
+  const std::scoped_lock lock(mutex_);
+  guarded_.score_at_least = std::move(at_least);
+  guarded_.score_at_most = std::move(at_most);
+}
+
+void Progress::AddDecided(DecidedMove move) {
+  const std::scoped_lock lock(mutex_);
+  if (guarded_.decided.size() == kMostDecided) guarded_.decided.erase(guarded_.decided.begin());
+  guarded_.decided.push_back(std::move(move));
+  ++guarded_.decided_count;
+}
+
+Progress::Snapshot Progress::Read() const {
+  const std::scoped_lock lock(mutex_);
+  Snapshot snapshot = guarded_;
+  snapshot.positions = positions();
+  snapshot.memory_bytes = memory_bytes_.load(std::memory_order_relaxed);
+  if (const double fraction = fraction_.load(std::memory_order_relaxed); fraction > 0) {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - phase_start_;
+    snapshot.fraction = fraction;
+    snapshot.seconds_left = spent.count() * (1 - fraction) / fraction;
+  }
+  return snapshot;
+}
+
+}  // namespace zermelo

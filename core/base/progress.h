@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/integer.h"
+
+namespace zermelo {
+
+// A notice board that a search writes and any thread reads when it likes. Only the latest state is
+// kept, so a slow reader can neither hold the search up nor make anything grow.
+class Progress {
+ public:
+  // A first move whose outcome is proved.
+  struct DecidedMove {
+    std::string move;
+    int sign = 0;  // Positive if the first player wins after it, negative if the second does.
+  };
+
+  struct Snapshot {
+    std::string phase;
+    uint64_t positions = 0;
+    size_t memory_bytes = 0;
+    std::optional<double> fraction;  // Of this phase, where known.
+    std::optional<double> seconds_left;
+    // Proved bounds on the first player's total minus the second's.
+    std::optional<Integer> score_at_least;
+    std::optional<Integer> score_at_most;
+    std::vector<DecidedMove> decided;  // The latest kMostDecided.
+    uint64_t decided_count = 0;
+  };
+
+  static constexpr size_t kMostDecided = 100;
+
+  // Starts a phase, whose fraction is unknown until it is set.
+  void SetPhase(std::string phase);
+  void SetFraction(double fraction) { fraction_.store(fraction, std::memory_order_relaxed); }
+  void AddPositions(uint64_t count) { positions_.fetch_add(count, std::memory_order_relaxed); }
+  void SetMemory(size_t bytes) { memory_bytes_.store(bytes, std::memory_order_relaxed); }
+  void SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most);
+  void AddDecided(DecidedMove move);
+
+  uint64_t positions() const { return positions_.load(std::memory_order_relaxed); }
+  Snapshot Read() const;
+
+ private:
+  std::atomic<uint64_t> positions_ = 0;
+  std::atomic<size_t> memory_bytes_ = 0;
+  std::atomic<double> fraction_ = 0;
+
+  mutable std::mutex mutex_;
+  Snapshot guarded_{.phase = "starting"};  // The fields that have no atomic above.
+  std::chrono::steady_clock::time_point phase_start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace zermelo

@@ -1,0 +1,92 @@
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+
+namespace zermelo {
+namespace {
+
+constexpr size_t kLongestQuoted = 60;
+
+// Edits that turn `a` into `b`, where swapping two neighbours is one edit and case is ignored.
+size_t EditDistance(std::string_view a, std::string_view b) {
+  const auto same = [&](size_t i, size_t j) {
+    return absl::ascii_tolower(a[i - 1]) == absl::ascii_tolower(b[j - 1]);
+  };
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<size_t> above = row;
+  std::vector<size_t> two_above = row;
+  for (size_t i = 1; i <= a.size(); ++i) {
+    std::swap(two_above, above);
+    std::swap(above, row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(i, j) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string FormatBytes(double bytes) {
+  constexpr std::array kUnits = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  for (const char* unit : kUnits) {
+    if (bytes < 1024) return fmt::format("{:g} {}", std::round(bytes * 10) / 10, unit);
+    bytes /= 1024;
+  }
+  return "1 EiB or more";
+}
+
+std::string Quote(std::string_view text) {
+  if (text.size() <= kLongestQuoted) return fmt::format("'{}'", text);
+  size_t end = kLongestQuoted;
+  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;  // Keeps a UTF-8 character whole.
+  return fmt::format("'{}...'", text.substr(0, end));
+}
+
+std::string JoinWords(std::span<const std::string> words, std::string_view conjunction,
+                      size_t most) {
+  if (words.size() <= 1) return words.empty() ? "none" : words[0];
+  if (words.size() > most) {
+    return fmt::format("{}, ... {} ({} in all)", fmt::join(words.first(most - 1), ", "),
+                       words.back(), words.size());
+  }
+  return fmt::format("{} {} {}", fmt::join(words.first(words.size() - 1), ", "), conjunction,
+                     words.back());
+}
+
+std::vector<std::string> Nearest(std::string_view typed, std::span<const std::string> candidates) {
+  constexpr size_t kMostSuggestions = 3;
+  if (typed.size() > kLongestQuoted) return {};
+  std::vector<std::string> nearest;
+  size_t least = std::max<size_t>(1, (typed.size() + 1) / 3);
+  for (const std::string& candidate : candidates) {
+    if (candidate.size() > 2 * kLongestQuoted) continue;
+    const bool is_part = typed.size() >= 3 && candidate.find(typed) != std::string::npos;
+    const size_t distance = is_part ? 1 : EditDistance(typed, candidate);
+    if (distance > least || distance >= candidate.size()) continue;
+    if (distance < least) nearest.clear();
+    least = distance;
+    if (nearest.size() < kMostSuggestions) nearest.push_back(candidate);
+  }
+  return nearest;
+}
+
+std::string DidYouMean(std::string_view typed, std::span<const std::string> candidates) {
+  const std::vector<std::string> nearest = Nearest(typed, candidates);
+  return nearest.empty() ? "" : fmt::format("; did you mean {}?", JoinWords(nearest, "or"));
+}
+
+}  // namespace zermelo

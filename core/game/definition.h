@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/budget.h"
+#include "core/game/datum.h"
+#include "core/game/game.h"
+
+namespace zermelo {
+
+// The shape of a parameter's or field's values: `leaf` inside `lists` levels of lists.
+struct DatumType {
+  Datum::Kind leaf = Datum::Kind::kInt;  // kInt, kBool, kText, or kSet for a set of ints.
+  int lists = 0;
+
+  // "int", "list[bool]".
+  std::string ToString() const;
+
+  bool operator==(const DatumType&) const = default;
+};
+
+// A parameter or a field: something that `name=value` can set.
+struct Variable {
+  std::string name;
+  DatumType type;
+  std::string help;
+};
+
+struct Outline {
+  std::string name;  // In the catalogue, or a rules file's path as the user gave it.
+  std::string title;
+  std::string description;
+  std::vector<Variable> parameters;
+  std::vector<Variable> fields;
+  std::string source;  // Empty for a game written in C++.
+};
+
+// A game before its parameters are bound. Immutable, so threads may share it.
+class Definition {
+ public:
+  virtual ~Definition() = default;
+
+  virtual const Outline& outline() const = 0;
+
+  // `parameters` are among the outline's, each of its declared type; the others take their
+  // defaults. Throws Error if the game refuses them. The Game must not outlive this or `budget`.
+  virtual std::unique_ptr<const Game> Bind(const NamedData& parameters, Budget& budget) const = 0;
+};
+
+// How a position is shown unless its game has a better way: "a=1 b=[2, 3]".
+std::string ShowFields(std::span<const Variable> fields, std::span<const Datum> values);
+
+}  // namespace zermelo

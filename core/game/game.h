@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/budget.h"
+#include "core/game/datum.h"
+#include "core/game/player.h"
+#include "core/game/position.h"
+#include "core/game/referee.h"
+#include "core/game/solver.h"
+
+namespace zermelo {
+
+// What the engines may assume. The defaults are always safe, `scored` apart.
+struct Traits {
+  bool scored = false;
+  size_t position_words = 0;  // The size of every position, or 0 if it varies.
+  bool turn_matters = true;   // False if swapping the turn changes nothing for the player to move.
+  bool has_symmetry = false;  // Whether Referee::Canonicalize does anything.
+  bool always_ends = false;   // Known never to repeat a position. Otherwise the engines find out.
+  bool last_move_wins = false;  // Impartial, in strict turns, and stuck loses: has Grundy values.
+  bool splits = false;          // Its moves leave parts: see sum.h.
+};
+
+// A game with its parameters bound. Immutable, so threads may share it. Whatever it makes must not
+// outlive it or the Budget given.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  virtual Traits traits() const = 0;
+
+  // The start position, with the given fields changed. They are fields of this game, each of its
+  // declared kind; Error is thrown for one that is out of bounds.
+  virtual Position Start(const NamedData& fields, int turn, Budget& budget) const = 0;
+
+  // The parameters as bound, and the fields of a position, each in the order of declaration.
+  virtual std::vector<Datum> Parameters() const = 0;
+  virtual std::vector<Datum> Fields(PositionView position) const = 0;
+
+  virtual std::unique_ptr<Referee> NewReferee(Budget& budget) const = 0;
+
+  // The rest is optional.
+
+  // A solver that beats the general engines at this game, or null.
+  virtual std::unique_ptr<Solver> NewSolver(Goal /*goal*/, Budget& /*budget*/) const {
+    return nullptr;
+  }
+
+  // Players beyond "perfect" and "random", which every game has.
+  virtual std::vector<std::string> PlayerNames() const { return {}; }
+  virtual std::unique_ptr<Player> NewPlayer(std::string_view /*name*/) const { return nullptr; }
+
+  // Sentences that help to make sense of an answer about `position`.
+  virtual std::vector<std::string> Notes(PositionView /*position*/) const { return {}; }
+
+  // If positions are sums of independent parts, the game of one part: see sum.h.
+  virtual const Game* part_game() const { return nullptr; }
+};
+
+}  // namespace zermelo

@@ -1,0 +1,25 @@
+#include "core/game/referee.h"
+
+namespace zermelo {
+
+void Referee::MovesFrom(PositionView position, size_t first, MoveVisitor visit) {
+  if (first == 0) {
+    Moves(position, visit);
+    return;
+  }
+  size_t index = 0;
+  Moves(position, [&](const MoveView& move) { return index++ < first || visit(move); });
+}
+
+std::optional<Integer> Referee::Ending(PositionView position) {
+  if (std::optional<Integer> result = Result(position)) return result;
+  bool can_move = false;
+  Moves(position, [&](const MoveView& /*move*/) {
+    can_move = true;
+    return false;
+  });
+  if (can_move) return std::nullopt;
+  return Stuck(position);
+}
+
+}  // namespace zermelo

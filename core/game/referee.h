@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "core/base/integer.h"
+#include "core/game/position.h"
+
+namespace zermelo {
+
+// Outcomes are always for the player to move. A win/loss game has these three. In a scored game, a
+// positive outcome is added to the mover's total, and a negative one (as its size) to the other's.
+inline constexpr int kWin = 1;
+inline constexpr int kDraw = 0;
+inline constexpr int kLoss = -1;
+
+// A legal move. Everything in it is valid only during the visit.
+struct MoveView {
+  PositionView target;                     // Its turn is unchanged if the mover goes again.
+  const Integer& points;                   // Added to the mover's total.
+  absl::FunctionRef<std::string()> label;  // Made only when somebody asks.
+};
+
+// Returns whether it wants the next move. It must not call the Referee, and may throw.
+using MoveVisitor = absl::FunctionRef<bool(const MoveView&)>;
+
+// Applies one game's rules. It holds scratch space, so each thread has its own. Any call may throw
+// Error, if the rules fail or the budget runs out, and the Referee stays usable afterwards.
+class Referee {
+ public:
+  virtual ~Referee() = default;
+
+  // Asked first: the outcome, if the game is over whatever moves there might be.
+  virtual std::optional<Integer> Result(PositionView /*position*/) { return std::nullopt; }
+
+  // Visits the moves in the rules' order, doing no work for those after the visitor has had enough.
+  // Requires that Result gave nothing.
+  virtual void Moves(PositionView position, MoveVisitor visit) = 0;
+
+  // As Moves, from the move with index `first` on.
+  virtual void MovesFrom(PositionView position, size_t first, MoveVisitor visit);
+
+  // The outcome when there is no move.
+  virtual Integer Stuck(PositionView position) = 0;
+
+  // Replaces a position by the representative of those symmetric to it, with the same turn.
+  // Called only if Traits::has_symmetry.
+  virtual void Canonicalize(Position& /*position*/) {}
+
+  // The position as text, which may span lines.
+  virtual std::string Show(PositionView position) = 0;
+
+  // The outcome if the game is over for either reason.
+  std::optional<Integer> Ending(PositionView position);
+};
+
+}  // namespace zermelo

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "absl/functional/function_ref.h"
+#include "core/base/integer.h"
+#include "core/game/position.h"
+
+namespace zermelo {
+
+// What a position is worth to the player to move, with best play by both.
+struct Value {
+  // Scored games: the mover's further points minus the other's. Otherwise kWin, kDraw or kLoss.
+  Integer score;
+  // Plies to the end, if the goal is Goal::kFastest and somebody wins.
+  std::optional<int64_t> distance;
+
+  bool operator==(const Value&) const = default;
+};
+
+enum class Goal {
+  kValue,    // Who wins, and the score if there is one.
+  kFastest,  // Win/loss games: the winner also hurries and the loser holds out.
+};
+
+// What a move is worth to its maker, given the `value` of the position that it leads to.
+inline Value ValueOfMove(Value value, const Integer& points, bool goes_again) {
+  value.score = goes_again ? points + value.score : points - value.score;
+  if (value.distance) ++*value.distance;
+  return value;
+}
+
+// Finds the value of any position of one game, keeping what it learnt between calls. If a call
+// throws, whatever was kept is still true. Not thread-safe.
+class Solver {
+ public:
+  // Told the bounds on a score as they are proved; either may still be unknown.
+  using BoundsListener = absl::FunctionRef<void(const std::optional<Integer>& at_least,
+                                                const std::optional<Integer>& at_most)>;
+
+  virtual ~Solver() = default;
+
+  virtual Value Solve(PositionView position) = 0;
+
+  // As Solve, for a caller who wants to watch a score being narrowed down.
+  virtual Value SolveWatched(PositionView position, BoundsListener /*listener*/) {
+    return Solve(position);
+  }
+
+  // The index of a move that keeps the value of `position`, where the game must not be over.
+  // In a scored game, or for Goal::kFastest, it is the first such move. Otherwise it is one that
+  // wins at once if any does, and a winner who always follows it does reach the end.
+  virtual size_t BestMove(PositionView position) = 0;
+};
+
+}  // namespace zermelo

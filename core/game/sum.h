@@ -1,0 +1,34 @@
+// Games whose positions are sums of independent parts, where the last move wins.
+//
+// Their rules are written for one part, as a Game with Traits::splits. Its Referee is given one
+// part, always with turn 0, but its Start and the targets of its moves are sums:
+//
+//     | turn | size of part 1 | words of part 1 ... | size of part 2 | words of part 2 ... | ...
+//
+// In a move's target the turn is ignored. SumOfParts makes an ordinary Game of such rules.
+
+#pragma once
+
+#include <memory>
+
+#include "core/game/game.h"
+#include "core/game/position.h"
+
+namespace zermelo {
+
+// `sum` starts as the one word that holds the turn.
+inline void AppendPart(PositionView part, Position& sum) {
+  sum.push_back(part.size());
+  sum.insert(sum.end(), part.begin(), part.end());
+}
+
+template <typename Visitor>
+void ForEachPart(PositionView sum, Visitor visit) {
+  for (size_t at = 1; at < sum.size(); at += 1 + sum[at]) visit(sum.subspan(at + 1, sum[at]));
+}
+
+// The game in which each move is made in one part. Parts with no moves are dropped, and while there
+// are several, labels are "part/label".
+std::unique_ptr<const Game> SumOfParts(std::unique_ptr<const Game> part_game);
+
+}  // namespace zermelo

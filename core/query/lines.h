@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/functional/function_ref.h"
+#include "core/query/study.h"
+#include "core/query/verdict.h"
+
+namespace zermelo {
+
+struct LinesOptions {
+  std::optional<uint64_t> limit;
+  bool best = false;  // Keep only the games in which every move is a best one.
+};
+
+struct PlayedGame {
+  Line line;
+  std::optional<Verdict> outcome;  // Absent if the line stops at a repetition.
+};
+
+struct LinesSummary {
+  uint64_t count = 0;
+  bool truncated = false;  // There are more than the limit.
+};
+
+// Gives `emit` every complete game, in the rules' order. `emit` may block, and may throw.
+LinesSummary ListLines(Study& study, const LinesOptions& options,
+                       absl::FunctionRef<void(const PlayedGame&)> emit);
+
+}  // namespace zermelo

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace zermelo {
+
+struct GameSource {
+  std::string name;  // A catalogue name, or what to call the rules file in messages.
+  std::optional<std::string> rules;  // The text of a rules file.
+};
+
+// `name=value`, as the user typed it.
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
+// The position that a question is about.
+struct Setup {
+  GameSource game;
+  std::vector<Setting> settings;   // Parameters, fields of the start position, and `turn`.
+  std::vector<std::string> after;  // Moves played from there.
+  bool fastest = false;            // Has no effect on a scored game.
+};
+
+}  // namespace zermelo

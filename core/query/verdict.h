@@ -1,0 +1,52 @@
+// The parts that answers share.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/integer.h"
+
+namespace zermelo {
+
+enum class Winner { kFirst, kSecond, kDraw };
+
+struct Verdict {
+  Winner winner = Winner::kDraw;
+  std::optional<Integer> score;     // Scored games: the first player's total minus the second's.
+  std::optional<int64_t> distance;  // With Setup::fastest, if somebody wins: plies to the end.
+
+  bool operator==(const Verdict&) const = default;
+};
+
+// One move of a line, in the detail that a person wants.
+struct Step {
+  int player = 0;  // 0 for the first.
+  std::string move;
+  Integer points;
+  std::string position;  // After the move.
+};
+
+// A game played out from the position asked about.
+struct Line {
+  std::vector<std::string> moves;
+  std::vector<Step> steps;  // The first moves again, as many as were asked for.
+  std::string end;          // The last position.
+  bool repeats = false;     // It stops at a repeated position, not at the end of the game.
+  std::optional<Integer> first_total;  // Scored games. Points won by Setup::after count.
+  std::optional<Integer> second_total;
+};
+
+// What is true of the position asked about, whatever the question.
+struct Subject {
+  std::string title;
+  std::vector<std::string> parameters;  // Each as "name=value", defaults included.
+  bool scored = false;
+  int turn = 0;
+  std::string position;
+  std::vector<std::string> notes;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,1 @@
+zermelo_tests(base_tests base zermelo_base)
