@@ -19,7 +19,8 @@ endif()
 
 # Link this privately into every hand-written target.
 add_library(zermelo_warnings INTERFACE)
-target_compile_options(zermelo_warnings INTERFACE -Wall -Wextra -Wshadow -Wconversion
+target_compile_options(zermelo_warnings INTERFACE -Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>
+                       -Wconversion
                        -Wno-sign-conversion -Wno-missing-field-initializers)
 
 # zermelo_library(NAME FOLDER DEPENDENCY...) builds FOLDER's sources, subfolders included.

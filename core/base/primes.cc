@@ -34,17 +34,19 @@ bool IsPrime(uint64_t n) {
   return PassesBailliePsw(mpz_roinit_n(view, &limb, 1));
 }
 
+void PrimeTester::CheckSize(size_t bits) {
+  if (bits <= kMostBits) return;
+  throw Error(Reason::kLimitPassed,
+              fmt::format("a number of {} bits is too large to test for primality: the limit is {}",
+                          bits, kMostBits));
+}
+
 PrimeTester::PrimeTester(Budget& budget) : budget_(budget), tested_(0, budget), passed_(budget) {}
 
 bool PrimeTester::IsPrime(const mpz_class& n) {
   if (n < 2) return false;
   if (n.fits_ulong_p()) return zermelo::IsPrime(n.get_ui());
-  if (const size_t bits = mpz_sizeinbase(n.get_mpz_t(), 2); bits > kMostBits) {
-    throw Error(Reason::kLimitPassed,
-                fmt::format("a number of {} bits is too large to test for primality: the limit is "
-                            "{} bits",
-                            bits, kMostBits));
-  }
+  CheckSize(mpz_sizeinbase(n.get_mpz_t(), 2));
   if (HasSmallFactor(n)) return false;
   const Words limbs(mpz_limbs_read(n.get_mpz_t()), mpz_size(n.get_mpz_t()));
   if (const auto id = tested_.Find(limbs)) return passed_[*id];

@@ -21,6 +21,9 @@ class PrimeTester {
   // A test cannot be interrupted, and takes seconds at this size.
   static constexpr size_t kMostBits = 16384;
 
+  // Throws if a number of this many bits is too large to test.
+  static void CheckSize(size_t bits);
+
   explicit PrimeTester(Budget& budget);
 
   // Tells the budget when a yes is only probable, as it is above 2^64. Throws past kMostBits.

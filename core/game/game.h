@@ -26,6 +26,12 @@ struct Traits {
   bool splits = false;          // Its moves leave parts: see sum.h.
 };
 
+// Lower bounds, by which a question that cannot fit in memory is refused before it is tried.
+struct LeastSize {
+  double positions = 0;  // That can be reached.
+  double plies = 0;      // In a line of best play.
+};
+
 // A game with its parameters bound. Immutable, so threads may share it. Whatever it makes must not
 // outlive it or the Budget given.
 class Game {
@@ -50,6 +56,8 @@ class Game {
   virtual std::unique_ptr<Solver> NewSolver(Goal /*goal*/, Budget& /*budget*/) const {
     return nullptr;
   }
+
+  virtual LeastSize LeastSizeFrom(PositionView /*position*/) const { return {}; }
 
   // Players beyond "perfect" and "random", which every game has.
   virtual std::vector<std::string> PlayerNames() const { return {}; }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "absl/functional/function_ref.h"
 #include "core/base/integer.h"
 #include "core/game/position.h"
 
@@ -32,22 +31,33 @@ inline Value ValueOfMove(Value value, const Integer& points, bool goes_again) {
   return value;
 }
 
+// Is told what has been proved of a position while it is being solved.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+
+  // Scored games. Either bound may still be unknown.
+  virtual void OnBounds(const std::optional<Integer>& at_least,
+                        const std::optional<Integer>& at_most) = 0;
+  // Win/loss games: the move with this index loses.
+  virtual void OnLosingMove(size_t index) = 0;
+};
+
 // Finds the value of any position of one game, keeping what it learnt between calls. If a call
 // throws, whatever was kept is still true. Not thread-safe.
 class Solver {
  public:
-  // Told the bounds on a score as they are proved; either may still be unknown.
-  using BoundsListener = absl::FunctionRef<void(const std::optional<Integer>& at_least,
-                                                const std::optional<Integer>& at_most)>;
-
   virtual ~Solver() = default;
 
   virtual Value Solve(PositionView position) = 0;
 
-  // As Solve, for a caller who wants to watch a score being narrowed down.
-  virtual Value SolveWatched(PositionView position, BoundsListener /*listener*/) {
+  virtual Value SolveWatched(PositionView position, Watcher& /*watcher*/) {
     return Solve(position);
   }
+
+  // A hint that the successors of `position` are about to be asked for, to a solver that finds them
+  // more cheaply together than one by one.
+  virtual void Anticipate(PositionView /*position*/) {}
 
   // The index of a move that keeps the value of `position`, where the game must not be over.
   // In a scored game, or for Goal::kFastest, it is the first such move. Otherwise it is one that

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <memory>
+
 #include "core/base/budget.h"
 #include "core/query/setup.h"
 #include "core/query/verdict.h"
+#include "core/query/walk.h"
+#include "core/query/workbench.h"
 
 namespace zermelo {
 
@@ -13,6 +17,20 @@ class Study {
   Study(const Setup& setup, Budget& budget);
 
   Subject subject();
+
+  // The rest is for the queries.
+
+  Workbench& bench() { return *bench_; }
+  Budget& budget() { return bench_->budget(); }
+  Goal goal() const { return goal_; }
+
+  // The game from its start, taken back to the position asked about.
+  Walk& Rewind();
+
+ private:
+  std::unique_ptr<Workbench> bench_;
+  Goal goal_;
+  std::unique_ptr<Walk> walk_;
 };
 
 }  // namespace zermelo

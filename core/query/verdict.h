@@ -13,6 +13,9 @@ namespace zermelo {
 
 enum class Winner { kFirst, kSecond, kDraw };
 
+// The winner that the player with this turn hopes for.
+inline Winner WinnerOf(int turn) { return turn == 0 ? Winner::kFirst : Winner::kSecond; }
+
 struct Verdict {
   Winner winner = Winner::kDraw;
   std::optional<Integer> score;     // Scored games: the first player's total minus the second's.

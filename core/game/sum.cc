@@ -1,0 +1,146 @@
+#include "core/game/sum.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "core/base/array.h"
+#include "core/base/word_index.h"
+
+namespace zermelo {
+namespace {
+
+// Knows which parts still have a move.
+class PartFilter {
+ public:
+  PartFilter(const Game& part_game, Budget& budget)
+      : referee_(part_game.NewReferee(budget)),
+        asked_(part_game.traits().position_words, budget),
+        has_move_(budget) {}
+
+  void AppendLiveParts(PositionView from, Position& sum) {
+    ForEachPart(from, [&](PositionView part) {
+      if (HasMove(part)) AppendPart(part, sum);
+    });
+  }
+
+ private:
+  bool HasMove(PositionView part) {
+    if (const auto id = asked_.Find(part)) return has_move_[*id];
+    const bool has_move = !referee_->Ending(part).has_value();
+    has_move_.MakeRoom(1);
+    asked_.Add(part);
+    has_move_.push_back(has_move);
+    return has_move;
+  }
+
+  std::unique_ptr<Referee> referee_;
+  WordIndex asked_;
+  Array<bool> has_move_;
+};
+
+class SumReferee final : public Referee {
+ public:
+  SumReferee(const Game& part_game, Budget& budget)
+      : parts_(part_game.NewReferee(budget)),
+        parts_have_symmetry_(part_game.traits().has_symmetry),
+        filter_(part_game, budget) {}
+
+  void Moves(PositionView sum, MoveVisitor visit) override { MovesFrom(sum, 0, visit); }
+
+  void MovesFrom(PositionView sum, size_t first, MoveVisitor visit) override {
+    size_t index = 0;
+    size_t number = 0;
+    bool wanted = true;
+    ForEachPart(sum, [&](PositionView part) {
+      if (!wanted) return;
+      ++number;
+      const bool is_alone = sum.size() == 2 + part.size();
+      parts_->Moves(part, [&](const MoveView& move) {
+        if (index++ < first) return true;
+        target_.assign(sum.data(), part.data() - 1);
+        target_[0] ^= 1;
+        filter_.AppendLiveParts(move.target, target_);
+        target_.insert(target_.end(), part.data() + part.size(), sum.data() + sum.size());
+        const auto label = [&] {
+          return is_alone ? move.label() : std::to_string(number) + "/" + move.label();
+        };
+        return wanted = visit({target_, move.points, label});
+      });
+    });
+  }
+
+  Integer Stuck(PositionView /*sum*/) override { return kLoss; }
+
+  // The order of the parts makes no difference.
+  void Canonicalize(Position& sum) override {
+    sorted_.clear();
+    ForEachPart(sum, [&](PositionView part) {
+      sorted_.push_back(CopyOf(part));
+      if (parts_have_symmetry_) parts_->Canonicalize(sorted_.back());
+    });
+    std::ranges::sort(sorted_);
+    sum.resize(1);
+    for (const Position& part : sorted_) AppendPart(part, sum);
+  }
+
+  std::string Show(PositionView sum) override {
+    std::vector<std::string> shown;
+    bool spans_lines = false;
+    ForEachPart(sum, [&](PositionView part) {
+      shown.push_back(parts_->Show(part));
+      spans_lines |= shown.back().find('\n') != std::string::npos;
+    });
+    return shown.empty() ? "nothing left" : absl::StrJoin(shown, spans_lines ? "\n+\n" : " + ");
+  }
+
+ private:
+  std::unique_ptr<Referee> parts_;
+  bool parts_have_symmetry_;
+  PartFilter filter_;  // It has a referee of its own, since it is used during visits.
+  Position target_;
+  std::vector<Position> sorted_;
+};
+
+class SumGame final : public Game {
+ public:
+  explicit SumGame(std::unique_ptr<const Game> part_game) : part_game_(std::move(part_game)) {}
+
+  // A part that repeats is an error, which the Grundy engine reports.
+  Traits traits() const override {
+    return {.turn_matters = false, .has_symmetry = true, .last_move_wins = true};
+  }
+
+  Position Start(const NamedData& fields, int turn, Budget& budget) const override {
+    Position sum = {static_cast<uint64_t>(turn)};
+    PartFilter(*part_game_, budget).AppendLiveParts(part_game_->Start(fields, 0, budget), sum);
+    return sum;
+  }
+
+  std::vector<Datum> Parameters() const override { return part_game_->Parameters(); }
+
+  // Those of the first part, if there is one.
+  std::vector<Datum> Fields(PositionView sum) const override {
+    if (sum.size() == 1) return {};
+    return part_game_->Fields(sum.subspan(2, sum[1]));
+  }
+
+  std::unique_ptr<Referee> NewReferee(Budget& budget) const override {
+    return std::make_unique<SumReferee>(*part_game_, budget);
+  }
+
+  const Game* part_game() const override { return part_game_.get(); }
+
+ private:
+  std::unique_ptr<const Game> part_game_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Game> SumOfParts(std::unique_ptr<const Game> part_game) {
+  return std::make_unique<SumGame>(std::move(part_game));
+}
+
+}  // namespace zermelo

@@ -1,0 +1,131 @@
+#include "core/query/explain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "core/game/sum.h"
+#include "core/search/fault.h"
+
+namespace zermelo {
+namespace {
+
+// Follows an engine's trail with real moves, in the user's own orientation.
+class Tracker {
+ public:
+  Tracker(Workbench& bench, PositionView position, std::span<const std::string> labels,
+          bool of_parts)
+      : bench_(bench),
+        rules_(of_parts ? *bench.game().part_game() : bench.game()),
+        judge_(rules_.NewReferee(bench.budget())),
+        of_parts_(of_parts),
+        position_(CopyOf(position)),
+        labels_(labels.begin(), labels.end()) {}
+
+  bool IsAt(const Position& key) { return Matches(position_, key); }
+
+  // Makes a move to `key`, if there is one.
+  bool StepTo(const Position& key) {
+    std::optional<Position> next;
+    bench_.referee().Moves(position_, [&](const MoveView& move) {
+      if (!Matches(move.target, key)) return true;
+      next = CopyOf(move.target);
+      labels_.push_back(move.label());
+      return false;
+    });
+    if (next) position_ = *next;
+    return next.has_value();
+  }
+
+  const Position& position() const { return position_; }
+  const std::vector<std::string>& labels() const { return labels_; }
+
+ private:
+  bool Matches(PositionView position, const Position& key) {
+    if (!of_parts_) return IsAlike(CopyOf(position), key);
+    bool found = false;
+    ForEachPart(position, [&](PositionView part) { found = found || IsAlike(CopyOf(part), key); });
+    return found;
+  }
+
+  bool IsAlike(Position position, const Position& key) {
+    if (rules_.traits().has_symmetry) judge_->Canonicalize(position);
+    if (!rules_.traits().turn_matters) position[0] = (position[0] & ~uint64_t{1}) | (key[0] & 1);
+    return position == key;
+  }
+
+  Workbench& bench_;
+  const Game& rules_;
+  std::unique_ptr<Referee> judge_;  // For use while the bench's referee is in a visit.
+  bool of_parts_;
+  Position position_;
+  std::vector<std::string> labels_;
+};
+
+// By its fields, which say more than a picture and cannot fail as `show` can.
+std::string Describe(Workbench& bench, PositionView position) {
+  constexpr size_t kLongest = 2000;
+  const Game* parts = bench.game().part_game();
+  std::string text;
+  if (parts == nullptr) {
+    text = ShowFields(bench.outline().fields, bench.game().Fields(position));
+  } else {
+    ForEachPart(position, [&](PositionView part) {
+      if (text.size() > kLongest) return;
+      text += (text.empty() ? "" : " + ") + ShowFields(bench.outline().fields, parts->Fields(part));
+    });
+  }
+  if (text.size() > kLongest) text.replace(kLongest, std::string::npos, " ...");
+  return fmt::format("{} turn={}", text, TurnOf(position));
+}
+
+std::string Place(Workbench& bench, PositionView position, std::span<const std::string> labels) {
+  return fmt::format("\nposition: {}\nreached {}", Describe(bench, position),
+                     labels.empty() ? "at the start" : "by the moves: " + JoinMoves(labels));
+}
+
+std::string FollowFault(const Fault& fault, Workbench& bench, PositionView position,
+                        std::span<const std::string> labels) {
+  Tracker tracker(bench, position, labels, fault.of_parts);
+  // A solver that was choosing a move began one move further on.
+  const size_t first = tracker.IsAt(fault.trail.front()) ? 1 : 0;
+  for (size_t i = first; i < fault.trail.size(); ++i) {
+    if (!tracker.StepTo(fault.trail[i])) break;
+  }
+  const std::span<const std::string> moves = tracker.labels();
+  const auto* repetition = dynamic_cast<const Repetition*>(&fault);
+  if (repetition == nullptr || repetition->cycle_plies > moves.size()) {
+    return Place(bench, tracker.position(), moves);
+  }
+  return Place(bench, tracker.position(), moves) +
+         "\nthe cycle: " + JoinMoves(moves.last(repetition->cycle_plies));
+}
+
+}  // namespace
+
+std::string JoinMoves(std::span<const std::string> labels) {
+  constexpr size_t kEach = 100;
+  if (labels.size() <= 2 * kEach) return fmt::format("{}", fmt::join(labels, ","));
+  return fmt::format("{},...,{} ({} moves)", fmt::join(labels.first(kEach), ","),
+                     fmt::join(labels.last(kEach), ","), labels.size());
+}
+
+Error Explain(const Error& error, Workbench& bench, PositionView position,
+              std::span<const std::string> labels) {
+  std::string message = error.what();
+  const std::string& name = bench.outline().name;
+  if (!message.starts_with(name + ":")) message = name + ": " + message;
+  const auto* fault = dynamic_cast<const Fault*>(&error);
+  try {
+    message += fault != nullptr ? FollowFault(*fault, bench, position, labels)
+                                : Place(bench, position, labels);
+  } catch (const Error&) {
+    // The way there failed too, or ran out of budget. The first failure is the one to report.
+    message += Place(bench, position, labels) + ", or beyond";
+  }
+  return {error.reason(), message};
+}
+
+}  // namespace zermelo

@@ -1,0 +1,70 @@
+#include "core/query/players.h"
+
+#include <fmt/core.h>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/game/choice.h"
+
+namespace zermelo {
+namespace {
+
+class RandomPlayer final : public Player {
+ public:
+  explicit RandomPlayer(Referee& referee) : referee_(referee) {}
+
+  size_t Choose(PositionView position, std::span<const std::string> /*played*/,
+                Random& random) override {
+    size_t count = 0;
+    referee_.Moves(position, [&](const MoveView& /*move*/) { return ++count > 0; });
+    return random.Below(count);
+  }
+
+ private:
+  Referee& referee_;
+};
+
+// Its choice must depend on the position alone, never on what a solver happens to have proved, so
+// it takes the first move that will do. Where play could go round in circles, only a fastest one
+// will.
+class PerfectPlayer final : public Player {
+ public:
+  PerfectPlayer(Workbench& bench, Goal goal)
+      : bench_(bench),
+        goal_(bench.traits().always_ends || bench.game().part_game() != nullptr ? goal
+                                                                                : Goal::kFastest) {}
+
+  size_t Choose(PositionView position, std::span<const std::string> /*played*/,
+                Random& /*random*/) override {
+    Solver& solver = bench_.solver(goal_);
+    if (bench_.traits().scored || goal_ == Goal::kFastest) return solver.BestMove(position);
+    if (solver.Solve(position).score == kLoss) return 0;
+    if (const auto win = FindImmediateWin(bench_.referee(), position, bench_.budget())) return *win;
+    return FirstMoveKeepingValue(solver, bench_.referee(), position, bench_.budget());
+  }
+
+ private:
+  Workbench& bench_;
+  Goal goal_;
+};
+
+}  // namespace
+
+std::vector<std::string> PlayerNames(const Game& game) {
+  std::vector<std::string> names = game.PlayerNames();
+  names.insert(names.begin(), {"perfect", "random"});
+  return names;
+}
+
+std::unique_ptr<Player> NewPlayer(const std::string& name, Workbench& bench, Goal goal) {
+  if (name == "perfect") return std::make_unique<PerfectPlayer>(bench, goal);
+  if (name == "random") return std::make_unique<RandomPlayer>(bench.referee());
+  if (std::unique_ptr<Player> player = bench.game().NewPlayer(name)) return player;
+  const std::vector<std::string> names = PlayerNames(bench.game());
+  std::string help = DidYouMean(name, names);
+  if (help.empty()) help = "; its players are " + JoinWords(names);
+  throw Error(Reason::kBadRequest,
+              fmt::format("{} has no player {}{}", bench.outline().name, Quote(name), help));
+}
+
+}  // namespace zermelo

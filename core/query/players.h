@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/game/player.h"
+#include "core/query/workbench.h"
+
+namespace zermelo {
+
+// "perfect", "random", and those that the game offers.
+std::vector<std::string> PlayerNames(const Game& game);
+
+// Throws Error, with the valid names, if there is no such player.
+std::unique_ptr<Player> NewPlayer(const std::string& name, Workbench& bench, Goal goal);
+
+}  // namespace zermelo

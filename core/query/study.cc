@@ -1,0 +1,39 @@
+#include "core/query/study.h"
+
+#include <utility>
+
+#include "core/query/settings.h"
+
+namespace zermelo {
+
+Study::Study(const Setup& setup, Budget& budget)
+    : goal_(setup.fastest ? Goal::kFastest : Goal::kValue) {
+  std::shared_ptr<const Definition> definition = LoadDefinition(setup.game, budget);
+  const Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
+  bench_ = std::make_unique<Workbench>(std::move(definition), settings.parameters, budget);
+  const Position start = bench_->game().Start(settings.fields, settings.turn, budget);
+  walk_ = std::make_unique<Walk>(*bench_, start, goal_);
+  for (const std::string& label : setup.after) walk_->Play(label);
+  walk_->MarkRoot();
+}
+
+Subject Study::subject() {
+  Walk& walk = Rewind();
+  Subject subject = {.title = bench_->outline().title,
+                     .scored = bench_->traits().scored,
+                     .turn = walk.turn(),
+                     .position = walk.Show(),
+                     .notes = bench_->game().Notes(walk.position())};
+  const std::vector<Datum> values = bench_->game().Parameters();
+  for (size_t i = 0; i < values.size(); ++i) {
+    subject.parameters.push_back(bench_->outline().parameters[i].name + "=" + values[i].ToString());
+  }
+  return subject;
+}
+
+Walk& Study::Rewind() {
+  walk_->Rewind();
+  return *walk_;
+}
+
+}  // namespace zermelo

@@ -1,0 +1,238 @@
+#include "core/query/walk.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/text.h"
+#include "core/search/fault.h"
+
+namespace zermelo {
+namespace {
+
+size_t BytesToCount(const Position& key) { return 2 * (sizeof(Position) + key.size() * 8); }
+
+}  // namespace
+
+class Walk::Announcer final : public Watcher {
+ public:
+  explicit Announcer(Walk& walk) : walk_(walk), progress_(walk.bench_.budget().progress()) {}
+
+  void OnBounds(const std::optional<Integer>& at_least,
+                const std::optional<Integer>& at_most) override {
+    std::optional<Integer> low = at_least ? std::optional(walk_.MarginWith(*at_least)) : at_least;
+    std::optional<Integer> high = at_most ? std::optional(walk_.MarginWith(*at_most)) : at_most;
+    if (walk_.turn() == 1) std::swap(low, high);
+    progress_.SetScoreBounds(std::move(low), std::move(high));
+  }
+
+  void OnLosingMove(size_t index) override {
+    // The solver numbers the moves of the canonical position, which may be in another order.
+    if (walk_.bench_.traits().has_symmetry || index >= Progress::kMostDecided) return;
+    progress_.AddDecided({walk_.LabelOf(index), walk_.turn() == 0 ? -1 : 1});
+  }
+
+ private:
+  Walk& walk_;
+  Progress& progress_;
+};
+
+Walk::Walk(Workbench& bench, PositionView start, Goal goal)
+    : bench_(bench),
+      goal_(goal),
+      path_(bench.budget()),
+      labels_(bench.budget()),
+      lease_(bench.budget()) {
+  path_.Add(start, 0, false);
+}
+
+int Walk::occurrences() {
+  if (bench_.traits().always_ends) return 1;
+  for (; counted_ < path_.size(); ++counted_) {
+    Position key = KeyAt(counted_);
+    lease_.Add(BytesToCount(key));
+    ++occurrences_[std::move(key)];
+  }
+  const int count = occurrences_[KeyAt(plies())];
+  if (count > 1 && bench_.traits().scored) {
+    std::vector<Position> trail;
+    for (size_t ply = root_; ply < path_.size(); ++ply) trail.push_back(KeyAt(ply));
+    throw Explain(Repetition(kScoredGameRepeats, std::move(trail)), bench_, path_.target(root_),
+                  labels().first(root_));
+  }
+  return count;
+}
+
+std::optional<Verdict> Walk::Ending() {
+  const std::optional<Integer> outcome = Outcome();
+  if (!outcome) return std::nullopt;
+  return VerdictFor({*outcome});
+}
+
+std::vector<std::string> Walk::LegalMoves() {
+  std::vector<std::string> labels;
+  Lease lease(bench_.budget());
+  Explained([&] {
+    if (bench_.referee().Result(position())) return;
+    bench_.referee().Moves(position(), [&](const MoveView& move) {
+      labels.push_back(move.label());
+      lease.Add(sizeof(std::string) + labels.back().size());
+      return true;
+    });
+  });
+  return labels;
+}
+
+std::string Walk::LabelOf(size_t index) {
+  std::string label;
+  bench_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
+    label = move.label();
+    return false;
+  });
+  return label;
+}
+
+std::string Walk::Show() {
+  return Explained([&] { return bench_.referee().Show(position()); });
+}
+
+bool Walk::Advance(size_t index) {
+  bench_.budget().Poll();
+  Position target;
+  Integer points;
+  std::string label;
+  Explained([&] {
+    bench_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
+      target = CopyOf(move.target);
+      points = move.points;
+      label = move.label();
+      return false;
+    });
+  });
+  if (target.empty()) return false;
+  const int mover = turn();
+  lease_.Add(label.size());
+  labels_.push_back(std::move(label));
+  path_.Add(target, points, TurnOf(target) == mover);
+  totals_.at(mover) += points;
+  return true;
+}
+
+void Walk::Play(const std::string& label) {
+  const std::vector<std::string> legal = LegalMoves();
+  if (const auto found = std::ranges::find(legal, label); found != legal.end()) {
+    Advance(found - legal.begin());
+    return;
+  }
+  const std::string where = plies() == 0 ? "at the start" : "after " + JoinMoves(labels_);
+  if (legal.empty()) {
+    throw Error(Reason::kBadMove,
+                fmt::format("{} cannot be played: the game is over {}", Quote(label), where));
+  }
+  throw Error(Reason::kBadMove,
+              fmt::format("{} is not a legal move {}{}\nThe legal moves: {}", Quote(label), where,
+                          label.size() > 2 ? DidYouMean(label, legal) : "", JoinWords(legal)));
+}
+
+void Walk::Undo() {
+  const size_t last = plies();
+  if (counted_ > last) {
+    const auto entry = occurrences_.find(KeyAt(--counted_));
+    lease_.Remove(BytesToCount(entry->first));
+    if (--entry->second == 0) occurrences_.erase(entry);
+  }
+  totals_.at(TurnOf(path_.target(last - 1))) += -path_.points(last);
+  path_.Truncate(last);
+  lease_.Remove(labels_.back().size());
+  labels_.pop_back();
+}
+
+void Walk::Rewind() {
+  while (depth() > 0) Undo();
+}
+
+void Walk::Traverse(absl::FunctionRef<Next()> arrive) {
+  if (arrive() != Next::kDescend) return;
+  Array<size_t> next_moves(bench_.budget(), 1);  // To try at each position on the way.
+  while (true) {
+    if (Advance(next_moves.back()++)) {
+      const Next next = arrive();
+      if (next == Next::kStop) return;
+      next == Next::kDescend ? next_moves.push_back(0) : Undo();
+    } else {
+      next_moves.Truncate(next_moves.size() - 1);
+      if (next_moves.empty()) return;
+      Undo();
+    }
+  }
+}
+
+Verdict Walk::Judge() {
+  return VerdictFor(Explained([&] { return bench_.solver(goal_).Solve(position()); }));
+}
+
+Verdict Walk::JudgeAloud() {
+  Announcer announcer(*this);
+  const auto solve = [&] { return bench_.solver(goal_).SolveWatched(position(), announcer); };
+  return VerdictFor(Explained(solve));
+}
+
+size_t Walk::BestMove() {
+  return Explained([&] { return bench_.solver(goal_).BestMove(position()); });
+}
+
+void Walk::Anticipate() {
+  Explained([&] { bench_.solver(goal_).Anticipate(position()); });
+}
+
+Line Walk::LineFromRoot(size_t steps) {
+  Line line = {.moves = {labels_.begin() + static_cast<ptrdiff_t>(root_), labels_.end()}};
+  for (size_t ply = root_; ply < plies() && ply - root_ < steps; ++ply) {
+    bench_.budget().Poll();
+    line.steps.push_back({TurnOf(path_.target(ply)), labels_[ply], path_.points(ply + 1), {}});
+    try {
+      line.steps.back().position = bench_.referee().Show(path_.target(ply + 1));
+    } catch (const Error& error) {
+      if (error.ran_out()) throw;
+      throw Explain(error, bench_, path_.target(ply + 1), labels().first(ply + 1));
+    }
+    lease_.Add(sizeof(Step) + line.steps.back().position.size());
+  }
+  line.end = Show();
+  const std::optional<Integer> outcome = Outcome();
+  line.repeats = !outcome;
+  if (bench_.traits().scored) {
+    std::array<Integer, 2> totals = totals_;
+    if (outcome > 0) totals.at(turn()) += *outcome;
+    if (outcome && *outcome < 0) totals.at(1 - turn()) += -*outcome;
+    line.first_total = totals[0];
+    line.second_total = totals[1];
+  }
+  return line;
+}
+
+Verdict Walk::VerdictFor(const Value& value) const {
+  Verdict verdict;
+  const Integer final_margin = MarginWith(value.score);
+  if (final_margin != 0) verdict.winner = final_margin > 0 ? Winner::kFirst : Winner::kSecond;
+  if (bench_.traits().scored) verdict.score = final_margin;
+  if (value.distance) verdict.distance = *value.distance + static_cast<int64_t>(depth());
+  return verdict;
+}
+
+Integer Walk::MarginWith(const Integer& movers_gain) const {
+  return turn() == 0 ? margin() + movers_gain : margin() - movers_gain;
+}
+
+std::optional<Integer> Walk::Outcome() {
+  return Explained([&] { return bench_.referee().Ending(position()); });
+}
+
+Position Walk::KeyAt(size_t ply) {
+  Position key = CopyOf(path_.target(ply));
+  if (bench_.traits().has_symmetry) Explained([&] { bench_.referee().Canonicalize(key); });
+  return key;
+}
+
+}  // namespace zermelo

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/game/move_list.h"
+#include "core/query/explain.h"
+#include "core/query/verdict.h"
+#include "core/query/workbench.h"
+
+namespace zermelo {
+
+// A game in progress, which can go forward and back. Queries reach the rules and the solver through
+// it, so that any failure of the rules comes with the position and the moves that lead there.
+class Walk {
+ public:
+  // Roughly what each move played costs.
+  static constexpr size_t kBytesPerPly = 160;
+
+  Walk(Workbench& bench, PositionView start, Goal goal);
+
+  // Makes this the position that the question is about: lines, distances and repetitions count from
+  // it.
+  void MarkRoot() { root_ = counted_ = plies(); }
+  void Rewind();
+
+  PositionView position() const { return path_.target(path_.size() - 1); }
+  int turn() const { return TurnOf(position()); }
+  size_t plies() const { return labels_.size(); }
+  size_t depth() const { return plies() - root_; }
+  std::span<const std::string> labels() const { return labels_; }
+  // The first player's total minus the second's, so far.
+  Integer margin() const { return totals_[0] - totals_[1]; }
+  // How often the position, or one symmetric to it, has stood since the root: 1 if it is new.
+  int occurrences();
+
+  // The verdict if the game is over.
+  std::optional<Verdict> Ending();
+  // The labels of the moves, which are none if the game is over.
+  std::vector<std::string> LegalMoves();
+  std::string LabelOf(size_t index);
+  std::string Show();
+
+  // Returns false if there is no move with that index. The game must not be over.
+  bool Advance(size_t index);
+  // Throws Error, with the legal moves, if there is no such move.
+  void Play(const std::string& label);
+  void Undo();
+
+  // Goes through the game tree below here, depth first, calling `arrive` at each position. It may
+  // descend only where the game is not over.
+  enum class Next { kDescend, kSkip, kStop };
+  void Traverse(absl::FunctionRef<Next()> arrive);
+
+  // With best play from here.
+  Verdict Judge();
+  // As Judge, posting what is proved along the way to the budget's progress.
+  Verdict JudgeAloud();
+  // See Solver. The game must not be over.
+  size_t BestMove();
+  void Anticipate();
+
+  // The moves since the root, with the first `steps` of them in detail.
+  Line LineFromRoot(size_t steps);
+
+  // Runs `work`, which starts from position(), and explains any failure of the rules in it.
+  template <typename Work>
+  auto Explained(Work work) {
+    try {
+      return work();
+    } catch (const Error& error) {
+      if (error.ran_out()) throw;
+      throw Explain(error, bench_, position(), labels_);
+    }
+  }
+
+ private:
+  class Announcer;
+
+  Verdict VerdictFor(const Value& value) const;
+  Integer MarginWith(const Integer& movers_gain) const;
+  std::optional<Integer> Outcome();
+  Position KeyAt(size_t ply);
+
+  Workbench& bench_;
+  Goal goal_;
+  MoveList path_;  // The start, and then each move's target.
+  ChargedVector<std::string> labels_;
+  std::array<Integer, 2> totals_;
+  absl::flat_hash_map<Position, int> occurrences_;  // Of path_[root_..counted_).
+  size_t root_ = 0;
+  size_t counted_ = 0;
+  Lease lease_;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,20 @@
+#include "core/search/engines.h"
+
+#include "core/search/outcome_solver.h"
+#include "core/search/score_solver.h"
+#include "core/search/sum_solver.h"
+
+namespace zermelo {
+
+std::unique_ptr<Solver> ChooseSolver(const Game& game, Goal goal, Budget& budget) {
+  std::unique_ptr<Solver> own = game.NewSolver(goal, budget);
+  return own != nullptr ? std::move(own) : NewGeneralSolver(game, goal, budget);
+}
+
+std::unique_ptr<Solver> NewGeneralSolver(const Game& game, Goal goal, Budget& budget) {
+  if (game.traits().scored) return NewScoreSolver(game, budget);
+  if (game.part_game() != nullptr && goal == Goal::kValue) return NewSumSolver(game, budget);
+  return NewOutcomeSolver(game.NewReferee(budget), game.traits(), goal, budget);
+}
+
+}  // namespace zermelo

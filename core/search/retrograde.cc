@@ -1,0 +1,171 @@
+#include "core/search/retrograde.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/base/array.h"
+#include "core/base/word_index.h"
+#include "core/game/choice.h"
+#include "core/search/fault.h"
+
+namespace zermelo {
+namespace {
+
+using Id = WordIndex::Id;
+
+struct Node {
+  uint64_t first_edge = 0;  // Into this node, in the current Analysis. Edges count from 1.
+  uint32_t open_moves = 0;  // Those not yet known to lose.
+  uint32_t distance = 0;
+  int outcome = kDraw;
+};
+
+// The positions listed so far. Between analyses every one of them is solved.
+struct Graph {
+  Graph(size_t key_words, Budget& budget) : index(key_words, budget), nodes(budget) {}
+
+  Id Add(PositionView key) {
+    const auto [id, is_new] = index.Add(key);
+    if (is_new) nodes.push_back({});
+    return id;
+  }
+
+  WordIndex index;
+  Array<Node> nodes;
+};
+
+// Solves the positions that one root adds to the graph.
+class Analysis {
+ public:
+  Analysis(Graph& graph, Expander& expander)
+      : graph_(graph),
+        expander_(expander),
+        root_(graph.index.size()),
+        edges_(expander.budget(), 1),
+        seeds_(expander.budget()),
+        decided_(expander.budget()) {}
+
+  void Run(PositionView key) {
+    graph_.Add(key);
+    Id id = root_;
+    Traced(
+        [&] {
+          for (; id < graph_.index.size(); ++id) Expand(id);
+        },
+        [&] { return TrailTo(id); });
+    WorkBack();
+    for (id = root_; id < graph_.index.size(); ++id) graph_.nodes[id].first_edge = 0;
+    expander_.ReportVisits();
+  }
+
+ private:
+  struct Edge {
+    uint64_t next;
+    Id parent;
+    bool goes_again;
+  };
+
+  void Expand(Id id) {
+    if (const std::optional<Integer> outcome = expander_.Expand(graph_.index[id])) {
+      graph_.nodes[id].outcome = outcome->sign();
+      if (outcome != kDraw) seeds_.push_back(id);
+    }
+    const MoveList& moves = expander_.moves();
+    graph_.nodes[id].open_moves = static_cast<uint32_t>(moves.size());
+    for (size_t i = 0; i < moves.size(); ++i) {
+      const Id target = graph_.Add(moves.target(i));
+      Node& child = graph_.nodes[target];
+      if (target < root_ && child.outcome == kDraw) continue;
+      if (target < root_ && child.first_edge == 0) seeds_.push_back(target);
+      edges_.push_back({child.first_edge, id, moves.goes_again(i)});
+      child.first_edge = edges_.size() - 1;
+    }
+  }
+
+  // Takes decided positions in order of distance, so that a win is first found by its quickest move
+  // and a loss last by its slowest.
+  void WorkBack() {
+    const auto distance = [&](Id id) { return graph_.nodes[id].distance; };
+    std::ranges::stable_sort(seeds_, {}, distance);
+    size_t seed = 0;
+    size_t next = 0;
+    while (seed < seeds_.size() || next < decided_.size()) {
+      expander_.budget().Poll();
+      const bool takes_seed =
+          next == decided_.size() ||
+          (seed < seeds_.size() && distance(seeds_[seed]) <= distance(decided_[next]));
+      TellParents(graph_.nodes[takes_seed ? seeds_[seed++] : decided_[next++]]);
+    }
+  }
+
+  void TellParents(Node& child) {
+    for (uint64_t at = std::exchange(child.first_edge, 0); at != 0; at = edges_[at].next) {
+      Node& parent = graph_.nodes[edges_[at].parent];
+      if (parent.outcome != kDraw) continue;
+      const bool wins = (child.outcome == kWin) == edges_[at].goes_again;
+      if (!wins && --parent.open_moves > 0) continue;
+      parent.outcome = wins ? kWin : kLoss;
+      parent.distance = child.distance + 1;
+      decided_.push_back(edges_[at].parent);
+    }
+  }
+
+  // A position's oldest edge comes from the one that first led to it.
+  std::vector<Position> TrailTo(Id id) const {
+    std::vector<Position> trail = {CopyOf(graph_.index[id])};
+    while (id != root_) {
+      uint64_t at = graph_.nodes[id].first_edge;
+      while (edges_[at].next != 0) at = edges_[at].next;
+      id = edges_[at].parent;
+      trail.push_back(CopyOf(graph_.index[id]));
+    }
+    std::ranges::reverse(trail);
+    return trail;
+  }
+
+  Graph& graph_;
+  Expander& expander_;
+  Id root_;
+  Array<Edge> edges_;
+  Array<Id> seeds_;  // Won or lost from the outset: endings, and positions solved before.
+  Array<Id> decided_;
+};
+
+class RetrogradeSolver final : public Solver {
+ public:
+  explicit RetrogradeSolver(Expander& expander) : expander_(expander) {}
+
+  Value Solve(PositionView position) override {
+    const Position key = expander_.KeyOf(position);
+    if (!graph_) graph_.emplace(expander_.traits().position_words, expander_.budget());
+    if (!graph_->index.Find(key)) {
+      try {
+        Analysis(*graph_, expander_).Run(key);
+      } catch (...) {
+        graph_.reset();  // Its unsolved positions would pass for draws.
+        throw;
+      }
+    }
+    const Node& node = graph_->nodes[*graph_->index.Find(key)];
+    if (node.outcome == kDraw) return {kDraw};
+    return {node.outcome, node.distance};
+  }
+
+  size_t BestMove(PositionView position) override {
+    return FirstMoveKeepingValue(*this, expander_.referee(), position, expander_.budget());
+  }
+
+ private:
+  Expander& expander_;
+  std::optional<Graph> graph_;
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> NewRetrogradeSolver(Expander& expander) {
+  return std::make_unique<RetrogradeSolver>(expander);
+}
+
+}  // namespace zermelo

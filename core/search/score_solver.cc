@@ -1,0 +1,70 @@
+#include "core/search/score_solver.h"
+
+#include "core/game/choice.h"
+#include "core/search/alpha_beta.h"
+
+namespace zermelo {
+namespace {
+
+using Score = PointsScale::Score;
+
+// Each pass asks whether the score beats the last bound found, starting from 0. That is quickest
+// when the bounds leap; in case they creep, one last pass takes the whole of what is left.
+constexpr int kMostNullWindowPasses = 32;
+
+class ScoreSolver final : public Solver {
+ public:
+  ScoreSolver(const Game& game, Budget& budget)
+      : expander_(game, Expander::Turn::kDropIfIrrelevant, budget),
+        search_(expander_, {.look_ahead = false, .widen = true}) {}
+
+  Value Solve(PositionView position) override { return {Narrow(position, nullptr).finite}; }
+
+  Value SolveWatched(PositionView position, Watcher& watcher) override {
+    return {Narrow(position, &watcher).finite};
+  }
+
+  size_t BestMove(PositionView position) override {
+    const Score value = Narrow(position, nullptr);
+    const auto keeps_value = [&](PositionView target, const Integer& points, bool again) {
+      const Position key = expander_.KeyOf(target);
+      const Score needed = PointsScale::Down(value, points, again);
+      const Score beta = again ? needed : Score{.finite = needed.finite + 1};
+      const Bounds<Score> found = search_.Search(key, PointsScale::Before(beta), beta);
+      const bool keeps = (found.lower >= beta) == again;
+      // No move is worth more than the position, so this one's value is exact.
+      if (keeps) search_.Assume(key, {needed, needed});
+      return keeps;
+    };
+    return RequireMove(FindMove(expander_.referee(), position, expander_.budget(), keeps_value));
+  }
+
+ private:
+  Score Narrow(PositionView position, Watcher* watcher) {
+    const Position key = expander_.KeyOf(position);
+    Bounds<Score> bounds = search_.Known(key);
+    Score guess = std::clamp(Score{}, bounds.lower, bounds.upper);
+    for (int pass = 0; bounds.lower < bounds.upper; ++pass) {
+      if (pass < kMostNullWindowPasses) {
+        const Score beta = guess == bounds.lower ? Score{.finite = guess.finite + 1} : guess;
+        bounds = search_.Search(key, PointsScale::Before(beta), beta);
+        guess = bounds.lower >= beta ? bounds.lower : bounds.upper;
+      } else {
+        bounds = search_.Search(key, bounds.lower, bounds.upper);
+      }
+      if (watcher != nullptr) watcher->OnBounds(bounds.lower.IfFinite(), bounds.upper.IfFinite());
+    }
+    return bounds.lower;
+  }
+
+  Expander expander_;
+  AlphaBeta<PointsScale> search_;
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget) {
+  return std::make_unique<ScoreSolver>(game, budget);
+}
+
+}  // namespace zermelo

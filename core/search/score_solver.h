@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "core/game/game.h"
+
+namespace zermelo {
+
+// Solves a scored game by null-window passes of alpha-beta. Throws Repetition if it meets a cycle.
+std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget);
+
+}  // namespace zermelo
