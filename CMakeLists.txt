@@ -8,6 +8,12 @@ set(ZERMELO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,
 include(cmake/Settings.cmake)
 
 add_subdirectory(core)
+if(ZERMELO_PROGRAMS)
+  find_package(CLI11 CONFIG REQUIRED)
+  add_subdirectory(proto)
+  add_subdirectory(server)
+  add_subdirectory(client)
+endif()
 if(ZERMELO_TESTS)
   enable_testing()
   add_subdirectory(tests)

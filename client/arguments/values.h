@@ -1,0 +1,33 @@
+// Reading single words of the command line. Each function throws Error for a bad one, and names
+// `option` if it is given.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/arguments/command.h"
+
+namespace zermelo::client {
+
+// Gives `text` back.
+const std::string& RequireUtf8(const std::string& text);
+
+uint64_t ParseCount(std::string_view option, const std::string& text);
+// "500ms", "1m30s", or a number of seconds.
+google::protobuf::Duration ParseTime(std::string_view option, const std::string& text);
+// "64M", "1.5GiB", or a number of bytes. Units are powers of 1024.
+uint64_t ParseSize(std::string_view option, const std::string& text);
+ProgressMode ParseProgressMode(const std::string& text);
+
+std::vector<std::string> SplitMoves(const std::string& text);
+v1::Setting ParseSetting(const std::string& word);
+// A rules file's contents if `word` has a / or ends in .game, and otherwise a catalogue name.
+v1::GameSource ReadGame(const std::string& word);
+
+// ZERMELO_SERVER, or nothing.
+std::string ServerFromEnvironment();
+
+}  // namespace zermelo::client

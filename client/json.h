@@ -1,0 +1,18 @@
+// JSON Lines: proto3 JSON with the proto's own names, and zero values written out.
+
+#pragma once
+
+#include <string>
+
+#include "zermelo/v1/result.pb.h"
+
+namespace zermelo::client {
+
+// One line each, with its newline.
+std::string JsonLine(const google::protobuf::Message& message);
+// The message that the row holds.
+std::string JsonLine(const v1::Row& row);
+// The fields of the answer, the subject and the result itself, side by side.
+std::string JsonLine(const v1::Result& result);
+
+}  // namespace zermelo::client

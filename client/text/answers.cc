@@ -1,0 +1,124 @@
+#include "client/text/answers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "client/error.h"
+#include "client/text/play.h"
+#include "client/text/table.h"
+#include "client/text/verdicts.h"
+#include "client/text/words.h"
+
+namespace zermelo::client {
+namespace {
+
+constexpr size_t kLongestList = 60;
+
+// "Can I win? (pool=15, target=100), after 3".
+std::string Heading(const v1::Query& query, const v1::Subject& subject) {
+  std::vector<std::string> settings(subject.parameters().begin(), subject.parameters().end());
+  for (const v1::Setting& setting : query.settings()) {
+    const std::string start = setting.name() + '=';
+    const auto is_same = [&](const std::string& other) { return other.starts_with(start); };
+    if (std::ranges::none_of(settings, is_same)) settings.push_back(start + setting.value());
+  }
+  for (std::string& setting : settings) setting = Shorten(setting, kLongestList);
+  std::string heading = subject.title();
+  if (!settings.empty()) heading += fmt::format(" ({})", fmt::join(settings, ", "));
+  if (!query.after().empty()) {
+    heading += ", after " + Shorten(fmt::format("{}", fmt::join(query.after(), ",")), kLongestList);
+  }
+  return heading + '\n';
+}
+
+std::string AnswerText(const v1::Query& query, const v1::Result& result) {
+  switch (result.answer_case()) {
+    case v1::Result::kSolve:
+      return SolveText(result.subject(), result.solve());
+    case v1::Result::kAnalyze:
+      return AnalyzeText(result.subject(), result.analyze());
+    case v1::Result::kCensus:
+      return CensusText(query.census(), result.census());
+    case v1::Result::kLines:
+      return LinesText(query.lines(), result.lines());
+    case v1::Result::kMatch:
+      return MatchText(query.match(), result.subject(), result.match());
+    case v1::Result::kEvaluate:
+    case v1::Result::ANSWER_NOT_SET:
+      break;
+  }
+  throw Error(Exit::kFault, "the server answered another question");
+}
+
+std::string Footer(const v1::Result& result) {
+  std::string footer;
+  for (const std::string& note : result.subject().notes()) footer += Wrap(note);
+  if (result.probable_primes()) {
+    footer += "This may rest on numbers above 2^64 that passed a primality test without a proof.\n";
+  }
+  if (result.visited() == 0) return footer + fmt::format("Took {}.\n", TimeText(result.seconds()));
+  return footer + fmt::format("Visited {} in {}.\n", Counted(result.visited(), "position"),
+                              TimeText(result.seconds()));
+}
+
+// "10 of the first player's 15 moves win."
+std::string ChoiceSentence(const v1::Subject& subject, const v1::AnalyzeResult& result,
+                           size_t best) {
+  const std::string mover = PlayerName(subject.turn());
+  const bool is_drawn = result.winner() == v1::WINNER_DRAW;
+  const bool mover_wins =
+      (result.winner() == v1::WINNER_FIRST) == (subject.turn() == v1::PLAYER_FIRST);
+  if (!is_drawn && !mover_wins)
+    return fmt::format("The {} player is to move, and every move loses.", mover);
+  return fmt::format("The {} player is to move, and {} with {} of {}.", mover,
+                     is_drawn ? "draws" : "wins", Grouped(best),
+                     Counted(result.moves_size(), "move"));
+}
+
+}  // namespace
+
+std::string RowText(const v1::Row& row) {
+  const v1::PlayedGame& game = row.game();
+  return fmt::format("{:<22}  {}  ->  {}\n", OutcomeText(Verdict::Of(game)),
+                     fmt::join(game.line(), ","), Shorten(game.end(), kPageWidth));
+}
+
+std::string ResultText(const v1::Query& query, const v1::Result& result) {
+  return fmt::format("{}{}{}\n{}", result.lines().count() > 0 ? "\n" : "",
+                     Heading(query, result.subject()), AnswerText(query, result), Footer(result));
+}
+
+std::string SolveText(const v1::Subject& subject, const v1::SolveResult& result) {
+  v1::PlayedGame game;
+  game.ParseFromString(result.SerializeAsString());  // The two have the same fields.
+  return fmt::format("{}\n{}{}", Headline(game), game.steps().empty() ? "" : "Best play:\n",
+                     PlayText(subject, game));
+}
+
+std::string AnalyzeText(const v1::Subject& subject, const v1::AnalyzeResult& result) {
+  const Verdict verdict = Verdict::Of(result);
+  const std::string headline = VerdictSentence(verdict) + " with best play.\n";
+  if (result.moves().empty()) return headline + "The game is already over.\n";
+  const auto& moves = result.moves();
+  const auto is_best = [&](const v1::AnalyzedMove& move) { return Verdict::Of(move) == verdict; };
+  const bool all_equal = std::ranges::all_of(moves, is_best);
+  Table table({{"Move"}, {"With best play after it"}, {"Beaten by"}, {""}});
+  for (const v1::AnalyzedMove& move : moves) {
+    table.Add({move.move(), OutcomeText(Verdict::Of(move)), move.reply(),
+               !all_equal && is_best(move) ? "best" : ""});
+  }
+  const size_t keeping = std::ranges::count(moves, result.winner(), &v1::AnalyzedMove::winner);
+  return fmt::format("{}{}\n\n{}", headline, ChoiceSentence(subject, result, keeping),
+                     table.ToString());
+}
+
+std::string LinesText(const v1::LinesQuery& query, const v1::LinesResult& result) {
+  const std::string games = Counted(result.count(), "game") + (query.best() ? " of best play" : "");
+  if (result.truncated())
+    return fmt::format("Stopped at the limit of {}; there are more.\n", games);
+  if (query.best() && result.count() == 1) return games + ": it is unique.\n";
+  return games + " in all.\n";
+}
+
+}  // namespace zermelo::client

@@ -1,0 +1,47 @@
+#include "client/text/games.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "client/text/table.h"
+#include "client/text/words.h"
+
+namespace zermelo::client {
+namespace {
+
+std::string VariablesText(std::string_view heading,
+                          const google::protobuf::RepeatedPtrField<v1::Variable>& variables) {
+  constexpr size_t kLongestValue = 50;
+  if (variables.empty()) return "";
+  Table table({{}, {}, {}});
+  for (const v1::Variable& variable : variables) {
+    table.Add({variable.name() + '=' + Shorten(variable.value(), kLongestValue), variable.type(),
+               variable.help()});
+  }
+  return fmt::format("\n{}:\n{}", heading, table.ToString());
+}
+
+}  // namespace
+
+std::string CatalogueText(const v1::ListGamesResponse& catalogue) {
+  Table table({{"Game"}, {"Title"}, {"Parameters"}});
+  for (const v1::GameDescription& game : catalogue.games()) {
+    std::vector<std::string> names;
+    for (const v1::Variable& parameter : game.parameters()) names.push_back(parameter.name());
+    table.Add({game.name(), game.title(), fmt::format("{}", fmt::join(names, ", "))});
+  }
+  return table.ToString() + "\n`zermelo games GAME` gives a game's rules and defaults.\n";
+}
+
+std::string GameText(const v1::GameDescription& game) {
+  std::string text = fmt::format("{} ({})\n", game.title(), game.name());
+  if (!game.description().empty()) text += '\n' + Wrap(game.description());
+  text += VariablesText("Parameters", game.parameters());
+  text += VariablesText("Fields of the start position", game.fields());
+  return text + fmt::format("\nIt is played {}. Players for a match: {}.\n",
+                            game.scored() ? "for points" : "to win, not for points",
+                            fmt::join(game.players(), ", "));
+}
+
+}  // namespace zermelo::client

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace zermelo::client {
+
+// Aligned columns, indented by two spaces. A cell may span lines, and may hold any bytes. A column
+// whose cells are all empty is left out, and so is the heading if no column has one.
+class Table {
+ public:
+  enum class Align { kLeft, kRight };
+
+  struct Column {
+    std::string heading;
+    Align align = Align::kLeft;
+  };
+
+  explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
+
+  // One cell for each column.
+  void Add(const std::vector<std::string>& cells);
+
+  std::string ToString() const;
+
+ private:
+  using Cell = std::vector<std::string>;  // Its lines.
+  using Row = std::vector<Cell>;
+
+  static Row MakeRow(const std::vector<std::string>& cells);
+  std::string RowToString(const Row& row, const std::vector<size_t>& widths) const;
+
+  std::vector<Column> columns_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace zermelo::client

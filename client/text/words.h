@@ -1,0 +1,43 @@
+// Small pieces of text for a person.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace zermelo::client {
+
+// What prose is wrapped to.
+inline constexpr size_t kPageWidth = 100;
+
+// `text` with tabs expanded, and with escapes in place of invalid UTF-8 and of every character but
+// the newline that could command a terminal or reorder a line.
+std::string Printable(std::string_view text);
+
+// The columns that one printable line takes.
+size_t Width(std::string_view line);
+
+// `text` as one printable line of at most `most` bytes, with "..." in place of its middle if need
+// be.
+std::string Shorten(std::string_view text, size_t most);
+
+// Puts two spaces before each line, and a newline after it.
+std::string Indent(std::string_view text);
+
+// Breaks lines at spaces, and ends with a newline.
+std::string Wrap(std::string_view text, size_t width = kPageWidth);
+
+// "1,234,567". A number too long to read that way is left as it is, to be copied.
+std::string Grouped(std::string_view decimal);
+std::string Grouped(uint64_t number);
+
+// "1 game", "1,000 games".
+std::string Counted(std::string_view decimal, std::string_view noun);
+std::string Counted(uint64_t number, std::string_view noun);
+
+// "3 ms", "1.5 s", "2 min 5 s".
+std::string TimeText(double seconds);
+
+}  // namespace zermelo::client

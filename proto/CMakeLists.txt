@@ -1,0 +1,39 @@
+find_package(absl CONFIG REQUIRED GLOBAL)
+find_package(fmt CONFIG REQUIRED GLOBAL)
+find_package(Protobuf MODULE REQUIRED GLOBAL)
+find_package(gRPC CONFIG REQUIRED GLOBAL)
+find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
+find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+file(GLOB schema CONFIGURE_DEPENDS zermelo/v1/*.proto)
+
+# Generates the C++ for ROOT/STEM.proto, and adds it to the list `sources`.
+macro(zermelo_generate root stem)
+  set(outputs ${generated}/${stem}.pb.cc ${generated}/${stem}.grpc.pb.cc)
+  add_custom_command(
+    OUTPUT ${outputs} ${generated}/${stem}.pb.h ${generated}/${stem}.grpc.pb.h
+    COMMAND protobuf::protoc -I ${root} -I ${Protobuf_INCLUDE_DIR} --cpp_out=${generated}
+            --grpc_out=${generated} --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN} ${root}/${stem}.proto
+    DEPENDS ${root}/${stem}.proto VERBATIM)
+  list(APPEND sources ${generated}/${stem}.pb.cc)
+  file(STRINGS ${root}/${stem}.proto services REGEX "^service ")
+  if(services)
+    list(APPEND sources ${generated}/${stem}.grpc.pb.cc)
+  endif()
+endmacro()
+
+set(sources)
+foreach(file IN LISTS schema)
+  cmake_path(GET file STEM stem)
+  zermelo_generate(${CMAKE_CURRENT_SOURCE_DIR} zermelo/v1/${stem})
+endforeach()
+zermelo_generate(${GRPC_PROTO_DIR} grpc/health/v1/health)
+
+add_library(zermelo_proto STATIC ${sources})
+target_include_directories(zermelo_proto SYSTEM PUBLIC ${generated})
+target_link_libraries(zermelo_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+
+# What both ends must agree on beyond the messages.
+zermelo_library(zermelo_wire wire zermelo_proto fmt::fmt)

@@ -1,0 +1,89 @@
+#include "server/address.h"
+
+#include <fmt/core.h>
+#include <netdb.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <memory>
+#include <stdexcept>
+#include <string_view>
+#include <system_error>
+
+#include "absl/strings/numbers.h"
+
+namespace zermelo::server {
+namespace {
+
+constexpr std::string_view kUnix = "unix:";
+
+[[noreturn]] void Refuse(const std::string& address, std::string_view cause) {
+  throw std::runtime_error(fmt::format("cannot listen on {}: {}", address, cause));
+}
+
+void CheckUnixSocket(const std::string& address) {
+  const std::string path = address.substr(kUnix.size());
+  sockaddr_un name{.sun_family = AF_UNIX};
+  if (path.size() >= sizeof name.sun_path) Refuse(address, "the path is too long for a socket");
+  path.copy(name.sun_path, path.size());
+  const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+  const bool live =
+      connect(probe, reinterpret_cast<sockaddr*>(&name), sizeof name) == 0 || errno == EAGAIN;
+  close(probe);
+  if (live) Refuse(address, "Address already in use");
+}
+
+// Zero, or why the address cannot be bound.
+int TryToBind(const addrinfo& candidate) {
+  const int probe = socket(candidate.ai_family, SOCK_STREAM, 0);
+  if (probe < 0) return errno;
+  const int yes = 1;
+  setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  const int error = bind(probe, candidate.ai_addr, candidate.ai_addrlen) == 0 ? 0 : errno;
+  close(probe);
+  return error;
+}
+
+void CheckPort(const std::string& address) {
+  const size_t colon = address.rfind(':');
+  uint32_t port = 0;
+  if (colon == std::string::npos || colon == 0 ||
+      !absl::SimpleAtoi(address.substr(colon + 1), &port) || port > 65535) {
+    Refuse(address, "expected HOST:PORT or unix:PATH");
+  }
+  const std::string host =
+      address.starts_with('[') ? address.substr(1, colon - 2) : address.substr(0, colon);
+  const addrinfo hints{.ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found);
+      error != 0) {
+    Refuse(address, gai_strerror(error));
+  }
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+  for (const addrinfo* candidate = found; candidate != nullptr; candidate = candidate->ai_next) {
+    // A machine may well lack one of a name's addresses, such as the IPv6 one.
+    const int error = TryToBind(*candidate);
+    if (error == EADDRINUSE || (error != 0 && found->ai_next == nullptr)) {
+      Refuse(address, std::generic_category().message(error));
+    }
+  }
+}
+
+}  // namespace
+
+void CheckAddressIsFree(const std::string& address) {
+  if (address.starts_with(kUnix)) {
+    CheckUnixSocket(address);
+  } else {
+    CheckPort(address);
+  }
+}
+
+std::string WithPort(const std::string& address, int port) {
+  if (address.starts_with(kUnix)) return address;
+  return fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
+}
+
+}  // namespace zermelo::server

@@ -1,0 +1,16 @@
+// Addresses to listen on: HOST:PORT or unix:PATH.
+
+#pragma once
+
+#include <string>
+
+namespace zermelo::server {
+
+// Throws std::runtime_error, naming the cause, if `address` is malformed or taken. gRPC alone would
+// take over a live Unix socket, and settle for one of a host name's addresses.
+void CheckAddressIsFree(const std::string& address);
+
+// `address` with the port that was really bound, if it has ports.
+std::string WithPort(const std::string& address, int port);
+
+}  // namespace zermelo::server

@@ -1,0 +1,104 @@
+#include "server/answers/convert.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "core/base/error.h"
+
+namespace zermelo::server {
+namespace {
+
+using wire::ValidUtf8;
+
+v1::Player PlayerOf(int turn) { return turn == 0 ? v1::PLAYER_FIRST : v1::PLAYER_SECOND; }
+
+v1::Winner WinnerOfSign(int sign) {
+  if (sign == 0) return v1::WINNER_DRAW;
+  return sign > 0 ? v1::WINNER_FIRST : v1::WINNER_SECOND;
+}
+
+}  // namespace
+
+GameSource FromProto(const v1::GameSource& game) {
+  if (game.has_name()) return {.name = game.name()};
+  if (!game.has_file()) throw Error(Reason::kBadRequest, "the request names no game");
+  const v1::RulesFile& file = game.file();
+  return {.name = file.name().empty() ? "rules.game" : file.name(),
+          .rules = file.has_text() ? file.text() : file.data()};
+}
+
+std::vector<Setting> FromProto(const google::protobuf::RepeatedPtrField<v1::Setting>& settings) {
+  std::vector<Setting> converted;
+  for (const v1::Setting& setting : settings)
+    converted.push_back({setting.name(), setting.value()});
+  return converted;
+}
+
+Setup FromProto(const v1::Query& query) {
+  return {.game = FromProto(query.game()),
+          .settings = FromProto(query.settings()),
+          .after = {query.after().begin(), query.after().end()},
+          .fastest = query.fastest()};
+}
+
+v1::Winner ToProto(Winner winner) {
+  if (winner == Winner::kDraw) return v1::WINNER_DRAW;
+  return winner == Winner::kFirst ? v1::WINNER_FIRST : v1::WINNER_SECOND;
+}
+
+v1::Subject ToProto(const Subject& subject) {
+  v1::Subject message;
+  message.set_title(ValidUtf8(subject.title));
+  for (const std::string& text : subject.parameters) message.add_parameters(ValidUtf8(text));
+  message.set_scored(subject.scored);
+  message.set_start(ValidUtf8(subject.position));
+  message.set_turn(PlayerOf(subject.turn));
+  for (const std::string& note : subject.notes) message.add_notes(ValidUtf8(note));
+  return message;
+}
+
+v1::Step ToProto(const Step& step) {
+  v1::Step message;
+  message.set_player(PlayerOf(step.player));
+  message.set_move(ValidUtf8(step.move));
+  message.set_points(step.points.ToString());
+  message.set_position(ValidUtf8(step.position));
+  return message;
+}
+
+v1::PlayedGame ToProto(const PlayedGame& game) {
+  v1::PlayedGame message;
+  if (game.outcome) SetVerdict(*game.outcome, message);
+  SetLine(game.line, message);
+  return message;
+}
+
+v1::Progress ToProto(const Progress::Snapshot& snapshot) {
+  v1::Progress message;
+  message.set_phase(ValidUtf8(snapshot.phase));
+  message.set_positions(snapshot.positions);
+  message.set_memory_bytes(snapshot.memory_bytes);
+  if (snapshot.fraction) message.set_fraction(*snapshot.fraction);
+  if (snapshot.seconds_left) message.set_seconds_left(*snapshot.seconds_left);
+  if (snapshot.score_at_least) message.set_score_at_least(snapshot.score_at_least->ToString());
+  if (snapshot.score_at_most) message.set_score_at_most(snapshot.score_at_most->ToString());
+  for (const Progress::DecidedMove& decided : snapshot.decided) {
+    v1::DecidedMove& move = *message.add_decided();
+    move.set_move(ValidUtf8(decided.move));
+    move.set_winner(WinnerOfSign(decided.sign));
+  }
+  message.set_decided_count(snapshot.decided_count);
+  return message;
+}
+
+uint32_t CheckedDistance(int64_t distance) {
+  constexpr int64_t kMost = std::numeric_limits<uint32_t>::max();
+  if (distance > kMost) {
+    throw Error(Reason::kLimitPassed,
+                fmt::format("the game lasts {} plies, past the limit of {}", distance, kMost));
+  }
+  return static_cast<uint32_t>(distance);
+}
+
+}  // namespace zermelo::server

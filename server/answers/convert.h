@@ -1,0 +1,52 @@
+// Between the API's messages and the library's structs. Text from the library may hold any bytes,
+// so all of it goes through ValidUtf8.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/base/progress.h"
+#include "core/query/lines.h"
+#include "core/query/setup.h"
+#include "core/query/verdict.h"
+#include "proto/wire/utf8.h"
+#include "zermelo/v1/event.pb.h"
+#include "zermelo/v1/query.pb.h"
+
+namespace zermelo::server {
+
+GameSource FromProto(const v1::GameSource& game);
+std::vector<Setting> FromProto(const google::protobuf::RepeatedPtrField<v1::Setting>& settings);
+Setup FromProto(const v1::Query& query);
+
+v1::Winner ToProto(Winner winner);
+v1::Subject ToProto(const Subject& subject);
+v1::Step ToProto(const Step& step);
+v1::PlayedGame ToProto(const PlayedGame& game);
+v1::Progress ToProto(const Progress::Snapshot& snapshot);
+
+// Throws Error for a distance that the API cannot carry.
+uint32_t CheckedDistance(int64_t distance);
+
+// These fill the fields that several messages share.
+
+template <typename Message>
+void SetVerdict(const Verdict& verdict, Message& message) {
+  message.set_winner(ToProto(verdict.winner));
+  if (verdict.score) message.set_score(verdict.score->ToString());
+  if (verdict.distance) message.set_distance(CheckedDistance(*verdict.distance));
+}
+
+template <typename Message>
+void SetLine(const Line& line, Message& message) {
+  for (const std::string& move : line.moves) message.add_line(wire::ValidUtf8(move));
+  for (const Step& step : line.steps) *message.add_steps() = ToProto(step);
+  message.set_end(wire::ValidUtf8(line.end));
+  message.set_repeats(line.repeats);
+  if (line.first_total) message.set_first_total(line.first_total->ToString());
+  if (line.second_total) message.set_second_total(line.second_total->ToString());
+}
+
+}  // namespace zermelo::server

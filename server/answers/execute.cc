@@ -1,0 +1,160 @@
+#include "server/answers/execute.h"
+
+#include <chrono>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/query/analyze.h"
+#include "core/query/census.h"
+#include "core/query/lines.h"
+#include "core/query/match.h"
+#include "core/query/solve.h"
+#include "core/query/study.h"
+#include "server/answers/convert.h"
+
+namespace zermelo::server {
+namespace {
+
+using wire::ValidUtf8;
+
+v1::EvaluateResult Answer(const v1::EvaluateQuery& /*query*/, Study& study) {
+  const Evaluation evaluation = Evaluate(study);
+  v1::EvaluateResult result;
+  SetVerdict(evaluation.verdict, result);
+  if (evaluation.best_move) result.set_best_move(ValidUtf8(*evaluation.best_move));
+  return result;
+}
+
+v1::SolveResult Answer(const v1::SolveQuery& query, Study& study) {
+  const Solution solution = Solve(study, {.steps = query.steps()});
+  v1::SolveResult result;
+  SetVerdict(solution.verdict, result);
+  SetLine(solution.line, result);
+  return result;
+}
+
+v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, Study& study) {
+  const Analysis analysis = Analyze(study);
+  v1::AnalyzeResult result;
+  SetVerdict(analysis.verdict, result);
+  for (const AnalyzedMove& move : analysis.moves) {
+    v1::AnalyzedMove& message = *result.add_moves();
+    message.set_move(ValidUtf8(move.move));
+    SetVerdict(move.verdict, message);
+    if (move.reply) message.set_reply(ValidUtf8(*move.reply));
+  }
+  return result;
+}
+
+void SetTreeCounts(const TreeCounts& tree, v1::CensusResult& result) {
+  result.set_nodes(tree.nodes.ToString());
+  result.set_games(tree.games.ToString());
+  result.set_first_wins(tree.first_wins.ToString());
+  result.set_second_wins(tree.second_wins.ToString());
+  result.set_draws(tree.draws.ToString());
+  if (tree.first_best) result.set_first_best(tree.first_best->ToString());
+  if (tree.second_best) result.set_second_best(tree.second_best->ToString());
+}
+
+v1::CensusResult Answer(const v1::CensusQuery& query, Study& study) {
+  CensusOptions options{.values = query.values()};
+  if (query.has_depth()) options.depth = query.depth();
+  const Census census = TakeCensus(study, options);
+  v1::CensusResult result;
+  result.set_positions(census.positions);
+  if (census.endings) result.set_endings(*census.endings);
+  if (census.cyclic) result.set_cyclic(*census.cyclic);
+  result.mutable_by_ply()->Add(census.by_ply.begin(), census.by_ply.end());
+  if (census.tree) SetTreeCounts(*census.tree, result);
+  if (census.values) {
+    result.set_won(census.values->won);
+    result.set_lost(census.values->lost);
+    result.set_drawn(census.values->drawn);
+  }
+  return result;
+}
+
+v1::LinesResult Answer(const v1::LinesQuery& query, Study& study, RowSink emit) {
+  LinesOptions options{.best = query.best()};
+  if (query.has_limit()) options.limit = query.limit();
+  const LinesSummary summary = ListLines(study, options, [&](const PlayedGame& game) {
+    v1::Row row;
+    *row.mutable_game() = ToProto(game);
+    emit(std::move(row));
+  });
+  v1::LinesResult result;
+  result.set_count(summary.count);
+  result.set_truncated(summary.truncated);
+  return result;
+}
+
+template <typename Message>
+void SetTally(const Tally& tally, Message& message) {
+  message.set_games(tally.games);
+  message.set_first_wins(tally.first_wins);
+  message.set_second_wins(tally.second_wins);
+  message.set_draws(tally.draws);
+  message.set_unfinished(tally.unfinished);
+}
+
+v1::MatchResult Answer(const v1::MatchQuery& query, Study& study) {
+  MatchOptions options{
+      .seed = query.seed(), .each_opening = query.each_opening(), .steps = query.steps()};
+  if (!query.first().empty()) options.first = query.first();
+  if (!query.second().empty()) options.second = query.second();
+  if (query.has_games()) options.games = query.games();
+  const Match match = PlayMatch(study, options);
+  v1::MatchResult result;
+  SetTally(match.tally, result);
+  if (match.game) *result.mutable_game() = ToProto(*match.game);
+  for (const Opening& opening : match.openings) {
+    v1::Opening& message = *result.add_openings();
+    message.set_move(ValidUtf8(opening.move));
+    SetVerdict(opening.verdict, message);
+    SetTally(opening.tally, message);
+  }
+  return result;
+}
+
+v1::Result AnswerVerb(const v1::Query& query, Study& study, RowSink emit) {
+  v1::Result result;
+  switch (query.verb_case()) {
+    case v1::Query::kEvaluate:
+      *result.mutable_evaluate() = Answer(query.evaluate(), study);
+      break;
+    case v1::Query::kSolve:
+      *result.mutable_solve() = Answer(query.solve(), study);
+      break;
+    case v1::Query::kAnalyze:
+      *result.mutable_analyze() = Answer(query.analyze(), study);
+      break;
+    case v1::Query::kCensus:
+      *result.mutable_census() = Answer(query.census(), study);
+      break;
+    case v1::Query::kLines:
+      *result.mutable_lines() = Answer(query.lines(), study, emit);
+      break;
+    case v1::Query::kMatch:
+      *result.mutable_match() = Answer(query.match(), study);
+      break;
+    case v1::Query::VERB_NOT_SET:
+      throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
+  }
+  return result;
+}
+
+}  // namespace
+
+v1::Result Execute(const v1::Query& query, Budget& budget, RowSink emit) {
+  const auto start = std::chrono::steady_clock::now();
+  Study study(FromProto(query), budget);
+  v1::Result result = AnswerVerb(query, study, emit);
+  *result.mutable_subject() = ToProto(study.subject());
+  result.set_visited(budget.progress().positions());
+  result.set_probable_primes(budget.probable_primes());
+  const auto spent = std::chrono::steady_clock::now() - start;
+  result.set_seconds(std::chrono::duration<double>(spent).count());
+  return result;
+}
+
+}  // namespace zermelo::server

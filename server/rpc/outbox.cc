@@ -1,0 +1,71 @@
+#include "server/rpc/outbox.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "core/base/error.h"
+#include "proto/wire/chunks.h"
+
+namespace zermelo::server {
+
+void Outbox::SetProgress(v1::Progress progress) {
+  v1::Event event;
+  *event.mutable_progress() = std::move(progress);
+  if (event.ByteSizeLong() > wire::kMostEventBytes) {
+    event.mutable_progress()->clear_decided();
+    event.mutable_progress()->clear_score_at_least();
+    event.mutable_progress()->clear_score_at_most();
+  }
+  const std::scoped_lock lock(mutex_);
+  if (!closed_) progress_ = std::move(event);
+}
+
+void Outbox::AddRow(v1::Row row, const std::stop_token& stop) {
+  const size_t bytes = row.ByteSizeLong() + 4;  // With its tag and length.
+  std::unique_lock lock(mutex_);
+  if (!room_.wait(lock, stop, [this] { return sealed_.empty(); })) {
+    throw Error(Reason::kCancelled, "cancelled");
+  }
+  if (closed_) return;
+  if (rows_bytes_ + bytes > wire::kChunkBytes) SealRows();
+  *rows_.add_rows() = std::move(row);
+  rows_bytes_ += bytes;
+}
+
+void Outbox::Close(std::vector<v1::Event> last) {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  progress_.reset();
+  SealRows();
+  Append(std::move(last));
+}
+
+std::optional<v1::Event> Outbox::Take() {
+  const std::scoped_lock lock(mutex_);
+  if (sealed_.empty()) SealRows();
+  if (progress_ && (progress_may_cut_in_ || sealed_.empty())) {
+    progress_may_cut_in_ = false;
+    return std::exchange(progress_, std::nullopt);
+  }
+  if (sealed_.empty()) return std::nullopt;
+  v1::Event event = std::move(sealed_.front());
+  sealed_.pop_front();
+  progress_may_cut_in_ = !event.has_fragment() || event.fragment().last();
+  if (sealed_.empty()) room_.notify_all();
+  return event;
+}
+
+void Outbox::SealRows() {
+  if (rows_.rows().empty()) return;
+  v1::Event event;
+  event.mutable_rows()->Swap(&rows_);
+  rows_bytes_ = 0;
+  Append(wire::SplitEvent(std::move(event)));
+}
+
+void Outbox::Append(std::vector<v1::Event> events) {
+  std::ranges::move(events, std::back_inserter(sealed_));
+}
+
+}  // namespace zermelo::server

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+namespace zermelo::server {
+
+// What the whole server may spend.
+struct Limits {
+  size_t memory_bytes = 0;  // Shared by all the questions that are running.
+  int threads = 1;          // For one question.
+  size_t running = 1;       // Questions at once.
+  size_t queued = 0;        // Questions that may wait for their turn.
+};
+
+// Limits that suit the machine or container that this process is in.
+Limits DefaultLimits();
+
+}  // namespace zermelo::server
