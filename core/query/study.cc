@@ -6,9 +6,8 @@
 
 namespace zermelo {
 
-Study::Study(const Setup& setup, Budget& budget)
+Study::Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget)
     : goal_(setup.fastest ? Goal::kFastest : Goal::kValue) {
-  std::shared_ptr<const Definition> definition = LoadDefinition(setup.game, budget);
   const Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
   bench_ = std::make_unique<Workbench>(std::move(definition), settings.parameters, budget);
   const Position start = bench_->game().Start(settings.fields, settings.turn, budget);

@@ -14,7 +14,10 @@ namespace zermelo {
 class Study {
  public:
   // Throws Error for a bad game, setting or move. `budget` must outlive this.
-  Study(const Setup& setup, Budget& budget);
+  Study(const Setup& setup, Budget& budget)
+      : Study(LoadDefinition(setup.game, budget), setup, budget) {}
+  // For a game of the caller's own, in place of `setup.game`.
+  Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget);
 
   Subject subject();
 

@@ -1,5 +1,6 @@
 #include "core/games/can_i_win/block_solver.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -41,18 +42,22 @@ ZERMELO_INLINE void Transpose(Square& square) {
   d = __builtin_shufflevector(ab_odd, cd_odd, 2, 3, 6, 7);
 }
 
-// Leaves in job.losses the subsets that are won at once or by a large number.
+// Leaves in job.losses the subsets that are won at once or by a large number. It reads four blocks
+// at a time, as more streams than that defeat the processor's prefetching.
 ZERMELO_INLINE void GatherWins(const BlockJob& job, size_t words) {
-  if (!job.seeded) std::memset(job.losses, 0, words * sizeof(uint64_t));
-  for (size_t word = 0; word < words; word += 2 * kWidth) {
-    Vector low = VectorAt(job.losses + word);
-    Vector high = VectorAt(job.losses + word + kWidth);
-    for (const uint64_t* successor : job.successors) {
-      low |= VectorAt(successor + word);
-      high |= VectorAt(successor + word + kWidth);
+  const size_t count = job.successors.size();
+  if (!job.seeded && count == 0) std::memset(job.losses, 0, words * sizeof(uint64_t));
+  for (size_t first = 0; first < count; first += 4) {
+    const uint64_t* a = job.successors[first];
+    const uint64_t* b = job.successors[std::min(first + 1, count - 1)];
+    const uint64_t* c = job.successors[std::min(first + 2, count - 1)];
+    const uint64_t* d = job.successors[std::min(first + 3, count - 1)];
+    uint64_t* wins = job.losses;
+    const uint64_t* so_far = job.seeded || first > 0 ? wins : a;
+    for (size_t at = 0; at < words; at += kWidth) {
+      VectorAt(wins + at) = VectorAt(so_far + at) | VectorAt(a + at) | VectorAt(b + at) |
+                            VectorAt(c + at) | VectorAt(d + at);
     }
-    VectorAt(job.losses + word) = low;
-    VectorAt(job.losses + word + kWidth) = high;
   }
 }
 
@@ -81,15 +86,23 @@ ZERMELO_INLINE void SolveWords(Slice& slice) {
   slice = losses;
 }
 
+ZERMELO_INLINE void Include(Slice& wins, const Slice& losses) {
+#pragma GCC unroll 2
+  for (size_t v = 0; v < kVectors; ++v) wins.lanes[v] |= losses.lanes[v];
+}
+
 // Words are solved from the last down. When one completes an aligned run, in which some number is
 // used, the run's losses are wins in the run before it, where that number is free.
 ZERMELO_INLINE void SolveSlices(Slice* slices, size_t words) {
-  for (size_t word = words; word-- > 0;) {
-    SolveWords(slices[word]);
-    const size_t run = word & -word;
-    for (size_t i = word; i < word + run; ++i) {
-#pragma GCC unroll 2
-      for (size_t v = 0; v < kVectors; ++v) slices[i - run].lanes[v] |= slices[i].lanes[v];
+  for (size_t pair = words; pair > 0;) {
+    pair -= 2;
+    SolveWords(slices[pair + 1]);
+    Include(slices[pair], slices[pair + 1]);
+    SolveWords(slices[pair]);
+    const size_t run = pair & -pair;
+    for (size_t i = pair; i < pair + run; i += 2) {
+      Include(slices[i - run], slices[i]);
+      Include(slices[i + 1 - run], slices[i + 1]);
     }
   }
 }

@@ -24,6 +24,7 @@ constexpr double kFarShare =
     1.0 / 16;  // A target is far if this share of all subsets is short of it.
 constexpr double kBytesPerNode = 32;
 constexpr double kSubsetsPerNode = 2000;  // The kernel solves this many in the time of one node.
+constexpr double kTrialWords = 1e7;
 constexpr size_t kMostBlocks = size_t{1} << 23;
 
 struct SearchTookTooLong : std::exception {};
@@ -133,6 +134,9 @@ class ChoosingSolver final : public Solver {
         plan ? Kernel::BytesFor(*plan, options_, budget_.threads()) : subsets / 8 / 8;
     const bool kernel_fits = plan && kernel_bytes <= static_cast<double>(budget_.memory_left());
     if (!kernel_fits) {
+      // The estimate can be far out where the winner has a simple plan, so try a little first.
+      const double trial = kTrialWords / static_cast<double>(position.size() + 30);
+      if (const auto wins = Search(position, std::min(trial, NodesThatFit(position)))) return *wins;
       const double least_nodes = is_far ? likely_nodes : std::pow(subsets, kBestPruning);
       budget_.Require(std::min(kernel_bytes, least_nodes * kBytesPerNode),
                       fmt::format("solving {} free numbers with {} to go", free.size(), needed));
@@ -141,10 +145,16 @@ class ChoosingSolver final : public Solver {
     const double kernel_nodes =
         static_cast<double>(plan->order().size() * plan->block_words() * 64) / kSubsetsPerNode;
     if (likely_nodes < kernel_nodes) {
-      const double room = static_cast<double>(budget_.memory_left()) / 4 / kBytesPerNode;
-      if (const auto wins = Search(position, std::min(kernel_nodes, room))) return *wins;
+      const double most_nodes = std::min(kernel_nodes, NodesThatFit(position));
+      if (const auto wins = Search(position, most_nodes)) return *wins;
     }
     return *kernels_.emplace_back(*std::move(plan), options_, budget_).Wins(position);
+  }
+
+  // With room to spare, so that a search that is only a trial cannot exhaust the budget.
+  double NodesThatFit(PositionView position) const {
+    return static_cast<double>(budget_.memory_left()) / 4 /
+           (kBytesPerNode + 8 * static_cast<double>(position.size()));
   }
 
   // Nothing, if it would take more than `most_nodes`.

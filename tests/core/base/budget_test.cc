@@ -1,0 +1,105 @@
+#include "core/base/budget.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <vector>
+
+#include "core/base/array.h"
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/base/word_index.h"
+#include "tests/core/support/errors.h"
+
+namespace zermelo {
+namespace {
+
+using testing::Fails;
+
+[[noreturn]] void PollForEver(const Budget& budget) {
+  while (true) budget.Poll();
+}
+
+TEST(Budget, StopsEveryThreadAtItsDeadline) {
+  const Budget budget({.time = std::chrono::milliseconds(5)});
+  EXPECT_TRUE(Fails([&] { ParallelFor(3, 3, [&](int, size_t) { PollForEver(budget); }); },
+                    Reason::kOutOfTime, {"0.005 s", "unknown"}));
+}
+
+TEST(Budget, StopsWhenCancelled) {
+  std::stop_source source;
+  const Budget budget({.time = std::chrono::hours(1), .cancel = source.get_token()});
+  budget.Poll();
+  source.request_stop();
+  EXPECT_TRUE(Fails([&] { budget.Poll(); }, Reason::kCancelled));
+}
+
+TEST(Budget, SharesMemoryWithOtherQuestions) {
+  MemoryPool server(1000);
+  Budget second({.memory_bytes = 800, .shared_memory = &server});
+  {
+    Budget first({.memory_bytes = 800, .shared_memory = &server});
+    first.Charge(700);
+    EXPECT_TRUE(Fails([&] { first.Charge(101); }, Reason::kOutOfMemory, {"800 bytes"}));
+    EXPECT_TRUE(Fails([&] { second.Charge(301); }, Reason::kOutOfMemory, {"other questions"}));
+    EXPECT_EQ(second.memory_used(), 0);
+  }
+  second.Charge(800);
+  EXPECT_EQ(server.used(), 800);
+}
+
+TEST(Array, KeepsItsItemsAsItGrowsAndGivesItsMemoryBack) {
+  Budget budget;
+  {
+    Array<uint64_t> squares(budget);
+    for (uint64_t i = 0; i < 1'500'000; ++i) squares.push_back(i * i);
+    EXPECT_GE(budget.memory_used(), squares.size() * 8);
+    for (uint64_t i = 0; i < squares.size(); i += 997) ASSERT_EQ(squares[i], i * i);
+    const ChargedVector<int> more(100, 0, budget);
+    Lease lease(budget);
+    lease.Add(10);
+  }
+  EXPECT_EQ(budget.memory_used(), 0);
+}
+
+TEST(WordIndex, AgreesWithAMapUntilItsMemoryRunsOutAndAfter) {
+  for (const size_t width : {0, 1, 3}) {
+    Budget budget({.memory_bytes = 100'000});
+    WordIndex index(width, budget);
+    std::map<std::vector<uint64_t>, WordIndex::Id> model;
+    Random random(width);
+    const auto add_for_ever = [&] {
+      while (true) {
+        std::vector<uint64_t> key(width == 0 ? 1 + random.Below(3) : width);
+        for (uint64_t& word : key) word = random.Below(key.size() == 1 ? 9000 : 25) << 40;
+        const WordIndex::Added added = index.Add(key);
+        const auto [entry, is_new] = model.emplace(key, model.size());
+        ASSERT_EQ(added.is_new, is_new);
+        ASSERT_EQ(added.id, entry->second);
+      }
+    };
+    EXPECT_TRUE(Fails(add_for_ever, Reason::kOutOfMemory));
+    ASSERT_EQ(index.size(), model.size());
+    for (const auto& [key, id] : model) {
+      ASSERT_EQ(index.Find(key), id);
+      ASSERT_TRUE(std::ranges::equal(index[id], key));
+    }
+  }
+}
+
+TEST(WordIndex, TellsApartKeysWithOneHash) {
+  Budget budget;
+  WordIndex index(1, budget);
+  for (uint64_t key = 0; key < 5; ++key) EXPECT_TRUE(index.Add({&key, 1}, /*hash=*/7).is_new);
+}
+
+TEST(ParallelFor, DoesEachItemOnce) {
+  std::vector<std::atomic<int>> done(1000);
+  ParallelFor(4, done.size(), [&](int, size_t item) { ++done[item]; });
+  EXPECT_EQ(std::ranges::count(done, 1), 1000);
+}
+
+}  // namespace
+}  // namespace zermelo
