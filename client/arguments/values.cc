@@ -45,7 +45,7 @@ std::string ReadFile(const std::string& path) {
 
 }  // namespace
 
-const std::string& RequireUtf8(const std::string& text) {
+std::string RequireUtf8(const std::string& text) {
   if (wire::ValidUtf8(text) != text) {
     throw Error(Exit::kBadInput, fmt::format("'{}' is not valid UTF-8", text));
   }

@@ -13,7 +13,7 @@
 namespace zermelo::client {
 
 // Gives `text` back.
-const std::string& RequireUtf8(const std::string& text);
+std::string RequireUtf8(const std::string& text);
 
 uint64_t ParseCount(std::string_view option, const std::string& text);
 // "500ms", "1m30s", or a number of seconds.

@@ -24,7 +24,7 @@ void Outbox::SetProgress(v1::Progress progress) {
 void Outbox::AddRow(v1::Row row, const std::stop_token& stop) {
   const size_t bytes = row.ByteSizeLong() + 4;  // With its tag and length.
   std::unique_lock lock(mutex_);
-  if (!room_.wait(lock, stop, [this] { return sealed_.empty(); })) {
+  if (!room_.wait(lock, stop, [this] { return closed_ || sealed_.empty(); })) {
     throw Error(Reason::kCancelled, "cancelled");
   }
   if (closed_) return;
@@ -39,6 +39,7 @@ void Outbox::Close(std::vector<v1::Event> last) {
   progress_.reset();
   SealRows();
   Append(std::move(last));
+  room_.notify_all();
 }
 
 std::optional<v1::Event> Outbox::Take() {
