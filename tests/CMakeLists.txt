@@ -14,3 +14,13 @@ function(zermelo_tests name folder)
 endfunction()
 
 add_subdirectory(core)
+
+if(ZERMELO_PROGRAMS)
+  zermelo_tests(proto_tests proto zermelo_wire)
+  zermelo_tests(server_tests server zermelo_server)
+  zermelo_tests(client_tests client zermelo_client)
+  zermelo_tests(e2e_tests e2e protobuf::libprotobuf absl::strings)
+  target_include_directories(e2e_tests PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(e2e_tests PRIVATE ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
+  add_dependencies(e2e_tests zermelo zermelod)
+endif()

@@ -1,0 +1,83 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "client/arguments/command.h"
+#include "client/error.h"
+
+namespace zermelo::client {
+namespace {
+
+using testing::HasSubstr;
+
+std::string QueryOf(const std::vector<std::string>& arguments) {
+  return ParseCommand(arguments).query.ShortDebugString();
+}
+
+std::string Complaint(const std::vector<std::string>& arguments) {
+  try {
+    ParseCommand(arguments);
+  } catch (const Error& error) {
+    EXPECT_EQ(error.status(), Exit::kBadInput);
+    return error.what();
+  }
+  return "accepted";
+}
+
+TEST(Arguments, OptionsAndSettingsMixInAnyOrder) {
+  EXPECT_EQ(
+      QueryOf({"--json", "census", "g", "b=[1, 2]", "--after", "-1,2:3", "a=x=y", "--depth", "010",
+               "--timeout=1.5", "--memory", "1.5k", "--threads", "3", "--fastest"}),
+      R"(game { name: "g" } settings { name: "b" value: "[1, 2]" } )"
+      R"(settings { name: "a" value: "x=y" } after: "-1" after: "2:3" fastest: true )"
+      R"(budget { time_limit { seconds: 1 nanos: 500000000 } memory_bytes: 1536 threads: 3 } )"
+      R"(census { depth: 10 })");
+}
+
+TEST(Arguments, OnlyTextOutputAsksForSteps) {
+  EXPECT_THAT(QueryOf({"solve", "g"}), HasSubstr("solve { steps: 100 }"));
+  EXPECT_THAT(QueryOf({"solve", "g", "--json"}), HasSubstr("solve { }"));
+  EXPECT_THAT(QueryOf({"match", "g", "--json", "--steps", "3"}), HasSubstr("match { steps: 3 }"));
+}
+
+TEST(Arguments, AFileIsSentByteForByte) {
+  const std::string path = testing::TempDir() + "arguments_test.game";
+  const std::string bytes = "\xef\xbb\xbf# caf\xe9\r\n";
+  std::ofstream(path) << bytes;
+  EXPECT_EQ(ParseCommand({"solve", path}).query.game().file().data(), bytes);
+  std::remove(path.c_str());
+  EXPECT_THAT(Complaint({"solve", "absent.game"}), HasSubstr("absent.game: No such file"));
+  EXPECT_THAT(Complaint({"solve", "./"}), HasSubstr("Is a directory"));
+  EXPECT_THAT(Complaint({"solve", "/dev/zero"}), HasSubstr("too big"));
+}
+
+TEST(Arguments, SlipsGetTheNearestValidWord) {
+  EXPECT_THAT(Complaint({"slove", "hundred"}), HasSubstr("did you mean solve?"));
+  EXPECT_THAT(Complaint({"analyse"}), HasSubstr("did you mean analyze?"));
+  EXPECT_THAT(Complaint({"frobnicate"}), HasSubstr("the choices are games, solve"));
+  EXPECT_THAT(Complaint({"solve", "g", "--timout", "3s"}), HasSubstr("did you mean --timeout?"));
+  EXPECT_THAT(Complaint({"match", "g", "--each"}), HasSubstr("did you mean --each-opening?"));
+  EXPECT_THAT(Complaint({"solve", "g", "--depth=2"}), HasSubstr("no option '--depth'"));
+}
+
+TEST(Arguments, BadValuesAreNamed) {
+  for (const auto& [option, value] :
+       std::vector<std::pair<std::string, std::string>>{{"--timeout", "soon"},
+                                                        {"--timeout", "0"},
+                                                        {"--memory", "G"},
+                                                        {"--memory", "2X"},
+                                                        {"--memory", "nan"},
+                                                        {"--threads", "0"},
+                                                        {"--limit", "-1"},
+                                                        {"--progress", "yes"}}) {
+    EXPECT_THAT(Complaint({"lines", "g", option, value}), HasSubstr(option));
+  }
+  EXPECT_THAT(Complaint({"solve", "g", "40"}), HasSubstr("name=value"));
+  EXPECT_THAT(Complaint({"solve"}), HasSubstr("GAME"));
+  EXPECT_THAT(Complaint({"solve", "g\xff"}), HasSubstr("UTF-8"));
+  EXPECT_THAT(Complaint({"solve", "g", "a=\xff"}), HasSubstr("UTF-8"));
+  EXPECT_THAT(Complaint({"solve", "g", "--after", "\xff"}), HasSubstr("UTF-8"));
+}
+
+}  // namespace
+}  // namespace zermelo::client

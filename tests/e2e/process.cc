@@ -1,0 +1,106 @@
+#include "tests/e2e/process.h"
+
+#include <fcntl.h>
+#include <pty.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <string_view>
+#include <thread>
+#include <utility>
+
+namespace zermelo::e2e {
+namespace {
+
+std::vector<char*> Pointers(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::string ReadUntil(int stream, char end) {
+  std::string text;
+  for (char byte = 0; read(stream, &byte, 1) == 1 && byte != end;) text += byte;
+  return text;
+}
+
+std::string ReadAll(int stream) {
+  std::string text;
+  std::array<char, 65536> buffer{};
+  for (ssize_t got = 0; (got = read(stream, buffer.data(), buffer.size())) > 0;) {
+    text.append(buffer.data(), got);
+  }
+  return text;
+}
+
+}  // namespace
+
+Process::Process(const std::string& program, std::vector<std::string> arguments,
+                 std::vector<std::string> environment, bool terminal) {
+  arguments.insert(arguments.begin(), program);
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("ZERMELO_")) environment.emplace_back(*variable);
+  }
+  const std::vector<char*> argv = Pointers(arguments);
+  const std::vector<char*> envp = Pointers(environment);
+  std::array<int, 2> out{};
+  std::array<int, 2> err{};
+  if (pipe2(out.data(), O_CLOEXEC) != 0 ||
+      (terminal ? openpty(err.data(), &err[1], nullptr, nullptr, nullptr)
+                : pipe2(err.data(), O_CLOEXEC)) != 0 ||
+      (pid_ = fork()) < 0) {
+    throw std::runtime_error("cannot start " + program);
+  }
+  if (pid_ == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(out[1], STDOUT_FILENO);
+    dup2(err[1], STDERR_FILENO);
+    if (chdir(ZERMELO_SOURCE_DIR "/tests/data") == 0) execve(argv[0], argv.data(), envp.data());
+    _exit(127);
+  }
+  close(out[1]);
+  close(err[1]);
+  out_ = out[0];
+  err_ = err[0];
+}
+
+Process::~Process() {
+  if (pid_ > 0) {
+    Signal(SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+  CloseOut();
+  close(err_);
+}
+
+void Process::Signal(int signal) const {
+  if (pid_ > 0) kill(pid_, signal);
+}
+
+std::string Process::ReadOut(char end) const { return ReadUntil(out_, end); }
+
+std::string Process::ReadErr(char end) const { return ReadUntil(err_, end); }
+
+void Process::CloseOut() { close(std::exchange(out_, -1)); }
+
+Finished Process::Finish() {
+  Finished finished;
+  std::thread reader([&] { finished.err = ReadAll(err_); });
+  finished.out = ReadAll(out_);
+  reader.join();
+  int status = 0;
+  waitpid(std::exchange(pid_, 0), &status, 0);
+  finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+  return finished;
+}
+
+Finished RunClient(std::vector<std::string> arguments, std::vector<std::string> environment) {
+  return Process(kClient, std::move(arguments), std::move(environment)).Finish();
+}
+
+}  // namespace zermelo::e2e

@@ -1,0 +1,201 @@
+// The service as any gRPC client sees it.
+
+#include <gmock/gmock.h>
+#include <google/protobuf/text_format.h>
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+
+#include <chrono>
+
+#include "grpc/health/v1/health.grpc.pb.h"
+#include "proto/wire/chunks.h"
+#include "proto/wire/failure.h"
+#include "server/server.h"
+#include "zermelo/v1/solver.grpc.pb.h"
+
+namespace zermelo::server {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string kEndless =
+    R"(game {name: "binary-primes"} settings {name: "zeros" value: "5000"} census {} )";
+const std::string kEndlessRows = R"(game {name: "hundred"} lines {} )";
+
+template <typename Request>
+Request Ask(const std::string& query) {
+  Request request;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(query, request.mutable_query()));
+  return request;
+}
+
+// One call of Run.
+class Stream {
+ public:
+  Stream(v1::SolverService::Stub& stub, const std::string& query,
+         std::chrono::milliseconds deadline = std::chrono::minutes(2)) {
+    context_.set_deadline(std::chrono::system_clock::now() + deadline);
+    reader_ = stub.Run(&context_, Ask<v1::RunRequest>(query));
+  }
+
+  std::optional<v1::Event> Next() {
+    v1::RunResponse response;
+    if (!reader_->Read(&response)) return std::nullopt;
+    EXPECT_LT(response.ByteSizeLong(), 1'000'000);
+    return response.event();
+  }
+
+  grpc::Status Finish() {
+    while (Next()) continue;
+    return reader_->Finish();
+  }
+
+  void Cancel() { context_.TryCancel(); }
+
+ private:
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::ClientReader<v1::RunResponse>> reader_;
+};
+
+class ServiceTest : public testing::Test {
+ protected:
+  grpc::Status Evaluate(const std::string& query, v1::EvaluateResponse* response) const {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(2));
+    return stub->Evaluate(&context, Ask<v1::EvaluateRequest>(query), response);
+  }
+
+  // There is one worker, so an answer shows that the work before it has stopped.
+  void ExpectTheWorkerIsFreed() const {
+    v1::EvaluateResponse response;
+    EXPECT_TRUE(Evaluate(R"(game {name: "hundred"})", &response).ok());
+  }
+
+  void ExpectFailure(const std::string& query, grpc::StatusCode code,
+                     v1::ErrorReason reason) const {
+    const grpc::Status status = Stream(*stub, query).Finish();
+    EXPECT_EQ(status.error_code(), code) << query;
+    EXPECT_FALSE(status.error_details().empty()) << query;
+    EXPECT_EQ(wire::FromStatus(status).reason, reason) << query;
+  }
+
+  static std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
+    grpc::ChannelArguments arguments;
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    return CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  }
+
+  Server server{
+      {.listen = "127.0.0.1:0",
+       .limits = {.memory_bytes = size_t{2} << 30, .threads = 1, .running = 1, .queued = 4}}};
+  std::shared_ptr<grpc::Channel> channel = Connect(server.address());
+  std::unique_ptr<v1::SolverService::Stub> stub = v1::SolverService::NewStub(channel);
+};
+
+TEST_F(ServiceTest, EvaluateGivesTheVerdictAndABestMove) {
+  v1::EvaluateResponse response;
+  ASSERT_TRUE(Evaluate(R"(game {name: "binary-primes"})", &response).ok());
+  const v1::EvaluateResult& result = response.result().evaluate();
+  EXPECT_EQ(result.winner(), v1::WINNER_SECOND);
+  EXPECT_EQ(result.score(), "-157");
+  EXPECT_EQ(result.best_move(), "0");
+  EXPECT_EQ(Evaluate(kEndless, &response).error_code(), grpc::INVALID_ARGUMENT);
+}
+
+TEST_F(ServiceTest, ProgressStreamsUntilCancelled) {
+  Stream stream(*stub, kEndless);
+  v1::Progress progress;
+  while (progress.positions() == 0) progress = stream.Next().value().progress();
+  EXPECT_GT(progress.positions_per_second(), 0);
+  EXPECT_GT(progress.memory_bytes(), 0);
+  EXPECT_GT(stream.Next().value().progress().seconds(), progress.seconds());
+  stream.Cancel();
+  EXPECT_EQ(stream.Finish().error_code(), grpc::CANCELLED);
+  ExpectTheWorkerIsFreed();
+}
+
+TEST_F(ServiceTest, TheCallsDeadlineStopsTheWork) {
+  EXPECT_EQ(Stream(*stub, kEndless, std::chrono::milliseconds(300)).Finish().error_code(),
+            grpc::DEADLINE_EXCEEDED);
+  ExpectTheWorkerIsFreed();
+}
+
+TEST_F(ServiceTest, AStalledReaderDoesNotHoldAWorkerPastTheTimeLimit) {
+  Stream stream(*stub, kEndlessRows + "budget {time_limit {seconds: 1}}");
+  while (!stream.Next().value().has_rows()) continue;
+  ExpectTheWorkerIsFreed();
+  EXPECT_EQ(wire::FromStatus(stream.Finish()).reason, v1::ERROR_REASON_OUT_OF_TIME);
+}
+
+TEST_F(ServiceTest, ALongLineComesInChunks) {
+  Stream stream(*stub, R"(game {name: "hundred"} solve {} settings {name: "pool" value: "1"}
+                          settings {name: "target" value: "500000"})");
+  wire::Joiner joiner;
+  int chunks = 0;
+  std::optional<v1::Event> last;
+  while (const auto event = stream.Next()) {
+    chunks += event->has_chunk() ? 1 : 0;
+    last = joiner.Add(*event);
+  }
+  ASSERT_TRUE(stream.Finish().ok());
+  EXPECT_GT(chunks, 1);
+  EXPECT_EQ(last.value().result().solve().line_size(), 500'000);
+}
+
+TEST_F(ServiceTest, EachFailureHasItsCodeAndReason) {
+  const std::string solve = R"(game {name: "can-i-win"} solve {} )";
+  ExpectFailure(R"(game {name: "chess"} solve {})", grpc::NOT_FOUND, v1::ERROR_REASON_UNKNOWN_GAME);
+  ExpectFailure(solve + R"(settings {name: "pool" value: "0"})", grpc::INVALID_ARGUMENT,
+                v1::ERROR_REASON_BAD_SETTING);
+  ExpectFailure(solve + R"(after: "99")", grpc::INVALID_ARGUMENT, v1::ERROR_REASON_BAD_MOVE);
+  for (const std::string& query :
+       {std::string("solve {}"), std::string(R"(game {name: "hundred"})"),
+        solve + "budget {time_limit {seconds: -1}}"}) {
+    ExpectFailure(query, grpc::INVALID_ARGUMENT, v1::ERROR_REASON_BAD_REQUEST);
+  }
+  ExpectFailure(kEndless + "budget {time_limit {nanos: 1000000}}", grpc::DEADLINE_EXCEEDED,
+                v1::ERROR_REASON_OUT_OF_TIME);
+  ExpectFailure(kEndless + "budget {memory_bytes: 10000}", grpc::RESOURCE_EXHAUSTED,
+                v1::ERROR_REASON_OUT_OF_MEMORY);
+}
+
+TEST_F(ServiceTest, StoppingEndsCallsAsUnavailable) {
+  Stream stream(*stub, kEndless);
+  ASSERT_TRUE(stream.Next().has_value());
+  server.Stop();
+  EXPECT_EQ(stream.Finish().error_code(), grpc::UNAVAILABLE);
+}
+
+TEST_F(ServiceTest, HealthKnowsTheService) {
+  grpc::ClientContext context;
+  grpc::health::v1::HealthCheckRequest request;
+  request.set_service("zermelo.v1.SolverService");
+  grpc::health::v1::HealthCheckResponse response;
+  ASSERT_TRUE(grpc::health::v1::Health::NewStub(channel)->Check(&context, request, &response).ok());
+  EXPECT_EQ(response.status(), grpc::health::v1::HealthCheckResponse::SERVING);
+}
+
+TEST_F(ServiceTest, ReflectionDescribesTheServices) {
+  for (const std::string service : {"zermelo.v1.SolverService", "grpc.health.v1.Health"}) {
+    // A ServerReflectionRequest with only field 4, file_containing_symbol.
+    const grpc::Slice bytes(std::string{4 << 3 | 2, static_cast<char>(service.size())} + service);
+    grpc::ClientContext context;
+    grpc::CompletionQueue queue;
+    grpc::ByteBuffer response;
+    grpc::Status status;
+    const auto call = grpc::GenericStub(channel).PrepareUnaryCall(
+        &context, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+        grpc::ByteBuffer(&bytes, 1), &queue);
+    call->StartCall();
+    call->Finish(&response, &status, &status);
+    void* tag = nullptr;
+    bool ok = false;
+    ASSERT_TRUE(queue.Next(&tag, &ok) && status.ok());
+    grpc::Slice described;
+    ASSERT_TRUE(response.DumpToSingleSlice(&described).ok());
+    EXPECT_THAT(std::string(described.begin(), described.end()), HasSubstr("Request"));
+  }
+}
+
+}  // namespace
+}  // namespace zermelo::server
