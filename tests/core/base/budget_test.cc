@@ -98,7 +98,7 @@ TEST(WordIndex, TellsApartKeysWithOneHash) {
 TEST(ParallelFor, DoesEachItemOnce) {
   std::vector<std::atomic<int>> done(1000);
   ParallelFor(4, done.size(), [&](int, size_t item) { ++done[item]; });
-  EXPECT_EQ(std::ranges::count(done, 1), 1000);
+  for (const std::atomic<int>& times : done) ASSERT_EQ(times.load(), 1);
 }
 
 }  // namespace

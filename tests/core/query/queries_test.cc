@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "absl/strings/str_split.h"
+#include "core/games/catalogue.h"
 #include "core/query/analyze.h"
 #include "core/query/census.h"
 #include "core/query/lines.h"
@@ -15,7 +16,8 @@ namespace {
 using Labels = std::vector<std::string>;
 
 struct Asked {
-  explicit Asked(const zermelo::Setup& setup) : study(setup, budget) {}
+  explicit Asked(const char* game, const zermelo::Setup& setup = {})
+      : study(FindGame(game), setup, budget) {}
   Asked(const Graph& graph, const zermelo::Setup& setup)
       : study(DefineGraphGame(graph), setup, budget) {}
 
@@ -31,7 +33,7 @@ struct Asked {
 };
 
 TEST(Solve, GivesTheTeasersAnswer) {
-  Asked asked({{"binary-primes"}});
+  Asked asked("binary-primes");
   const Solution solution = Solve(asked.study, {.steps = 2});
   EXPECT_EQ(solution.verdict, (Verdict{Winner::kSecond, -157}));
   EXPECT_EQ(solution.line.moves, Labels({"0", "1", "1", "1", "0", "0", "1", "0"}));
@@ -111,7 +113,7 @@ TEST(Queries, SayHowToReachAFailure) {
 }
 
 TEST(Analyze, RefutesEachLosingMove) {
-  Asked asked({{"hundred"}, {}, {}, /*fastest=*/true});
+  Asked asked("hundred", {.fastest = true});
   const Analysis analysis = Analyze(asked.study);
   ASSERT_EQ(analysis.moves.size(), 10);
   EXPECT_EQ(analysis.verdict, (Verdict{Winner::kFirst, std::nullopt, 19}));
@@ -123,7 +125,7 @@ TEST(Analyze, RefutesEachLosingMove) {
 }
 
 TEST(Lines, ListsTheSeventeenGames) {
-  Asked asked({{"binary-primes"}});
+  Asked asked("binary-primes");
   EXPECT_EQ(asked.Lines({.limit = 17}).size(), 17);
   EXPECT_FALSE(asked.summary.truncated);
   EXPECT_EQ(asked.Lines({.limit = 16}).size(), 16);
@@ -134,7 +136,7 @@ TEST(Lines, ListsTheSeventeenGames) {
 }
 
 TEST(Match, PerfectPlayKeepsEveryOpeningThatWins) {
-  Asked asked({{"can-i-win"}});
+  Asked asked("can-i-win");
   const Match match =
       PlayMatch(asked.study, {.second = "heuristic", .games = 20, .each_opening = true});
   ASSERT_EQ(match.openings.size(), 15);
@@ -147,20 +149,20 @@ TEST(Match, PerfectPlayKeepsEveryOpeningThatWins) {
 
 // The moves are the first outputs of the standard's mt19937_64 with its default seed, modulo 10.
 TEST(Match, PlaysTheSameGameOnEveryPlatform) {
-  Asked asked({{"hundred"}});
+  Asked asked("hundred");
   const Match match = PlayMatch(asked.study, {.first = "random", .second = "random", .seed = 5489});
   const Labels& moves = match.game->line.moves;
   EXPECT_EQ(Labels(moves.begin(), moves.begin() + 3), Labels({"1", "9", "1"}));
 }
 
 TEST(Queries, RefuseBadRequests) {
-  Asked asked({{"hundred"}});
+  Asked asked("hundred");
   EXPECT_TRUE(Fails([&] { PlayMatch(asked.study, {.first = "heuristic"}); }, Reason::kBadRequest,
                     {"perfect and random"}));
   EXPECT_TRUE(Fails([&] { TakeCensus(asked.study, {true, 2}); }, Reason::kBadRequest));
-  EXPECT_TRUE(Fails([] { Asked({{"can-i-win"}, {}, {"3", "3"}}); }, Reason::kBadMove,
+  EXPECT_TRUE(Fails([] { Asked("can-i-win", {.after = {"3", "3"}}); }, Reason::kBadMove,
                     {"'3'", "after 3", "1, 2, 4"}));
-  EXPECT_TRUE(Fails([] { Asked({{"hundred"}, {{"target", "1"}}, {"3", "3"}}); }, Reason::kBadMove,
+  EXPECT_TRUE(Fails([] { Asked("hundred", {{}, {{"target", "1"}}, {"3", "3"}}); }, Reason::kBadMove,
                     {"the game is over"}));
 }
 

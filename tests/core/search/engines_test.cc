@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/base/error.h"
 #include "core/query/workbench.h"
 #include "core/search/retrograde.h"
 #include "tests/core/support/graph_game.h"

@@ -1,0 +1,17 @@
+FROM debian:12-slim AS build
+WORKDIR /src
+COPY tools/packages.txt tools/install-packages tools/
+RUN tools/install-packages build
+COPY . .
+RUN tools/build programs
+
+FROM debian:12-slim
+COPY tools/packages.txt tools/install-packages /tmp/tools/
+RUN /tmp/tools/install-packages runtime \
+    && rm -rf /tmp/tools /var/lib/apt/lists/* \
+    && useradd --system --uid 10001 zermelo
+COPY --from=build /src/build/bin/zermelo /src/build/bin/zermelod /usr/local/bin/
+USER zermelo
+EXPOSE 50051
+ENTRYPOINT ["zermelod"]
+CMD ["--listen", "0.0.0.0:50051"]
