@@ -1,6 +1,7 @@
 #include "core/game/choice.h"
 
 #include "core/base/error.h"
+#include "core/game/fault.h"
 #include "core/game/move_list.h"
 
 namespace zermelo {
@@ -16,7 +17,10 @@ std::optional<size_t> FindMove(Referee& referee, PositionView position, Budget& 
     });
     for (size_t i = 0; i < moves.size(); ++i) {
       budget.Poll();
-      if (test(moves.target(i), moves.points(i), moves.goes_again(i))) return first + i;
+      if (Traced([&] { return test(moves.target(i), moves.points(i), moves.goes_again(i)); },
+                 [&] { return std::vector{CopyOf(moves.target(i))}; })) {
+        return first + i;
+      }
     }
     if (moves.size() < wanted) return std::nullopt;
   }

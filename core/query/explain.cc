@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/game/fault.h"
 #include "core/game/sum.h"
-#include "core/search/fault.h"
 
 namespace zermelo {
 namespace {
@@ -50,10 +50,12 @@ class Tracker {
     return found;
   }
 
-  bool IsAlike(Position position, const Position& key) {
-    if (rules_.traits().has_symmetry) judge_->Canonicalize(position);
-    if (!rules_.traits().turn_matters) position[0] = (position[0] & ~uint64_t{1}) | (key[0] & 1);
-    return position == key;
+  bool IsAlike(Position a, Position b) {
+    for (Position* position : {&a, &b}) {
+      if (rules_.traits().has_symmetry) judge_->Canonicalize(*position);
+      if (!rules_.traits().turn_matters) position->front() &= ~uint64_t{1};
+    }
+    return a == b;
   }
 
   Workbench& bench_;

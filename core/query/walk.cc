@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/base/text.h"
-#include "core/search/fault.h"
+#include "core/game/fault.h"
 
 namespace zermelo {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "core/search/fault.h"
+#include "core/game/fault.h"
 
 namespace zermelo {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "absl/container/flat_hash_set.h"
+#include "core/game/fault.h"
 #include "core/game/sum.h"
-#include "core/search/fault.h"
 
 namespace zermelo {
 namespace {

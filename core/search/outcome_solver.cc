@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/game/choice.h"
+#include "core/game/fault.h"
 #include "core/search/alpha_beta.h"
-#include "core/search/fault.h"
 #include "core/search/retrograde.h"
 
 namespace zermelo {
@@ -51,10 +51,11 @@ class OutcomeSearch {
     const int sign = static_cast<int>(bounds.lower > 0) - static_cast<int>(bounds.upper < 0);
     if (sign == 0) return 0;
     // A short win is far cheaper to prove than a long one, so the distance is sought from below.
-    while (goal_ == Goal::kFastest && bounds.lower < bounds.upper) {
+    // Then bisection alternates with asking whether the best win so far can be bettered at all.
+    for (int pass = 0; goal_ == Goal::kFastest && bounds.lower < bounds.upper; ++pass) {
       const Score least = kHorizon - (sign > 0 ? bounds.upper : -bounds.lower);
       const Score most = kHorizon - (sign > 0 ? bounds.lower : -bounds.upper);
-      const Score plies = std::min(2 * least, (least + most) / 2);
+      const Score plies = std::min(2 * least, pass % 2 == 0 ? most - 1 : (least + most) / 2);
       const Score beta = sign > 0 ? kHorizon - plies : plies - kHorizon + 1;
       bounds = search_.Search(key, beta - 1, beta);
     }

@@ -8,7 +8,7 @@
 #include "core/base/array.h"
 #include "core/base/word_index.h"
 #include "core/game/choice.h"
-#include "core/search/fault.h"
+#include "core/game/fault.h"
 
 namespace zermelo {
 namespace {

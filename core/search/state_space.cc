@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/search/fault.h"
+#include "core/game/fault.h"
 
 namespace zermelo {
 

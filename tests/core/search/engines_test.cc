@@ -87,9 +87,9 @@ Value SolveByGeneralSearch(const char* game, const NamedData& parameters, Goal g
 
 TEST(Engines, SolveAGameAMillionPliesDeep) {
   Budget budget;
-  const NamedData parameters = {{"pool", Datum::Int(2)}, {"target", Datum::Int(1'000'000)}};
+  const NamedData parameters = {{"pool", Datum::Int(2)}, {"target", Datum::Int(1'500'001)}};
   EXPECT_EQ(SolveByGeneralSearch("hundred", parameters, Goal::kFastest, budget),
-            (Value{kWin, 666'667}));
+            (Value{kWin, 1'000'001}));
 }
 
 TEST(Engines, SolveAGameBothDeepAndWideInLittleMemory) {

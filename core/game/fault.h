@@ -10,7 +10,7 @@
 namespace zermelo {
 
 // A failure of the rules that an engine met, with the way to it, from which a query can work out
-// the moves. The positions are the engine's own: canonical, and perhaps without their turn.
+// the moves. The positions may be the engine's own: canonical, and without their turn.
 class Fault : public Error {
  public:
   Fault(const Error& error, std::vector<Position> way) : Error(error), trail(std::move(way)) {}

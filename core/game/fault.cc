@@ -1,4 +1,4 @@
-#include "core/search/fault.h"
+#include "core/game/fault.h"
 
 #include "absl/container/flat_hash_map.h"
 
