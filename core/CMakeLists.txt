@@ -8,6 +8,7 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx)
 zermelo_library(zermelo_base base PkgConfig::GMP Threads::Threads fmt::fmt absl::function_ref
                 absl::inlined_vector absl::flat_hash_map absl::flat_hash_set absl::strings)
 zermelo_library(zermelo_game game zermelo_base)
+zermelo_library(zermelo_rules rules zermelo_game)
 zermelo_library(zermelo_search search zermelo_game)
-zermelo_library(zermelo_games games zermelo_search)
+zermelo_library(zermelo_games games zermelo_search zermelo_rules)
 zermelo_library(zermelo_core query zermelo_games)

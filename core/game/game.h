@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,18 @@ struct Traits {
 struct LeastSize {
   double positions = 0;  // That can be reached.
   double plies = 0;      // In a line of best play.
+};
+
+// How a position is packed, or in a sum, one part.
+struct Storage {
+  struct Field {
+    std::string name;
+    std::optional<size_t> bits;  // Absent if the size varies, which rules out the fastest tables.
+    std::string advice;          // Then: why it varies, and how to bound it.
+  };
+
+  std::vector<Field> fields;
+  size_t fixed_bits = 0;  // Of the turn and of every field that has `bits`.
 };
 
 // A game with its parameters bound. Immutable, so threads may share it. Whatever it makes must not
@@ -65,6 +78,8 @@ class Game {
 
   // Sentences that help to make sense of an answer about `position`.
   virtual std::vector<std::string> Notes(PositionView /*position*/) const { return {}; }
+
+  virtual std::optional<Storage> storage() const { return std::nullopt; }
 
   // If positions are sums of independent parts, the game of one part: see sum.h.
   virtual const Game* part_game() const { return nullptr; }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/base/budget.h"
+#include "core/game/definition.h"
+#include "core/rules/check/module.h"
+#include "core/rules/ir/program.h"
+
+namespace zermelo::rules {
+
+// Both check the types and write the code, or throw Error. What they are given must outlive what
+// they return, except for `budget`.
+
+std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget);
+
+// The program's globals are those of CompileGame(file), and its inputs are `outside`.
+std::unique_ptr<const Program> CompileFormula(const Node& formula,
+                                              std::span<const Variable> outside, const Module& file,
+                                              Budget& budget);
+
+}  // namespace zermelo::rules

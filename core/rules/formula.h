@@ -1,0 +1,75 @@
+// Expressions of the rules language outside a file: settings, and the expressions of a sweep.
+
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "core/base/budget.h"
+#include "core/game/definition.h"
+
+namespace zermelo {
+
+// A checked expression. Immutable, so threads may share it. Its mistakes, whenever they are found,
+// are Errors with Reason::kBadSetting.
+class Formula {
+ public:
+  // `name`, such as "--where", stands for a file's name in errors. `text` sees `true`, `false` and
+  // the `variables`, whose leaves may also be outcomes. If `definition` is a rules file it then
+  // sees its top-level names, and that must outlive this. `budget` is not kept.
+  Formula(std::string name, std::string_view text, std::vector<Variable> variables,
+          const Definition* definition, Budget& budget);
+
+  // A tuple's leaf is kTuple, and a range is a list.
+  DatumType type() const;
+
+  // Whether evaluation may ask for the variable of this name, and for the game.
+  bool Uses(std::string_view variable) const;
+  bool uses_game() const;
+
+ private:
+  friend class Evaluator;
+  struct Compiled;
+
+  std::shared_ptr<const Compiled> compiled_;
+};
+
+// Evaluates one Formula again and again. Each thread has its own, which must not outlive `budget`.
+class Evaluator {
+ public:
+  // Gives the variable with this index, of its declared type, each time evaluation reaches it.
+  using VariableSource = absl::FunctionRef<Datum(size_t)>;
+  // Gives what the definition's Bind made, or its SumOfParts, if evaluation reaches a top-level
+  // name. The game must last until the evaluation ends.
+  using GameSource = absl::FunctionRef<const Game&()>;
+
+  Evaluator(const Formula& formula, Budget& budget);
+  Evaluator(Evaluator&&) noexcept;
+  ~Evaluator();
+
+  // Whatever the sources throw passes through, and the Evaluator stays usable. They must not use
+  // it.
+  Datum Evaluate(VariableSource variables, GameSource game);
+  // The value's truth, as `if` sees it.
+  bool Holds(VariableSource variables, GameSource game);
+
+ private:
+  class Run;
+
+  std::unique_ptr<Run> run_;
+};
+
+// The value that `name=text` gives a parameter or a field: text as it stands, and anything else as
+// an expression, which sees `names`. Throws Error unless the value suits the variable's type.
+Datum EvaluateSetting(const Variable& variable, std::string_view text, const NamedData& names,
+                      Budget& budget);
+
+// `value` as the variable's type, where a list may stand for a set, a set or a tuple for a list,
+// and a bool for an int or the other way round. Throws Error if it does not suit.
+Datum ConvertSetting(const Variable& variable, const Datum& value);
+
+}  // namespace zermelo

@@ -1,0 +1,130 @@
+// What checked rules become. docs/rules-internals.md explains the design.
+
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/game/definition.h"
+#include "core/rules/ir/routine.h"
+#include "core/rules/ir/shape.h"
+#include "core/rules/ir/word.h"
+#include "core/rules/syntax/source.h"
+
+namespace zermelo::rules {
+
+using Register = uint32_t;
+
+// a to e are registers, unless they are said to be something else. "The list" is the d registers
+// at Function::lists[c], and "goto" leads to the instruction with index e.
+enum class Op : uint8_t {
+  kCopy,  // a = b
+
+  kAdd,  // a = b + c, for ints of any size, as are the next nine.
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kModulo,
+  kAnd,
+  kOr,
+  kXor,
+  kShiftLeft,
+  kShiftRight,
+
+  kJump,           // goto, forwards or to resume a generator
+  kLoop,           // goto, after polling and collecting garbage: every cycle has one
+  kJumpIfLess,     // if b < c goto, for any ordered type
+  kJumpIfAtMost,   // if b <= c goto
+  kJumpIfEqual,    // if b == c goto, for any type
+  kJumpIfUnequal,  // if b != c goto
+  kJumpIfTrue,     // if b goto, for any type
+  kJumpIfFalse,    // if not b goto
+
+  kNext,    // a = the next item of the sequence or set b, or goto. Advances the index c, or uses up
+            // b.
+  kItem,    // a = b[c], as Python indexes. A string gives a code point.
+  kMember,  // a = the item of b with the constant index c, which exists
+  kLength,  // a = len(b), for a sequence
+  kPack,    // a = a new object of the constant Object::Kind b, holding the list
+
+  kRoutine,    // a = routine(b, c, d, e)
+  kGlobal,     // a = the global in the constant slot b; fails with the string c if it is unset
+  kSetGlobal,  // the global in the constant slot b = c
+  kRefuse,     // if b is the very Word c, fail with the string d
+  kFail,       // fail with the string b and the constant Reason c
+
+  kCall,    // a = the function with the constant index b, called with the list
+  kReturn,  // return b
+  kStart,   // a = a coroutine of the function with the constant index b, given the list
+  kResume,  // a = what the coroutine c of the function b yields next, or kUnset when it returns
+            // that
+  kYield,   // suspend, yielding b
+
+  // These call the Host.
+  kInput,     // a = the parameter or outside variable with the constant index b, or else c
+  kNeedGame,  // a formula is about to use its file's top level
+  kDeclare,   // the class statement has set the globals of its fields
+  kPart,      // the next move leaves a part with the listed fields
+  kMove,      // a move: see Host::Move. Returns from the function if no more are wanted.
+};
+
+struct Instruction {
+  Op op;
+  Routine routine;
+  uint32_t a, b, c, d, e;
+};
+
+struct Function {
+  std::vector<Instruction> code;
+  std::vector<Place> places;  // Of each instruction.
+  std::vector<Register> lists;
+  // Each register's first value: a constant, which stays, or kUnset. Arguments go to the first few.
+  std::vector<Word> frame;
+  std::vector<Kind> kinds;  // Of each register: kMixed if it may be None.
+};
+
+struct Field {
+  std::string name;
+  Place place;
+  DatumType type;
+  // Slots of globals.
+  uint32_t start = 0;
+  std::optional<uint32_t> range;       // Of the field, or of its items.
+  std::optional<uint32_t> most_items;  // Of a list.
+};
+
+struct Parameter {
+  Variable variable;
+  uint32_t slot = 0;  // Holds the value as it was bound.
+};
+
+// Immutable once made. It must not outlive the Sources of its Places.
+struct Program {
+  struct Constant {
+    Object object;
+    std::vector<Word> items;
+  };
+
+  std::deque<Function> functions;
+  std::deque<Constant> constants;
+  std::vector<Shape> shapes;
+  size_t globals = 0;
+
+  std::vector<Parameter> parameters;
+  std::vector<Field> fields;
+  std::optional<uint32_t> start_parts;  // The slot of `start`.
+  Traits traits;                        // All but position_words.
+  bool labels_are_ints = true;
+
+  // Indexes of functions. Those of a position are given its fields and then the turn.
+  uint32_t top_level = 0;
+  uint32_t moves = 0;
+  std::optional<uint32_t> result, stuck, show, canonical;
+  uint32_t formula = 0;
+  Shape formula_shape;
+};
+
+}  // namespace zermelo::rules

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/game/definition.h"
+
+namespace zermelo::rules {
+
+enum class Kind : uint8_t {
+  kNever,  // No value ever gets here. An optional kNever is the type of None.
+  kBool,
+  kInt,
+  kText,
+  kOutcome,
+  kSet,
+  kRange,
+  kList,  // Also a tuple whose length is known only at run time.
+  kTuple,
+  kState,
+  kMove,
+  kMixed,  // Any Word. Rules get one from `items and flag`, and can only test its truth.
+};
+
+// A type once inference is over.
+struct Shape {
+  // "list[int]", "int | None".
+  std::string ToString() const;
+
+  Kind kind = Kind::kNever;
+  bool optional = false;
+  std::vector<Shape> items;  // One for a list, and one for each item of a tuple.
+};
+
+Shape ShapeOf(DatumType type);
+
+// Tuples and States are kTuple, a range is a list of ints, and the items of `[]` are ints.
+DatumType DatumTypeOf(const Shape& shape);
+
+}  // namespace zermelo::rules

@@ -1,0 +1,65 @@
+#include "core/rules/rules.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "core/rules/check/compile.h"
+#include "core/rules/limits.h"
+#include "core/rules/rules_game.h"
+
+namespace zermelo {
+namespace rules {
+namespace {
+
+// The docstring's first line is the title, and the rest the description.
+void ReadDocstring(const Node& file, Outline& outline) {
+  if (file.children.empty() || file[0].kind != Syntax::kEvaluate ||
+      file[0][0].kind != Syntax::kText)
+    return;
+  const std::pair<absl::string_view, absl::string_view> halves =
+      absl::StrSplit(absl::StripAsciiWhitespace(file[0][0].text), absl::MaxSplits('\n', 1));
+  outline.title = std::string(absl::StripAsciiWhitespace(halves.first));
+  outline.description = std::string(absl::StripAsciiWhitespace(halves.second));
+}
+
+}  // namespace
+
+RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& budget)
+    : file_(name, source, Reason::kBadRules),
+      program_(CompileGame(file_, budget)),
+      outline_{.name = std::move(name), .source = std::move(source)} {
+  ReadDocstring(file_.tree, outline_);
+  for (const Parameter& parameter : program_->parameters)
+    outline_.parameters.push_back(parameter.variable);
+  for (const Field& field : program_->fields) outline_.fields.push_back({field.name, field.type});
+}
+
+std::unique_ptr<const Game> RulesDefinition::Bind(const NamedData& parameters,
+                                                  Budget& budget) const {
+  return std::make_unique<RulesGame>(*this, parameters, budget);
+}
+
+}  // namespace rules
+
+std::shared_ptr<const Definition> ReadRules(std::string name, std::string source, Budget& budget) {
+  constexpr size_t kTreeBytesPerByte = 64;
+  Lease tree(budget);
+  if (source.size() <= rules::kMostSourceBytes) tree.Add(source.size() * kTreeBytesPerByte);
+  return std::make_shared<rules::RulesDefinition>(std::move(name), std::move(source), budget);
+}
+
+bool DefinesName(const Definition& definition, std::string_view name) {
+  const auto* rules = dynamic_cast<const rules::RulesDefinition*>(&definition);
+  return rules != nullptr && rules->file().Defines(name);
+}
+
+bool LabelsAreInts(const Definition& definition) {
+  const auto* rules = dynamic_cast<const rules::RulesDefinition*>(&definition);
+  return rules != nullptr && rules->program().labels_are_ints && !rules->program().traits.splits;
+}
+
+}  // namespace zermelo

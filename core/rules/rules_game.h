@@ -1,0 +1,67 @@
+// A rules file behind the Definition and Game interfaces.
+
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/game/definition.h"
+#include "core/rules/check/module.h"
+#include "core/rules/runtime/layout.h"
+#include "core/rules/runtime/machine.h"
+
+namespace zermelo::rules {
+
+class RulesDefinition final : public Definition {
+ public:
+  RulesDefinition(std::string name, std::string source, Budget& budget);
+
+  const Outline& outline() const override { return outline_; }
+  std::unique_ptr<const Game> Bind(const NamedData& parameters, Budget& budget) const override;
+
+  const Module& file() const { return file_; }
+  const Program& program() const { return *program_; }
+
+ private:
+  Module file_;
+  std::unique_ptr<const Program> program_;
+  Outline outline_;
+};
+
+class RulesGame final : public Game {
+ public:
+  RulesGame(const RulesDefinition& definition, const NamedData& parameters, Budget& budget);
+
+  Traits traits() const override;
+  Position Start(const NamedData& fields, int turn, Budget& budget) const override;
+  std::vector<Datum> Parameters() const override;
+  std::vector<Datum> Fields(PositionView position) const override;
+  std::unique_ptr<Referee> NewReferee(Budget& budget) const override;
+  std::optional<Storage> storage() const override { return layout_->storage(); }
+
+  const RulesDefinition& definition() const { return definition_; }
+  const Layout& layout() const { return *layout_; }
+
+  // Lets `machine` use this game's top level.
+  void Lend(Machine& machine) const;
+
+ private:
+  class Binder;
+
+  std::vector<Word> StartValues(const NamedData& fields, Runtime& runtime) const;
+
+  const RulesDefinition& definition_;
+  const Program& program_;
+  Budget& budget_;
+  std::vector<Word> globals_;
+  Heap heap_;  // Of the globals.
+  std::optional<Layout> layout_;
+};
+
+// Appends one part to a sum. The arguments are those of Layout::Pack.
+void PackPart(const Layout& layout, const Word* values, Runtime& runtime, Array<uint64_t>& sum,
+              PositionView from = {}, const Word* kept = nullptr);
+
+}  // namespace zermelo::rules

@@ -1,0 +1,99 @@
+#include "core/rules/rules_referee.h"
+
+#include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/strings.h"
+
+namespace zermelo::rules {
+
+RulesReferee::RulesReferee(const RulesGame& game, Budget& budget)
+    : game_(game),
+      program_(game.definition().program()),
+      layout_(game.layout()),
+      machine_(program_, budget),
+      labels_(budget),
+      target_(budget) {
+  game.Lend(machine_);
+}
+
+std::optional<Integer> RulesReferee::Result(PositionView position) {
+  const Word outcome = program_.result ? Call(*program_.result, position) : kNone;
+  if (outcome == kNone) return std::nullopt;
+  return Worth(outcome, TurnOf(position));
+}
+
+void RulesReferee::MovesFrom(PositionView position, size_t first, MoveVisitor visit) {
+  from_.assign(position.begin(), position.end());
+  moves_to_skip_ = first;
+  visit_ = &visit;
+  labels_.Clear();
+  target_.Truncate(0);
+  target_.push_back(0);  // The turn of a sum.
+  Call(program_.moves, position);
+}
+
+Integer RulesReferee::Stuck(PositionView position) {
+  if (program_.stuck) return Worth(Call(*program_.stuck, position), TurnOf(position));
+  return program_.traits.scored ? 0 : kLoss;
+}
+
+void RulesReferee::Canonicalize(Position& position) {
+  if (!program_.canonical) return;
+  const Word state = Call(*program_.canonical, position);
+  target_.Truncate(0);
+  layout_.Pack(ObjectOf(state).items, TurnOf(position), machine_.runtime(), target_);
+  position.assign(target_.begin(), target_.end());
+}
+
+std::string RulesReferee::Show(PositionView position) {
+  if (program_.show) return ToUtf8(Call(*program_.show, position));
+  return ShowFields(game_.definition().outline().fields, game_.Fields(position));
+}
+
+void RulesReferee::Part(const Word* fields, const Word* state) {
+  if (moves_to_skip_ == 0) PackPart(layout_, fields, machine_.runtime(), target_, from_, state);
+}
+
+bool RulesReferee::Move(std::span<const Word> operands, const Word* state) {
+  const bool splits = program_.traits.splits;
+  const std::span<const Word> label = operands.subspan(splits ? 0 : 2 + program_.fields.size());
+  labels_.Add(label);
+  if (moves_to_skip_ > 0) {
+    --moves_to_skip_;
+    return true;
+  }
+  if (!splits) {
+    target_.Truncate(0);
+    layout_.Pack(operands.data() + 2, TurnOf(from_) ^ (IsTrue(operands[1]) ? 0 : 1),
+                 machine_.runtime(), target_, from_, state);
+  }
+  const Integer points = ToInteger(splits ? 0 : operands[0]);
+  const bool wants_more = (*visit_)({target_, points, [&] { return LabelText(label); }});
+  target_.Truncate(1);
+  return wants_more;
+}
+
+Word RulesReferee::Call(uint32_t function, PositionView position) {
+  Word* state = machine_.Enter(function);
+  layout_.Unpack(position, machine_.runtime(), state);
+  return machine_.Run(*this);
+}
+
+// To the player to move.
+Integer RulesReferee::Worth(Word outcome, int turn) const {
+  if (program_.traits.scored) return ToInteger(outcome);
+  switch (static_cast<Outcome>(SmallValue(outcome))) {
+    case Outcome::kWin:
+      return kWin;
+    case Outcome::kLoss:
+      return kLoss;
+    case Outcome::kFirst:
+      return turn == 0 ? kWin : kLoss;
+    case Outcome::kSecond:
+      return turn == 0 ? kLoss : kWin;
+    default:
+      return kDraw;
+  }
+}
+
+}  // namespace zermelo::rules

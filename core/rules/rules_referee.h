@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/rules/rules_game.h"
+#include "core/rules/runtime/labels.h"
+
+namespace zermelo::rules {
+
+// Applies a rules file with the interpreter.
+class RulesReferee final : public Referee, private Host {
+ public:
+  RulesReferee(const RulesGame& game, Budget& budget);
+
+  std::optional<Integer> Result(PositionView position) override;
+  void Moves(PositionView position, MoveVisitor visit) override { MovesFrom(position, 0, visit); }
+  void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
+  Integer Stuck(PositionView position) override;
+  void Canonicalize(Position& position) override;
+  std::string Show(PositionView position) override;
+
+ private:
+  void Part(const Word* fields, const Word* state) override;
+  bool Move(std::span<const Word> operands, const Word* state) override;
+
+  Word Call(uint32_t function, PositionView position);
+  Integer Worth(Word outcome, int turn) const;
+
+  const RulesGame& game_;
+  const Program& program_;
+  const Layout& layout_;
+  Machine machine_;
+  LabelSet labels_;
+  Array<uint64_t> target_;
+
+  // While moves are visited.
+  Position from_;  // A copy, since the visitor may move the original.
+  size_t moves_to_skip_ = 0;
+  const MoveVisitor* visit_ = nullptr;
+};
+
+}  // namespace zermelo::rules

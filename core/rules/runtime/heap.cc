@@ -1,0 +1,93 @@
+#include "core/rules/runtime/heap.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "core/base/array.h"
+#include "core/rules/limits.h"
+#include "core/rules/syntax/source.h"
+
+namespace zermelo::rules {
+
+void CheckItemCount(size_t count) {
+  if (count <= kMostItems) return;
+  throw Fault(
+      fmt::format("this would pass the limit of {} items in a list, a set or a string", kMostItems),
+      Reason::kLimitPassed);
+}
+
+Word Heap::Copy(Object::Kind kind, std::span<const Word> items) {
+  const Object& copy = New(kind, items.size());
+  std::ranges::copy(items, copy.items);
+  return WordOf(copy);
+}
+
+void Heap::Reserve(Object& list, size_t size) {
+  if (size <= list.capacity()) return;
+  const size_t capacity = std::bit_ceil(std::max<size_t>(size, 8));
+  Word* items = Allocate(capacity);
+  std::ranges::copy(list.span(), items);
+  list.items = items;
+  list.capacity_log2 = static_cast<uint8_t>(std::countr_zero(capacity));
+}
+
+void Heap::AddChunk(size_t items, size_t extra) {
+  constexpr size_t kSmallestChunkWords = 120;
+  CheckItemCount(items);
+  budget_->Poll();
+  const size_t words = std::max(
+      items + extra, std::clamp(2 * taken_words_, kSmallestChunkWords, kLargestChunkWords));
+  Pages chunk(*budget_);
+  chunk.GrowTo(words * sizeof(Word));
+  first_ = next_ = static_cast<Word*>(chunks_.emplace_back(std::move(chunk)).data());
+  end_ = first_ + words;
+  taken_words_ += words;
+}
+
+// Keeps the last chunk, which is likely to be enough for the next call, unless it is a huge one.
+void Heap::Shrink() {
+  if (static_cast<size_t>(end_ - first_) > kLargestChunkWords) {
+    *this = Heap(*budget_);
+    return;
+  }
+  chunks_.erase(chunks_.begin(), chunks_.end() - 1);
+  taken_words_ = end_ - first_;
+  collect_at_words_ = kLeastCollectedWords;
+}
+
+void Heap::Move(std::initializer_list<std::span<Word>> roots, bool freeze) {
+  const Heap old = std::exchange(*this, Heap(*budget_));
+  Array<Object*> unscanned(*budget_);
+  const auto forward = [&](Word& word) {
+    if (!IsObject(word) || ObjectOf(word).access == Object::Access::kPermanent) return;
+    Object& object = ObjectOf(word);
+    if (object.kind != Object::Kind::kMoved) {
+      if (freeze) object.capacity_log2 = 0;
+      Object& copy = New(object.kind, object.capacity());
+      std::ranges::copy(object.span(), copy.items);
+      object.items = copy.items;
+      copy = object;
+      if (freeze) copy.access = Object::Access::kPermanent;
+      if (copy.kind != Object::Kind::kBigInt) unscanned.push_back(&copy);
+      object.kind = Object::Kind::kMoved;
+      object.items = reinterpret_cast<Word*>(&copy);
+    }
+    word = WordOf(*reinterpret_cast<Object*>(object.items));
+  };
+  size_t root_words = 0;
+  for (const std::span<Word> words : roots) {
+    std::ranges::for_each(words, forward);
+    root_words += words.size();
+  }
+  while (!unscanned.empty()) {
+    const Object* object = unscanned.back();
+    unscanned.Truncate(unscanned.size() - 1);
+    std::ranges::for_each(object->span(), forward);
+  }
+  collect_at_words_ = 2 * taken_words_ + root_words + kLeastCollectedWords;
+}
+
+}  // namespace zermelo::rules

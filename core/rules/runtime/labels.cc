@@ -1,0 +1,138 @@
+#include "core/rules/runtime/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "core/base/text.h"
+#include "core/rules/limits.h"
+#include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/strings.h"
+
+namespace zermelo::rules {
+namespace {
+
+constexpr uint64_t kSeed = 0x243f6a8885a308d3;
+
+// One to one in either argument.
+uint64_t Mix(uint64_t hash, uint64_t more) {
+  hash = (hash ^ more) * 0x9e3779b97f4a7c15;
+  hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
+  return hash ^ hash >> 32;
+}
+
+bool Is(Word value, Object::Kind kind) { return IsObject(value) && ObjectOf(value).kind == kind; }
+
+// Visits the ints and strings.
+template <typename Visitor>
+void ForEachPiece(std::span<const Word> label, Visitor visit) {
+  for (const Word item : label) {
+    if (Is(item, Object::Kind::kList) || Is(item, Object::Kind::kTuple)) {
+      for (const Word piece : ItemsOf(item)) visit(piece);
+    } else {
+      visit(item);
+    }
+  }
+}
+
+// The immediate int that is written exactly so, if there is one.
+std::optional<Word> SpeltInt(std::span<const Word> text) {
+  const bool negative = !text.empty() && text[0] == Small('-');
+  const std::span<const Word> digits = text.subspan(negative ? 1 : 0);
+  if (digits.empty() || (digits[0] == Small('0') && text.size() > 1)) return std::nullopt;
+  int64_t number = 0;
+  for (const Word code : digits) {
+    const int64_t digit = SmallValue(code) - '0';
+    if (digit < 0 || digit > 9 || std::abs(number) > (int64_t{1} << 62) / 10) return std::nullopt;
+    number = number * 10 + (negative ? -digit : digit);
+  }
+  return FitsSmall(number) ? std::optional(Small(number)) : std::nullopt;
+}
+
+// What stands between colons is hashed as an int where it spells one, so "1:2" matches (1, 2).
+uint64_t MixText(uint64_t hash, Word text) {
+  const std::span<const Word> codes = ItemsOf(text);
+  uint64_t letters = kSeed;
+  size_t start = 0;
+  for (size_t i = 0; i <= codes.size(); ++i) {
+    if (i == codes.size() || codes[i] == Small(':')) {
+      hash = Mix(hash, SpeltInt(codes.subspan(start, i - start)).value_or(letters | 1));
+      letters = kSeed;
+      start = i + 1;
+    } else if (codes[i] == Small(',') || codes[i] == Small(' ')) {
+      throw Fault(fmt::format("the label {} has a comma or a space; use a tuple, written with ':'",
+                              Quote(ToUtf8(text))));
+    } else {
+      letters = Mix(letters, codes[i]);
+    }
+  }
+  return hash;
+}
+
+uint64_t MixObject(uint64_t hash, Word piece) {
+  if (piece == kNone) throw Fault("a label cannot be None");
+  if (Is(piece, Object::Kind::kText)) return MixText(hash, piece);
+  uint64_t letters = kSeed;
+  for (const char digit : ToInteger(piece).ToString()) letters = Mix(letters, Small(digit));
+  return Mix(hash, letters | 1);
+}
+
+}  // namespace
+
+std::string LabelText(std::span<const Word> label) {
+  std::string text;
+  const char* separator = "";
+  ForEachPiece(label, [&](Word piece) {
+    text += std::exchange(separator, ":");
+    text += Is(piece, Object::Kind::kText) ? ToUtf8(piece) : ToInteger(piece).ToString();
+  });
+  return text;
+}
+
+void LabelSet::Add(std::span<const Word> label) {
+  uint64_t hash = kSeed;
+  size_t length = 0;  // Never more than that of the text.
+  ForEachPiece(label, [&](Word piece) {
+    length += IsObject(piece) ? ObjectOf(piece).size + 1 : 1;
+    if (length > kMostLabelLength) {
+      throw Fault(fmt::format("this label passes the limit of {} characters", kMostLabelLength),
+                  Reason::kLimitPassed);
+    }
+    if (IsObject(piece)) budget_.Poll();
+    hash = IsImmediate(piece) ? Mix(hash, piece) : MixObject(hash, piece);
+  });
+  if (++count_ > kMostMoves) {
+    throw Fault(fmt::format("this position passes the limit of {} moves", kMostMoves),
+                Reason::kLimitPassed);
+  }
+  if (count_ * 2 > slots_.size()) Grow();
+  if (!Insert(hash)) {
+    throw Fault(
+        fmt::format("two moves of one position have the label {}; give each its own, such "
+                    "as a tuple of everything that is chosen",
+                    Quote(LabelText(label))));
+  }
+}
+
+bool LabelSet::Insert(uint64_t hash) {
+  for (size_t at = hash;; ++at) {
+    Slot& slot = slots_[at & (slots_.size() - 1)];
+    if (slot.generation != generation_) {
+      slot = {hash, generation_};
+      return true;
+    }
+    if (slot.hash == hash) return false;
+  }
+}
+
+void LabelSet::Grow() {
+  const Array<Slot> old =
+      std::exchange(slots_, Array<Slot>(budget_, std::max<size_t>(32, 2 * slots_.size())));
+  for (const Slot& slot : old) {
+    if (slot.generation == generation_) Insert(slot.hash);
+  }
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,45 @@
+// A label is a run of values: ints, strings, and lists or tuples of those.
+
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "core/base/array.h"
+#include "core/rules/ir/word.h"
+
+namespace zermelo::rules {
+
+std::string LabelText(std::span<const Word> label);
+
+// The labels of one position so far. It keeps a 64-bit hash of each one's text, which it works out
+// without writing the text.
+class LabelSet {
+ public:
+  explicit LabelSet(Budget& budget) : budget_(budget), slots_(budget) {}
+
+  void Clear() {
+    ++generation_;
+    count_ = 0;
+  }
+
+  // Throws Fault if the label is malformed, a repeat, or one too many.
+  void Add(std::span<const Word> label);
+
+ private:
+  struct Slot {
+    uint64_t hash;
+    uint64_t generation;  // The slot is free unless this is the current one.
+  };
+
+  bool Insert(uint64_t hash);
+  void Grow();
+
+  Budget& budget_;
+  Array<Slot> slots_;
+  uint64_t generation_ = 1;
+  size_t count_ = 0;
+};
+
+}  // namespace zermelo::rules

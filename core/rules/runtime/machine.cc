@@ -1,0 +1,292 @@
+#include "core/rules/runtime/machine.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/rules/limits.h"
+#include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/sets.h"
+#include "core/rules/runtime/strings.h"
+
+namespace zermelo::rules {
+namespace {
+
+[[noreturn]] void Fail(Word message, Reason reason = Reason::kBadRules) {
+  throw Fault(ToUtf8(message), reason);
+}
+
+inline Word Unless(Word value, Word refused, const Word& message) {
+  if (value == refused) Fail(message);
+  return value;
+}
+
+inline bool Less(Runtime& runtime, Word a, Word b) {
+  return IsImmediate(a | b) ? Signed(a) < Signed(b) : Order(runtime, a, b) < 0;
+}
+
+// Returns whether there was one.
+inline bool TakeNext(Word& items, Word& index, Word& item) {
+  if (IsImmediate(items)) {
+    if (items == 0) return false;
+    item = TakeLeast(items);
+    return true;
+  }
+  const Object& object = ObjectOf(items);
+  if (index >= Small(object.size)) return false;
+  item = object.items[index / 2];
+  index += Small(1);
+  return true;
+}
+
+}  // namespace
+
+Machine::Machine(const Program& program, Budget& budget)
+    : runtime_(program, budget), registers_(budget), callers_(budget) {}
+
+Word* Machine::Enter(uint32_t function) {
+  runtime_.budget.Poll();
+  runtime_.heap.Clear();
+  callers_.Truncate(0);
+  registers_.Truncate(0);
+  const Function& entered = runtime_.program.functions[function];
+  Push(entered, entered.frame);
+  return registers();
+}
+
+Word Machine::Run(Host& host) {
+  try {
+    return Execute(host);
+  } catch (const Fault& fault) {
+    place().Fail(fault.what(), fault.reason());
+  }
+}
+
+Place Machine::place() const {
+  return frame_.function->places[frame_.at - frame_.function->code.data()];
+}
+
+Word Machine::Execute(Host& host) {
+  Runtime& runtime = runtime_;
+  const Instruction* code = frame_.function->code.data();
+  const Instruction* next = frame_.at;
+  Word* r = registers();
+  const auto jump_if = [&](bool condition, const Instruction& in) {
+    if (condition) next = code + in.e;
+  };
+  const auto switch_frame = [&] {
+    code = frame_.function->code.data();
+    next = frame_.at;
+    r = registers();
+  };
+  while (true) {
+    const Instruction& in = *next;
+    frame_.at = next++;
+    switch (in.op) {
+      case Op::kCopy:
+        r[in.a] = r[in.b];
+        break;
+      case Op::kAdd:
+        r[in.a] = Add(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kSubtract:
+        r[in.a] = Subtract(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kMultiply:
+        r[in.a] = Multiply(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kDivide:
+        r[in.a] = Divide(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kModulo:
+        r[in.a] = Modulo(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kAnd:
+        r[in.a] = BitAnd(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kOr:
+        r[in.a] = BitOr(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kXor:
+        r[in.a] = BitXor(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kShiftLeft:
+        r[in.a] = ShiftLeft(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kShiftRight:
+        r[in.a] = ShiftRight(runtime, r[in.b], r[in.c]);
+        break;
+      case Op::kLoop:
+        Breathe();
+        [[fallthrough]];
+      case Op::kJump:
+        next = code + in.e;
+        break;
+      case Op::kJumpIfLess:
+        jump_if(Less(runtime, r[in.b], r[in.c]), in);
+        break;
+      case Op::kJumpIfAtMost:
+        jump_if(!Less(runtime, r[in.c], r[in.b]), in);
+        break;
+      case Op::kJumpIfEqual:
+        jump_if(Equal(runtime, r[in.b], r[in.c]), in);
+        break;
+      case Op::kJumpIfUnequal:
+        jump_if(!Equal(runtime, r[in.b], r[in.c]), in);
+        break;
+      case Op::kJumpIfTrue:
+        jump_if(IsTrue(r[in.b]), in);
+        break;
+      case Op::kJumpIfFalse:
+        jump_if(!IsTrue(r[in.b]), in);
+        break;
+      case Op::kNext:
+        jump_if(!TakeNext(r[in.b], r[in.c], r[in.a]), in);
+        break;
+      case Op::kItem:
+        r[in.a] = ItemAt(r[in.b], r[in.c]);
+        break;
+      case Op::kMember:
+        r[in.a] = ItemsOf(r[in.b])[in.c];
+        break;
+      case Op::kLength:
+        r[in.a] = Small(ObjectOf(r[in.b]).size);
+        break;
+      case Op::kPack:
+        r[in.a] = Pack(in);
+        break;
+      case Op::kRoutine:
+        runtime.budget.Poll();
+        r[in.a] =
+            kRoutines[static_cast<size_t>(in.routine)](runtime, r[in.b], r[in.c], r[in.d], r[in.e]);
+        break;
+      case Op::kGlobal:
+        r[in.a] = Unless(globals_[in.b], kUnset, r[in.c]);
+        break;
+      case Op::kSetGlobal:
+        own_globals_[in.b] = r[in.c];
+        break;
+      case Op::kRefuse:
+        Unless(r[in.b], r[in.c], r[in.d]);
+        break;
+      case Op::kFail:
+        Fail(r[in.b], static_cast<Reason>(in.c));
+      case Op::kCall:
+        Call(in);
+        switch_frame();
+        break;
+      case Op::kReturn:
+        if (callers_.empty()) return r[in.b];
+        Return(r[in.b]);
+        switch_frame();
+        break;
+      case Op::kStart:
+        r[in.a] = Start(in);
+        break;
+      case Op::kResume:
+        Resume(in);
+        switch_frame();
+        break;
+      case Op::kYield:
+        Yield(r[in.b]);
+        switch_frame();
+        break;
+      case Op::kInput:
+        r[in.a] = host.Input(in.b, r[in.c]);
+        break;
+      case Op::kNeedGame:
+        host.NeedGame();
+        break;
+      case Op::kDeclare:
+        host.Declare();
+        break;
+      case Op::kPart:
+        host.Part(Listed(in).data(), r);
+        break;
+      case Op::kMove:
+        if (!host.Move(Listed(in), r)) return kNone;
+        break;
+      default:
+        __builtin_unreachable();
+    }
+  }
+}
+
+inline std::span<const Word> Machine::Listed(const Instruction& in) {
+  if (listed_.size() < in.d) listed_.resize(in.d);
+  const Register* list = frame_.function->lists.data() + in.c;
+  const Word* values = registers();
+  for (size_t i = 0, count = in.d; i < count; ++i) listed_[i] = values[list[i]];
+  return {listed_.data(), in.d};
+}
+
+Word Machine::Pack(const Instruction& in) {
+  const Object& object = runtime_.heap.New(static_cast<Object::Kind>(in.b), in.d);
+  const Register* list = frame_.function->lists.data() + in.c;
+  for (Word& item : object.span()) item = registers()[*list++];
+  return WordOf(object);
+}
+
+// Only here are there no values but those in registers and globals.
+inline void Machine::Breathe() {
+  runtime_.budget.Poll();
+  if (runtime_.heap.wants_collection()) [[unlikely]] {
+    runtime_.heap.Collect({std::span<Word>(registers_), own_globals_});
+  }
+}
+
+void Machine::Push(const Function& function, std::span<const Word> first_values) {
+  if (callers_.size() > kMostCallDepth) {
+    throw Fault(fmt::format("these calls pass the limit of {} deep; does the recursion ever end?",
+                            kMostCallDepth),
+                Reason::kLimitPassed);
+  }
+  const size_t base = registers_.size();
+  registers_.MakeRoom(first_values.size());
+  std::ranges::copy(first_values, registers_.end());
+  registers_.Truncate(base + first_values.size());
+  frame_ = {&function, function.code.data(), base};
+}
+
+void Machine::Call(const Instruction& in) {
+  Breathe();
+  const std::span<const Word> arguments = Listed(in);
+  const Function& function = runtime_.program.functions[in.b];
+  callers_.push_back(frame_);
+  Push(function, function.frame);
+  std::ranges::copy(arguments, registers());
+}
+
+Word Machine::Start(const Instruction& in) {
+  const Function& function = runtime_.program.functions[in.b];
+  const Object& coroutine = runtime_.heap.New(Object::Kind::kCoroutine, function.frame.size() + 1);
+  *std::ranges::copy(function.frame, coroutine.items).out = Small(0);
+  std::ranges::copy(Listed(in), coroutine.items);
+  return WordOf(coroutine);
+}
+
+void Machine::Resume(const Instruction& in) {
+  Breathe();
+  const std::span<const Word> saved = ItemsOf(registers()[in.c]);
+  callers_.push_back(frame_);
+  Push(runtime_.program.functions[in.b], saved.first(saved.size() - 1));
+  frame_.at += SmallValue(saved.back());
+}
+
+void Machine::Return(Word value) {
+  registers_.Truncate(frame_.base);
+  frame_ = callers_.back();
+  callers_.Truncate(callers_.size() - 1);
+  registers()[frame_.at++->a] = value;
+}
+
+void Machine::Yield(Word value) {
+  const Frame& caller = callers_.back();
+  Word* saved = ObjectOf(registers_[caller.base + caller.at->c]).items;
+  *std::copy(registers(), registers_.end(), saved) =
+      Small(frame_.at + 1 - frame_.function->code.data());
+  Return(value);
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,79 @@
+// The part of formula.h that reads `name=value`.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/rules/formula.h"
+
+namespace zermelo {
+namespace {
+
+bool IsNumber(const Datum& value) {
+  return value.kind == Datum::Kind::kInt || value.kind == Datum::Kind::kBool;
+}
+
+// Returns whether it suits.
+bool Convert(Datum& value, DatumType type) {
+  const bool is_collection = value.kind == Datum::Kind::kList ||
+                             value.kind == Datum::Kind::kTuple || value.kind == Datum::Kind::kSet;
+  const auto convert_items = [&](Datum::Kind kind, DatumType item_type) {
+    value.kind = kind;
+    return is_collection &&
+           std::ranges::all_of(value.items, [&](Datum& item) { return Convert(item, item_type); });
+  };
+  if (type.lists > 0) return convert_items(Datum::Kind::kList, {type.leaf, type.lists - 1});
+  if (type.leaf == Datum::Kind::kSet) {
+    if (!convert_items(Datum::Kind::kSet, {})) return false;
+    std::ranges::sort(value.items, {}, &Datum::number);
+    value.items.erase(std::ranges::unique(value.items).begin(), value.items.end());
+    return true;
+  }
+  if (type.leaf == Datum::Kind::kText) return value.kind == type.leaf;
+  if (!IsNumber(value)) return false;
+  value.kind = type.leaf;
+  return type.leaf == Datum::Kind::kInt || value.number == 0 || value.number == 1;
+}
+
+// The type of a value that a setting gave, as far as its items show.
+DatumType TypeOf(const Datum& value) {
+  if (value.kind != Datum::Kind::kList) return {value.kind};
+  DatumType item;
+  for (const Datum& inner : value.items) {
+    const DatumType type = TypeOf(inner);
+    if (type.lists > item.lists || type.leaf != Datum::Kind::kInt) item = type;
+  }
+  return {item.leaf, item.lists + 1};
+}
+
+}  // namespace
+
+Datum ConvertSetting(const Variable& variable, const Datum& value) {
+  Datum converted = value;
+  if (Convert(converted, variable.type)) return converted;
+  throw Error(Reason::kBadSetting, fmt::format("{} must be {}, not {}", variable.name,
+                                               variable.type.ToString(), Quote(value.ToString())));
+}
+
+Datum EvaluateSetting(const Variable& variable, std::string_view text, const NamedData& names,
+                      Budget& budget) {
+  if (variable.type == DatumType{Datum::Kind::kText}) return Datum::Text(std::string(text));
+  std::vector<Variable> variables;
+  std::vector<const Datum*> values;
+  for (const auto& [name, value] : names) {
+    variables.push_back({name, TypeOf(value)});
+    values.push_back(&value);
+  }
+  const Formula formula(variable.name, text, variables, nullptr, budget);
+  return ConvertSetting(
+      variable,
+      Evaluator(formula, budget)
+          .Evaluate([&](size_t i) { return ConvertSetting(variables[i], *values[i]); },
+                    []() -> const Game& { throw std::logic_error("a setting has no game"); }));
+}
+
+}  // namespace zermelo

@@ -1,0 +1,175 @@
+// The parser's numbers, strings and f-strings.
+
+#include <fmt/core.h>
+#include <gmpxx.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "absl/strings/ascii.h"
+#include "core/base/text.h"
+#include "core/rules/limits.h"
+#include "core/rules/syntax/parser.h"
+#include "core/rules/syntax/utf8.h"
+
+namespace zermelo::rules {
+namespace {
+
+int BaseOf(std::string_view literal) {
+  if (literal.starts_with("0x")) return 16;
+  if (literal.starts_with("0o")) return 8;
+  return literal.starts_with("0b") ? 2 : 10;
+}
+
+// The digits that must follow a backslash and `letter`.
+size_t HexDigitsAfter(char letter) {
+  if (letter == 'x') return 2;
+  if (letter == 'u') return 4;
+  return letter == 'U' ? 8 : 0;
+}
+
+// The text at the end of an f-string's pieces, to be added to.
+std::string& LastText(Node& pieces) {
+  if (pieces.children.empty() || pieces.children.back().kind != Syntax::kText) {
+    pieces.children.push_back({Syntax::kText, pieces.place});
+  }
+  return pieces.children.back().text;
+}
+
+}  // namespace
+
+Node Parser::Number() {
+  const Place place = Here();
+  const std::string literal = absl::AsciiStrToLower(std::string(Take().text));
+  const int base = BaseOf(literal);
+  std::string digits = literal.substr(base == 10 ? 0 : 2);
+  std::erase(digits, '_');
+  mpz_class number;
+  if (literal.ends_with('_') || literal.find("__") != std::string::npos ||
+      number.set_str(digits, base) != 0) {
+    place.Fail(fmt::format("{} is not a number; write * to multiply", Quote(literal)));
+  }
+  if (base == 10 && literal[0] == '0' && number != 0) {
+    place.Fail("a number cannot start with 0; drop the zero, or write 0o for octal");
+  }
+  if (mpz_sizeinbase(number.get_mpz_t(), 2) > kMostIntegerBits) {
+    place.Fail(fmt::format("this number is past the limit of {} bits", kMostIntegerBits),
+               Reason::kLimitPassed);
+  }
+  return Make(Syntax::kInt, place, number.get_str(16));
+}
+
+// Neighbouring literals, which are one string.
+Node Parser::Strings() {
+  Node pieces = Make(Syntax::kTemplate, Here());
+  LastText(pieces);
+  while (At(Token::Kind::kString)) {
+    const Token& token = Take();
+    const size_t start = token.text.find_first_of("'\"");
+    const std::string prefix = absl::AsciiStrToLower(std::string(token.text.substr(0, start)));
+    const auto has = [&](char letter) { return prefix.find(letter) != std::string::npos; };
+    if (has('b')) source_.Fail(token.offset, "there are no bytes; drop the b");
+    const size_t marks = token.text.substr(start, 3) == std::string(3, token.text[start]) ? 3 : 1;
+    Quoted quoted{token.offset + start + marks, token.offset + token.text.size() - marks, has('r')};
+    if (has('f')) Template(quoted, /*is_format=*/false, pieces);
+    while (quoted.at < quoted.end) Character(quoted, LastText(pieces));
+  }
+  return pieces.children.size() == 1 ? std::move(pieces.children[0]) : std::move(pieces);
+}
+
+// Reads an f-string to its end, or the format of one of its values up to the closing brace.
+void Parser::Template(Quoted& quoted, bool is_format, Node& pieces) {
+  while (quoted.at < quoted.end) {
+    const std::string_view rest = source_.text().substr(quoted.at, quoted.end - quoted.at);
+    if (!is_format && (rest.starts_with("{{") || rest.starts_with("}}"))) {
+      LastText(pieces) += rest[0];
+      quoted.at += 2;
+    } else if (rest[0] == '{') {
+      Adopt(pieces, Replacement(quoted));
+    } else if (rest[0] == '}') {
+      if (is_format) return;
+      source_.Fail(quoted.at, "this '}' closes nothing; write }} for the character itself");
+    } else {
+      Character(quoted, LastText(pieces));
+    }
+  }
+}
+
+// {value=!conversion:format}
+Node Parser::Replacement(Quoted& quoted) {
+  const Level level(*this);
+  const std::string_view text = source_.text().substr(0, quoted.end);
+  const Place place{&source_, quoted.at++};
+  const size_t end = EndOfReplacedValue(quoted);
+  Node node = Make(Syntax::kFormat, place);
+  if (end < quoted.end) {
+    if (const size_t last = text.find_last_not_of(' ', end - 1); text[last] == '=') {
+      source_.Fail(last, "there is no '=' in an f-string's braces; write x={x}");
+    }
+    Parser inner(source_, ReadExpressionTokens(source_, quoted.at, end), depth_);
+    Adopt(node, inner.WholeExpression());
+  }
+  quoted.at = end;
+  if (text.substr(end).starts_with('!')) {
+    node.text.push_back(source_.text()[end + 1]);
+    if (end + 1 == quoted.end || (node.text != "r" && node.text != "s")) source_.Fail(end, "write !r, !s or neither");
+    quoted.at += 2;
+  }
+  Node format;
+  if (text.substr(quoted.at).starts_with(':')) {
+    format = Make(Syntax::kTemplate, {&source_, quoted.at++});
+    Template(quoted, /*is_format=*/true, format);
+  }
+  Adopt(node, std::move(format));
+  if (!text.substr(quoted.at++).starts_with('}')) {
+    place.Fail(
+        "this '{' is never closed; write {{ for the character itself, and the other kind of quote "
+        "inside braces");
+  }
+  return node;
+}
+
+size_t Parser::EndOfReplacedValue(const Quoted& quoted) const {
+  const std::string_view text = source_.text();
+  int open = 0;
+  for (size_t at = quoted.at; at < quoted.end; ++at) {
+    const char c = text[at];
+    if (open == 0 && (c == '}' || c == ':' || (c == '!' && text[at + 1] != '='))) return at;
+    if (c == '(' || c == '[' || c == '{') ++open;
+    if (c == ')' || c == ']' || c == '}') --open;
+    if (c == '\'' || c == '"') at = std::min(text.find(c, at + 1), quoted.end);
+  }
+  return quoted.end;
+}
+
+// Moves one byte or one escape to `text`.
+void Parser::Character(Quoted& quoted, std::string& text) const {
+  constexpr std::string_view kEscapes = "\\'\"abfnrtv";
+  constexpr std::string_view kMeanings = "\\'\"\a\b\f\n\r\t\v";
+  const size_t start = quoted.at++;
+  const std::string_view rest = source_.text().substr(start, quoted.end - start);
+  const char letter = rest[0] == '\\' && !quoted.is_raw && rest.size() > 1 ? rest[1] : '\0';
+  const size_t hex_digits = HexDigitsAfter(letter);
+  if (const size_t escape = kEscapes.find(letter); escape != std::string_view::npos) {
+    text += kMeanings[escape];
+    ++quoted.at;
+  } else if (letter == '\n') {
+    ++quoted.at;
+  } else if (hex_digits > 0 || (letter >= '0' && letter <= '7')) {
+    const std::string_view digits = hex_digits > 0 ? rest.substr(2, hex_digits) : rest.substr(1, 3);
+    uint32_t code = 0;
+    const char* end =
+        std::from_chars(digits.begin(), digits.end(), code, hex_digits > 0 ? 16 : 8).ptr;
+    if (static_cast<size_t>(end - digits.begin()) < hex_digits || !IsCharacter(code)) {
+      source_.Fail(start, "this escape names no character; write \\\\ for a backslash");
+    }
+    AppendUtf8(code, text);
+    quoted.at = start + (end - rest.begin());
+  } else if (letter == 'N') {
+    source_.Fail(start, "there is no \\N{...}; write the character itself");
+  } else {
+    text += rest[0];
+  }
+}
+
+}  // namespace zermelo::rules

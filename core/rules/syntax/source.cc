@@ -1,0 +1,60 @@
+#include "core/rules/syntax/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_replace.h"
+#include "core/base/text.h"
+#include "core/rules/limits.h"
+#include "core/rules/syntax/utf8.h"
+
+namespace zermelo::rules {
+namespace {
+
+// The part of a line around `column`, and a caret under that.
+std::string Excerpt(const std::u32string& line, size_t column) {
+  constexpr size_t kReach = 100;
+  const size_t first = column > kReach ? column - kReach / 2 : 0;
+  std::string shown = first > 0 ? "..." : "";
+  const size_t indent = shown.size() + column - first;
+  for (const char32_t code : line.substr(first, column - first + kReach)) {
+    AppendUtf8(code < ' ' ? ' ' : code, shown);
+  }
+  if (line.size() > column + kReach) shown += "...";
+  return fmt::format("    {}\n    {}^", shown, std::string(indent, ' '));
+}
+
+}  // namespace
+
+Source::Source(std::string name, std::string_view text, Reason blame)
+    : name_(std::move(name)), blame_(blame) {
+  if (text.size() > kMostSourceBytes) {
+    throw Error(Reason::kLimitPassed,
+                fmt::format("{}: the text is {} bytes long, and the limit is {}", name_,
+                            text.size(), FormatBytes(kMostSourceBytes)));
+  }
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text_ = absl::StrReplaceAll(std::string(text), {{"\r\n", "\n"}, {"\r", "\n"}});
+  if (!text_.ends_with('\n')) text_ += '\n';
+  for (std::string_view rest = text_; !rest.empty();) {
+    const size_t offset = text_.size() - rest.size();
+    if (TakeCharacter(rest).value_or(0) == 0) {
+      Fail(offset, "this is not UTF-8 text; save the file with the UTF-8 encoding");
+    }
+  }
+}
+
+void Source::Fail(size_t offset, std::string_view cause, Reason reason) const {
+  offset = std::min(offset, text_.size() - 1);
+  const std::string_view before = text().substr(0, offset);
+  const size_t start = before.rfind('\n') + 1;
+  const size_t column = DecodeUtf8(before.substr(start)).size();
+  const std::u32string line = DecodeUtf8(text().substr(start, text_.find('\n', offset) - start));
+  throw Error(reason == Reason::kBadRules ? blame_ : reason,
+              fmt::format("{}:{}:{}: {}\n{}", name_, std::ranges::count(before, '\n') + 1,
+                          column + 1, cause, Excerpt(line, std::min(column, line.size()))));
+}
+
+}  // namespace zermelo::rules
