@@ -44,8 +44,7 @@ std::string AnswerText(const v1::Query& query, const v1::Result& result) {
       return LinesText(query.lines(), result.lines());
     case v1::Result::kMatch:
       return MatchText(query.match(), result.subject(), result.match());
-    case v1::Result::kEvaluate:
-    case v1::Result::ANSWER_NOT_SET:
+    default:
       break;
   }
   throw Error(Exit::kFault, "the server answered another question");

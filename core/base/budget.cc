@@ -10,11 +10,11 @@ namespace zermelo {
 Budget::Budget(const Allowance& allowance)
     : allowance_(allowance), memory_(allowance.memory_bytes, allowance.shared_memory) {
   if (allowance_.progress == nullptr) allowance_.progress = &unwatched_;
-  if (allowance_.time) {
-    deadline_.emplace(Alarm::Clock::now() + *allowance_.time, [this] { Stop(State::kOutOfTime); });
-  }
+  RestartClock();
   on_cancel_.emplace(allowance_.cancel, [this] { Stop(State::kCancelled); });
 }
+
+Budget::~Budget() { progress().AddMemory(-static_cast<int64_t>(memory_.used())); }
 
 void Budget::Charge(size_t bytes) {
   if (!memory_.TryTake(bytes)) {
@@ -24,12 +24,12 @@ void Budget::Charge(size_t bytes) {
                                   : "other questions hold the rest of the server's memory";
     throw Error(Reason::kOutOfMemory, cause + ", so the answer is unknown");
   }
-  progress().SetMemory(memory_.used());
+  progress().AddMemory(static_cast<int64_t>(bytes));
 }
 
 void Budget::Release(size_t bytes) {
   memory_.Give(bytes);
-  progress().SetMemory(memory_.used());
+  progress().AddMemory(-static_cast<int64_t>(bytes));
 }
 
 void Budget::Require(double bytes, std::string_view what) const {
@@ -40,9 +40,33 @@ void Budget::Require(double bytes, std::string_view what) const {
                           FormatBytes(static_cast<double>(memory_.limit()))));
 }
 
+void Budget::NoteProbablePrime() {
+  probable_primes_.store(true, std::memory_order_relaxed);
+  question_->probable_primes_.store(true, std::memory_order_relaxed);
+}
+
+void Budget::Serve(Budget* question) {
+  const auto held = static_cast<int64_t>(memory_.used());
+  progress().AddMemory(-held);
+  question_ = question != nullptr ? question : this;
+  progress().AddMemory(held);
+  if (question == nullptr) return;
+  memory_.SetLimit(question->memory_.limit());
+  if (probable_primes()) NoteProbablePrime();
+}
+
+void Budget::RestartClock() {
+  if (!allowance_.time) return;
+  deadline_.reset();
+  state_ = State::kRunning;
+  if (allowance_.cancel.stop_requested()) state_ = State::kCancelled;
+  deadline_.emplace(Alarm::Clock::now() + *allowance_.time, [this] { Stop(State::kOutOfTime); });
+}
+
 void Budget::Stop(State why) {
   State running = State::kRunning;
   state_.compare_exchange_strong(running, why);
+  stopped_.request_stop();
 }
 
 void Budget::ThrowStopped() const {

@@ -31,11 +31,14 @@ struct Allowance {
 class Budget {
  public:
   explicit Budget(const Allowance& allowance = {});
+  ~Budget();
+  Budget(const Budget&) = delete;
+  Budget& operator=(const Budget&) = delete;
 
   // Throws if the question was cancelled or its time is up. Costs one load.
   void Poll() const {
-    if (state_.load(std::memory_order_relaxed) != State::kRunning) [[unlikely]] {
-      ThrowStopped();
+    if (question_->state_.load(std::memory_order_relaxed) != State::kRunning) [[unlikely]] {
+      question_->ThrowStopped();
     }
   }
 
@@ -46,13 +49,24 @@ class Budget {
   void Require(double bytes, std::string_view what) const;
   size_t memory_left() const { return memory_.room(); }
   size_t memory_used() const { return memory_.used(); }
+  MemoryPool& memory() { return memory_; }
 
-  int threads() const { return allowance_.threads; }
-  Progress& progress() const { return *allowance_.progress; }
+  int threads() const { return question_->allowance_.threads; }
+  Progress& progress() const { return *question_->allowance_.progress; }
 
   // Records that the answer may rest on a number that passed a primality test without a proof.
-  void NoteProbablePrime() { probable_primes_.store(true, std::memory_order_relaxed); }
+  void NoteProbablePrime();
   bool probable_primes() const { return probable_primes_.load(std::memory_order_relaxed); }
+
+  // For work that outlasts a question, or is one piece of it. None of these is thread-safe.
+
+  // Keeps its own memory, but takes the limit on it, and everything else, from `question`, until it
+  // is given another or null.
+  void Serve(Budget* question);
+  // Gives it the whole of its time again.
+  void RestartClock();
+  // Is stopped when this budget is cancelled, or first runs out of time.
+  std::stop_token stopped() const { return stopped_.get_token(); }
 
  private:
   enum class State { kRunning, kCancelled, kOutOfTime };
@@ -60,6 +74,8 @@ class Budget {
   void Stop(State why);
   [[noreturn]] void ThrowStopped() const;
 
+  Budget* question_ = this;
+  std::stop_source stopped_;
   std::atomic<State> state_ = State::kRunning;
   std::atomic<bool> probable_primes_ = false;
   Allowance allowance_;

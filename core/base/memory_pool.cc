@@ -4,11 +4,18 @@
 
 namespace zermelo {
 
-bool MemoryPool::TryTake(size_t bytes) {
+bool MemoryPool::TryTakeOwn(size_t bytes) {
   size_t before = used();
   do {
     if (before > limit() || bytes > limit() - before) return false;
   } while (!used_.compare_exchange_weak(before, before + bytes, std::memory_order_relaxed));
+  return true;
+}
+
+bool MemoryPool::TryTake(size_t bytes) {
+  while (!TryTakeOwn(bytes)) {
+    if (!reclaim_ || !reclaim_()) return false;
+  }
   if (parent_ == nullptr || parent_->TryTake(bytes)) return true;
   used_.fetch_sub(bytes, std::memory_order_relaxed);
   return false;

@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
+#include <utility>
 
 namespace zermelo {
 
@@ -19,14 +21,22 @@ class MemoryPool {
   [[nodiscard]] bool TryTake(size_t bytes);
   void Give(size_t bytes);
 
+  // Neither of these may be called while the pool is in use. When the pool is full, `reclaim` is
+  // asked to free something that is only a cache, for as long as it says that it did.
+  void SetLimit(size_t limit) { limit_ = limit; }
+  void SetReclaimer(std::function<bool()> reclaim) { reclaim_ = std::move(reclaim); }
+
   size_t used() const { return used_.load(std::memory_order_relaxed); }
   size_t limit() const { return limit_; }
   // What is left under this pool's own limit; its parent may have less.
   size_t room() const;
 
  private:
+  bool TryTakeOwn(size_t bytes);
+
   size_t limit_;
   MemoryPool* parent_;
+  std::function<bool()> reclaim_;
   std::atomic<size_t> used_ = 0;
 };
 

@@ -11,6 +11,16 @@ void Progress::SetPhase(std::string phase) {
   SetFraction(0);
 }
 
+void Progress::AddPositions(uint64_t count) {
+  positions_.fetch_add(count, std::memory_order_relaxed);
+  if (whole_ != nullptr) whole_->AddPositions(count);
+}
+
+void Progress::AddMemory(int64_t bytes) {
+  memory_bytes_.fetch_add(bytes, std::memory_order_relaxed);
+  if (whole_ != nullptr) whole_->AddMemory(bytes);
+}
+
 void Progress::SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most) {
   const std::scoped_lock lock(mutex_);
   guarded_.score_at_least = std::move(at_least);

@@ -38,11 +38,15 @@ class Progress {
 
   static constexpr size_t kMostDecided = 100;
 
+  // Positions and memory are also counted in `whole`, if this is about one piece of a larger
+  // question.
+  explicit Progress(Progress* whole = nullptr) : whole_(whole) {}
+
   // Starts a phase, whose fraction is unknown until it is set.
   void SetPhase(std::string phase);
   void SetFraction(double fraction) { fraction_.store(fraction, std::memory_order_relaxed); }
-  void AddPositions(uint64_t count) { positions_.fetch_add(count, std::memory_order_relaxed); }
-  void SetMemory(size_t bytes) { memory_bytes_.store(bytes, std::memory_order_relaxed); }
+  void AddPositions(uint64_t count);
+  void AddMemory(int64_t bytes);
   void SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most);
   void AddDecided(DecidedMove move);
 
@@ -50,6 +54,7 @@ class Progress {
   Snapshot Read() const;
 
  private:
+  Progress* whole_;
   std::atomic<uint64_t> positions_ = 0;
   std::atomic<size_t> memory_bytes_ = 0;
   std::atomic<double> fraction_ = 0;

@@ -34,7 +34,8 @@ Description Describe(const GameSource& source, const std::vector<Setting>& setti
       .parameter_values = AsText(game.Parameters()),
       .field_values = AsText(game.Fields(game.Start(read.fields, read.turn, budget))),
       .scored = bench.traits().scored,
-      .players = PlayerNames(game)};
+      .players = PlayerNames(game),
+      .storage = game.storage()};
   description.field_values.resize(description.outline.fields.size());  // An empty sum has none.
   return description;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Description {
   std::vector<std::string> field_values;
   bool scored = false;
   std::vector<std::string> players;  // For matches.
+  std::optional<Storage> storage;
 };
 
 // The catalogue, in order of name.

@@ -6,10 +6,17 @@
 
 namespace zermelo {
 
-Study::Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget)
+Study::Study(const Setup& setup, Budget& budget, Shelf* shelf)
+    : Study(shelf != nullptr ? shelf->Load(setup.game, budget) : LoadDefinition(setup.game, budget),
+            setup, budget, shelf) {}
+
+Study::Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget,
+             Shelf* shelf)
     : goal_(setup.fastest ? Goal::kFastest : Goal::kValue) {
   const Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
-  bench_ = std::make_unique<Workbench>(std::move(definition), settings.parameters, budget);
+  loan_ = std::make_unique<Shelf::Loan>(
+      shelf, Shelf::Key{std::move(definition), settings.parameters, goal_}, budget);
+  bench_ = &loan_->bench();
   const Position start = bench_->game().Start(settings.fields, settings.turn, budget);
   walk_ = std::make_unique<Walk>(*bench_, start, goal_);
   for (const std::string& label : setup.after) walk_->Play(label);

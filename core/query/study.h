@@ -4,6 +4,7 @@
 
 #include "core/base/budget.h"
 #include "core/query/setup.h"
+#include "core/query/shelf.h"
 #include "core/query/verdict.h"
 #include "core/query/walk.h"
 #include "core/query/workbench.h"
@@ -14,10 +15,11 @@ namespace zermelo {
 class Study {
  public:
   // Throws Error for a bad game, setting or move. `budget` must outlive this.
-  Study(const Setup& setup, Budget& budget)
-      : Study(LoadDefinition(setup.game, budget), setup, budget) {}
+  // With a `shelf`, it takes up what earlier studies of the game learnt, and leaves its own there.
+  Study(const Setup& setup, Budget& budget, Shelf* shelf = nullptr);
   // For a game of the caller's own, in place of `setup.game`.
-  Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget);
+  Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget,
+        Shelf* shelf = nullptr);
 
   Subject subject();
 
@@ -31,7 +33,8 @@ class Study {
   Walk& Rewind();
 
  private:
-  std::unique_ptr<Workbench> bench_;
+  std::unique_ptr<Shelf::Loan> loan_;
+  Workbench* bench_;
   Goal goal_;
   std::unique_ptr<Walk> walk_;
 };

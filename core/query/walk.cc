@@ -97,6 +97,8 @@ std::string Walk::Show() {
   return Explained([&] { return bench_.referee().Show(position()); });
 }
 
+Step Walk::LastStep() { return depth() == 0 ? Step{.position = Show()} : StepTo(plies()); }
+
 bool Walk::Advance(size_t index) {
   bench_.budget().Poll();
   Position target;
@@ -153,16 +155,22 @@ void Walk::Rewind() {
 }
 
 void Walk::Traverse(absl::FunctionRef<Next()> arrive) {
-  if (arrive() != Next::kDescend) return;
-  Array<size_t> next_moves(bench_.budget(), 1);  // To try at each position on the way.
-  while (true) {
-    if (Advance(next_moves.back()++)) {
-      const Next next = arrive();
-      if (next == Next::kStop) return;
-      next == Next::kDescend ? next_moves.push_back(0) : Undo();
+  struct Untried {
+    size_t next;
+    size_t end;
+  };
+  Array<Untried> moves(bench_.budget());  // At each position on the way.
+  const size_t top = plies();
+  for (Next next = arrive(); next != Next::kStop; next = arrive()) {
+    if (next == Next::kDescendByBestMove) {
+      const size_t best = BestMove();
+      moves.push_back({best, best + 1});
     } else {
-      next_moves.Truncate(next_moves.size() - 1);
-      if (next_moves.empty()) return;
+      moves.push_back({0, next == Next::kDescend ? SIZE_MAX : 0});
+    }
+    while (moves.back().next == moves.back().end || !Advance(moves.back().next++)) {
+      if (plies() == top) return;
+      moves.Truncate(moves.size() - 1);
       Undo();
     }
   }
@@ -190,13 +198,7 @@ Line Walk::LineFromRoot(size_t steps) {
   Line line = {.moves = {labels_.begin() + static_cast<ptrdiff_t>(root_), labels_.end()}};
   for (size_t ply = root_; ply < plies() && ply - root_ < steps; ++ply) {
     bench_.budget().Poll();
-    line.steps.push_back({TurnOf(path_.target(ply)), labels_[ply], path_.points(ply + 1), {}});
-    try {
-      line.steps.back().position = bench_.referee().Show(path_.target(ply + 1));
-    } catch (const Error& error) {
-      if (error.ran_out()) throw;
-      throw Explain(error, bench_, path_.target(ply + 1), labels().first(ply + 1));
-    }
+    line.steps.push_back(StepTo(ply + 1));
     lease_.Add(sizeof(Step) + line.steps.back().position.size());
   }
   line.end = Show();
@@ -227,6 +229,16 @@ Integer Walk::MarginWith(const Integer& movers_gain) const {
 
 std::optional<Integer> Walk::Outcome() {
   return Explained([&] { return bench_.referee().Ending(position()); });
+}
+
+Step Walk::StepTo(size_t ply) {
+  try {
+    return {TurnOf(path_.target(ply - 1)), labels_[ply - 1], path_.points(ply),
+            bench_.referee().Show(path_.target(ply))};
+  } catch (const Error& error) {
+    if (error.ran_out()) throw;
+    throw Explain(error, bench_, path_.target(ply), labels().first(ply));
+  }
 }
 
 Position Walk::KeyAt(size_t ply) {

@@ -45,6 +45,8 @@ class Walk {
   std::vector<std::string> LegalMoves();
   std::string LabelOf(size_t index);
   std::string Show();
+  // The move that led here, which is empty at the root, and the position.
+  Step LastStep();
 
   // Returns false if there is no move with that index. The game must not be over.
   bool Advance(size_t index);
@@ -54,7 +56,7 @@ class Walk {
 
   // Goes through the game tree below here, depth first, calling `arrive` at each position. It may
   // descend only where the game is not over.
-  enum class Next { kDescend, kSkip, kStop };
+  enum class Next { kDescend, kDescendByBestMove, kSkip, kStop };
   void Traverse(absl::FunctionRef<Next()> arrive);
 
   // With best play from here.
@@ -86,6 +88,7 @@ class Walk {
   Integer MarginWith(const Integer& movers_gain) const;
   std::optional<Integer> Outcome();
   Position KeyAt(size_t ply);
+  Step StepTo(size_t ply);
 
   Workbench& bench_;
   Goal goal_;

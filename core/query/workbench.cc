@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "core/base/error.h"
 #include "core/game/sum.h"
 #include "core/games/catalogue.h"
+#include "core/rules/rules.h"
 #include "core/search/engines.h"
 
 namespace zermelo {
@@ -16,9 +16,8 @@ std::unique_ptr<const Game> Whole(std::unique_ptr<const Game> game) {
 
 }  // namespace
 
-std::shared_ptr<const Definition> LoadDefinition(const GameSource& source, Budget& /*budget*/) {
-  if (source.rules) throw Error(Reason::kBadRules, "this server cannot run rules files");
-  return FindGame(source.name);
+std::shared_ptr<const Definition> LoadDefinition(const GameSource& source, Budget& budget) {
+  return source.rules ? ReadRules(source.name, *source.rules, budget) : FindGame(source.name);
 }
 
 Workbench::Workbench(std::shared_ptr<const Definition> definition, const NamedData& parameters,

@@ -32,6 +32,21 @@ v1::GameDescription DescribeOutline(const Outline& outline) {
   return game;
 }
 
+v1::Storage DescribeStorage(const Storage& storage) {
+  v1::Storage message;
+  message.set_fixed_bits(storage.fixed_bits);
+  for (const Storage::Field& field : storage.fields) {
+    v1::FieldStorage& packed = *message.add_fields();
+    packed.set_name(ValidUtf8(field.name));
+    if (field.bits) {
+      packed.set_bits(*field.bits);
+    } else {
+      packed.set_advice(ValidUtf8(field.advice));
+    }
+  }
+  return message;
+}
+
 }  // namespace
 
 v1::ListGamesResponse ListCatalogue() {
@@ -49,6 +64,7 @@ v1::DescribeGameResponse DescribeOneGame(const v1::DescribeGameRequest& request,
   SetValues(description.field_values, *game.mutable_fields());
   game.set_scored(description.scored);
   for (const std::string& player : description.players) game.add_players(ValidUtf8(player));
+  if (description.storage) *game.mutable_storage() = DescribeStorage(*description.storage);
   if (request.game().has_name() && !description.outline.source.empty()) {
     game.set_source(ValidUtf8(description.outline.source));
   }

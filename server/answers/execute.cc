@@ -137,7 +137,7 @@ v1::Result AnswerVerb(const v1::Query& query, Study& study, RowSink emit) {
     case v1::Query::kMatch:
       *result.mutable_match() = Answer(query.match(), study);
       break;
-    case v1::Query::VERB_NOT_SET:
+    default:
       throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
   }
   return result;

@@ -1,0 +1,11 @@
+#include "core/query/look.h"
+
+namespace zermelo {
+
+View Look(Study& study) {
+  Walk& walk = study.Rewind();
+  const Line line = walk.LineFromRoot(0);
+  return {walk.LegalMoves(), walk.Ending(), line.first_total, line.second_total};
+}
+
+}  // namespace zermelo

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/query/study.h"
+#include "core/query/verdict.h"
+
+namespace zermelo {
+
+// What a player at the board can see.
+struct View {
+  std::vector<std::string> moves;      // In the rules' order.
+  std::optional<Verdict> outcome;      // If the game is over.
+  std::optional<Integer> first_total;  // Scored games.
+  std::optional<Integer> second_total;
+};
+
+// Solves nothing.
+View Look(Study& study);
+
+}  // namespace zermelo

@@ -1,0 +1,94 @@
+#include "core/query/shelf.h"
+
+#include <algorithm>
+#include <exception>
+#include <optional>
+#include <utility>
+
+namespace zermelo {
+
+struct Shelf::Item {
+  Item(Key wanted, MemoryPool& memory, Budget& question)
+      : key(std::move(wanted)), budget({.shared_memory = &memory}) {
+    budget.Serve(&question);
+    // The checked rules live as long as this does, and are some dozens of times their source.
+    rules.Add(64 * key.definition->outline().source.size());
+    bench.emplace(key.definition, key.parameters, budget);
+  }
+
+  Key key;
+  Budget budget;
+  Lease rules{budget};
+  std::optional<Workbench> bench;
+};
+
+Shelf::Shelf(MemoryPool& memory) : memory_(memory) {
+  memory_.SetReclaimer([this] { return DropOldest(); });
+}
+
+Shelf::~Shelf() { memory_.SetReclaimer(nullptr); }
+
+std::shared_ptr<const Definition> Shelf::Load(const GameSource& source, Budget& budget) {
+  if (source.rules && !source.rules->empty()) {
+    const std::scoped_lock lock(mutex_);
+    for (const std::unique_ptr<Item>& item : items_) {
+      const Outline& outline = item->key.definition->outline();
+      if (outline.name == source.name && outline.source == *source.rules) {
+        return item->key.definition;
+      }
+    }
+  }
+  return LoadDefinition(source, budget);
+}
+
+std::unique_ptr<Shelf::Item> Shelf::Take(const Key& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found =
+      std::ranges::find_if(items_, [&](const auto& item) { return item->key == key; });
+  if (found == items_.end()) return nullptr;
+  std::unique_ptr<Item> item = std::move(*found);
+  items_.erase(found);
+  return item;
+}
+
+void Shelf::Keep(std::unique_ptr<Item> item) {
+  item->budget.Serve(nullptr);
+  std::unique_lock lock(mutex_);
+  items_.push_front(std::move(item));
+  const bool is_crowded = items_.size() > kMostKept;
+  lock.unlock();
+  if (is_crowded) DropOldest();
+}
+
+bool Shelf::DropOldest() {
+  std::unique_ptr<Item> oldest;  // Freed after the lock is.
+  const std::scoped_lock lock(mutex_);
+  if (items_.empty()) return false;
+  oldest = std::move(items_.back());
+  items_.pop_back();
+  return true;
+}
+
+Shelf::Loan::Loan(Shelf* shelf, Key key, Budget& question)
+    : shelf_(shelf), exceptions_(std::uncaught_exceptions()) {
+  if (shelf_ != nullptr) item_ = shelf_->Take(key);
+  // What earlier questions left must not crowd out this one.
+  if (item_ != nullptr && item_->budget.memory_used() > question.memory().limit() / 4 * 3) {
+    item_.reset();
+  }
+  if (item_ != nullptr) {
+    item_->budget.Serve(&question);
+  } else {
+    MemoryPool& memory = shelf_ != nullptr ? shelf_->memory_ : question.memory();
+    item_ = std::make_unique<Item>(std::move(key), memory, question);
+  }
+}
+
+Shelf::Loan::~Loan() {
+  if (shelf_ != nullptr && std::uncaught_exceptions() == exceptions_)
+    shelf_->Keep(std::move(item_));
+}
+
+Workbench& Shelf::Loan::bench() const { return *item_->bench; }
+
+}  // namespace zermelo

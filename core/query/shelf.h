@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include "core/base/budget.h"
+#include "core/query/setup.h"
+#include "core/query/workbench.h"
+
+namespace zermelo {
+
+// Keeps the workbenches used most recently, so that the next question about a game need not solve
+// it again. They give way whenever running work needs their memory. Thread-safe.
+class Shelf {
+ public:
+  static constexpr size_t kMostKept = 256;
+
+  struct Key {
+    std::shared_ptr<const Definition> definition;
+    NamedData parameters;
+    // Kept apart so that giving up on a distance does not lose what is known of who wins.
+    Goal goal = Goal::kValue;
+
+    bool operator==(const Key&) const = default;
+  };
+
+  class Loan;
+
+  // Everything kept or lent is charged to `memory`, which must outlive the shelf, as the shelf must
+  // its loans.
+  explicit Shelf(MemoryPool& memory);
+  ~Shelf();
+
+  // As LoadDefinition, but rules that a kept workbench has are not read again.
+  std::shared_ptr<const Definition> Load(const GameSource& source, Budget& budget);
+
+ private:
+  struct Item;
+
+  std::unique_ptr<Item> Take(const Key& key);
+  void Keep(std::unique_ptr<Item> item);
+  bool DropOldest();
+
+  MemoryPool& memory_;
+  std::mutex mutex_;
+  std::list<std::unique_ptr<Item>> items_;  // The latest first.
+};
+
+// The sole use of a workbench, under the budget of one question.
+class Shelf::Loan {
+ public:
+  // Makes a new workbench if `shelf` has none to suit, or is null. Throws as Definition::Bind does.
+  Loan(Shelf* shelf, Key key, Budget& question);
+  // Returns it to the shelf, unless the question is failing: then its memory is freed.
+  ~Loan();
+  Loan(const Loan&) = delete;
+  Loan& operator=(const Loan&) = delete;
+
+  Workbench& bench() const;
+
+  // It will not be returned.
+  void Discard() { shelf_ = nullptr; }
+
+ private:
+  Shelf* shelf_;
+  int exceptions_;  // In flight when the loan began.
+  std::unique_ptr<Item> item_;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,126 @@
+#include "core/query/tree.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace zermelo {
+namespace {
+
+using Kind = TreeNode::Kind;
+
+class Grower {
+ public:
+  Grower(Study& study, const TreeOptions& options)
+      : walk_(study.Rewind()),
+        options_(options),
+        progress_(study.budget().progress()),
+        lease_(study.budget()),
+        planned_(0, study.budget()) {
+    options_.most_nodes = std::min(options_.most_nodes, kMostTreeNodes);
+  }
+
+  std::vector<TreeNode> Grow() && {
+    if (!options_.strategy) CountWithoutSolving();
+    progress_.SetPhase("solving");
+    const Winner winner = walk_.JudgeAloud().winner;
+    planner_ = winner == Winner::kDraw ? walk_.turn() : static_cast<int>(winner == Winner::kSecond);
+    progress_.SetPhase("growing the tree");
+    walk_.Traverse([&] { return Arrive(); });
+    return std::move(nodes_);
+  }
+
+ private:
+  // So that a tree too large is refused at once, even if the game would take hours to solve.
+  void CountWithoutSolving() {
+    size_t count = 0;
+    walk_.Traverse([&] {
+      RequireRoom(count++);
+      return KindHere() == Kind::kInner ? Walk::Next::kDescend : Walk::Next::kSkip;
+    });
+  }
+
+  void RequireRoom(size_t count) const {
+    if (count < options_.most_nodes) return;
+    throw Error(Reason::kLimitPassed,
+                fmt::format("the tree has more than {} nodes, the limit for this format; narrow it "
+                            "with {}--depth N{} or --after MOVES",
+                            options_.most_nodes, options_.depth ? "a smaller " : "",
+                            options_.strategy ? "" : ", --strategy"));
+  }
+
+  Kind KindHere() {
+    if (walk_.Ending()) return Kind::kEnding;
+    if (walk_.occurrences() > 1) return Kind::kRepeats;
+    return walk_.depth() == options_.depth ? Kind::kCut : Kind::kInner;
+  }
+
+  Walk::Next Arrive() {
+    RequireRoom(nodes_.size());
+    path_.resize(walk_.depth());
+    TreeNode node = {.depth = walk_.depth(),
+                     .step = walk_.LastStep(),
+                     .turn = walk_.turn(),
+                     .verdict = walk_.Judge(),
+                     .kind = KindHere(),
+                     .best = true,
+                     .main_line = true};
+    const Verdict from_root = node.verdict;
+    if (node.verdict.distance) *node.verdict.distance -= static_cast<int64_t>(node.depth);
+    if (!path_.empty()) {
+      Fork& fork = path_.back();
+      node.parent = fork.node;
+      node.best = from_root == fork.from_root;
+      node.main_line = nodes_[fork.node].main_line && node.step.move == fork.best_move;
+    }
+    if (options_.strategy && node.kind == Kind::kInner && !node.main_line) Share(node);
+    lease_.Add(2 * sizeof(node) + node.step.position.size());
+    nodes_.push_back(node);
+    if (node.kind != Kind::kInner) return Walk::Next::kSkip;
+
+    const bool is_planned = options_.strategy && node.turn == planner_;
+    path_.push_back({nodes_.size() - 1, from_root});
+    if (node.main_line) path_.back().best_move = walk_.LabelOf(walk_.BestMove());
+    return is_planned ? Walk::Next::kDescendByBestMove : Walk::Next::kDescend;
+  }
+
+  // A plan need say only once what to do in a position.
+  void Share(TreeNode& node) {
+    Position key = CopyOf(walk_.position());
+    AppendInteger(walk_.margin(), key);
+    if (options_.depth) key.push_back(node.depth);
+    const auto [id, is_new] = planned_.Add(key);
+    if (is_new) {
+      planned_at_.push_back(nodes_.size());
+    } else {
+      node.kind = Kind::kShared;
+      node.same_as = planned_at_[id];
+    }
+  }
+
+  // An ancestor of the node being added.
+  struct Fork {
+    size_t node;
+    Verdict from_root;
+    std::string best_move;  // Only on the main line.
+  };
+
+  Walk& walk_;
+  TreeOptions options_;
+  Progress& progress_;
+  Lease lease_;
+  int planner_ = 0;
+  std::vector<TreeNode> nodes_;
+  std::vector<Fork> path_;
+  WordIndex planned_;
+  std::vector<size_t> planned_at_;
+};
+
+}  // namespace
+
+std::vector<TreeNode> GrowTree(Study& study, const TreeOptions& options) {
+  return Grower(study, options).Grow();
+}
+
+}  // namespace zermelo

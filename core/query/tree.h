@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/query/study.h"
+#include "core/query/verdict.h"
+
+namespace zermelo {
+
+inline constexpr size_t kMostTreeNodes = 100'000;
+
+struct TreeOptions {
+  std::optional<uint64_t> depth;
+  // Keep one move for the winner and every reply for the loser. In a drawn game, the player to move
+  // takes the winner's part.
+  bool strategy = false;
+  size_t most_nodes = kMostTreeNodes;  // A larger tree is refused. It cannot be raised.
+};
+
+struct TreeNode {
+  // Why a node has the children that it has.
+  enum class Kind {
+    kInner,
+    kEnding,
+    kCut,      // At the depth asked for.
+    kRepeats,  // The position is also one of its ancestors.
+    kShared,   // In a strategy: play goes on as at `same_as`.
+  };
+
+  std::optional<size_t> parent;
+  size_t depth = 0;
+  Step step;  // The move that leads here, if any, and the position.
+  int turn = 0;
+  Verdict verdict;  // With best play from here. Its distance counts from here too.
+  Kind kind = Kind::kInner;
+  std::optional<size_t> same_as;
+  bool best = false;       // The move keeps its parent's verdict.
+  bool main_line = false;  // It is on one line of best play from the root.
+};
+
+// The nodes, each before its children, which are in the rules' order.
+std::vector<TreeNode> GrowTree(Study& study, const TreeOptions& options = {});
+
+}  // namespace zermelo
