@@ -131,6 +131,8 @@ class SumGame final : public Game {
     return std::make_unique<SumReferee>(*part_game_, budget);
   }
 
+  std::optional<Storage> storage() const override { return part_game_->storage(); }
+
   const Game* part_game() const override { return part_game_.get(); }
 
  private:
