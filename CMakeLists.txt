@@ -6,6 +6,7 @@ option(ZERMELO_TESTS "Build the tests" ON)
 set(ZERMELO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Settings.cmake)
+include(cmake/EmbedRules.cmake)
 
 add_subdirectory(core)
 if(ZERMELO_PROGRAMS)

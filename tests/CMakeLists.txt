@@ -23,4 +23,6 @@ if(ZERMELO_PROGRAMS)
   target_include_directories(e2e_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(e2e_tests PRIVATE ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
   add_dependencies(e2e_tests zermelo zermelod)
+  add_test(NAME Docs.Examples COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples_test.py
+                                      $<TARGET_FILE_DIR:zermelo>)
 endif()

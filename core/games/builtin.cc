@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/games/embedded.h"
 
 namespace zermelo {
 namespace {
@@ -29,6 +30,7 @@ class BuiltinDefinition final : public Definition {
 }  // namespace
 
 std::shared_ptr<const Definition> DefineGame(Outline outline, Binder bind) {
+  if (EmbeddedRules().contains(outline.name)) outline.source = EmbeddedRules().at(outline.name);
   return std::make_shared<BuiltinDefinition>(std::move(outline), std::move(bind));
 }
 

@@ -13,6 +13,7 @@ namespace zermelo {
 
 using Binder = std::function<std::unique_ptr<const Game>(const NamedData& parameters)>;
 
+// The outline's source becomes the catalogue's rules file of the same name, if there is one.
 std::shared_ptr<const Definition> DefineGame(Outline outline, Binder bind);
 
 // The integer that `given` has under `name`, or else `otherwise`.

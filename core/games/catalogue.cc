@@ -2,25 +2,56 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <mutex>
 #include <string>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/games/builtin.h"
+#include "core/games/embedded.h"
+#include "core/rules/rules.h"
 
 namespace zermelo {
+namespace {
 
-std::vector<std::shared_ptr<const Definition>> Catalogue() {
+// The game written in C++ that has this name, or null. It runs in place of the rules file of that
+// name, which is what puts it in the catalogue.
+std::shared_ptr<const Definition> FindTunedGame(std::string_view name) {
   static const std::vector kGames = {DefineBinaryPrimes(), DefineCanIWin(), DefineHundred(),
                                      DefineTruncatablePrimes()};
-  return kGames;
+  for (const auto& game : kGames) {
+    if (game->outline().name == name) return game;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const Definition> Load(std::string_view name, std::string_view rules) {
+  if (auto tuned = FindTunedGame(name)) return tuned;
+  static std::mutex mutex;
+  static std::map<std::string_view, std::shared_ptr<const Definition>> read;
+  const std::scoped_lock lock(mutex);
+  std::shared_ptr<const Definition>& definition = read[name];
+  if (definition == nullptr) {
+    Budget unlimited;  // The result outlives the question that happened to want it first.
+    definition = ReadRules(std::string(name), std::string(rules), unlimited);
+  }
+  return definition;
+}
+
+}  // namespace
+
+std::vector<std::shared_ptr<const Definition>> Catalogue() {
+  std::vector<std::shared_ptr<const Definition>> games;
+  for (const auto& [name, rules] : EmbeddedRules()) games.push_back(Load(name, rules));
+  return games;
 }
 
 std::shared_ptr<const Definition> FindGame(std::string_view name) {
   std::vector<std::string> names;
-  for (const auto& game : Catalogue()) {
-    if (game->outline().name == name) return game;
-    names.push_back(game->outline().name);
+  for (const auto& [known, rules] : EmbeddedRules()) {
+    if (known == name) return Load(known, rules);
+    names.emplace_back(known);
   }
   std::string help = DidYouMean(name, names);
   if (help.empty()) help = "; the games are " + JoinWords(names, "and", names.size());

@@ -1,3 +1,7 @@
+// The games that are built in: the rules files of core/games/catalogue, each of which is read when
+// it is first wanted, and the games written in C++. Both functions are thread-safe, and always give
+// the same Definition for the same game.
+
 #pragma once
 
 #include <memory>
@@ -8,7 +12,7 @@
 
 namespace zermelo {
 
-// The games that are built in, in order of name.
+// In order of name.
 std::vector<std::shared_ptr<const Definition>> Catalogue();
 
 // Throws Error, with the nearest names, if there is no such game.
