@@ -13,12 +13,14 @@ bool MemoryPool::TryTakeOwn(size_t bytes) {
 }
 
 bool MemoryPool::TryTake(size_t bytes) {
-  while (!TryTakeOwn(bytes)) {
+  if (bytes > limit()) return false;
+  while (true) {
+    if (TryTakeOwn(bytes)) {
+      if (parent_ == nullptr || parent_->TryTake(bytes)) return true;
+      used_.fetch_sub(bytes, std::memory_order_relaxed);
+    }
     if (!reclaim_ || !reclaim_()) return false;
   }
-  if (parent_ == nullptr || parent_->TryTake(bytes)) return true;
-  used_.fetch_sub(bytes, std::memory_order_relaxed);
-  return false;
 }
 
 void MemoryPool::Give(size_t bytes) {

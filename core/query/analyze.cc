@@ -22,8 +22,7 @@ Analysis Analyze(Study& study) {
       move.reply = walk.LabelOf(walk.BestMove());
     }
     walk.Undo();
-    progress.AddDecided({move.move, static_cast<int>(winner == Winner::kFirst) -
-                                        static_cast<int>(winner == Winner::kSecond)});
+    progress.AddDecided({move.move, SignOf(winner)});
     progress.SetFraction(static_cast<double>(index + 1) / static_cast<double>(count));
     analysis.moves.push_back(std::move(move));
   }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -12,14 +11,40 @@
 #include "core/rules/formula.h"
 
 namespace zermelo {
-namespace {
 
-const Variable* Find(const std::vector<Variable>& variables, const std::string& name) {
-  const auto found = std::ranges::find(variables, name, &Variable::name);
-  return found == variables.end() ? nullptr : &*found;
+Settings ReadSettings(const Outline& outline, std::span<const Setting> typed, Budget& budget) {
+  RefuseRepeats(typed);
+  Settings settings;
+  NamedData earlier;
+  for (const Setting& setting : typed) {
+    const auto [role, variable] = FindSettable(outline, setting.name);
+    if (role == Role::kUnknown) RefuseName(outline, setting.name);
+    if (variable.type.leaf != Datum::Kind::kText && setting.value.find("..") != std::string::npos) {
+      throw Error(Reason::kBadSetting,
+                  fmt::format("{} is given a range, which only `sweep` takes", setting.name));
+    }
+    const Datum value = EvaluateSetting(variable, setting.value, earlier, budget);
+    earlier[setting.name] = value;
+    if (role == Role::kTurn) {
+      settings.turn = ToTurn(value);
+    } else {
+      (role == Role::kField ? settings.fields : settings.parameters)[setting.name] = value;
+    }
+  }
+  return settings;
 }
 
-[[noreturn]] void RefuseName(const Outline& outline, const std::string& name) {
+Settable FindSettable(const Outline& outline, const std::string& name) {
+  for (const Variable& parameter : outline.parameters) {
+    if (parameter.name == name) return {Role::kParameter, parameter};
+  }
+  for (const Variable& field : outline.fields) {
+    if (field.name == name) return {Role::kField, field};
+  }
+  return {name == "turn" ? Role::kTurn : Role::kUnknown, {name}};
+}
+
+void RefuseName(const Outline& outline, const std::string& name) {
   std::vector<std::string> names;
   for (const Variable& parameter : outline.parameters) names.push_back(parameter.name);
   for (const Variable& field : outline.fields) names.push_back(field.name);
@@ -30,33 +55,18 @@ const Variable* Find(const std::vector<Variable>& variables, const std::string& 
               fmt::format("{} has no parameter or field {}{}", outline.name, Quote(name), help));
 }
 
-}  // namespace
-
-Settings ReadSettings(const Outline& outline, std::span<const Setting> typed, Budget& budget) {
-  Settings settings;
+void RefuseRepeats(std::span<const Setting> typed) {
   absl::flat_hash_set<std::string> seen;
   for (const Setting& setting : typed) {
     if (!seen.insert(setting.name).second) {
       throw Error(Reason::kBadSetting, fmt::format("{} is set twice", setting.name));
     }
-    const auto read = [&](const Variable& variable) {
-      return EvaluateSetting(variable, setting.value, {}, budget);
-    };
-    if (const Variable* parameter = Find(outline.parameters, setting.name)) {
-      settings.parameters[setting.name] = read(*parameter);
-    } else if (const Variable* field = Find(outline.fields, setting.name)) {
-      settings.fields[setting.name] = read(*field);
-    } else if (setting.name == "turn") {
-      const Integer turn = read({"turn"}).number;
-      if (turn != 0 && turn != 1) {
-        throw Error(Reason::kBadSetting, "turn must be 0 (the first player) or 1 (the second)");
-      }
-      settings.turn = turn.sign();
-    } else {
-      RefuseName(outline, setting.name);
-    }
   }
-  return settings;
+}
+
+int ToTurn(const Datum& value) {
+  if (value.number == 0 || value.number == 1) return value.number.sign();
+  throw Error(Reason::kBadSetting, "turn must be 0 (the first player) or 1 (the second)");
 }
 
 }  // namespace zermelo

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "core/game/definition.h"
 #include "core/query/setup.h"
@@ -17,5 +18,20 @@ struct Settings {
 // Reads each value by its declared type. Throws Error for an unknown or repeated name or a bad
 // value.
 Settings ReadSettings(const Outline& outline, std::span<const Setting> typed, Budget& budget);
+
+// The steps of that, for a sweep.
+
+enum class Role { kParameter, kField, kTurn, kUnknown };
+
+struct Settable {
+  Role role;
+  Variable variable;  // An int, if the role is unknown.
+};
+
+Settable FindSettable(const Outline& outline, const std::string& name);
+// These throw Error.
+[[noreturn]] void RefuseName(const Outline& outline, const std::string& name);
+void RefuseRepeats(std::span<const Setting> typed);
+int ToTurn(const Datum& value);
 
 }  // namespace zermelo

@@ -22,11 +22,16 @@ struct Shelf::Item {
   std::optional<Workbench> bench;
 };
 
-Shelf::Shelf(MemoryPool& memory) : memory_(memory) {
+Shelf::Shelf(MemoryPool& memory, size_t most_kept) : memory_(memory), most_kept_(most_kept) {
   memory_.SetReclaimer([this] { return DropOldest(); });
 }
 
 Shelf::~Shelf() { memory_.SetReclaimer(nullptr); }
+
+void Shelf::Clear() {
+  while (DropOldest()) {
+  }
+}
 
 std::shared_ptr<const Definition> Shelf::Load(const GameSource& source, Budget& budget) {
   if (source.rules && !source.rules->empty()) {
@@ -48,16 +53,23 @@ std::unique_ptr<Shelf::Item> Shelf::Take(const Key& key) {
   if (found == items_.end()) return nullptr;
   std::unique_ptr<Item> item = std::move(*found);
   items_.erase(found);
+  kept_bytes_ -= item->budget.memory_used();
   return item;
 }
 
 void Shelf::Keep(std::unique_ptr<Item> item) {
   item->budget.Serve(nullptr);
-  std::unique_lock lock(mutex_);
-  items_.push_front(std::move(item));
-  const bool is_crowded = items_.size() > kMostKept;
-  lock.unlock();
-  if (is_crowded) DropOldest();
+  {
+    const std::scoped_lock lock(mutex_);
+    kept_bytes_ += item->budget.memory_used();
+    items_.push_front(std::move(item));
+  }
+  while (IsCrowded()) DropOldest();
+}
+
+bool Shelf::IsCrowded() {
+  const std::scoped_lock lock(mutex_);
+  return items_.size() > most_kept_ || (items_.size() > 1 && kept_bytes_ > memory_.limit() / 2);
 }
 
 bool Shelf::DropOldest() {
@@ -66,6 +78,7 @@ bool Shelf::DropOldest() {
   if (items_.empty()) return false;
   oldest = std::move(items_.back());
   items_.pop_back();
+  kept_bytes_ -= oldest->budget.memory_used();
   return true;
 }
 

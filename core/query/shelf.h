@@ -12,11 +12,9 @@
 namespace zermelo {
 
 // Keeps the workbenches used most recently, so that the next question about a game need not solve
-// it again. They give way whenever running work needs their memory. Thread-safe.
+// it again. They give way whenever running work needs their memory, and all but the latest keep to half of it. Thread-safe.
 class Shelf {
  public:
-  static constexpr size_t kMostKept = 256;
-
   struct Key {
     std::shared_ptr<const Definition> definition;
     NamedData parameters;
@@ -30,8 +28,10 @@ class Shelf {
 
   // Everything kept or lent is charged to `memory`, which must outlive the shelf, as the shelf must
   // its loans.
-  explicit Shelf(MemoryPool& memory);
+  explicit Shelf(MemoryPool& memory, size_t most_kept = 256);
   ~Shelf();
+
+  void Clear();
 
   // As LoadDefinition, but rules that a kept workbench has are not read again.
   std::shared_ptr<const Definition> Load(const GameSource& source, Budget& budget);
@@ -42,10 +42,13 @@ class Shelf {
   std::unique_ptr<Item> Take(const Key& key);
   void Keep(std::unique_ptr<Item> item);
   bool DropOldest();
+  bool IsCrowded();
 
   MemoryPool& memory_;
+  size_t most_kept_;
   std::mutex mutex_;
   std::list<std::unique_ptr<Item>> items_;  // The latest first.
+  size_t kept_bytes_ = 0;
 };
 
 // The sole use of a workbench, under the budget of one question.

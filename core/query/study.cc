@@ -17,9 +17,15 @@ Study::Study(std::shared_ptr<const Definition> definition, const Setup& setup, B
   loan_ = std::make_unique<Shelf::Loan>(
       shelf, Shelf::Key{std::move(definition), settings.parameters, goal_}, budget);
   bench_ = &loan_->bench();
-  const Position start = bench_->game().Start(settings.fields, settings.turn, budget);
-  walk_ = std::make_unique<Walk>(*bench_, start, goal_);
-  for (const std::string& label : setup.after) walk_->Play(label);
+  try {
+    const Position start = bench_->game().Start(settings.fields, settings.turn, budget);
+    walk_ = std::make_unique<Walk>(*bench_, start, goal_);
+    for (const std::string& label : setup.after) walk_->Play(label);
+  } catch (const Error& error) {
+    walk_.reset();
+    if (!error.ran_out()) loan_.reset();  // A mistyped move must not cost the game its solver.
+    throw;
+  }
   walk_->MarkRoot();
 }
 

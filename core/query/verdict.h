@@ -16,6 +16,11 @@ enum class Winner { kFirst, kSecond, kDraw };
 // The winner that the player with this turn hopes for.
 inline Winner WinnerOf(int turn) { return turn == 0 ? Winner::kFirst : Winner::kSecond; }
 
+// 1 if the first player wins, -1 if the second does, and 0 for a draw.
+inline int SignOf(Winner winner) {
+  return static_cast<int>(winner == Winner::kFirst) - static_cast<int>(winner == Winner::kSecond);
+}
+
 struct Verdict {
   Winner winner = Winner::kDraw;
   std::optional<Integer> score;     // Scored games: the first player's total minus the second's.

@@ -47,6 +47,14 @@ Walk::Walk(Workbench& bench, PositionView start, Goal goal)
   path_.Add(start, 0, false);
 }
 
+void Walk::Restart(PositionView start) {
+  occurrences_.clear();
+  counted_ = 0;
+  lease_.Clear();
+  path_.Truncate(0);
+  path_.Add(start, 0, false);
+}
+
 int Walk::occurrences() {
   if (bench_.traits().always_ends) return 1;
   for (; counted_ < path_.size(); ++counted_) {
@@ -176,8 +184,8 @@ void Walk::Traverse(absl::FunctionRef<Next()> arrive) {
   }
 }
 
-Verdict Walk::Judge() {
-  return VerdictFor(Explained([&] { return bench_.solver(goal_).Solve(position()); }));
+Verdict Walk::Judge(Goal goal) {
+  return VerdictFor(Explained([&] { return bench_.solver(goal).Solve(position()); }));
 }
 
 Verdict Walk::JudgeAloud() {

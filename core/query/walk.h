@@ -24,6 +24,9 @@ class Walk {
 
   Walk(Workbench& bench, PositionView start, Goal goal);
 
+  // Begins another game, more cheaply than a new Walk would. No move may have been played.
+  void Restart(PositionView start);
+
   // Makes this the position that the question is about: lines, distances and repetitions count from
   // it.
   void MarkRoot() { root_ = counted_ = plies(); }
@@ -60,7 +63,8 @@ class Walk {
   void Traverse(absl::FunctionRef<Next()> arrive);
 
   // With best play from here.
-  Verdict Judge();
+  Verdict Judge() { return Judge(goal_); }
+  Verdict Judge(Goal goal);
   // As Judge, posting what is proved along the way to the budget's progress.
   Verdict JudgeAloud();
   // See Solver. The game must not be over.

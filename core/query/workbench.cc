@@ -34,4 +34,9 @@ Solver& Workbench::solver(Goal goal) {
   return *solver;
 }
 
+GrundyTable& Workbench::grundy() {
+  if (grundy_ == nullptr) grundy_ = std::make_unique<GrundyTable>(*game_, budget_);
+  return *grundy_;
+}
+
 }  // namespace zermelo

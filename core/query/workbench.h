@@ -5,6 +5,7 @@
 
 #include "core/game/definition.h"
 #include "core/query/setup.h"
+#include "core/search/grundy.h"
 
 namespace zermelo {
 
@@ -23,8 +24,10 @@ class Workbench {
   Referee& referee() const { return *referee_; }
   Budget& budget() const { return budget_; }
 
-  // Made on first use.
+  // These are made on first use.
   Solver& solver(Goal goal);
+  // The game must have Traits::last_move_wins.
+  GrundyTable& grundy();
 
  private:
   std::shared_ptr<const Definition> definition_;
@@ -33,6 +36,7 @@ class Workbench {
   Traits traits_;
   std::unique_ptr<Referee> referee_;
   std::array<std::unique_ptr<Solver>, 2> solvers_;
+  std::unique_ptr<GrundyTable> grundy_;
 };
 
 }  // namespace zermelo

@@ -145,9 +145,9 @@ v1::Result AnswerVerb(const v1::Query& query, Study& study, RowSink emit) {
 
 }  // namespace
 
-v1::Result Execute(const v1::Query& query, Budget& budget, RowSink emit) {
+v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit) {
   const auto start = std::chrono::steady_clock::now();
-  Study study(FromProto(query), budget);
+  Study study(FromProto(query), budget, &shelf);
   v1::Result result = AnswerVerb(query, study, emit);
   *result.mutable_subject() = ToProto(study.subject());
   result.set_visited(budget.progress().positions());

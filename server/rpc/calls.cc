@@ -41,8 +41,8 @@ class Call : public Reactor {
 
 class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
  public:
-  void Work(const v1::Query& query, Budget& budget, const std::stop_token& stop) {
-    result_ = wire::SplitResult(Execute(query, budget, [&](v1::Row row) {
+  void Work(const v1::Query& query, Budget& budget, Shelf& shelf, const std::stop_token& stop) {
+    result_ = wire::SplitResult(Execute(query, budget, shelf, [&](v1::Row row) {
       outbox_.AddRow(std::move(row), stop);
       SendNext();
     }));

@@ -9,14 +9,14 @@
 namespace zermelo::server {
 namespace {
 
-v1::EvaluateResponse EvaluateQuery(v1::Query query, Budget& budget) {
+v1::EvaluateResponse EvaluateQuery(v1::Query query, Shelf& shelf, Budget& budget) {
   if (query.verb_case() != v1::Query::VERB_NOT_SET && !query.has_evaluate()) {
     throw Error(Reason::kBadRequest,
                 "Evaluate takes no verb but evaluate; call Run for the others");
   }
   query.mutable_evaluate();
   v1::EvaluateResponse response;
-  *response.mutable_result() = Execute(query, budget, [](const v1::Row&) {});
+  *response.mutable_result() = Execute(query, budget, shelf, [](const v1::Row&) {});
   return response;
 }
 
@@ -33,7 +33,7 @@ class SolverService final : public v1::SolverService::CallbackService {
                                      const v1::EvaluateRequest* request,
                                      v1::EvaluateResponse* response) override {
     return AnswerUnary(scheduler_, request->query().budget(), response,
-                       std::bind_front(EvaluateQuery, request->query()));
+                       std::bind_front(EvaluateQuery, request->query(), std::ref(scheduler_.shelf())));
   }
 
   grpc::ServerUnaryReactor* ListGames(grpc::CallbackServerContext* /*context*/,

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/memory_pool.h"
+#include "core/query/shelf.h"
 #include "server/scheduling/limits.h"
 #include "server/scheduling/task.h"
 
@@ -30,6 +31,9 @@ class Scheduler {
   // Ends every task, and refuses any more.
   void Stop();
 
+  // The solvers that tasks leave warm, which give way when running work needs their memory.
+  Shelf& shelf() { return shelf_; }
+
  private:
   Allowance AllowanceFor(const v1::Budget& budget);
   std::optional<wire::Failure> Admit(const std::shared_ptr<Task>& task);
@@ -39,6 +43,7 @@ class Scheduler {
 
   const Limits limits_;
   MemoryPool memory_;
+  Shelf shelf_{memory_};
 
   std::mutex mutex_;
   std::condition_variable work_arrived_;

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/budget.h"
+#include "core/base/integer.h"
+#include "core/query/setup.h"
+
+namespace zermelo {
+
+// The cells that a sweep has been through, added up.
+struct SweepTally {
+  uint64_t passed = 0;  // All of them, kept or not.
+  uint64_t count = 0;   // Those known to be kept.
+  uint64_t unknown = 0;
+  Integer sum;
+  bool probable_primes = false;
+};
+
+// The expressions are in the rules language, and empty if not given.
+struct SweepOptions {
+  std::string where;
+  std::string print;
+  std::string sum;
+  bool count = false;
+  std::optional<std::chrono::nanoseconds> cell_time;
+
+  // To take an interrupted sweep up again: a tally that its sink was given, and the values of the
+  // cells before that, of which only a period needs more than none.
+  SweepTally done;
+  std::vector<std::string> earlier_values;
+};
+
+struct SweepHeading {
+  struct Range {
+    std::string name;
+    std::optional<Integer> first;  // As the sweep begins, unless an earlier range begins empty.
+    std::optional<Integer> last;
+  };
+
+  std::vector<Range> ranges;
+  std::string value;  // The expression.
+  std::string type;
+};
+
+struct SweepCell {
+  std::vector<Integer> at;           // One for each range.
+  std::optional<std::string> value;  // Absent if the cell ran out of time or memory.
+};
+
+// Is called on the thread that called Sweep, in order. It may block, and may throw.
+class SweepSink {
+ public:
+  virtual ~SweepSink() = default;
+
+  // Neither is called for a sum or a count.
+  virtual void OnHeading(const SweepHeading& heading) = 0;
+  virtual void OnCell(const SweepCell& cell) = 0;
+
+  // Called up to 40 times a second, and after each few megabytes of cells. The tally covers exactly
+  // the cells given so far.
+  virtual void OnTally(const SweepTally& /*tally*/) {}
+};
+
+struct SweepSummary {
+  std::string title;
+  std::vector<std::string> notes;
+  SweepTally tally;
+  std::optional<std::string> sum;
+  std::optional<uint64_t> period;
+  std::optional<Integer> periodic_from;
+};
+
+// Works out a cell for each choice from the ranges, "a..b", in `setup.settings`. A cell that runs
+// out of time or memory is unknown. Any other failure ends the sweep after the cells before it.
+SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink);
+
+}  // namespace zermelo

@@ -1,0 +1,108 @@
+#include "core/query/sweep/cell_solver.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace zermelo {
+
+CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, Workshop& workshop, Budget& budget)
+    : plan_(plan),
+      cursor_(cursor),
+      workshop_(workshop),
+      budget_(budget),
+      results_(plan.results.size()) {
+  if (plan.where) where_.emplace(*plan.where, budget);
+  if (plan.value) value_.emplace(*plan.value, budget);
+}
+
+CellSolver::Outcome CellSolver::Solve() {
+  if (workshop_.is_wanted()) Leave(true);
+  // A cell is short of memory only if it is so with none held by other cells, past or present.
+  for (const bool alone : {false, true}) {
+    alone_ = alone;
+    try {
+      return Attempt();
+    } catch (const Error& error) {
+      if (error.reason() == Reason::kOutOfTime) break;
+      if (error.reason() != Reason::kOutOfMemory) throw;
+      Leave(false);
+    }
+  }
+  return {Outcome::Kind::kUnknown};
+}
+
+void CellSolver::Leave(bool keep_bench) {
+  walk_.reset();
+  if (place_ && !keep_bench) place_->Discard();
+  place_.reset();
+}
+
+CellSolver::Outcome CellSolver::Attempt() {
+  budget_.RestartClock();
+  start_.reset();
+  is_walked_ = false;
+  std::ranges::fill(results_, std::nullopt);
+  spent_ = {};
+  visited_ = 0;
+
+  const auto lookup = [&](size_t variable) { return Lookup(variable); };
+  const auto game = [&]() -> const Game& { return Bench().game(); };
+  if (where_ && !where_->Holds(lookup, game)) return {Outcome::Kind::kDropped};
+  return {Outcome::Kind::kKept, value_ ? value_->Evaluate(lookup, game) : Datum()};
+}
+
+Datum CellSolver::Lookup(size_t variable) {
+  using Kind = SweepPlan::Source::Kind;
+  const auto [kind, index] = plan_.sources[variable];
+  if (kind == Kind::kAxis) return cursor_.ValueOf(index);
+  if (kind == Kind::kParameter) return Bench().game().Parameters()[index];
+  if (kind == Kind::kTurn) return Datum::Int(0);
+  if (kind == Kind::kResult) return ResultOf(index);
+  std::vector<Datum> fields = Bench().game().Fields(Start());
+  if (index < fields.size()) return std::move(fields[index]);
+  throw Error(Reason::kBadSetting, "the start is a sum of no parts, so it has no fields");
+}
+
+Datum CellSolver::ResultOf(size_t index) {
+  const CellResult& result = plan_.results[index];
+  if (result.cost != nullptr) {
+    if (std::ranges::count(results_, std::nullopt) == std::ssize(results_)) ResultOf(0);
+    return Datum::Int(result.cost(
+        {std::chrono::duration_cast<std::chrono::microseconds>(spent_).count(),
+         static_cast<int64_t>(visited_)}));
+  }
+  if (!results_[index]) {
+    Walk& walk = Walked();
+    const auto began = std::chrono::steady_clock::now();
+    const uint64_t visited_before = budget_.progress().positions();
+    results_[index] = result.solve(Bench(), walk);
+    spent_ += std::chrono::steady_clock::now() - began;
+    visited_ += budget_.progress().positions() - visited_before;
+  }
+  return *results_[index];
+}
+
+Workbench& CellSolver::Bench() {
+  if (!place_) place_.emplace(workshop_, cursor_.ValuesOf(Role::kParameter), alone_, budget_);
+  return place_->bench();
+}
+
+const Position& CellSolver::Start() {
+  if (!start_) start_ = Bench().game().Start(cursor_.ValuesOf(Role::kField), cursor_.turn(), budget_);
+  return *start_;
+}
+
+Walk& CellSolver::Walked() {
+  if (is_walked_) return *walk_;
+  if (walk_ && walk_->plies() == 0) {
+    walk_->Restart(Start());
+  } else {
+    walk_.emplace(Bench(), Start(), Goal::kValue);
+  }
+  for (const std::string& label : plan_.after) walk_->Play(label);
+  walk_->MarkRoot();
+  is_walked_ = true;
+  return *walk_;
+}
+
+}  // namespace zermelo

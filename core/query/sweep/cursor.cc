@@ -1,0 +1,141 @@
+#include "core/query/sweep/cursor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "core/base/error.h"
+
+namespace zermelo {
+
+Cursor::Cursor(const Grid& grid, Budget& budget)
+    : grid_(grid), budget_(budget), wheels_(grid.ranges().size()) {
+  for (const Grid::Axis& axis : grid.axes()) {
+    values_.push_back(axis.constant);
+    std::vector<Evaluator>& evaluators = evaluators_.emplace_back();
+    for (const Formula& formula : axis.formulas) evaluators.emplace_back(formula, budget);
+  }
+}
+
+// Moves on by one in the first `ranges` ranges, and starts the others again.
+bool Cursor::Turn(size_t ranges) {
+  if (ended_) return false;
+  bool is_new_run = run_ == 0;
+  set_ = is_new_run ? 0 : ranges;
+  for (bool must_carry = !is_new_run; must_carry || set_ < wheels_.size();) {
+    budget_.Poll();
+    if (!must_carry) {
+      Rewind(set_);
+      must_carry = wheels_[set_].size == 0;
+      if (!must_carry) Forget(set_++);
+    } else if (set_ == 0) {
+      ended_ = true;
+      return false;
+    } else if (Wheel& wheel = wheels_[set_ - 1]; ++wheel.offset < wheel.size) {
+      must_carry = false;
+      is_new_run = is_new_run || set_ <= grid_.outer_ranges();
+      Forget(set_ - 1);
+    } else {
+      --set_;
+    }
+  }
+  if (is_new_run) ++run_;
+  return true;
+}
+
+void Cursor::Rewind(size_t rank) {
+  const size_t axis = grid_.ranges()[rank];
+  const Variable end = {"an end of the range of " + grid_.variables()[axis].name};
+  const Integer first = ConvertSetting(end, Evaluate(axis, 0)).number;
+  const Integer size = ConvertSetting(end, Evaluate(axis, 1)).number - first + 1;
+  if (size > 0 && !size.is_small()) {
+    throw Error(Reason::kLimitPassed, fmt::format("the range of {} has 2^63 values or more",
+                                                  grid_.variables()[axis].name));
+  }
+  wheels_[rank] = {first, size > 0 ? size.small() : 0};
+}
+
+void Cursor::Forget(size_t rank) {
+  const size_t range = grid_.ranges()[rank];
+  values_[range].reset();
+  for (size_t later = range + 1; later < values_.size(); ++later) {
+    if (grid_.axes()[later].follows[range]) values_[later].reset();
+  }
+}
+
+Datum Cursor::Evaluate(size_t axis, size_t formula) {
+  return evaluators_[axis][formula].Evaluate(
+      [&](size_t earlier) { return ValueOf(earlier); },
+      []() -> const Game& { throw std::logic_error("a setting has no game"); });
+}
+
+double Cursor::fraction() const {
+  double rest = 1;
+  for (size_t rank = wheels_.size(); rank-- > 0;) {
+    rest = (static_cast<double>(wheels_[rank].offset) + rest) /
+           static_cast<double>(wheels_[rank].size);
+  }
+  return rest;
+}
+
+const Datum& Cursor::ValueOf(size_t axis) {
+  std::optional<Datum>& value = values_[axis];
+  if (value) return *value;
+  const Grid::Axis& setting = grid_.axes()[axis];
+  if (setting.is_range()) {
+    const auto rank = std::ranges::find(grid_.ranges(), axis) - grid_.ranges().begin();
+    value = ConvertSetting(setting.variable, Datum::Int(wheels_[rank].value()));
+  } else if (setting.role == Role::kUnknown) {
+    value = Evaluate(axis, 0);
+  } else {
+    value = ConvertSetting(setting.variable, Evaluate(axis, 0));
+  }
+  return *value;
+}
+
+NamedData Cursor::ValuesOf(Role role) {
+  NamedData values;
+  for (size_t axis = 0; axis < values_.size(); ++axis) {
+    if (grid_.axes()[axis].role == role) values[grid_.variables()[axis].name] = ValueOf(axis);
+  }
+  return values;
+}
+
+int Cursor::turn() {
+  const auto found = std::ranges::find(grid_.axes(), Role::kTurn, &Grid::Axis::role);
+  return found == grid_.axes().end() ? 0 : ToTurn(ValueOf(found - grid_.axes().begin()));
+}
+
+std::vector<Integer> Cursor::At() const {
+  std::vector<Integer> at;
+  at.reserve(wheels_.size());
+  for (const Wheel& wheel : wheels_) at.push_back(wheel.value());
+  return at;
+}
+
+std::string Cursor::Where() const {
+  std::string text;
+  for (size_t rank = 0; rank < set_; ++rank) {
+    text += fmt::format("{}{}={}", rank == 0 ? "" : " ", grid_.variables()[grid_.ranges()[rank]].name,
+                        wheels_[rank].value().ToString());
+  }
+  return text;
+}
+
+std::vector<SweepHeading::Range> Cursor::Peek() && {
+  std::vector<SweepHeading::Range> ranges;
+  for (size_t rank = 0; rank < wheels_.size(); ++rank) {
+    SweepHeading::Range& range = ranges.emplace_back();
+    range.name = grid_.variables()[grid_.ranges()[rank]].name;
+    if (set_ < rank) continue;
+    Rewind(rank);
+    range.first = wheels_[rank].first;
+    range.last = wheels_[rank].first + wheels_[rank].size - 1;
+    if (wheels_[rank].size > 0) ++set_;
+  }
+  return ranges;
+}
+
+}  // namespace zermelo

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/query/sweep.h"
+#include "core/query/sweep/grid.h"
+
+namespace zermelo {
+
+// Goes through the cells of a Grid in order, like an odometer. It starts before the first. Not
+// thread-safe.
+class Cursor {
+ public:
+  // Both must outlive it.
+  Cursor(const Grid& grid, Budget& budget);
+
+  // Each returns false, from then on, once there are no more cells. They throw Error if the end of a
+  // range cannot be worked out.
+  bool Next() { return Turn(grid_.ranges().size()); }
+  bool NextRun() { return Turn(grid_.outer_ranges()); }
+
+  // The cell's run, counted from 1. It is 0 before the first.
+  uint64_t run() const { return run_; }
+  // Roughly how much of the grid is behind, this cell included.
+  double fraction() const;
+
+  // Is worked out only when it is asked for.
+  const Datum& ValueOf(size_t axis);
+  NamedData ValuesOf(Role role);
+  int turn();
+
+  // The value of each range.
+  std::vector<Integer> At() const;
+  // "a=1 b=2".
+  std::string Where() const;
+
+  // The ranges as they begin, for a cursor that has not moved and will not.
+  std::vector<SweepHeading::Range> Peek() &&;
+
+ private:
+  struct Wheel {
+    Integer first;
+    int64_t size = 0;
+    int64_t offset = 0;
+
+    Integer value() const { return first + offset; }
+  };
+
+  bool Turn(size_t ranges);
+  void Rewind(size_t rank);
+  void Forget(size_t rank);
+  Datum Evaluate(size_t axis, size_t formula);
+
+  const Grid& grid_;
+  Budget& budget_;
+  std::vector<std::vector<Evaluator>> evaluators_;  // For each axis's formulas.
+  std::vector<std::optional<Datum>> values_;
+  std::vector<Wheel> wheels_;  // For each range.
+  size_t set_ = 0;             // How many wheels show a value.
+  uint64_t run_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace zermelo

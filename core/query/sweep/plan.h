@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/query/sweep.h"
+#include "core/query/sweep/grid.h"
+#include "core/query/sweep/results.h"
+
+namespace zermelo {
+
+// A sweep with everything parsed and checked. Immutable, so threads may share it.
+struct SweepPlan {
+  // Where the value of a name in `where` or `value` comes from.
+  struct Source {
+    enum class Kind { kAxis, kParameter, kField, kTurn, kResult };
+
+    Kind kind;
+    size_t index = 0;
+  };
+
+  // Throws Error for a bad game, setting or expression.
+  SweepPlan(const Setup& setup, const SweepOptions& options, Budget& budget);
+
+  // As Python's str() would write it, but that a time has its fraction.
+  std::string Format(const Datum& shown) const;
+
+  std::shared_ptr<const Definition> definition;
+  Grid grid;
+  std::vector<std::string> after;
+  std::vector<CellResult> results;
+  std::vector<Source> sources;  // For each variable of the formulas.
+
+  bool has_rows;
+  bool has_sum;
+  std::string value_text;
+  // The language has no fractions, so `seconds` alone is worked out in microseconds.
+  bool is_time = false;
+  std::optional<Formula> where;
+  std::optional<Formula> value;  // Absent for a bare count.
+
+ private:
+  std::vector<Variable> Declare();
+  void RefuseUnusedNames() const;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,140 @@
+#include "core/query/sweep/results.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+#include "core/game/choice.h"
+#include "core/game/sum.h"
+#include "core/search/enumeration.h"
+
+namespace zermelo {
+namespace {
+
+using Kind = Datum::Kind;
+
+uint32_t GrundyValue(Workbench& bench, Walk& walk) {
+  return walk.Explained([&] { return bench.grundy().Of(walk.position()); });
+}
+
+// A sum goes by the table that its other results use too.
+Verdict VerdictOn(Workbench& bench, Walk& walk) {
+  if (bench.game().part_game() == nullptr) return walk.Judge();
+  return {WinnerOf(GrundyValue(bench, walk) != 0 ? walk.turn() : 1 - walk.turn())};
+}
+
+Datum WhoWins(Workbench& bench, Walk& walk) {
+  constexpr std::array kNames = {"FIRST", "SECOND", "DRAW"};
+  return {.kind = Kind::kOutcome,
+          .text = kNames.at(static_cast<size_t>(VerdictOn(bench, walk).winner))};
+}
+
+Datum Score(Workbench& bench, Walk& walk) {
+  const Verdict verdict = VerdictOn(bench, walk);
+  return Datum::Int(verdict.score.value_or(SignOf(verdict.winner)));
+}
+
+Datum Distance(Workbench& bench, Walk& walk) {
+  const Verdict verdict = walk.Judge(Goal::kFastest);
+  if (verdict.winner == Winner::kDraw) return Datum::Int(-1);
+  if (!bench.traits().scored) return Datum::Int(*verdict.distance);
+  while (!walk.Ending()) walk.Advance(walk.BestMove());
+  const auto plies = static_cast<int64_t>(walk.depth());
+  walk.Rewind();
+  return Datum::Int(plies);
+}
+
+Census CensusOf(Workbench& bench, Walk& walk) {
+  return walk.Explained(
+      [&] { return Enumerate(bench.game(), walk.position(), walk.margin(), {}, bench.budget()); });
+}
+
+Datum Positions(Workbench& bench, Walk& walk) {
+  return Datum::Int(static_cast<int64_t>(CensusOf(bench, walk).positions));
+}
+
+Datum Games(Workbench& bench, Walk& walk) {
+  const Census census = CensusOf(bench, walk);
+  if (census.tree) return Datum::Int(census.tree->games);
+  throw Error(Reason::kBadRequest, "`games` has no value here, since a position can repeat");
+}
+
+Datum Grundy(Workbench& bench, Walk& walk) {
+  if (bench.traits().last_move_wins) return Datum::Int(GrundyValue(bench, walk));
+  throw Error(Reason::kBadRequest,
+              fmt::format("{} has no Grundy values: they need a game in which the last move wins, "
+                          "with no use of s.turn, points, again, result or stuck",
+                          bench.outline().name));
+}
+
+// Never builds the whole sum that a move leads to.
+std::vector<std::string> WinningMovesOfSum(Workbench& bench, PositionView sum) {
+  std::vector<std::string> labels;
+  GrundyTable& grundy = bench.grundy();
+  const uint32_t total = grundy.Of(sum);
+  if (total == 0) return labels;
+  const auto referee = bench.game().part_game()->NewReferee(bench.budget());
+  size_t number = 0;
+  ForEachPart(sum, [&](PositionView part) {
+    ++number;
+    const uint32_t wanted = grundy.OfPart(part) ^ total;
+    referee->Moves(part, [&](const MoveView& move) {
+      if (grundy.Of(move.target) == wanted) labels.push_back(LabelInSum(sum, number, move.label()));
+      return true;
+    });
+  });
+  return labels;
+}
+
+std::vector<std::string> WinningMoves(Workbench& bench, Walk& walk) {
+  if (bench.game().part_game() != nullptr) {
+    return walk.Explained([&] { return WinningMovesOfSum(bench, walk.position()); });
+  }
+  std::vector<std::string> legal = walk.LegalMoves();
+  if (legal.empty()) return legal;
+  walk.Anticipate();
+  const Integer lead = walk.turn() == 0 ? walk.margin() : -walk.margin();
+  Solver& solver = bench.solver(Goal::kValue);
+  std::vector<std::string> labels;
+  size_t index = 0;
+  walk.Explained([&] {
+    FindMove(bench.referee(), walk.position(), bench.budget(),
+             [&](PositionView target, const Integer& points, bool again) {
+               if (lead + ValueOfMove(solver.Solve(target), points, again).score > 0) {
+                 labels.push_back(std::move(legal[index]));
+               }
+               ++index;
+               return false;
+             });
+  });
+  return labels;
+}
+
+template <bool kAreInts>
+Datum Wins(Workbench& bench, Walk& walk) {
+  std::vector<Datum> items;
+  for (std::string& label : WinningMoves(bench, walk)) {
+    items.push_back(kAreInts ? Datum::Int(*Integer::Parse(label)) : Datum::Text(std::move(label)));
+  }
+  return Datum::Collection(Kind::kList, std::move(items));
+}
+
+}  // namespace
+
+std::vector<CellResult> CellResults(bool int_labels) {
+  return {
+      {"winner", {Kind::kOutcome}, WhoWins},
+      {"score", {}, Score},
+      {"distance", {}, Distance},
+      {"positions", {}, Positions},
+      {"games", {}, Games},
+      {"grundy", {}, Grundy},
+      {"wins", {int_labels ? Kind::kInt : Kind::kText, 1}, int_labels ? Wins<true> : Wins<false>},
+      {"seconds", {}, nullptr, [](const CellCost& cost) { return cost.microseconds / 1'000'000; }},
+      {"microseconds", {}, nullptr, [](const CellCost& cost) { return cost.microseconds; }},
+      {"visited", {}, nullptr, [](const CellCost& cost) { return cost.visited; }},
+  };
+}
+
+}  // namespace zermelo

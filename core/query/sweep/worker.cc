@@ -1,0 +1,88 @@
+#include "core/query/sweep/worker.h"
+
+#include <fmt/core.h>
+
+#include <exception>
+#include <utility>
+
+#include "core/query/sweep/cell_solver.h"
+
+namespace zermelo {
+namespace {
+
+class Worker {
+ public:
+  explicit Worker(const Crew& crew)
+      : crew_(crew),
+        progress_(&crew.budget.progress()),
+        budget_({.time = crew.cell_time,
+                 .memory_bytes = crew.budget.memory().limit(),
+                 .threads = crew.threads_per_cell,
+                 .cancel = crew.budget.stopped(),
+                 .shared_memory = &crew.budget.memory(),
+                 .progress = &progress_}),
+        cursor_(crew.plan.grid, crew.budget),
+        solver_(crew.plan, cursor_, crew.workshop, budget_) {}
+
+  // Returns false if the sweep has no such run. Runs must be asked for in order.
+  bool Do(uint64_t run) {
+    try {
+      while (has_cell_ && cursor_.run() < run) has_cell_ = cursor_.NextRun();
+      if (!has_cell_) return false;
+      for (uint64_t skip = run == crew_.resumption.run ? crew_.resumption.cells_done : 0;
+           has_cell_ && cursor_.run() == run; has_cell_ = cursor_.Next()) {
+        if (skip > 0) {
+          --skip;
+        } else {
+          DoCell(run);
+        }
+      }
+      solver_.Leave(crew_.plan.grid.parameters_recur());
+      return true;
+    } catch (const Error& error) {
+      if (error.ran_out() || cursor_.Where().empty()) throw;
+      throw Error(error.reason(), fmt::format("at {}: {}", cursor_.Where(), error.what()));
+    }
+  }
+
+ private:
+  void DoCell(uint64_t run) {
+    using Kind = CellSolver::Outcome::Kind;
+    const auto [kind, value] = solver_.Solve();
+    const SweepPlan& plan = crew_.plan;
+    SweepTally tally = {.passed = 1,
+                        .count = kind == Kind::kKept ? 1U : 0U,
+                        .unknown = kind == Kind::kUnknown ? 1U : 0U,
+                        .probable_primes = budget_.probable_primes()};
+    if (plan.has_sum) tally.sum = value.number;
+    std::optional<SweepCell> row;
+    if (plan.has_rows && kind != Kind::kDropped) {
+      row = {cursor_.At(), kind == Kind::kKept ? std::optional(plan.Format(value)) : std::nullopt};
+    }
+    if (crew_.relay.Add(run, tally, std::move(row), cursor_.fraction())) return;
+    solver_.Leave(true);  // The run that this one waits for may need the workbench.
+    crew_.relay.AwaitRoom(run);
+  }
+
+  const Crew& crew_;
+  Progress progress_;
+  Budget budget_;
+  Cursor cursor_;
+  CellSolver solver_;
+  bool has_cell_ = true;
+};
+
+}  // namespace
+
+void WorkOnSweep(const Crew& crew) {
+  uint64_t run = crew.relay.Claim();
+  std::exception_ptr failure;
+  try {
+    for (Worker worker(crew); worker.Do(run); run = crew.relay.Claim()) crew.relay.Finish(run);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  crew.relay.EndSweep(run, failure);
+}
+
+}  // namespace zermelo
