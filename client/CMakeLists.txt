@@ -1,5 +1,8 @@
-zermelo_library(zermelo_client . zermelo_wire CLI11::CLI11 absl::function_ref absl::strings
-                absl::synchronization absl::time)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET GLOBAL libedit)
+
+zermelo_library(zermelo_client . zermelo_wire CLI11::CLI11 PkgConfig::EDIT absl::flat_hash_map
+                absl::function_ref absl::strings absl::synchronization absl::time)
 target_compile_definitions(zermelo_client PRIVATE ZERMELO_VERSION="${PROJECT_VERSION}")
 # CLI11 is dear to optimise, and runs once.
 set_source_files_properties(arguments/command.cc PROPERTIES COMPILE_OPTIONS -O0)

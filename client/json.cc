@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 #include <google/protobuf/util/json_util.h>
+#include <google/protobuf/wrappers.pb.h>
 
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/error.h"
 
@@ -11,8 +15,11 @@ namespace {
 
 using google::protobuf::Message;
 
-// The message's fields, each after a comma.
-std::string Members(const Message& message) {
+// What is left of the subject of a sweep, which is about no one position.
+constexpr const char* kNoPosition =
+    R"(,"parameters":[],"scored":false,"start":"","turn":"PLAYER_UNSPECIFIED")";
+
+std::string Json(const Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = true;
@@ -20,11 +27,18 @@ std::string Members(const Message& message) {
   if (const auto status = MessageToJsonString(message, &json, options); !status.ok()) {
     throw Error(Exit::kFault, "cannot write JSON: " + status.ToString());
   }
+  return json;
+}
+
+// The message's fields, each after a comma.
+std::string Members(const Message& message) {
+  std::string json = Json(message);
   json.front() = ',';
   json.pop_back();
   // An empty list would say of these "there are none" where it means "not given". A bare quotation
   // mark cannot come from inside a string.
-  return absl::StrReplaceAll(json, {{R"(,"steps":[])", ""}, {R"(,"by_ply":[])", ""}});
+  return absl::StrReplaceAll(json,
+                             {{R"(,"steps":[])", ""}, {R"(,"by_ply":[])", ""}, {kNoPosition, ""}});
 }
 
 std::string Object(std::string_view members) { return fmt::format("{{{}}}\n", members.substr(1)); }
@@ -38,6 +52,14 @@ const Message& Chosen(const Message& message, const std::string& oneof) {
 }
 
 }  // namespace
+
+std::string JsonString(const std::string& text) {
+  const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_'; };
+  if (std::ranges::all_of(text, is_plain)) return '"' + text + '"';  // Far faster, for sweeps.
+  google::protobuf::StringValue value;
+  value.set_value(text);
+  return Json(value);
+}
 
 std::string JsonLine(const Message& message) { return Object(Members(message)); }
 

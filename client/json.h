@@ -8,6 +8,9 @@
 
 namespace zermelo::client {
 
+// In its quotes.
+std::string JsonString(const std::string& text);
+
 // One line each, with its newline.
 std::string JsonLine(const google::protobuf::Message& message);
 // The message that the row holds.

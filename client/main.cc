@@ -5,49 +5,26 @@
 #include "client/arguments/command.h"
 #include "client/error.h"
 #include "client/json.h"
+#include "client/play/session.h"
+#include "client/report.h"
 #include "client/rpc/connection.h"
 #include "client/terminal.h"
-#include "client/text/answers.h"
 #include "client/text/games.h"
-#include "client/text/progress.h"
 
 namespace zermelo::client {
 namespace {
 
-void ShowProgress(const v1::Progress& progress, ProgressMode mode) {
-  if (mode == ProgressMode::kNever) return;
-  if (const size_t width = StatusWidth(); width > 0) {
-    ShowStatus(ProgressBar(progress, width - 1));
-  } else if (mode == ProgressMode::kAlways) {
-    PrintNotice(ProgressLine(progress));
-  }
-}
-
-void RunQuery(const Command& command, Connection& connection) {
-  const auto print = command.json ? PrintJson : PrintText;
-  connection.Run(command.query, [&](const v1::Event& event) {
-    if (event.has_progress()) {
-      ShowProgress(event.progress(), command.progress);
-    } else if (event.has_rows()) {
-      std::string text;
-      for (const v1::Row& row : event.rows().rows()) {
-        text += command.json ? JsonLine(row) : RowText(row);
-      }
-      print(text);
-    } else if (event.has_result()) {
-      print(command.json ? JsonLine(event.result()) : ResultText(command.query, event.result()));
-    }
-  });
-}
-
-void RunGames(const Command& command, Connection& connection) {
-  const auto print = command.json ? PrintJson : PrintText;
-  if (command.query.has_game()) {
-    const v1::GameDescription game = connection.DescribeGame(command.query);
-    print(command.json ? JsonLine(game) : GameText(game));
+void PrintGame(const Command& command, const v1::GameDescription& game) {
+  if (command.json) {
+    PrintJson(JsonLine(game));
+  } else if (command.action == Command::Action::kCheck) {
+    PrintText(CheckText(game));
+  } else if (command.action == Command::Action::kGames) {
+    PrintText(GameText(game));
+  } else if (game.has_source()) {
+    PrintText(game.source());
   } else {
-    const v1::ListGamesResponse catalogue = connection.ListGames();
-    print(command.json ? JsonLine(catalogue) : CatalogueText(catalogue));
+    throw Error(Exit::kBadInput, "the server has no rules file for " + game.name());
   }
 }
 
@@ -58,12 +35,18 @@ void Run(const Command& command) {
   }
   Connection connection(command.server);
   if (command.action == Command::Action::kQuery) {
-    RunQuery(command, connection);
-  } else if (command.action == Command::Action::kGames) {
-    RunGames(command, connection);
-  } else {
+    PrintAnswer(command, [&](EventSink take) { connection.Run(command.query, take); });
+  } else if (command.action == Command::Action::kPlay) {
+    Play(command, connection);
+  } else if (command.action == Command::Action::kHealth) {
     connection.CheckHealth();
     PrintText(command.json ? "{\"status\":\"SERVING\"}\n" : "The server is serving.\n");
+  } else if (command.query.has_game()) {
+    PrintGame(command, connection.DescribeGame(command.query));
+  } else if (command.json) {
+    PrintJson(JsonLine(connection.ListGames()));
+  } else {
+    PrintText(CatalogueText(connection.ListGames()));
   }
 }
 

@@ -36,6 +36,12 @@ void WriteOutput(std::string_view text) {
   throw Error(Exit::kFault, "cannot write the answer: " + std::generic_category().message(errno));
 }
 
+size_t WidthOf(int descriptor) {
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0) return 0;
+  return size.ws_col == 0 ? 80 : size.ws_col;
+}
+
 void OnInterrupt(int /*signal*/) {
   EraseStatus();
   _exit(static_cast<int>(Exit::kInterrupted));
@@ -61,12 +67,11 @@ void PrintNotice(std::string_view text) {
   WriteError(Printable(text) + '\n');
 }
 
+size_t OutputWidth() { return WidthOf(STDOUT_FILENO); }
+
 size_t StatusWidth() {
   const char* term = std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-  winsize size{};
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
-  if (term != nullptr && std::string_view(term) == "dumb") return 0;
-  return size.ws_col == 0 ? 80 : size.ws_col;
+  return term != nullptr && std::string_view(term) == "dumb" ? 0 : WidthOf(STDERR_FILENO);
 }
 
 void ShowStatus(std::string_view line) {

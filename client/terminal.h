@@ -19,6 +19,8 @@ void PrintJson(std::string_view json);
 // A line on standard error, with control characters escaped.
 void PrintNotice(std::string_view text);
 
+// The width of the terminal on standard output, or 0 if it is none.
+size_t OutputWidth();
 // The width of the terminal on standard error, or 0 if it is none, or cannot redraw a line.
 size_t StatusWidth();
 // Replaces the status line. `line` must be printable, and narrower than the terminal.

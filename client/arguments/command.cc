@@ -10,9 +10,11 @@
 #include <limits>
 #include <optional>
 
+#include "absl/strings/match.h"
 #include "client/arguments/suggest.h"
 #include "client/arguments/values.h"
 #include "client/error.h"
+#include "client/tree/graphviz.h"
 
 namespace zermelo::client {
 namespace {
@@ -31,6 +33,8 @@ class Parser {
         "Examples:\n"
         "  zermelo solve binary-primes\n"
         "  zermelo analyze can-i-win pool=10 target=40 --after 3\n"
+        "  zermelo sweep kayles n=0..100 --print grundy\n"
+        "  zermelo solve my.game\n"
         "`zermelo VERB --help` lists a verb's options.");
     AddClientOptions(app_);
     AddGames();
@@ -38,7 +42,11 @@ class Parser {
     AddQuery("analyze", "The verdict after every legal move", &v1::Query::mutable_analyze);
     AddCensus();
     AddLines();
+    AddTree();
+    AddPlay();
     AddMatch();
+    AddCheck();
+    AddSweep();
     AddVerb("health", "Checks that a server is serving", Command::Action::kHealth);
   }
 
@@ -62,17 +70,94 @@ class Parser {
     const uint32_t steps = steps_.value_or(command_.json ? 0 : kDefaultSteps);
     if (query().has_solve()) query().mutable_solve()->set_steps(steps);
     if (query().has_match()) query().mutable_match()->set_steps(steps);
+    if (wants_source_) command_.action = Command::Action::kSource;
+    if (wants_source_ && !game_) throw Error(Exit::kBadInput, "--source needs the name of a game");
+    if (query().has_sweep()) SettleSweep();
+    SettleFormat();
     return std::move(command_);
   }
 
  private:
   v1::Query& query() { return command_.query; }
+  v1::SweepQuery& sweep() { return *query().mutable_sweep(); }
 
   void AddGames() {
     CLI::App& verb = AddVerb("games", "The catalogue, or one game's rules and parameters",
                              Command::Action::kGames);
     AddGameArguments(verb);
+    verb.add_flag("--source", wants_source_, "Print the game's rules file");
     AddBudget(verb);
+  }
+
+  void AddCheck() {
+    CLI::App& verb = AddVerb("check", "Checks a rules file, and says how a position is stored",
+                             Command::Action::kCheck);
+    AddGameArguments(verb).required();
+    AddBudget(verb);
+  }
+
+  void AddTree() {
+    CLI::App& verb =
+        AddQuery("tree", "The game tree, with best play marked", &v1::Query::mutable_tree);
+    AddCount(verb, "--depth", "Stop after N plies",
+             [this](uint64_t depth) { query().mutable_tree()->set_depth(depth); });
+    verb.add_flag_callback(
+        "--strategy", [this] { query().mutable_tree()->set_strategy(true); },
+        "Keep one move for the winner and every reply for the loser");
+    AddChoice(verb, "--format", "FORMAT", "text, dot, or svg through Graphviz", command_.format,
+              {{"text", Format::kText}, {"dot", Format::kDot}, {"svg", Format::kSvg}});
+  }
+
+  void AddPlay() {
+    CLI::App& verb = AddVerb("play", "A game against perfect play", Command::Action::kPlay);
+    AddPosition(verb);
+    AddChoice(verb, "--as", "SIDE", "first or second; by default, you move next", command_.side,
+              {{"first", v1::PLAYER_FIRST}, {"second", v1::PLAYER_SECOND}});
+  }
+
+  void AddSweep() {
+    CLI::App& verb = AddQuery("sweep", "A table over ranges, name=a..b, of parameters or fields",
+                              &v1::Query::mutable_sweep);
+    AddText(verb, "--where", "EXPR", "Keep the cells where this holds: 'winner == SECOND'",
+            [this](const std::string& text) { sweep().set_where(text); });
+    AddText(verb, "--print", "EXPR",
+            "winner (the default), score, distance, grundy, wins, positions, games, seconds, "
+            "visited, or any expression",
+            [this](const std::string& text) { sweep().set_print(text); });
+    AddText(verb, "--sum", "EXPR", "Print only the sum of this over the cells",
+            [this](const std::string& text) { sweep().set_sum(text); });
+    verb.add_flag_callback(
+        "--count", [this] { sweep().set_count(true); }, "Print only how many cells there are");
+    AddText(verb, "--cell-timeout", "TIME", "Leave a cell unknown after this long, and go on",
+            [this](const std::string& text) {
+              *sweep().mutable_cell_time_limit() = ParseTime("--cell-timeout", text);
+            });
+    AddChoice(verb, "--format", "FORMAT", "table, map, csv, or bfile for the OEIS", command_.format,
+              {{"table", Format::kTable},
+               {"map", Format::kMap},
+               {"csv", Format::kCsv},
+               {"bfile", Format::kBfile}});
+    verb.add_option("--plot", command_.plot, "Also draw a chart of one range or a map of two")
+        ->type_name("FILE.svg");
+  }
+
+  void SettleSweep() {
+    command_.summary_only = sweep().count() || !sweep().sum().empty();
+    if (command_.plot.empty()) return;
+    if (!absl::EndsWithIgnoreCase(command_.plot, ".svg")) {
+      throw Error(Exit::kBadInput, "--plot draws SVG, so give it a file whose name ends in .svg");
+    }
+    if (!sweep().sum().empty()) {
+      throw Error(Exit::kBadInput, "--sum gives no cells for --plot to draw; use --print");
+    }
+    sweep().set_count(false);  // The plot needs the cells.
+  }
+
+  void SettleFormat() {
+    if (command_.json && command_.format != Format::kAuto) {
+      throw Error(Exit::kBadInput, "--json and --format ask for different things; give one");
+    }
+    if (command_.format == Format::kSvg) query().mutable_tree()->set_most_nodes(kMostPictureNodes);
   }
 
   void AddSolve() {
@@ -127,6 +212,11 @@ class Parser {
   CLI::App& AddQuery(const std::string& name, const std::string& summary, Choose choose) {
     CLI::App& verb = AddVerb(name, summary, Command::Action::kQuery);
     verb.preparse_callback([this, choose](size_t) { (query().*choose)(); });
+    AddPosition(verb);
+    return verb;
+  }
+
+  void AddPosition(CLI::App& verb) {
     AddGameArguments(verb).required();
     AddText(verb, "--after", "M,M,...", "Start from the position that these moves reach",
             [this](const std::string& moves) {
@@ -136,7 +226,6 @@ class Parser {
         "--fastest", [this] { query().set_fastest(true); },
         "The winner hurries and the loser holds out");
     AddBudget(verb);
-    return verb;
   }
 
   CLI::Option& AddGameArguments(CLI::App& verb) {
@@ -172,8 +261,22 @@ class Parser {
     app.add_option("--server", command_.server, "The server to ask; with none, a private one runs")
         ->type_name("ADDRESS");
     app.add_flag("--json", command_.json, "Write JSON Lines");
-    AddText(app, "--progress", "WHEN", "auto (a bar on a terminal), always or never",
-            [this](const std::string& mode) { command_.progress = ParseProgressMode(mode); });
+    AddChoice(app, "--progress", "WHEN", "auto (a bar on a terminal), always or never",
+              command_.progress,
+              {{"auto", ProgressMode::kAuto},
+               {"always", ProgressMode::kAlways},
+               {"never", ProgressMode::kNever}});
+  }
+
+  template <typename Choice>
+  static void AddChoice(CLI::App& verb, const std::string& name, const std::string& type,
+                        const std::string& help, Choice& chosen,
+                        const std::vector<std::pair<std::string, Choice>>& choices) {
+    AddText(verb, name, type, help, [name, choices, &chosen](const std::string& text) {
+      std::vector<std::string> words;
+      for (const auto& choice : choices) words.push_back(choice.first);
+      chosen = choices[ParseChoice(name, text, words)].second;
+    });
   }
 
   static void AddText(CLI::App& verb, const std::string& name, const std::string& type,
@@ -222,6 +325,7 @@ class Parser {
   std::optional<std::string> game_;
   std::vector<std::string> settings_;
   std::optional<uint32_t> steps_;
+  bool wants_source_ = false;
 };
 
 }  // namespace

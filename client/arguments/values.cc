@@ -1,6 +1,6 @@
 #include "client/arguments/values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -85,11 +85,13 @@ uint64_t ParseSize(std::string_view option, const std::string& text) {
   return static_cast<uint64_t>(std::min(bytes, 0x1p63));
 }
 
-ProgressMode ParseProgressMode(const std::string& text) {
-  if (text == "auto") return ProgressMode::kAuto;
-  if (text == "always") return ProgressMode::kAlways;
-  if (text == "never") return ProgressMode::kNever;
-  Refuse("--progress", "auto, always or never", text);
+size_t ParseChoice(std::string_view option, const std::string& text,
+                   const std::vector<std::string>& words) {
+  const auto found = std::ranges::find(words, text);
+  if (found != words.end()) return found - words.begin();
+  Refuse(option,
+         fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back()),
+         text);
 }
 
 std::vector<std::string> SplitMoves(const std::string& text) {

@@ -20,7 +20,9 @@ uint64_t ParseCount(std::string_view option, const std::string& text);
 google::protobuf::Duration ParseTime(std::string_view option, const std::string& text);
 // "64M", "1.5GiB", or a number of bytes. Units are powers of 1024.
 uint64_t ParseSize(std::string_view option, const std::string& text);
-ProgressMode ParseProgressMode(const std::string& text);
+// The index of `text` among two or more `words`.
+size_t ParseChoice(std::string_view option, const std::string& text,
+                   const std::vector<std::string>& words);
 
 std::vector<std::string> SplitMoves(const std::string& text);
 v1::Setting ParseSetting(const std::string& word);

@@ -9,28 +9,12 @@
 #include "client/text/table.h"
 #include "client/text/verdicts.h"
 #include "client/text/words.h"
+#include "client/tree/outline.h"
 
 namespace zermelo::client {
 namespace {
 
 constexpr size_t kLongestList = 60;
-
-// "Can I win? (pool=15, target=100), after 3".
-std::string Heading(const v1::Query& query, const v1::Subject& subject) {
-  std::vector<std::string> settings(subject.parameters().begin(), subject.parameters().end());
-  for (const v1::Setting& setting : query.settings()) {
-    const std::string start = setting.name() + '=';
-    const auto is_same = [&](const std::string& other) { return other.starts_with(start); };
-    if (std::ranges::none_of(settings, is_same)) settings.push_back(start + setting.value());
-  }
-  for (std::string& setting : settings) setting = Shorten(setting, kLongestList);
-  std::string heading = subject.title();
-  if (!settings.empty()) heading += fmt::format(" ({})", fmt::join(settings, ", "));
-  if (!query.after().empty()) {
-    heading += ", after " + Shorten(fmt::format("{}", fmt::join(query.after(), ",")), kLongestList);
-  }
-  return heading + '\n';
-}
 
 std::string AnswerText(const v1::Query& query, const v1::Result& result) {
   switch (result.answer_case()) {
@@ -44,21 +28,12 @@ std::string AnswerText(const v1::Query& query, const v1::Result& result) {
       return LinesText(query.lines(), result.lines());
     case v1::Result::kMatch:
       return MatchText(query.match(), result.subject(), result.match());
+    case v1::Result::kTree:
+      return TreeText(query.tree(), result.tree());
     default:
       break;
   }
   throw Error(Exit::kFault, "the server answered another question");
-}
-
-std::string Footer(const v1::Result& result) {
-  std::string footer;
-  for (const std::string& note : result.subject().notes()) footer += Wrap(note);
-  if (result.probable_primes()) {
-    footer += "This may rest on numbers above 2^64 that passed a primality test without a proof.\n";
-  }
-  if (result.visited() == 0) return footer + fmt::format("Took {}.\n", TimeText(result.seconds()));
-  return footer + fmt::format("Visited {} in {}.\n", Counted(result.visited(), "position"),
-                              TimeText(result.seconds()));
 }
 
 // "10 of the first player's 15 moves win."
@@ -76,6 +51,33 @@ std::string ChoiceSentence(const v1::Subject& subject, const v1::AnalyzeResult& 
 }
 
 }  // namespace
+
+std::string Heading(const v1::Query& query, const v1::Subject& subject) {
+  std::vector<std::string> settings(subject.parameters().begin(), subject.parameters().end());
+  for (const v1::Setting& setting : query.settings()) {
+    const std::string start = setting.name() + '=';
+    const auto is_same = [&](const std::string& other) { return other.starts_with(start); };
+    if (std::ranges::none_of(settings, is_same)) settings.push_back(start + setting.value());
+  }
+  for (std::string& setting : settings) setting = Shorten(setting, kLongestList);
+  std::string heading = subject.title();
+  if (!settings.empty()) heading += fmt::format(" ({})", fmt::join(settings, ", "));
+  if (!query.after().empty()) {
+    heading += ", after " + Shorten(fmt::format("{}", fmt::join(query.after(), ",")), kLongestList);
+  }
+  return heading + '\n';
+}
+
+std::string Footer(const v1::Result& result) {
+  std::string footer;
+  for (const std::string& note : result.subject().notes()) footer += Wrap(note);
+  if (result.probable_primes()) {
+    footer += Wrap(kProbablePrimes);
+  }
+  if (result.visited() == 0) return footer + fmt::format("Took {}.\n", TimeText(result.seconds()));
+  return footer + fmt::format("Visited {} in {}.\n", Counted(result.visited(), "position"),
+                              TimeText(result.seconds()));
+}
 
 std::string RowText(const v1::Row& row) {
   const v1::PlayedGame& game = row.game();

@@ -3,11 +3,20 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "zermelo/v1/query.pb.h"
 #include "zermelo/v1/result.pb.h"
 
 namespace zermelo::client {
+
+inline constexpr std::string_view kProbablePrimes =
+    "This may rest on numbers above 2^64 that passed a primality test without a proof.";
+
+// "Can I win? (pool=15, target=100), after 3", as a line.
+std::string Heading(const v1::Query& query, const v1::Subject& subject);
+// Any notes, and what the answer cost.
+std::string Footer(const v1::Result& result);
 
 // One line.
 std::string RowText(const v1::Row& row);

@@ -44,4 +44,26 @@ std::string GameText(const v1::GameDescription& game) {
                             fmt::join(game.players(), ", "));
 }
 
+std::string CheckText(const v1::GameDescription& game) {
+  const std::string text = fmt::format("{}: no errors. It is a {} game.\n", game.name(),
+                                       game.scored() ? "scored" : "win/loss");
+  if (!game.has_storage()) return text + "It is built in, and packs its positions itself.\n";
+  Table table({{"Field"}, {"Bits", Table::Align::kRight}});
+  std::string advice;
+  for (const v1::FieldStorage& field : game.storage().fields()) {
+    table.Add({field.name(), field.has_bits() ? Grouped(field.bits()) : "varies"});
+    if (field.has_advice())
+      advice += Indent(Wrap(field.name() + ": " + field.advice(), kPageWidth - 2));
+  }
+  table.Add({"(turn)", "1"});
+  const std::string bits = Counted(game.storage().fixed_bits(), "bit");
+  if (advice.empty()) {
+    return fmt::format("{}A position takes {}, and is on the fast path.\n\n{}", text, bits,
+                       table.ToString());
+  }
+  return fmt::format(
+      "{}A position takes {} and its unbounded fields.\n\n{}\nWhat keeps it off the fast path:\n{}",
+      text, bits, table.ToString(), advice);
+}
+
 }  // namespace zermelo::client

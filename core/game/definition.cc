@@ -8,6 +8,8 @@ std::string DatumType::ToString() const {
   if (lists > 0) return fmt::format("list[{}]", DatumType{leaf, lists - 1}.ToString());
   if (leaf == Datum::Kind::kBool) return "bool";
   if (leaf == Datum::Kind::kText) return "str";
+  if (leaf == Datum::Kind::kOutcome) return "outcome";
+  if (leaf == Datum::Kind::kTuple) return "tuple";
   return leaf == Datum::Kind::kSet ? "set[int]" : "int";
 }
 

@@ -57,16 +57,13 @@ class SumReferee final : public Referee {
     ForEachPart(sum, [&](PositionView part) {
       if (!wanted) return;
       ++number;
-      const bool is_alone = sum.size() == 2 + part.size();
       parts_->Moves(part, [&](const MoveView& move) {
         if (index++ < first) return true;
         target_.assign(sum.data(), part.data() - 1);
         target_[0] ^= 1;
         filter_.AppendLiveParts(move.target, target_);
         target_.insert(target_.end(), part.data() + part.size(), sum.data() + sum.size());
-        const auto label = [&] {
-          return is_alone ? move.label() : std::to_string(number) + "/" + move.label();
-        };
+        const auto label = [&] { return LabelInSum(sum, number, move.label()); };
         return wanted = visit({target_, move.points, label});
       });
     });

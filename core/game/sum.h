@@ -10,6 +10,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "core/game/game.h"
 #include "core/game/position.h"
@@ -25,6 +26,13 @@ inline void AppendPart(PositionView part, Position& sum) {
 template <typename Visitor>
 void ForEachPart(PositionView sum, Visitor visit) {
   for (size_t at = 1; at < sum.size(); at += 1 + sum[at]) visit(sum.subspan(at + 1, sum[at]));
+}
+
+inline bool HasOnePart(PositionView sum) { return sum.size() > 1 && sum.size() == 2 + sum[1]; }
+
+// The label of a move in the part with this number, counted from 1.
+inline std::string LabelInSum(PositionView sum, size_t number, const std::string& label) {
+  return HasOnePart(sum) ? label : std::to_string(number) + "/" + label;
 }
 
 // The game in which each move is made in one part. Parts with no moves are dropped, and while there

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "core/base/error.h"
@@ -10,8 +11,6 @@ namespace zermelo::server {
 namespace {
 
 using wire::ValidUtf8;
-
-v1::Player PlayerOf(int turn) { return turn == 0 ? v1::PLAYER_FIRST : v1::PLAYER_SECOND; }
 
 v1::Winner WinnerOfSign(int sign) {
   if (sign == 0) return v1::WINNER_DRAW;
@@ -42,10 +41,18 @@ Setup FromProto(const v1::Query& query) {
           .fastest = query.fastest()};
 }
 
+std::chrono::nanoseconds FromProto(const google::protobuf::Duration& duration) {
+  constexpr int64_t kCentury = int64_t{100} * 365 * 24 * 3600;
+  return std::chrono::seconds(std::clamp(duration.seconds(), -kCentury, kCentury)) +
+         std::chrono::nanoseconds(duration.nanos());
+}
+
 v1::Winner ToProto(Winner winner) {
   if (winner == Winner::kDraw) return v1::WINNER_DRAW;
   return winner == Winner::kFirst ? v1::WINNER_FIRST : v1::WINNER_SECOND;
 }
+
+v1::Player PlayerOf(int turn) { return turn == 0 ? v1::PLAYER_FIRST : v1::PLAYER_SECOND; }
 
 v1::Subject ToProto(const Subject& subject) {
   v1::Subject message;

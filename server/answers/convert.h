@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -20,8 +21,11 @@ namespace zermelo::server {
 GameSource FromProto(const v1::GameSource& game);
 std::vector<Setting> FromProto(const google::protobuf::RepeatedPtrField<v1::Setting>& settings);
 Setup FromProto(const v1::Query& query);
+// Clamped to where no arithmetic on clocks overflows.
+std::chrono::nanoseconds FromProto(const google::protobuf::Duration& duration);
 
 v1::Winner ToProto(Winner winner);
+v1::Player PlayerOf(int turn);
 v1::Subject ToProto(const Subject& subject);
 v1::Step ToProto(const Step& step);
 v1::PlayedGame ToProto(const PlayedGame& game);

@@ -1,5 +1,6 @@
 #include "server/answers/execute.h"
 
+#include <array>
 #include <chrono>
 #include <utility>
 
@@ -7,10 +8,13 @@
 #include "core/query/analyze.h"
 #include "core/query/census.h"
 #include "core/query/lines.h"
+#include "core/query/look.h"
 #include "core/query/match.h"
 #include "core/query/solve.h"
 #include "core/query/study.h"
+#include "core/query/tree.h"
 #include "server/answers/convert.h"
+#include "server/answers/sweep.h"
 
 namespace zermelo::server {
 namespace {
@@ -116,7 +120,52 @@ v1::MatchResult Answer(const v1::MatchQuery& query, Study& study) {
   return result;
 }
 
-v1::Result AnswerVerb(const v1::Query& query, Study& study, RowSink emit) {
+v1::LookResult Answer(const v1::LookQuery& /*query*/, Study& study) {
+  const View view = Look(study);
+  v1::LookResult result;
+  for (const std::string& move : view.moves) result.add_moves(ValidUtf8(move));
+  if (view.outcome) SetVerdict(*view.outcome, result);
+  if (view.first_total) result.set_first_total(view.first_total->ToString());
+  if (view.second_total) result.set_second_total(view.second_total->ToString());
+  return result;
+}
+
+void SetNode(const TreeNode& node, v1::TreeNode& message) {
+  constexpr std::array kKinds = {v1::NODE_KIND_INNER, v1::NODE_KIND_ENDING, v1::NODE_KIND_CUT,
+                                 v1::NODE_KIND_REPEATS, v1::NODE_KIND_SHARED};
+  message.set_depth(static_cast<uint32_t>(node.depth));
+  if (node.parent) {
+    message.set_parent(static_cast<uint32_t>(*node.parent));
+    message.set_move(ValidUtf8(node.step.move));
+    message.set_points(node.step.points.ToString());
+  }
+  message.set_position(ValidUtf8(node.step.position));
+  message.set_turn(PlayerOf(node.turn));
+  SetVerdict(node.verdict, message);
+  message.set_best(node.best);
+  message.set_main_line(node.main_line);
+  message.set_kind(kKinds.at(static_cast<size_t>(node.kind)));
+  if (node.same_as) message.set_same_as(static_cast<uint32_t>(*node.same_as));
+}
+
+v1::TreeResult Answer(const v1::TreeQuery& query, Study& study) {
+  TreeOptions options{.strategy = query.strategy()};
+  if (query.has_depth()) options.depth = query.depth();
+  if (query.has_most_nodes()) options.most_nodes = query.most_nodes();
+  const std::vector<TreeNode> nodes = GrowTree(study, options);
+  v1::TreeResult result;
+  SetVerdict(nodes.front().verdict, result);
+  for (const TreeNode& node : nodes) {
+    v1::TreeNode& message = *result.add_nodes();
+    message.set_id(result.nodes_size() - 1);
+    SetNode(node, message);
+  }
+  return result;
+}
+
+// Any verb that is about one position.
+v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit) {
+  Study study(FromProto(query), budget, &shelf);
   v1::Result result;
   switch (query.verb_case()) {
     case v1::Query::kEvaluate:
@@ -137,9 +186,16 @@ v1::Result AnswerVerb(const v1::Query& query, Study& study, RowSink emit) {
     case v1::Query::kMatch:
       *result.mutable_match() = Answer(query.match(), study);
       break;
+    case v1::Query::kLook:
+      *result.mutable_look() = Answer(query.look(), study);
+      break;
+    case v1::Query::kTree:
+      *result.mutable_tree() = Answer(query.tree(), study);
+      break;
     default:
       throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
   }
+  *result.mutable_subject() = ToProto(study.subject());
   return result;
 }
 
@@ -147,9 +203,8 @@ v1::Result AnswerVerb(const v1::Query& query, Study& study, RowSink emit) {
 
 v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit) {
   const auto start = std::chrono::steady_clock::now();
-  Study study(FromProto(query), budget, &shelf);
-  v1::Result result = AnswerVerb(query, study, emit);
-  *result.mutable_subject() = ToProto(study.subject());
+  v1::Result result =
+      query.has_sweep() ? AnswerSweep(query, budget, emit) : AnswerVerb(query, budget, shelf, emit);
   result.set_visited(budget.progress().positions());
   result.set_probable_primes(budget.probable_primes());
   const auto spent = std::chrono::steady_clock::now() - start;

@@ -41,7 +41,7 @@ class Call : public Reactor {
 
 class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
  public:
-  void Work(const v1::Query& query, Budget& budget, Shelf& shelf, const std::stop_token& stop) {
+  void Work(const v1::Query& query, Shelf& shelf, Budget& budget, const std::stop_token& stop) {
     result_ = wire::SplitResult(Execute(query, budget, shelf, [&](v1::Row row) {
       outbox_.AddRow(std::move(row), stop);
       SendNext();
@@ -107,11 +107,12 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
 
 grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, v1::Query query) {
   const auto call = std::make_shared<Stream>();
-  call->Start(scheduler, call,
-              {.budget = query.budget(),
-               .work = std::bind_front(&Stream::Work, call, std::move(query)),
-               .on_progress = std::bind_front(&Stream::Report, call),
-               .on_end = std::bind_front(&Stream::End, call)});
+  call->Start(
+      scheduler, call,
+      {.budget = query.budget(),
+       .work = std::bind_front(&Stream::Work, call, std::move(query), std::ref(scheduler.shelf())),
+       .on_progress = std::bind_front(&Stream::Report, call),
+       .on_end = std::bind_front(&Stream::End, call)});
   return call.get();
 }
 

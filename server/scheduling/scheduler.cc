@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/answers/convert.h"
+
 namespace zermelo::server {
 namespace {
 
@@ -22,13 +24,6 @@ void UseGenerousStacks() {
   pthread_attr_setstacksize(&attributes, kStackBytes);
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
-}
-
-// Clamped to where no arithmetic on clocks overflows.
-std::chrono::nanoseconds TimeLimit(const v1::Budget& budget) {
-  constexpr int64_t kCentury = int64_t{100} * 365 * 24 * 3600;
-  return std::chrono::seconds(std::clamp(budget.time_limit().seconds(), -kCentury, kCentury)) +
-         std::chrono::nanoseconds(budget.time_limit().nanos());
 }
 
 // `wanted` is zero if it was not given.
@@ -71,7 +66,7 @@ Allowance Scheduler::AllowanceFor(const v1::Budget& budget) {
   Allowance allowance{.memory_bytes = Capped(budget.memory_bytes(), limits_.memory_bytes),
                       .threads = static_cast<int>(Capped(budget.threads(), limits_.threads)),
                       .shared_memory = &memory_};
-  if (budget.has_time_limit()) allowance.time = TimeLimit(budget);
+  if (budget.has_time_limit()) allowance.time = FromProto(budget.time_limit());
   return allowance;
 }
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/arguments/command.h"
+#include "client/rpc/connection.h"
+
+namespace zermelo::client {
+
+// Asks the server about the positions of one game. `moves` are those played since the command's
+// position. Throws Error.
+class Adviser {
+ public:
+  Adviser(const Command& command, Connection& connection)
+      : command_(command), connection_(connection) {}
+
+  v1::Result Look(const std::vector<std::string>& moves);
+
+  // The fastest win or the slowest loss if that can be had soon enough, and otherwise any best
+  // move.
+  v1::Result Evaluate(const std::vector<std::string>& moves, bool scored);
+
+ private:
+  v1::Query QueryAfter(const std::vector<std::string>& moves) const;
+  v1::Result Run(const v1::Query& query);
+
+  const Command& command_;
+  Connection& connection_;
+  bool was_too_slow_ = false;
+};
+
+}  // namespace zermelo::client

@@ -1,0 +1,70 @@
+#include "client/report.h"
+
+#include <string>
+
+#include "client/error.h"
+#include "client/json.h"
+#include "client/sweep/report.h"
+#include "client/terminal.h"
+#include "client/text/answers.h"
+#include "client/text/progress.h"
+#include "client/tree/graphviz.h"
+
+namespace zermelo::client {
+namespace {
+
+class PlainReport final : public Report {
+ public:
+  explicit PlainReport(const Command& command) : command_(command) {}
+
+  void OnRows(const v1::Rows& rows) override {
+    std::string text;
+    for (const v1::Row& row : rows.rows()) text += command_.json ? JsonLine(row) : RowText(row);
+    (command_.json ? PrintJson : PrintText)(text);
+  }
+
+  void OnResult(const v1::Result& result) override {
+    if (command_.json) {
+      PrintJson(JsonLine(result));
+    } else if (command_.format == Format::kDot) {
+      PrintText(TreeDot(command_.query, result));
+    } else if (command_.format == Format::kSvg) {
+      PrintAsSvg(TreeDot(command_.query, result));
+    } else {
+      PrintText(ResultText(command_.query, result));
+    }
+  }
+
+ private:
+  const Command& command_;
+};
+
+}  // namespace
+
+void PrintAnswer(const Command& command, absl::FunctionRef<void(EventSink)> run) {
+  const std::unique_ptr<Report> report =
+      command.query.has_sweep() ? NewSweepReport(command) : std::make_unique<PlainReport>(command);
+  bool answered = false;
+  try {
+    run([&](const v1::Event& event) {
+      answered = event.has_result();
+      if (event.has_progress()) ShowProgress(event.progress(), command.progress);
+      if (event.has_rows()) report->OnRows(event.rows());
+      if (event.has_result()) report->OnResult(event.result());
+    });
+  } catch (const Error&) {
+    if (!answered) report->OnFailure();
+    throw;
+  }
+}
+
+void ShowProgress(const v1::Progress& progress, ProgressMode mode) {
+  if (mode == ProgressMode::kNever) return;
+  if (const size_t width = StatusWidth(); width > 0) {
+    ShowStatus(ProgressBar(progress, width - 1));
+  } else if (mode == ProgressMode::kAlways) {
+    PrintNotice(ProgressLine(progress));
+  }
+}
+
+}  // namespace zermelo::client

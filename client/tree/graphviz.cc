@@ -1,0 +1,99 @@
+#include "client/tree/graphviz.h"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cstdio>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "client/error.h"
+#include "client/terminal.h"
+#include "client/text/answers.h"
+#include "client/text/verdicts.h"
+#include "client/text/words.h"
+#include "client/tree/outline.h"
+
+namespace zermelo::client {
+namespace {
+
+constexpr size_t kLongestLine = 120;
+constexpr int kMostLines = 30;
+
+// In quotes, with each line to the left. Graphviz reads both backslashes and HTML's entities there.
+std::string Label(const std::string& text) {
+  std::string label = "\"";
+  int lines = 0;
+  for (const auto line : absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n')) {
+    if (++lines > kMostLines) return label + "...\\l\"";
+    const std::string printable = Printable(std::string(line));
+    label += absl::StrReplaceAll(
+        Width(printable) > kLongestLine ? Shorten(printable, kLongestLine) : printable,
+        {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}});
+    label += "\\l";
+  }
+  return label + '"';
+}
+
+// They differ in lightness as well as in hue.
+const char* FillFor(v1::Winner winner) {
+  if (winner == v1::WINNER_DRAW) return "#ffffff";
+  return winner == v1::WINNER_FIRST ? "#fbeab4" : "#9fc0e0";
+}
+
+std::string NodeDot(const v1::TreeNode& node) {
+  const bool is_leaf = node.kind() != v1::NODE_KIND_INNER;
+  const std::string position(absl::StripTrailingAsciiWhitespace(node.position()));
+  const char* style = node.kind() == v1::NODE_KIND_ENDING ? "" : ",rounded";
+  return fmt::format("  n{} [label={} fillcolor=\"{}\" style=\"filled{}\"{}];\n", node.id(),
+                     Label(is_leaf ? position + '\n' + FateText(node) : position),
+                     FillFor(node.winner()), style, node.main_line() ? " penwidth=2.5" : "");
+}
+
+std::string EdgeDot(const v1::TreeNode& node) {
+  const char* look = "color=\"#707070\" style=dashed";
+  if (node.best()) look = node.main_line() ? "penwidth=3.5" : "penwidth=1.3";
+  return fmt::format("  n{} -> n{} [label={} {}];\n", node.parent(),
+                     node.has_same_as() ? node.same_as() : node.id(), Label(MoveText(node)), look);
+}
+
+}  // namespace
+
+std::string TreeDot(const v1::Query& query, const v1::Result& result) {
+  const std::string caption =
+      Heading(query, result.subject()) + VerdictSentence(Verdict::Of(result.tree())) +
+      " with best play. The " + PlayerName(result.subject().turn()) +
+      " player is to move.\n"
+      "Solid arrows are best moves, thick ones a line of best play, and dashed ones mistakes.\n"
+      "Yellow (light): the first player wins from there. Blue (dark): the second. White: a draw.";
+  std::string dot = fmt::format(
+      "digraph tree {{\n"
+      "  graph [label={} labelloc=t labeljust=l fontname=Helvetica rankdir=LR ordering=out "
+      "nodesep=0.14 ranksep=0.25 pad=0.2];\n"
+      "  node [shape=box fontname=Courier fontsize=12 height=0.3 width=0.3 margin=\"0.08,0.04\"];\n"
+      "  edge [fontname=Helvetica fontsize=12 arrowsize=0.6];\n",
+      Label(caption));
+  for (const v1::TreeNode& node : result.tree().nodes()) {
+    if (!node.has_same_as()) dot += NodeDot(node);
+    if (node.has_parent()) dot += EdgeDot(node);
+  }
+  return dot + "}\n";
+}
+
+void PrintAsSvg(const std::string& dot) {
+  constexpr int kNotFound = 127;
+  EraseStatus();
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed.
+  FILE* graphviz = popen("dot -Tsvg", "w");
+  if (graphviz == nullptr) throw Error(Exit::kFault, "cannot start Graphviz");
+  std::fwrite(dot.data(), 1, dot.size(), graphviz);
+  const int status = pclose(graphviz);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {
+    throw Error(Exit::kFault,
+                "--format svg needs Graphviz (Debian's graphviz); install it, or use --format dot");
+  }
+  if (status != 0) throw Error(Exit::kFault, "Graphviz could not draw the tree");
+}
+
+}  // namespace zermelo::client

@@ -1,0 +1,75 @@
+#include "server/answers/sweep.h"
+
+#include <utility>
+
+#include "core/query/sweep.h"
+#include "server/answers/convert.h"
+
+namespace zermelo::server {
+namespace {
+
+using wire::ValidUtf8;
+
+class RowMaker final : public SweepSink {
+ public:
+  explicit RowMaker(RowSink emit) : emit_(emit) {}
+
+  void OnHeading(const SweepHeading& heading) override {
+    v1::Row row;
+    v1::SweepHeading& message = *row.mutable_heading();
+    for (const SweepHeading::Range& range : heading.ranges) {
+      names_.push_back(ValidUtf8(range.name));
+      v1::SweepRange& ends = *message.add_ranges();
+      ends.set_name(names_.back());
+      if (range.first) ends.set_first(range.first->ToString());
+      if (range.last) ends.set_last(range.last->ToString());
+    }
+    message.set_value(ValidUtf8(heading.value));
+    message.set_type(heading.type);
+    emit_(std::move(row));
+  }
+
+  void OnCell(const SweepCell& cell) override {
+    v1::Row row;
+    v1::Cell& message = *row.mutable_cell();
+    for (size_t i = 0; i < names_.size(); ++i) {
+      (*message.mutable_at())[names_[i]] = cell.at[i].ToString();
+    }
+    if (cell.value) {
+      message.set_value(ValidUtf8(*cell.value));
+    } else {
+      message.set_unknown(true);
+    }
+    emit_(std::move(row));
+  }
+
+ private:
+  RowSink emit_;
+  std::vector<std::string> names_;
+};
+
+SweepOptions OptionsOf(const v1::SweepQuery& query) {
+  SweepOptions options = {query.where(), query.print(), query.sum(), query.count()};
+  if (query.has_cell_time_limit()) options.cell_time = FromProto(query.cell_time_limit());
+  return options;
+}
+
+}  // namespace
+
+v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit) {
+  RowMaker rows(emit);
+  const SweepSummary summary = Sweep(FromProto(query), OptionsOf(query.sweep()), budget, rows);
+  v1::Result result;
+  result.mutable_subject()->set_title(ValidUtf8(summary.title));
+  for (const std::string& note : summary.notes) result.mutable_subject()->add_notes(note);
+  v1::SweepResult& message = *result.mutable_sweep();
+  message.set_count(summary.tally.count);
+  if (summary.sum) message.set_sum(*summary.sum);
+  if (summary.period) message.set_period(*summary.period);
+  if (summary.periodic_from) message.set_periodic_from(summary.periodic_from->ToString());
+  message.set_incomplete(summary.tally.unknown > 0);
+  message.set_unknown_cells(summary.tally.unknown);
+  return result;
+}
+
+}  // namespace zermelo::server
