@@ -66,10 +66,10 @@ Datum CellSolver::Lookup(size_t variable) {
 Datum CellSolver::ResultOf(size_t index) {
   const CellResult& result = plan_.results[index];
   if (result.cost != nullptr) {
-    if (std::ranges::count(results_, std::nullopt) == std::ssize(results_)) ResultOf(0);
-    return Datum::Int(result.cost(
-        {std::chrono::duration_cast<std::chrono::microseconds>(spent_).count(),
-         static_cast<int64_t>(visited_)}));
+    if (std::ranges::none_of(results_, &std::optional<Datum>::has_value)) ResultOf(0);
+    return Datum::Int(
+        result.cost({std::chrono::duration_cast<std::chrono::microseconds>(spent_).count(),
+                     static_cast<int64_t>(visited_)}));
   }
   if (!results_[index]) {
     Walk& walk = Walked();
@@ -88,7 +88,8 @@ Workbench& CellSolver::Bench() {
 }
 
 const Position& CellSolver::Start() {
-  if (!start_) start_ = Bench().game().Start(cursor_.ValuesOf(Role::kField), cursor_.turn(), budget_);
+  if (!start_)
+    start_ = Bench().game().Start(cursor_.ValuesOf(Role::kField), cursor_.turn(), budget_);
   return *start_;
 }
 
