@@ -16,6 +16,9 @@ if(ZERMELO_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${ZERMELO_SANITIZE})
 endif()
+if(ZERMELO_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # Link this privately into every hand-written target.
 add_library(zermelo_warnings INTERFACE)

@@ -14,6 +14,7 @@ function(zermelo_tests name folder)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(fuzz)
 
 if(ZERMELO_PROGRAMS)
   zermelo_tests(proto_tests proto zermelo_wire)

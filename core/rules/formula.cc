@@ -37,9 +37,12 @@ struct Formula::Compiled {
 };
 
 Formula::Formula(std::string name, std::string_view text, std::vector<Variable> variables,
-                 const Definition* definition, Budget& budget)
-    : compiled_(std::make_shared<Compiled>(std::move(name), text, std::move(variables), definition,
-                                           budget)) {}
+                 const Definition* definition, Budget& budget) {
+  Lease tree(budget);
+  tree.Add(rules::BytesToParse(text));
+  compiled_ =
+      std::make_shared<Compiled>(std::move(name), text, std::move(variables), definition, budget);
+}
 
 DatumType Formula::type() const { return rules::DatumTypeOf(compiled_->program->formula_shape); }
 

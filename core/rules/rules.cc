@@ -8,7 +8,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/rules/check/compile.h"
-#include "core/rules/limits.h"
 #include "core/rules/rules_game.h"
 
 namespace zermelo {
@@ -26,11 +25,26 @@ void ReadDocstring(const Node& file, Outline& outline) {
   outline.description = std::string(absl::StripAsciiWhitespace(halves.second));
 }
 
+size_t BytesOf(const Module& file, const Program& program) {
+  size_t bytes = 3 * file.source.text().size();  // Also in the outline, and in the nodes' texts.
+  Walk(file.tree, [&](const Node& node) { bytes += node.children.capacity() * sizeof(Node); });
+  for (const Function& function : program.functions) {
+    bytes += function.code.capacity() * (sizeof(Instruction) + sizeof(Place)) +
+             function.frame.capacity() * sizeof(Word) +
+             function.lists.capacity() * sizeof(Register);
+  }
+  for (const Program::Constant& constant : program.constants) {
+    bytes += sizeof(constant) + constant.items.size() * sizeof(Word);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& budget)
     : file_(name, source, Reason::kBadRules),
       program_(CompileGame(file_, budget)),
+      bytes_(BytesOf(file_, *program_)),
       outline_{.name = std::move(name), .source = std::move(source)} {
   ReadDocstring(file_.tree, outline_);
   for (const Parameter& parameter : program_->parameters)
@@ -46,9 +60,8 @@ std::unique_ptr<const Game> RulesDefinition::Bind(const NamedData& parameters,
 }  // namespace rules
 
 std::shared_ptr<const Definition> ReadRules(std::string name, std::string source, Budget& budget) {
-  constexpr size_t kTreeBytesPerByte = 64;
   Lease tree(budget);
-  if (source.size() <= rules::kMostSourceBytes) tree.Add(source.size() * kTreeBytesPerByte);
+  tree.Add(rules::BytesToParse(source));
   return std::make_shared<rules::RulesDefinition>(std::move(name), std::move(source), budget);
 }
 

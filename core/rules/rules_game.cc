@@ -34,8 +34,10 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
     : definition_(definition),
       program_(definition.program()),
       budget_(budget),
+      lease_(budget),
       globals_(program_.globals, kUnset),
       heap_(budget) {
+  lease_.Add(definition.bytes());
   Machine machine(program_, budget);
   Binder binder(*this, parameters, machine.runtime());
   machine.BuildGlobals(globals_);

@@ -23,10 +23,13 @@ class RulesDefinition final : public Definition {
 
   const Module& file() const { return file_; }
   const Program& program() const { return *program_; }
+  // Roughly what it takes. It has no budget of its own, so each of its games pays for it.
+  size_t bytes() const { return bytes_; }
 
  private:
   Module file_;
   std::unique_ptr<const Program> program_;
+  size_t bytes_;
   Outline outline_;
 };
 
@@ -55,6 +58,7 @@ class RulesGame final : public Game {
   const RulesDefinition& definition_;
   const Program& program_;
   Budget& budget_;
+  Lease lease_;
   std::vector<Word> globals_;
   Heap heap_;  // Of the globals.
   std::optional<Layout> layout_;

@@ -66,7 +66,7 @@ Operand Lowering::CallBuiltin(const std::string& name, const Node& call) {
   if (name == "parts") return MakeParts(call);
   if (name[0] != '_' || frame().is_builtin) {
     if (const Def* def = Prelude().FindDef(name)) {
-      return CallDef(*def, Match(*def, ArgumentsOf(call), true), /*is_builtin=*/true);
+      return CallDef(*def, Match(*def, ArgumentsOf(call, def), true), /*is_builtin=*/true);
     }
     if (const auto builtin = Builtins().find(name); builtin != Builtins().end()) {
       Arguments arguments = ArgumentsOf(call);

@@ -15,6 +15,11 @@ std::string ResultOf(const Def& def) {
   return fmt::format("what {} {}", def.node->text, def.yields > 0 ? "yields" : "returns");
 }
 
+// Of the prelude's public functions.
+bool TakesInt(std::string_view function, std::string_view parameter) {
+  return parameter != "iterable" && function != "sum" && function != "sorted";
+}
+
 }  // namespace
 
 std::optional<Operand> Lowering::Arguments::TakeKeyword(std::string_view name) {
@@ -56,10 +61,14 @@ Lowering::Arguments Lowering::ArgumentsOf(const Node& call, const Def* callee) {
     const bool is_star = argument.kind == Syntax::kStar;
     Operand value = is_star ? Unwrap(Lazy(argument[0])) : Lazy(argument);
     if (is_star && value.kind() != Kind::kTuple && callee != nullptr) {
-      // The list must have an item for each argument that is missing.
-      Node names = {.kind = Syntax::kTuple};
-      names.children.resize(std::max(callee->parameters().size() + 1, all.size()) - all.size());
-      value = Tuple(Unpack(names, value));
+      std::span<const Node> open = callee->parameters();
+      for (const Node& keyword : std::span(named, all.end())) {
+        open = {open.begin(), std::ranges::find(open, keyword.text, &Node::text)};
+      }
+      const size_t later = &unnamed.back() - &argument;
+      open = open.subspan(std::min(open.size(), arguments.positional.size()));
+      open = open.first(open.size() - std::min(open.size(), later));
+      value = Tuple(Spread(value, open, /*may_default=*/later == 0));
     }
     if (is_star && value.kind() == Kind::kTuple) {
       std::ranges::copy(Members(value), std::back_inserter(arguments.positional));
@@ -77,13 +86,45 @@ Lowering::Arguments Lowering::ArgumentsOf(const Node& call, const Def* callee) {
     types_.Step(0, arguments.keywords.size() / 8);
     if (arguments.TakeKeyword(keyword.text))
       keyword.place.Fail(fmt::format("{} is given twice", Quote(keyword.text)));
-    if (keyword.text == "key" && callee == nullptr && !call[0].IsName("move") &&
-        !call[0].IsName("State")) {
+    if (keyword.text == "key" && file_.FindDef(call[0].text) == nullptr &&
+        !call[0].IsName("move") && !call[0].IsName("State")) {
       keyword.place.Fail("there is no key=; compare tuples: min((cost(x), x) for x in xs)");
     }
     arguments.keywords.emplace_back(&keyword, Value(keyword[0]));
   }
   return arguments;
+}
+
+// A value for each of `parameters` from `*items`, whose length is known only at run time.
+Operands Lowering::Spread(const Operand& items, std::span<const Node> parameters,
+                          bool may_default) {
+  const Operand list = AsList(items);
+  if (list.is_never()) return {parameters.size(), Never()};
+  const auto needed = std::ranges::count_if(
+      parameters, [&](const Node& parameter) { return !may_default || parameter[0].absent(); });
+  Run({}, Routine::kUnpack, {list, Int(needed), Int(std::ssize(parameters))});
+  const Operand length = Produce({Kind::kInt}, Op::kLength, list.reg);
+  Operands values;
+  for (const Node& parameter : parameters) {
+    const Register index = Int(std::ssize(values)).reg;
+    const auto item = [&] { return Produce(list.type.item->type(), Op::kItem, list.reg, index); };
+    if (std::ssize(values) < needed) {
+      values.push_back(item());
+      continue;
+    }
+    values.push_back(Either(
+        CellFor(Use::kResult, &parameter), "an argument from '*' and its default",
+        [&](Label missing) { Jump(missing, Op::kJumpIfAtMost, length.reg, index); }, item,
+        [&] { return DefaultOf(parameter); }));
+  }
+  return values;
+}
+
+// A built-in's defaults are constants. A file's are worked out once, at its def.
+Operand Lowering::DefaultOf(const Node& parameter) {
+  const auto slot = file_.hidden.find(&parameter);
+  if (slot == file_.hidden.end()) return Evaluate(parameter[0]);
+  return Global(slot->second, "the function");
 }
 
 // A value for each of the function's parameters.
@@ -92,8 +133,8 @@ Operands Lowering::Match(const Def& def, const Arguments& arguments, bool is_bui
   const std::string& name = def.node->text;
   if (arguments.spread) Fail(fmt::format("{} cannot be given '*'; list its arguments", name));
   if (arguments.positional.size() > parameters.size()) {
-    Fail(fmt::format("{} takes at most {} arguments, but is given {}", name, parameters.size(),
-                     arguments.positional.size()));
+    Fail(fmt::format("{} takes at most {} argument{}, but is given {}", name, parameters.size(),
+                     parameters.size() == 1 ? "" : "s", arguments.positional.size()));
   }
   std::vector<std::optional<Operand>> given(arguments.positional.begin(),
                                             arguments.positional.end());
@@ -114,12 +155,15 @@ Operands Lowering::Match(const Def& def, const Arguments& arguments, bool is_bui
   for (const Node& parameter : parameters) {
     if (const std::optional<Operand>& value = given[values.size()]) {
       values.push_back(is_builtin && parameter.text == "iterable" ? *value : Solid(*value));
+      const Operand& passed = values.back();
+      if (is_builtin && TakesInt(name, parameter.text) && !passed.type.is_int() &&
+          passed.kind() != Kind::kNever) {
+        Expect(Kind::kInt, passed, fmt::format("the argument {} of {}", parameter.text, name));
+      }
     } else if (parameter[0].absent()) {
       Fail(fmt::format("{} needs its argument {}", name, Quote(parameter.text)));
-    } else if (is_builtin) {
-      values.push_back(Evaluate(parameter[0]));
     } else {
-      values.push_back(Global(file_.hidden.at(&parameter), Quote(name)));
+      values.push_back(DefaultOf(parameter));
     }
   }
   return values;

@@ -39,6 +39,7 @@ Annotation ReadAnnotation(const Node& node) {
     annotation.type.leaf = Datum::Kind::kBool;
   } else if (!item->IsName("int")) {
     annotation.range = item;
+    if (item->kind == Syntax::kBinary) item->place.Fail(kFieldTypes);
     const Node& head = item->kind == Syntax::kIndex ? (*item)[0] : *item;
     for (const char* type :
          {"bool", "list", "set", "str", "tuple", "dict", "float", "frozenset", "range"}) {

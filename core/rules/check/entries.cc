@@ -10,6 +10,8 @@
 namespace zermelo::rules {
 namespace {
 
+constexpr std::array kOptionalEntries = {"result", "stuck", "show", "canonical"};
+
 // Whether anything but `show` can tell the players apart.
 bool MentionsTurn(const Module& file) {
   std::vector<const Node*> unread;
@@ -49,11 +51,37 @@ void CheckRequiredNames(const Module& file) {
   file.state->place.Fail("the rules need def moves(s), which yields move(label, field=value, ...)");
 }
 
+// Rules with one of these slips would quietly be another game.
+void CheckOptionalNames(const Module& file) {
+  NameMap<const Node*> first_uses;
+  Walk(file.tree, [&](const Node& node) {
+    if (node.kind == Syntax::kName) first_uses.emplace(node.text, &node);
+  });
+  std::vector<std::string> missing;
+  for (const char* name : kOptionalEntries) {
+    if (file.variables.contains(name)) {
+      first_uses.at(name)->place.Fail(fmt::format(
+          "the name {0} is reserved for a function; write def {0}(s), or choose another", name));
+    }
+    if (!file.Defines(name)) missing.emplace_back(name);
+  }
+  const auto& position = file.FindDef("moves")->parameters();
+  for (const auto& [name, def] : file.defs) {
+    const bool takes_position =
+        std::ranges::equal(def.parameters(), position, {}, &Node::text, &Node::text);
+    if (!takes_position || first_uses.contains(name)) continue;
+    if (const std::string guess = DidYouMean(name, missing); !guess.empty()) {
+      def.node->place.Fail(fmt::format("nothing calls {}{}", name, guess));
+    }
+  }
+}
+
 }  // namespace
 
 void Lowering::WriteGame() {
   TopLevel();
   CheckRequiredNames(file_);
+  if (walk_ == 1) CheckOptionalNames(file_);
   program_->moves = *WriteEntry("moves", [&](const Def& def, const Operands& arguments) {
     const Consumer offer = [&](const Operand& move) { Offer(move); };
     if (def.yields > 0) {
@@ -107,6 +135,9 @@ void Lowering::WriteEnding(const Def& def, const Operands& arguments) {
   const std::string& name = def.node->text;
   if (file_.splits) Fail(fmt::format("a sum of parts cannot define {}: the last move wins", name));
   const Operand outcome = Inline(def, arguments, /*is_builtin=*/false);
+  if (name == "result" && outcome.kind() == Kind::kBool && !outcome.type.optional) {
+    Fail("result returns a bool; return an outcome such as LOSS if the game is over, else None");
+  }
   if (outcome.type.is_int()) {
     found_.gives_score = &def;
   } else if (outcome.kind() == Kind::kOutcome) {

@@ -35,6 +35,8 @@ constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_v
     {"oct", "write f\"{n:#o}\""},
     {"repr", "write f\"{x!r}\""},
     {"isinstance", "every value has one fixed type"},
+    {"null", "write None"},
+    {"__name__", "the whole file always runs; remove this block"},
     {"param", "it stands only at the top level, as name = param(default, \"help\")"},
     {"State", "define class State, with a line such as n: int = 0 for each field"},
 });
@@ -234,16 +236,24 @@ Operand Lowering::SetDisplay(const Node& node) {
 }
 
 Operand Lowering::Choice(const Node& node) {
-  constexpr std::string_view kWhat = "the two sides of if/else";
-  Cell& cell = CellFor(Use::kResult);
+  return Either(
+      CellFor(Use::kResult), "the two sides of if/else",
+      [&](Label otherwise) { Branch(node[0], false, otherwise); }, [&] { return Value(node[1]); },
+      [&] { return Value(node[2]); });
+}
+
+Operand Lowering::Either(Cell& cell, std::string_view what,
+                         const std::function<void(Label)>& jump_if_false,
+                         const std::function<Operand()>& if_true,
+                         const std::function<Operand()>& if_false) {
   Operand result = Temporary(cell.type());
   const Label otherwise = out_->NewLabel();
   const Label done = out_->NewLabel();
-  Branch(node[0], false, otherwise);
-  Store(cell, result.reg, Value(node[1]), kWhat);
+  jump_if_false(otherwise);
+  Store(cell, result.reg, if_true(), what);
   Jump(done);
   out_->Put(otherwise);
-  Store(cell, result.reg, Value(node[2]), kWhat);
+  Store(cell, result.reg, if_false(), what);
   out_->Put(done);
   result.type = cell.type();
   return result;

@@ -173,6 +173,7 @@ Operand Lowering::Product(std::string_view name, Arguments& arguments) {
   const std::optional<Operand> spread = std::exchange(arguments.spread, std::nullopt);
   CheckArguments(name, arguments, 0, kMostNesting);
   if (spread) return CallPrelude("_product", {*spread, repeat.value_or(Int(1))});
+  if (repeat) Expect(Kind::kInt, *repeat, "repeat");
   Operands pools;
   for (const Operand& pool : arguments.positional) {
     pools.push_back(pool.kind() == Kind::kRange && !repeat ? Snapshot(Unwrap(pool))

@@ -55,6 +55,7 @@ std::unique_ptr<const Program> Lowering::Settle(const std::function<void()>& wal
       interned_.clear();
       found_ = {};
       code_size_ = 0;
+      steps_before_walk_ = types_.steps();
       walk();
     } while (types_.TakeChanged());
   } catch (const Fault& fault) {
@@ -78,7 +79,7 @@ uint32_t Lowering::WriteFunction(Frame frame, const std::function<void()>& body)
 Lowering::Visit::Visit(Lowering& lowering, const Node& node)
     : context_(lowering.context_, lowering.context_), depth_(lowering.depth_, lowering.depth_ + 1) {
   constexpr size_t kStepsPerNode = 4;
-  constexpr size_t kBytesPerNode = 256;
+  constexpr size_t kBytesPerStep = 24;
   lowering.context_.node = &node;
   if (!lowering.frame().is_builtin) lowering.context_.place = node.place;
   lowering.last_place_ = lowering.context_.place;
@@ -96,9 +97,10 @@ Lowering::Visit::Visit(Lowering& lowering, const Node& node)
                             kMostCodeSize),
                 Reason::kLimitPassed);
   }
-  if (lowering.code_size_ > lowering.largest_code_size_) {
-    lowering.largest_code_size_ = lowering.code_size_;
-    lowering.lease_.Add(kBytesPerNode);
+  // Each walk's code replaces that of the one before, so only the longest is paid for.
+  const size_t steps = lowering.types_.steps() - lowering.steps_before_walk_;
+  if (steps > lowering.steps_charged_) {
+    lowering.lease_.Add((steps - std::exchange(lowering.steps_charged_, steps)) * kBytesPerStep);
   }
 }
 

@@ -195,6 +195,7 @@ class Lowering {
   // statements.cc
   void Block(const Node& block);
   void Statement(const Node& node);
+  void Discard(const Node& node);
   void Assignment(const Node& node);
   void Assign(const Node& target, const Operand& value);
   void AssignName(const std::string& name, const Operand& value, bool is_fresh = false);
@@ -224,6 +225,8 @@ class Lowering {
   Operand Gather(std::span<const Node> items, const Operands& values);
   Operand SetDisplay(const Node& node);
   Operand Choice(const Node& node);
+  Operand Either(Cell& cell, std::string_view what, const std::function<void(Label)>& jump_if_false,
+                 const std::function<Operand()>& if_true, const std::function<Operand()>& if_false);
   Operand Logic(const Node& node);
   Operand Template(const Node& node);
   Operand Formatted(const Node& node);
@@ -264,6 +267,8 @@ class Lowering {
   // calls.cc
   Operand Call(const Node& node);
   Arguments ArgumentsOf(const Node& call, const Def* callee = nullptr);
+  Operands Spread(const Operand& items, std::span<const Node> parameters, bool may_default);
+  Operand DefaultOf(const Node& parameter);
   Operands Match(const Def& def, const Arguments& arguments, bool is_builtin);
   Operand CallPrelude(std::string_view name, const Operands& arguments);
   Operand CallDef(const Def& def, Operands arguments, bool is_builtin);
@@ -338,6 +343,7 @@ class Lowering {
   std::map<std::tuple<const Def*, std::string, const Cell*>, Instance> instances_;
   std::span<const Variable> outside_;
   int walk_ = 0;
+  size_t steps_charged_ = 0;
 
   // Of one walk.
   struct Findings {
@@ -353,7 +359,7 @@ class Lowering {
   Findings found_;
   const std::set<std::string_view>* hidden_fields_ = nullptr;  // Set inside the class statement.
   size_t code_size_ = 0;
-  size_t largest_code_size_ = 0;
+  size_t steps_before_walk_ = 0;
   Builder* out_ = nullptr;
   Context context_;
   Place last_place_;

@@ -74,6 +74,7 @@ std::string MissingMethod(Kind owner, const std::string& name) {
   for (const auto& [kind, missing, advice] : kAdvice) {
     if (kind == owner && missing == name) return fmt::format("{}; write {}", cause, advice);
   }
+  if (owner == Kind::kState) return cause + "; a field is read without round brackets";
   std::vector<std::string> names;
   for (const Method& method : kMethods) {
     if (method.owner == owner) names.emplace_back(method.name);

@@ -5,6 +5,18 @@
 #include "core/rules/check/lowering.h"
 
 namespace zermelo::rules {
+namespace {
+
+std::string_view AdviceOnMixing(std::string_view what, const Type& a, const Type& b) {
+  if ((a.kind == Kind::kOutcome && b.is_int()) || (b.kind == Kind::kOutcome && a.is_int())) {
+    return "; a game has either outcomes such as WIN, or scores";
+  }
+  if (what.starts_with("the variable")) return "; give this one another name";
+  return what.find("tuple") != std::string_view::npos ? "; unpack it instead: a, b = pair"
+                                                      : "; convert one of them";
+}
+
+}  // namespace
 
 Operand Lowering::InPieces(const Type& type, Operands pieces) {
   return {.type = type, .pieces = std::make_shared<const Operands>(std::move(pieces))};
@@ -98,11 +110,8 @@ void Lowering::Widen(Cell& cell, const Type& type, std::string_view what) {
       types_.Contains(known, Kind::kMixed) || types_.Contains(type, Kind::kMixed)) {
     if (types_.Widen(cell, type)) return;
   }
-  const bool mixes_outcomes = (known.kind == Kind::kOutcome && type.is_int()) ||
-                              (type.kind == Kind::kOutcome && known.is_int());
   Fail(fmt::format("{} must keep to one type, but here is {} and elsewhere {}{}", what,
-                   types_.Name(type), types_.Name(known),
-                   mixes_outcomes ? "; a game has either outcomes such as WIN, or scores" : ""));
+                   types_.Name(type), types_.Name(known), AdviceOnMixing(what, known, type)));
 }
 
 // Of a field, a parameter or an outside variable.

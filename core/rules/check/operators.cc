@@ -38,7 +38,9 @@ std::string_view Advice(std::string_view operation, const Operand& a, const Oper
   if (either(Kind::kSet)) return "; write s | {x} to add a member and s - {x} to remove one";
   if (either(Kind::kOutcome)) return "; outcomes are not numbers: write WIN if ... else LOSS";
   if (either(Kind::kRange)) return "; convert the range with list(...)";
-  return either(Kind::kList) && operation == "+" ? "; write items + [x] to add an item" : "";
+  if (!either(Kind::kList)) return "";
+  return operation == "+" ? "; write items + [x] to add an item"
+                          : "; work on each item in a comprehension";
 }
 
 }  // namespace
@@ -128,6 +130,7 @@ Operand Lowering::Index(const Operand& container, const Operand& position) {
     return Run(whole.type, Routine::kChr, {Produce({Kind::kInt}, Op::kItem, whole.reg, index.reg)});
   }
   if (!IsListOrTuple(whole)) {
+    if (whole.kind() == Kind::kState) Fail("a State cannot be indexed; name the field: s.field");
     Fail(fmt::format("{} cannot be indexed{}", NameOf(whole),
                      whole.kind() == Kind::kSet ? "; write sorted(members)[i]" : ""));
   }

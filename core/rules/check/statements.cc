@@ -28,7 +28,7 @@ void Lowering::Statement(const Node& node) {
   const Visit visit(*this, node);
   switch (node.kind) {
     case Syntax::kEvaluate:
-      if (node[0].kind != Syntax::kText) Lazy(node[0]);
+      if (node[0].kind != Syntax::kText) Discard(node[0]);
       break;
     case Syntax::kAssign:
       Assignment(node);
@@ -64,6 +64,23 @@ void Lowering::Statement(const Node& node) {
       break;
     default:
       Declaration(node);
+  }
+}
+
+// A statement that is only a value. Where that can do nothing, a word has been forgotten.
+void Lowering::Discard(const Node& node) {
+  const Operand value = Lazy(node);
+  if (node.kind != Syntax::kCall) return;
+  const Node& callee = node[0];
+  const bool is_builtin = callee.kind == Syntax::kName && !file_.Defines(callee.text);
+  if (value.kind() == Kind::kMove && callee.kind == Syntax::kName) {
+    Fail("this move is never offered; write yield in front of it");
+  }
+  if (value.stream)
+    Fail("this generator never runs; write yield from in front of it, or a for loop");
+  if (is_builtin && (callee.text == "put" || callee.text == "sorted")) {
+    Fail(fmt::format("{0} gives a new list and changes nothing; write items = {0}(items, ...)",
+                     callee.text));
   }
 }
 
@@ -158,7 +175,8 @@ Operands Lowering::Unpack(const Node& targets, const Operand& value) {
   Operands items(count, Never());
   if (list.is_never()) return items;
   const Type item = list.type.item->type();
-  Run({}, Routine::kUnpack, {list, Int(star < count ? count - 1 : count), Truth(star < count)});
+  Run({}, Routine::kUnpack,
+      {list, Int(star < count ? count - 1 : count), star < count ? None() : Int(count)});
   for (int64_t i = 0; i < count; ++i) {
     if (i == star) {
       const Operand stop = i + 1 == count ? None() : Int(i + 1 - count);

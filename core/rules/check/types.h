@@ -66,6 +66,7 @@ class Types {
 
   // Counts towards kMostCheckingSteps.
   void Step(int depth = 0, size_t steps = 1);
+  size_t steps() const { return steps_; }
 
  private:
   bool Widen(Cell& cell, const Type& type, int depth);

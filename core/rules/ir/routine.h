@@ -31,7 +31,7 @@ enum class Routine : uint8_t {
   kSort,     // (list, reverse), in place
   kFind,     // (list or tuple, item): the first index, or -1
   kCount,    // (list or tuple, item)
-  kUnpack,   // (sequence, count, whether more may follow): fails if it has another length
+  kUnpack,   // (sequence, least, most or None): fails if it has another length
 
   kRangeLength,    // (start, stop, step)
   kRangeContains,  // (start, stop, step, n)

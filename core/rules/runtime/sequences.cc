@@ -185,10 +185,12 @@ Word Count(Runtime& runtime, Word sequence, Word item) {
       std::ranges::count_if(ItemsOf(sequence), [&](Word x) { return Equal(runtime, x, item); }));
 }
 
-Word CheckUnpacking(Runtime& /*runtime*/, Word sequence, Word count, Word allows_more) {
+Word CheckUnpacking(Runtime& /*runtime*/, Word sequence, Word least, Word most) {
   const int64_t size = ObjectOf(sequence).size;
-  if (size == SmallValue(count) || (size > SmallValue(count) && allows_more != 0)) return kNone;
-  throw Fault(fmt::format("{} values cannot be unpacked into {} names", size, SmallValue(count)));
+  const bool is_short = size < SmallValue(least);
+  if (!is_short && (most == kNone || size <= SmallValue(most))) return kNone;
+  throw Fault(fmt::format("{} values cannot be unpacked into {} names", size,
+                          SmallValue(is_short ? least : most)));
 }
 
 Word RangeLength(Runtime& runtime, Word start, Word stop, Word step) {

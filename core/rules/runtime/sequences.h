@@ -38,7 +38,7 @@ Word Slice(Runtime& runtime, Word sequence, Word start, Word stop, Word step);
 Word Sort(Runtime& runtime, Word list, Word reverse);
 Word Find(Runtime& runtime, Word sequence, Word item);
 Word Count(Runtime& runtime, Word sequence, Word item);
-Word CheckUnpacking(Runtime& runtime, Word sequence, Word count, Word allows_more);
+Word CheckUnpacking(Runtime& runtime, Word sequence, Word least, Word most);
 Word RangeLength(Runtime& runtime, Word start, Word stop, Word step);
 Word RangeContains(Runtime& runtime, Word start, Word stop, Word step, Word n);
 Word RangeToList(Runtime& runtime, Word start, Word stop, Word step);

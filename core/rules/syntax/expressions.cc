@@ -1,5 +1,7 @@
 // The parser's expressions, from the loosest binding to the tightest.
 
+#include <fmt/core.h>
+
 #include <array>
 
 #include "core/rules/syntax/parser.h"
@@ -120,6 +122,10 @@ Node Parser::Binary(int least_precedence) {
   while (PrecedenceOf(Peek()) >= least_precedence) {
     const Place place = Here();
     const Token& sign = Take();
+    if ((sign.text == "+" || sign.text == "-") && At(sign.text) &&
+        Peek(1).kind == Token::Kind::kNewline) {
+      place.Fail(fmt::format("there is no '{0}{0}'; write {0}= 1", sign.text));
+    }
     Node right = Binary(PrecedenceOf(sign) + 1);
     left = Make(Syntax::kBinary, place, sign.text, std::move(left), std::move(right));
   }

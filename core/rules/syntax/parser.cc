@@ -35,6 +35,8 @@ constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_v
     {"**", "arguments cannot be unpacked with '**'; name each one"},
     {"&&", "there is no '&&'; write and"},
     {"||", "there is no '||'; write or"},
+    {"<>", "there is no '<>'; write !="},
+    {"?", "there is no '?'; write x if condition else y"},
     {"!", "there is no '!'; write not"},
 });
 
@@ -45,6 +47,10 @@ constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_v
 }
 
 }  // namespace
+
+size_t BytesToParse(std::string_view text) {
+  return text.size() > kMostSourceBytes ? 0 : text.size() * (sizeof(Node) + 2 * sizeof(Token));
+}
 
 Node ParseFile(const Source& source) { return Parser(source, ReadFileTokens(source)).File(); }
 

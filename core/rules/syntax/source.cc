@@ -26,6 +26,14 @@ std::string Excerpt(const std::u32string& line, size_t column) {
   return fmt::format("    {}\n    {}^", shown, std::string(indent, ' '));
 }
 
+// A cause may hold the user's own text, of any length.
+std::string Shorten(std::string_view cause) {
+  constexpr size_t kLongest = 2000;
+  std::string_view rest = cause;
+  while (!rest.empty() && cause.size() - rest.size() < kLongest) TakeCharacter(rest);
+  return std::string(cause.substr(0, cause.size() - rest.size())) + (rest.empty() ? "" : " ...");
+}
+
 }  // namespace
 
 Source::Source(std::string name, std::string_view text, Reason blame)
@@ -52,9 +60,10 @@ void Source::Fail(size_t offset, std::string_view cause, Reason reason) const {
   const size_t start = before.rfind('\n') + 1;
   const size_t column = DecodeUtf8(before.substr(start)).size();
   const std::u32string line = DecodeUtf8(text().substr(start, text_.find('\n', offset) - start));
-  throw Error(reason == Reason::kBadRules ? blame_ : reason,
-              fmt::format("{}:{}:{}: {}\n{}", name_, std::ranges::count(before, '\n') + 1,
-                          column + 1, cause, Excerpt(line, std::min(column, line.size()))));
+  throw Error(
+      reason == Reason::kBadRules ? blame_ : reason,
+      fmt::format("{}:{}:{}: {}\n{}", name_, std::ranges::count(before, '\n') + 1, column + 1,
+                  Shorten(cause), Excerpt(line, std::min(column, line.size()))));
 }
 
 }  // namespace zermelo::rules

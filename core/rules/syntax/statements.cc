@@ -14,6 +14,8 @@ namespace {
 constexpr auto kUpdates = std::to_array<std::string_view>(
     {"+=", "-=", "*=", "//=", "%=", "**=", "&=", "|=", "^=", "<<=", ">>="});
 
+constexpr std::string_view kElif = "'else if' is one word here; write elif";
+
 }  // namespace
 
 void Parser::Statement(Node& block) {
@@ -28,6 +30,10 @@ void Parser::Statement(Node& block) {
     Adopt(block, Class());
   } else if (At("match") && Peek(1).kind == Token::Kind::kName) {
     Here().Fail("there is no match; write if and elif");
+  } else if ((At("elseif") || At("elsif")) && !At("=", 1)) {
+    Here().Fail(kElif);
+  } else if (At("//")) {
+    Here().Fail("'//' divides; start a comment with #");
   } else {
     SimpleStatements(block);
   }
@@ -131,6 +137,7 @@ void Parser::CheckTarget(const Node& target) {
 
 Node Parser::Block() {
   Node block = Make(Syntax::kBlock, Here());
+  if (At(Token::Kind::kNewline)) Here().Fail("expected ':' at the end of this line; add it");
   Expect(":");
   ++blocks_;
   if (Accept(Token::Kind::kNewline)) {
@@ -143,7 +150,10 @@ Node Parser::Block() {
   return block;
 }
 
-Node Parser::Else() { return Accept("else") ? Block() : Make(Syntax::kBlock, Here()); }
+Node Parser::Else() {
+  if (At("else") && At("if", 1)) Here().Fail(kElif);
+  return Accept("else") ? Block() : Make(Syntax::kBlock, Here());
+}
 
 Node Parser::If() {
   Node statement = Make(Syntax::kIf, Here());

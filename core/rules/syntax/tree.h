@@ -78,6 +78,9 @@ void Walk(const Node& node, const Visitor& visit) {
   for (const Node& child : node.children) Walk(child, visit);
 }
 
+// About the most that parsing `text` can take. Text past kMostSourceBytes is refused unread.
+size_t BytesToParse(std::string_view text);
+
 // Both throw Error for bad syntax, and for Python that is not part of the language.
 Node ParseFile(const Source& source);  // A kBlock.
 Node ParseFormula(const Source& source);

@@ -1,0 +1,240 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "tests/core/rules/sample.h"
+#include "tests/core/support/errors.h"
+
+namespace zermelo::testing {
+namespace {
+
+// Rules with a '$' where the caret should point, and part of what should be said.
+using Mistake = std::pair<std::string, std::string_view>;
+
+void ExpectRefused(std::initializer_list<Mistake> mistakes, Reason reason = Reason::kBadRules) {
+  for (const Mistake& mistake : mistakes) {
+    std::string source = mistake.first;
+    const size_t at = source.find('$');
+    source.erase(at, 1);
+    const std::string before = source.substr(0, at);
+    const size_t start = before.rfind('\n') + 1;
+    const std::string place =
+        fmt::format("my.game:{}:{}: ", std::ranges::count(before, '\n') + 1, at - start + 1);
+    const std::string excerpt =
+        fmt::format("\n    {}\n    {}^", source.substr(start, source.find('\n', at) - start),
+                    std::string(at - start, ' '));
+    EXPECT_TRUE(Fails([&] { SolveRules(source); }, reason, {place, mistake.second, excerpt}));
+  }
+}
+
+std::string WithField(const std::string& field) { return "class State:\n " + field + kMoves; }
+
+TEST(RulesErrors, BadSyntax) {
+  ExpectRefused({
+      {AtTop("if 1$\n pass"), "expected ':'"},
+      {AtTop("if 1 $= 1: pass"), "write == to compare"},
+      {AtTop("if 1: pass\n$else if 2: pass"), "write elif"},
+      {AtTop("if 1:\n$pass"), "an indented block"},
+      {AtTop("if 1:\n    x = 1\n  $y = 2"), "indentation matches no line"},
+      {AtTop("if 1:\n        x = 1\n  $y = 2"), "with spaces or with tabs"},
+      {AtTop("  $x = 1"), "no block starts above it"},
+      {AtTop("x = $[1, 2"), "'[' is never closed"},
+      {AtTop("x = (1$]"), "does not match the open '('"},
+      {AtTop("x = [1 $2]"), "expected ',' or ']'"},
+      {AtTop("x = $'abc"), "string is never closed"},
+      {AtTop("x = f'${1'"), "'{' is never closed"},
+      {AtTop("x = '$\\xZZ'"), "names no character"},
+      {AtTop("x = $2n"), "write * to multiply"},
+      {AtTop("x = $007"), "cannot start with 0"},
+      {AtTop("x = $\u201ca\u201d"), "U+201C"},
+      {AtTop("x = 0\nx$++"), "write += 1"},
+      {AtTop("$// a comment"), "start a comment with #"},
+      {AtTop("x = 1 $&& 2"), "write and"},
+      {AtTop("x = 1 $? 2 : 3"), "x if condition else y"},
+      {AtTop("$break"), "outside any loop"},
+      {AtTop("$return 1"), "outside any function"},
+      {AtTop("$assert (1 > 2, 'why')"), "drop the outer brackets"},
+      {AtTop("$1 = 2"), "only a name or a list item"},
+  });
+}
+
+TEST(RulesErrors, PythonThatIsNotAccepted) {
+  ExpectRefused({
+      {AtTop("x = 1 $/ 2"), "write //"},
+      {AtTop("x = $1.5"), "no floats"},
+      {AtTop("x = $1e6"), "10**6"},
+      {AtTop("x = ${1: 2}"), "no dicts"},
+      {AtTop("x = ${}"), "the empty set is set()"},
+      {AtTop("x = $lambda: 1"), "write a def"},
+      {AtTop("x = sorted([1], $key=abs)"), "compare tuples"},
+      {AtTop("x = [y $:= 1]"), "on a line of its own"},
+      {AtTop("def f():\n $def g(): pass"), "move this def to the top level"},
+      {AtTop("def f($*xs): pass"), "pass a list"},
+      {AtTop("def f():\n $global x"), "read-only"},
+      {AtTop("class $Board: pass"), "the only class is State"},
+      {AtTop("$try: pass"), "no exceptions"},
+      {AtTop("$raise x"), "write assert"},
+      {AtTop("$@cache"), "no decorators"},
+      {AtTop("import $os"), "only math and itertools"},
+      {AtTop("from math import $sqrt"), "isqrt"},
+      {AtTop("$print(1)"), "define show(s)"},
+      {AtTop("x = $map(int, '1')"), "[f(x) for x in items]"},
+      {AtTop("x = {1}\nx.$add(2)"), "s = s | {x}"},
+      {AtTop("x = [1]\nx.$sort()"), "sorted(items)"},
+      {AtTop("x = [1]\nx$[0:1] = [2]"), "a slice cannot be assigned to"},
+      {AtTop("x = 'a'.$upper()"), "it has join, count and index"},
+      {AtTop("x = 1 $is 1"), "write == or !="},
+  });
+}
+
+TEST(RulesErrors, Names) {
+  ExpectRefused({
+      {AtTop("x = $isprime(3)"), "did you mean is_prime?"},
+      {AtTop("x = $true"), "did you mean True?"},
+      {AtTop("height = 1\nx = $heigth"), "did you mean height?"},
+      {AtTop("x = $y\ny = 1"), "define it higher up"},
+      {AtTop("x = $len"), "call it"},
+      {AtTop("x = 1\ny = $x(2)"), "a value, not a function"},
+      {AtTop("def f(): pass\ndef $f(): pass"), "defined twice"},
+      {AtTop("def f(x): pass\n$f()"), "needs its argument 'x'"},
+      {AtTop("def f(x): pass\n$f(1, 2)"), "at most 1 argument, but is given 2"},
+      {AtTop("def f(size): pass\nf($sise=1)"), "did you mean size?"},
+      {InMoves("yield move(1, n=$n - 1)"), "write s.n"},
+      {InMoves("yield move(1, $rwo=[])"), "did you mean row?"},
+      {InMoves("yield move(s.$heap)"), "it has n, row and used"},
+      {InMoves("yield move(1, $turn=1)"), "again=True"},
+  });
+}
+
+TEST(RulesErrors, Types) {
+  ExpectRefused({
+      {AtTop("x = 1\n$x = 'a'"), "here is str and elsewhere int; give this one another name"},
+      {AtTop("x = $[1, 'a']"), "a list's items must keep to one type"},
+      {AtTop("x = []\nx.append(1)\nx.$append([1])"), "here is list[int] and elsewhere int"},
+      {AtTop("$for x in (1, 'a'): pass"), "unpack it"},
+      {AtTop("$for x in 10: pass"), "range(n)"},
+      {AtTop("x = ${(1, 2)}"), "must be int"},
+      {AtTop("x = 'a' $+ 1"), "str(...)"},
+      {AtTop("x = {1} $+ {2}"), "s | {x}"},
+      {AtTop("x = 1 $< 'a'"), "int cannot be compared with str"},
+      {AtTop("x = $sorted([{1}])"), "cannot be put in order"},
+      {AtTop("x = $digits('12')"), "the argument n of digits must be int, not str"},
+      {AtTop("x = ''.$join([1])"), "str(x) for x in"},
+      {AtTop("x = $len(i for i in [1])"), "a generator has no length"},
+      {AtTop("$a, b = 1, 2, 3"), "cannot be unpacked into 2 names"},
+      {InMoves("yield move(1, $n='a')"), "the field 'n' must be int, not str"},
+      {InMoves("yield $move((1, (2, 3)))"), "a label is an int, a string"},
+      {InMoves("$yield s.n"), "moves must yield move("},
+  });
+}
+
+TEST(RulesErrors, WhatAFileDefines) {
+  ExpectRefused({
+      {"$x = 1", "need a class State"},
+      {kState + "def $move_s(s): pass", "a function named moves; is this it?"},
+      {WithField("$n = 1"), "needs a type"},
+      {WithField("n: int$"), "needs a start value"},
+      {WithField("n: $str = 'a'"), "a field's type is"},
+      {WithField("n: int $| None = 1"), "a field's type is"},
+      {WithField("$n: range(0, 9, 2) = 2"), "no step"},
+      {WithField("$points: int = 0"), "reserved"},
+      {WithField("n: int = 1\n $n: int = 2"), "two fields"},
+      {WithField("n: int = 1\n m: int = $n"), "cannot use the field 'n'"},
+      {AtTop("$n = param(3)"), "also a field"},
+      {AtTop("k = $param([(1, 2)])"), "a parameter is an int"},
+      {AtTop("k = 1 + $param(3)"), "only at the top level"},
+      {AtTop("$start = 3"), "a list of States"},
+      {AtTop("def $show(s): return 1"), "must be str"},
+      {AtTop("def $canonical(s): return s.n"), "must be State"},
+      {AtTop("def $result(): return WIN"), "write def result(s)"},
+      {AtTop("def result(s): return None if s.n else 1\ndef $stuck(s): return WIN"),
+       "one or the other"},
+  });
+}
+
+TEST(RulesErrors, SlipsThatWouldMakeAnotherGame) {
+  ExpectRefused({
+      {InMoves("$move(1, n=0)\n yield move(2, n=0)"), "write yield in front"},
+      {"def more(s): yield move(2)" + InMoves("$more(s)\n yield move(1)"), "write yield from"},
+      {InMoves("$put(s.row, 0, 2)\n yield move(1)"), "items = put(items, ...)"},
+      {AtTop("$stuck = WIN"), "write def stuck(s)"},
+      {AtTop("def $reslt(s): return WIN"), "did you mean result?"},
+      {AtTop("def $result(s): return s.n == 0"), "result returns a bool"},
+  });
+  EXPECT_EQ(SolveRules(AtTop("def stack(s): return WIN\ndef result(s): return stack(s)")).verdict,
+            Verdict{Winner::kFirst});
+}
+
+TEST(RulesErrors, ReadOnlyValues) {
+  ExpectRefused({
+      {InMoves("s.$n -= 1"), "move(label, n=...)"},
+      {InMoves("s.$row.append(1)\n yield move(1)"), "list(s.row)"},
+      {InMoves("r = s.row\n r$[0] = 1\n yield move(1)"), "read-only"},
+      {"seen = []" + InMoves("$seen.append(1)\n yield move(1)"), "list(seen)"},
+      {"t = [[0]]" + InMoves("r = t[0]\n r.$pop()\n yield move(1)"), "read-only"},
+      {"count = 0" + InMoves("$count += 1\n yield move(1)"), "make it a field"},
+      {AtTop("t = tuple([1])\nt$[0] = 2"), "a tuple cannot be changed"},
+  });
+}
+
+TEST(RulesErrors, WhatASumMayNotUse) {
+  const std::string sum = InMoves("if s.n: yield parts(1, State(n=0))\n");
+  ExpectRefused({
+      {sum + " yield move(2, $points=1)", "cannot use points="},
+      {sum + " yield move(2, $again=True)", "cannot use again="},
+      {sum + " yield move(s.$turn)", "cannot use s.turn"},
+      {sum + "def $stuck(s): return WIN", "cannot define stuck"},
+      {sum + " yield $parts(2, 5)", "each part must be State"},
+  });
+  EXPECT_TRUE(Fails([&] { SolveRules(sum + " yield parts(2, s)"); }, Reason::kBadRules,
+                    {"repeat a position", "the cycle: 2"}));
+}
+
+TEST(RulesErrors, FailuresAtRunTime) {
+  ExpectRefused({
+      {InMoves("yield move(1 $% (s.n - 3))"), "division by zero"},
+      {InMoves("yield move(s.row$[s.n])"), "the index 3 is out of range: the length is 1"},
+      {InMoves("yield move(2 $** -s.n)"), "cannot be negative, but is -3"},
+      {InMoves("yield move($min(s.used))"), "add default="},
+      {InMoves("yield move(s.row.$index(3))"), "test with 'in' first"},
+      {InMoves("yield move($int('x'))"), "'x' is not an integer"},
+      {InMoves("yield move(f'${s.n:.2f}')"), "not a format for an integer"},
+      {InMoves("$a, b = s.row\n yield move(a)"), "1 values cannot be unpacked into 2"},
+      {InMoves("if s.n > 5: x = 1\n yield move($x)"), "used before it has a value"},
+      {InMoves("x = None if s.n else 1\n yield move(x $+ 1)"), "is None"},
+      {InMoves("$assert s.n < 3, f'{s.n} is odd'\n yield move(1)"), "3 is odd"},
+      {InMoves("$yield move(1, row=[4])"), "'row' cannot hold 4, which is outside range(0, 4)"},
+      {InMoves("$yield move(1, row=s.row * 4)"), "'row' holds at most 3 items, but is given 4"},
+      {InMoves("$yield move(1, used={2**70})"), "'used' cannot hold 1180591620717411303424"},
+      {InMoves("$yield move('a b')"), "a comma or a space"},
+      {InMoves("yield move((1, 2), again=True)\n $yield move('1:2')"), "the label '1:2'"},
+      {AtTop("def $stuck(s): pass"), "stuck returned None"},
+  });
+  ExpectRefused({{AtTop("k = param(0)\n$assert k > 0, 'k is too small'"), "k is too small"},
+                 {WithField("$n: range(3) = 3"), "cannot hold 3"}},
+                Reason::kBadSetting);
+}
+
+TEST(RulesErrors, AFailureComesWithThePositionAndTheMoves) {
+  const std::string countdown = "def moves(s):\n yield move(('to', s.n - 1), n=s.n - 1 + 0 // s.n)";
+  for (const char* more : {"", "\ndef stuck(s): return 1", "\ndef canonical(s): return s"}) {
+    EXPECT_TRUE(Fails([&] { SolveRules(kState + countdown + more); }, Reason::kBadRules,
+                      {"position: n=0 row=[1] used=set() turn=1", "moves: to:2,to:1,to:0"}));
+  }
+  const std::string sum = InMoves("yield parts(6 // s.n, State(n=s.n - 1))");
+  EXPECT_TRUE(Fails([&] { SolveRules(sum); }, Reason::kBadRules,
+                    {"division by zero", "position: n=0 row=[1]", "moves: 2,3,6"}));
+}
+
+TEST(RulesErrors, ColumnsCountCharacters) {
+  EXPECT_TRUE(Fails([] { SolveRules("\xef\xbb\xbf# \u265f\r\nif 1:\r\n\tx = '\u00e9' / 2"); },
+                    Reason::kBadRules,
+                    {"my.game:3:10: ", "\n     x = '\u00e9' / 2\n             ^"}));
+  EXPECT_TRUE(
+      Fails([] { SolveRules("# caf\xe9"); }, Reason::kBadRules, {"my.game:1:6: ", "UTF-8"}));
+}
+
+}  // namespace
+}  // namespace zermelo::testing

@@ -1,0 +1,149 @@
+// Rules that are right.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "absl/strings/str_replace.h"
+#include "core/query/describe.h"
+#include "tests/core/rules/sample.h"
+#include "tests/core/support/errors.h"
+#include "tests/fuzz/rules_fuzzer.h"
+
+namespace zermelo::testing {
+namespace {
+
+using std::filesystem::directory_iterator;
+using ::testing::ElementsAre;
+
+TEST(RulesFiles, EveryFeatureGivesWhatItsSampleAsserts) {
+  for (const char* sample : {"statements.game", "expressions.game"}) {
+    EXPECT_NO_THROW(SolveRules(ReadFile(kData / "language" / sample))) << sample;
+  }
+}
+
+TEST(RulesFiles, RunAlikeHoweverTheyAreSaved) {
+  const std::string clean = ReadFile(kData / "games/binary-primes.game");
+  for (const std::string& saved : {
+           "\xef\xbb\xbf" + clean,
+           absl::StrReplaceAll(clean, {{"\n", "\r\n"}}),
+           absl::StrReplaceAll(clean, {{"\n", "\r"}}),
+           absl::StrReplaceAll(clean, {{"    ", "\t"}}),
+           absl::StrReplaceAll(clean, {{"\n\n\n", " \t\n  \n\f\n      # \u265f \U0001f3b2\n"}}),
+           absl::StrReplaceAll(clean, {{"mine", "gr\u00f6\u00dfe"}, {"per", "\u00e0"}}),
+           clean.substr(0, clean.size() - 1),
+           clean + "    # no final newline",
+       }) {
+    Budget budget;
+    Study study({{"my.game", saved}}, budget);
+    EXPECT_EQ(study.subject().title, "Binary primes");
+    const Solution solution = Solve(study);
+    EXPECT_EQ(solution.verdict.score, -157);
+    EXPECT_EQ(solution.line.end, "010011101");
+  }
+}
+
+TEST(RulesFiles, FieldsHoldWhatIsStoredInThem) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> kinds = {
+      {"bool", {"True", "False"}},
+      {"int", {"0", "-1", "4611686018427387903", "-4611686018427387904", "4611686018427387904"}},
+      {"int", {"-340282366920938463463374607431768211456", "1"}},
+      {"range(7, 8)", {"7"}},
+      {"range(-3, 5)", {"-3", "4"}},
+      {"range(-2**62, 2**62)", {"-4611686018427387904", "4611686018427387903"}},
+      {"range(2**64)", {"0", "18446744073709551615"}},
+      {"range(-1, 2**3000)", {"-1", "18446744073709551616"}},
+      {"set[range(63)]", {"set()", "{0, 62}"}},
+      {"set[range(-1, 130)]", {"{-1, 63, 129}", "{5}"}},
+      {"set[range(10**6)]", {"{999999}", "{1}"}},
+      {"set[int]", {"{-5, 18446744073709551616}", "set()", "{3}"}},
+      {"list[bool, 70]", {"[True, False]", "[]"}},
+      {"list[range(3), 3]", {"[2, 0, 0]", "[2, 0]", "[0]"}},
+      {"list[range(3)]", {"[0, 0]", "[0]"}},
+      {"list[int, 2]", {"[-1, 18446744073709551616]", "[]"}},
+  };
+  for (const auto& [type, values] : kinds) {
+    for (const std::string& from : values) {
+      for (const std::string& to : values) {
+        const std::string source = fmt::format(
+            "class State:\n a: range(2**60) = 2\n x: {} = {}\n z: int = -9\n"
+            "def moves(s):\n if s.a == 2: yield move(1, a=1, x={})\n if s.a == 1: yield move(1, "
+            "a=0)",
+            type, from, to);
+        EXPECT_EQ(SolveRules(source).line.end, fmt::format("a=0 x={} z=-9", to)) << source;
+      }
+    }
+  }
+}
+
+TEST(RulesFiles, StorageCountsBitsAndNamesUnboundedFields) {
+  for (const std::string& source : {AtTop(""), InMoves("if s.n: yield parts(1)")}) {
+    Budget budget;
+    const std::optional<Storage> storage = Describe({"my.game", source}, {}, budget).storage;
+    ASSERT_TRUE(storage);
+    EXPECT_EQ(storage->fixed_bits, 1 + (2 + 3 * 2) + 5);
+    EXPECT_EQ(storage->fields.at(0).bits, std::nullopt);
+    EXPECT_THAT(storage->fields.at(0).advice, ::testing::HasSubstr("range(n)"));
+    EXPECT_EQ(storage->fields.at(2).bits, 5);
+  }
+}
+
+TEST(RulesFiles, SettingsAreExpressions) {
+  const std::string source = AtTop(
+      "word = param('a')\non = param(False)\ngrid = param([[1]])\n"
+      "def show(s): return f'{word} {on} {grid} {s.row} {sorted(s.used)} {s.turn}'");
+  const std::vector<Setting> settings = {
+      {"word", "1+1"}, {"on", "true"},          {"grid", "[[2**70], []]"},           {"n", "0"},
+      {"row", "1, 2"}, {"used", "range(1, 3)"}, {"turn", "sum(i for i in range(2))"}};
+  EXPECT_EQ(SolveRules(source, {}, settings).line.end,
+            "1+1 True [[1180591620717411303424], []] [1, 2] [1, 2] 1");
+  for (const auto& [name, value, message] : {std::tuple("n", "[1]", "n must be int"),
+                                             {"n", "1 +", "n:1:4: expected a value"},
+                                             {"n", "1 // 0", "division by zero"},
+                                             {"row", "[9]", "cannot hold 9"}}) {
+    const Setting setting = {name, value};
+    EXPECT_TRUE(Fails([&] { SolveRules(source, {}, {setting}); }, Reason::kBadSetting, {message}));
+  }
+}
+
+TEST(RulesFiles, ASumIsSolvedWithoutListingItsPositions) {
+  // Kayles is a first-player win from any one row, and two equal rows cancel.
+  const std::string kayles = ReadFile(kData / "games/kayles.game");
+  const Allowance small = {.memory_bytes = 4 << 20};
+  EXPECT_EQ(SolveRules(kayles, small, {{"n", "400"}}).verdict.winner, Winner::kFirst);
+  EXPECT_EQ(SolveRules(kayles + "start = [State(n=400)] * 2", small).verdict.winner,
+            Winner::kSecond);
+}
+
+TEST(RulesFiles, DepthTakesNoNativeStack) {
+  for (const char* kind : {"", "def stuck(s): return 1", "start = [State(n=100_000)]"}) {
+    const std::string source = absl::StrReplaceAll(AtTop("") + kind, {{"= 3", "= 100_000"}});
+    EXPECT_EQ(SolveRules(source).line.moves.size(), 100'000) << kind;
+  }
+}
+
+TEST(RulesFiles, PartsTakeThePlaceOfThePartMovedIn) {
+  const std::string source = InMoves(
+      "if s.n > 1: yield parts('cut', State(n=s.n - 1), State(n=0), State(n=1))\n"
+      " if s.n == 1: yield move('take', n=0)\n"
+      "def show(s): return str(s.n)");
+  Budget budget;
+  Study study({.game = {"my.game", source}, .after = {"cut"}}, budget);
+  EXPECT_EQ(study.subject().position, "2 + 1");
+  EXPECT_THAT(study.Rewind().LegalMoves(), ElementsAre("1/cut", "2/take"));
+}
+
+// Under the sanitizers this keeps the fuzzer's seeds clean, and it keeps the target building.
+TEST(RulesFiles, ReplayThroughTheFuzzer) {
+  int finished = 0;
+  for (const char* folder : {"games", "bad-rules", "language"}) {
+    for (const auto& file : directory_iterator(kData / folder)) {
+      const std::string source = ReadFile(file.path());
+      finished += ExerciseRules(source) ? 1 : 0;
+      ExerciseRules(source.substr(0, source.size() * 3 / 4));
+    }
+  }
+  EXPECT_GT(finished, 0);
+}
+
+}  // namespace
+}  // namespace zermelo::testing
