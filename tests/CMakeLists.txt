@@ -24,6 +24,10 @@ if(ZERMELO_PROGRAMS)
   target_include_directories(e2e_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(e2e_tests PRIVATE ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
   add_dependencies(e2e_tests zermelo zermelod)
+  add_test(NAME Differential.AgreesWithCPython
+           COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py
+                   $<TARGET_FILE_DIR:zermelo>)
+  set_tests_properties(Differential.AgreesWithCPython PROPERTIES TIMEOUT 300)
   add_test(NAME Docs.Examples COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples_test.py
                                       $<TARGET_FILE_DIR:zermelo>)
 endif()

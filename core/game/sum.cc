@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_join.h"
 #include "core/base/array.h"
+#include "core/base/error.h"
 #include "core/base/word_index.h"
 
 namespace zermelo {
@@ -29,7 +30,13 @@ class PartFilter {
  private:
   bool HasMove(PositionView part) {
     if (const auto id = asked_.Find(part)) return has_move_[*id];
-    const bool has_move = !referee_->Ending(part).has_value();
+    bool has_move = true;
+    try {
+      has_move = !referee_->Ending(part).has_value();
+    } catch (const Error& error) {
+      // A part in which the rules fail is kept, so that they fail again where it can be shown.
+      if (error.ran_out()) throw;
+    }
     has_move_.MakeRoom(1);
     asked_.Add(part);
     has_move_.push_back(has_move);

@@ -79,7 +79,10 @@ std::string Describe(Workbench& bench, PositionView position) {
       text += (text.empty() ? "" : " + ") + ShowFields(bench.outline().fields, parts->Fields(part));
     });
   }
-  if (text.size() > kLongest) text.replace(kLongest, std::string::npos, " ...");
+  if (text.size() > kLongest) {
+    const size_t gap = text.rfind(' ', kLongest);  // So that no character is cut in two.
+    text.replace(gap == std::string::npos ? 0 : gap, std::string::npos, " ...");
+  }
   return fmt::format("{} turn={}", text, TurnOf(position));
 }
 

@@ -16,6 +16,7 @@ class Exporter {
   explicit Exporter(Runtime& runtime) : runtime_(runtime), lease_(runtime.budget) {}
 
   Datum Value(Word value, const Shape& shape) {
+    runtime_.budget.Poll();
     if (IsObject(value)) lease_.Add(ItemsOf(value).size_bytes());
     if (value == kNone) return Datum::Text("None");
     switch (shape.kind) {
@@ -42,7 +43,6 @@ class Exporter {
 
  private:
   Datum Collection(Datum::Kind kind, size_t count) {
-    runtime_.budget.Poll();
     CheckItemCount(count);
     lease_.Add(count * sizeof(Datum));
     return Datum::Collection(kind, std::vector<Datum>(count));

@@ -91,7 +91,7 @@ std::string LabelText(std::span<const Word> label) {
   return text;
 }
 
-void LabelSet::Add(std::span<const Word> label) {
+uint64_t LabelSet::Hash(std::span<const Word> label) const {
   uint64_t hash = kSeed;
   size_t length = 0;  // Never more than that of the text.
   ForEachPiece(label, [&](Word piece) {
@@ -103,12 +103,26 @@ void LabelSet::Add(std::span<const Word> label) {
     if (IsObject(piece)) budget_.Poll();
     hash = IsImmediate(piece) ? Mix(hash, piece) : MixObject(hash, piece);
   });
+  return hash;
+}
+
+void LabelSet::Add(std::span<const Word> label) {
   if (++count_ > kMostMoves) {
     throw Fault(fmt::format("this position passes the limit of {} moves", kMostMoves),
                 Reason::kLimitPassed);
   }
-  if (count_ * 2 > slots_.size()) Grow();
-  if (!Insert(hash)) {
+  if (rising_.size() + 1 == count_ && label.size() == 1 && IsImmediate(label[0]) &&
+      (rising_.empty() || IntLess(rising_.back(), label[0]))) {
+    rising_.push_back(label[0]);
+    return;
+  }
+  while (count_ * 2 > slots_.size()) Grow();
+  for (const Word number : rising_) {
+    budget_.Poll();
+    Insert(Mix(kSeed, number));
+  }
+  rising_.Truncate(0);
+  if (!Insert(Hash(label))) {
     throw Fault(
         fmt::format("two moves of one position have the label {}; give each its own, such "
                     "as a tuple of everything that is chosen",

@@ -14,14 +14,15 @@ namespace zermelo::rules {
 std::string LabelText(std::span<const Word> label);
 
 // The labels of one position so far. It keeps a 64-bit hash of each one's text, which it works out
-// without writing the text.
+// without writing the text. Ints that come in rising order, as most do, need no hash.
 class LabelSet {
  public:
-  explicit LabelSet(Budget& budget) : budget_(budget), slots_(budget) {}
+  explicit LabelSet(Budget& budget) : budget_(budget), rising_(budget), slots_(budget) {}
 
   void Clear() {
     ++generation_;
     count_ = 0;
+    rising_.Truncate(0);
   }
 
   // Throws Fault if the label is malformed, a repeat, or one too many.
@@ -33,10 +34,12 @@ class LabelSet {
     uint64_t generation;  // The slot is free unless this is the current one.
   };
 
+  uint64_t Hash(std::span<const Word> label) const;
   bool Insert(uint64_t hash);
   void Grow();
 
   Budget& budget_;
+  Array<Word> rising_;  // All the labels, for as long as they are rising immediates.
   Array<Slot> slots_;
   uint64_t generation_ = 1;
   size_t count_ = 0;

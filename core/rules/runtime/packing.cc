@@ -100,6 +100,7 @@ inline void PutItem(const FieldLayout& layout, Word number, Runtime& runtime, Bi
   } else if (layout.item_bits) {
     PutWide(layout, number, runtime, out);
   } else {
+    runtime.budget.Poll();  // A list may hold the same huge int millions of times.
     PutUnbounded(number, out);
   }
 }

@@ -210,6 +210,10 @@ TEST(RulesErrors, FailuresAtRunTime) {
       {InMoves("$yield move(1, used={2**70})"), "'used' cannot hold 1180591620717411303424"},
       {InMoves("$yield move('a b')"), "a comma or a space"},
       {InMoves("yield move((1, 2), again=True)\n $yield move('1:2')"), "the label '1:2'"},
+      {InMoves("for i in (1, 2, 2): $yield move(i)"), "the label '2'"},
+      {InMoves("for i in (1, 5, 3, 5): $yield move(i)"), "the label '5'"},
+      {InMoves("yield move('1')\n $yield move(1)"), "the label '1'"},
+      {InMoves("yield move(1)\n $yield move([1])"), "the label '1'"},
       {AtTop("def $stuck(s): pass"), "stuck returned None"},
   });
   ExpectRefused({{AtTop("k = param(0)\n$assert k > 0, 'k is too small'"), "k is too small"},

@@ -68,7 +68,7 @@ TEST(RulesLimits, NestingThroughFunctions) {
 }
 
 TEST(RulesLimits, TypesWithoutEnd) {
-  for (const char* endless : {"x = []\nx.append(x)", "x = ()\nwhile 0: x = (x, 1)",
+  for (const char* endless : {"x = []\nx.append(x)", "x = None\nwhile 0: x = (x, 1)",
                               "def f(x): return f([x])\nf(1)", "def f(): return [f()]\nf()"}) {
     EXPECT_TRUE(PassesLimit(AtTop(endless), "32 deep")) << endless;
   }
