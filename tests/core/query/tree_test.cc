@@ -1,0 +1,111 @@
+#include "core/query/tree.h"
+
+#include <gtest/gtest.h>
+
+#include "core/query/look.h"
+#include "core/query/solve.h"
+#include "tests/core/support/errors.h"
+#include "tests/core/support/graph_game.h"
+
+namespace zermelo::testing {
+namespace {
+
+using Kind = TreeNode::Kind;
+
+std::vector<TreeNode> Grow(const Setup& setup, const TreeOptions& options = {}) {
+  Budget budget;
+  Study study(setup, budget);
+  return GrowTree(study, options);
+}
+
+TEST(Tree, HasEveryNodeAndOneMainLine) {
+  const std::vector<TreeNode> nodes = Grow({{"binary-primes"}});
+  EXPECT_EQ(nodes.size(), 62);
+  EXPECT_EQ(std::ranges::count(nodes, Kind::kEnding, &TreeNode::kind), 17);
+  std::string main_line;
+  for (const TreeNode& node : nodes) main_line += node.main_line ? node.step.move : "";
+  EXPECT_EQ(main_line, "01110010");
+  EXPECT_EQ(Grow({{"binary-primes"}}, {.depth = 1}).back().kind, Kind::kCut);
+}
+
+TEST(Tree, TooLargeIsRefusedWithoutSolving) {
+  EXPECT_TRUE(
+      Fails([] { Grow({{"can-i-win"}, {{"pool", "50"}, {"target", "900"}}}, {.most_nodes = 99}); },
+            Reason::kLimitPassed, {"99 nodes", "--depth"}));
+}
+
+// However the loser answers, following the plan never gives up the verdict.
+TEST(Tree, AStrategyHasOneMoveForThePlannerAndAllForTheOther) {
+  for (uint64_t seed = 0; seed < 120; ++seed) {
+    const Graph graph =
+        RandomGraph({.scored = seed % 3 == 0, .cyclic = seed % 3 == 1, .nodes = 9}, seed);
+    const auto game = DefineGraphGame(graph);
+    Budget budget;
+    Study study(game, {}, budget);
+    const std::vector<TreeNode> nodes = GrowTree(study, {.strategy = true});
+    const Winner winner = nodes[0].verdict.winner;
+    const int planner = winner == Winner::kSecond ? 1 : 0;
+    for (size_t id = 0; id < nodes.size(); ++id) {
+      const TreeNode& node = nodes[id];
+      ASSERT_NE(node.verdict.winner, WinnerOf(1 - planner)) << seed;
+      if (winner != Winner::kDraw) ASSERT_EQ(node.verdict.winner, winner) << seed;
+      if (node.same_as) ASSERT_EQ(nodes[*node.same_as].step.position, node.step.position) << seed;
+      if (node.kind != Kind::kInner) continue;
+      zermelo::Setup here;
+      for (const TreeNode* at = &node; at->parent; at = &nodes[*at->parent]) {
+        here.after.insert(here.after.begin(), at->step.move);
+      }
+      Study there(game, here, budget);
+      ASSERT_EQ(std::ranges::count(nodes, std::optional(id), &TreeNode::parent),
+                node.turn == planner ? 1 : Look(there).moves.size())
+          << seed;
+    }
+  }
+}
+
+struct Warm : ::testing::Test {
+  uint64_t Visits(const zermelo::Setup& setup) {
+    Budget budget({.shared_memory = &memory});
+    Study study(setup, budget, &shelf);
+    Evaluate(study);
+    return budget.progress().positions();
+  }
+
+  MemoryPool memory{64 << 20};
+  Shelf shelf{memory};
+  zermelo::Setup game = {{"can-i-win"}, {{"pool", "22"}, {"target", "180"}}};
+};
+
+TEST_F(Warm, LaterMovesAreNotSolvedAgainEvenAfterAMistypedOne) {
+  const uint64_t cold = Visits(game);
+  game.after = {"99"};
+  EXPECT_TRUE(Fails([&] { Visits(game); }, Reason::kBadMove));
+  game.after = {"3", "7"};
+  EXPECT_LT(Visits(game), cold / 100);
+}
+
+TEST_F(Warm, SolversGiveWayToRunningWork) {
+  const uint64_t cold = Visits(game);
+  ASSERT_GT(memory.used(), 0);
+  {
+    Budget hungry({.shared_memory = &memory});
+    hungry.Charge(memory.limit());
+  }
+  EXPECT_EQ(memory.used(), 0);
+  EXPECT_EQ(Visits(game), cold);
+}
+
+TEST_F(Warm, ACancelledQuestionLeavesNoMemoryBehind) {
+  std::stop_source stop;
+  const auto ask = [&] {
+    Budget budget({.cancel = stop.get_token(), .shared_memory = &memory});
+    Study study(game, budget, &shelf);
+    stop.request_stop();
+    Solve(study);
+  };
+  EXPECT_TRUE(Fails(ask, Reason::kCancelled));
+  EXPECT_EQ(memory.used(), 0);
+}
+
+}  // namespace
+}  // namespace zermelo::testing

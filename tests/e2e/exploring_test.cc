@@ -1,0 +1,142 @@
+// The output of sweep, tree and play.
+
+#include <gmock/gmock.h>
+
+#include "tests/e2e/process.h"
+
+namespace zermelo::e2e {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+// Runs in a new folder that holds odd.game, whose text is awkward everywhere.
+Finished Shell(const std::string& script) {
+  const std::string prelude = "PATH='" ZERMELO_BINARY_DIR R"(':$PATH
+folder=$(mktemp -d); trap 'rm -r "$folder"' EXIT; cd "$folder"
+cat > odd.game <<'END'
+"""<b>&amp; "odd" \x1b[2J"""
+class State:
+    n: int = 2
+def moves(s):
+    if s.n > 0:
+        yield move('a"];<\\', n=s.n - 1)
+def show(s):
+    return '"\\l <&lt; \x1b[2J\n' + str(s.n)
+END
+)";
+  return Process("/bin/bash", {"-ec", prelude + script}).Finish();
+}
+
+std::string Output(const std::string& script) {
+  const Finished run = Shell(script);
+  EXPECT_EQ(run.status, 0) << run.err;
+  return run.out;
+}
+
+// The texts of an SVG file, one to a line. It fails unless the file is well-formed.
+std::string TextsOf(const std::string& command) {
+  return Output(command + R"( | python3 -c '
+import sys, xml.etree.ElementTree as xml
+for text in xml.parse(sys.stdin.buffer).findall(".//{*}text"): print(text.text)')");
+}
+
+TEST(SweepOutput, TableIsAligned) {
+  EXPECT_THAT(
+      Output("zermelo sweep hundred pool=9..10 target=99..100 --where 'target > 99'"),
+      StartsWith("pool  target  winner\n   9     100  SECOND\n  10     100  FIRST\n\n2 cells"));
+}
+
+TEST(SweepOutput, JsonKeepsTheOrderOfTheRanges) {
+  EXPECT_THAT(Output("zermelo sweep hundred target=5..5 pool=4..4 --json"),
+              StartsWith(R"({"at":{"target":"5","pool":"4"},"value":"SECOND"})"
+                         "\n"
+                         R"({"count":"1","incomplete":false,)"));
+}
+
+TEST(SweepOutput, CsvIsQuotedAndNeverAFormula) {
+  EXPECT_EQ(Output(R"(zermelo sweep hundred k=-1..3 --format csv \
+                      --print "['=1+1', 'a,\"b', ' @x', '-3+4', '-3'][k]" | tail -n +2)"),
+            "-1,-3\n0,'=1+1\n1,\"a,\"\"b\"\n2,' @x\n3,'-3+4\n");
+  EXPECT_EQ(Output("zermelo sweep hundred target=1..22 --sum 'winner == SECOND' --format csv"),
+            "count,sum,incomplete\n22,2,false\n");
+}
+
+TEST(SweepOutput, BfileHasOnlyNumbers) {
+  EXPECT_EQ(Output("zermelo sweep binary-primes zeros=2..2 --print score --format bfile"),
+            "2 -157\n");
+  const Finished run = Shell("zermelo sweep hundred target=1..2 --format bfile");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("holds integers"));
+}
+
+TEST(SweepOutput, MapHasACharacterForEachCell) {
+  EXPECT_THAT(Output("zermelo sweep can-i-win pool=3..4 target=1..12 --format map"),
+              StartsWith("     target\npool |1        |11\n   3 ...#..======\n   4 ....#...##==\n\n"
+                         "winner:  . FIRST  # SECOND  = DRAW\n"));
+}
+
+TEST(SweepOutput, UnknownCellsAreSaidAndTheStatusIsThree) {
+  const Finished run = Shell(
+      "zermelo sweep can-i-win k=0..1 pool=10+30*k target=40+500*k --memory 32M --sum 'score + "
+      "0*k'");
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.out, HasSubstr("is -1, over 1 cell (incomplete: 1 more unknown)"));
+}
+
+TEST(Plot, IsLabelledAndKeepsTextAsText) {
+  EXPECT_THAT(
+      TextsOf(
+          "zermelo sweep odd.game n=0..9 turn=0..1 --where 'n < 9' --plot a.svg >&2; cat a.svg"),
+      AllOf(HasSubstr("<b>&amp; \"odd\" \\x1b[2J\n"), HasSubstr("where n < 9\n"),
+            HasSubstr("\nturn\n"), HasSubstr("\nSECOND\n"), HasSubstr("\nleft out\n")));
+  EXPECT_THAT(
+      TextsOf("zermelo sweep hundred k=1..9 --print '10**(100*k)' --plot a.svg >&2; cat a.svg"),
+      AllOf(HasSubstr("\n1e900\n"), HasSubstr("(log scale)")));
+}
+
+TEST(Plot, IsRefusedBeforeTheSweep) {
+  EXPECT_THAT(Shell("zermelo sweep hundred target=1..10**15 --plot no/a.svg").err,
+              HasSubstr("cannot write the plot to no/a.svg"));
+  EXPECT_THAT(Shell("zermelo sweep hundred --plot a.svg").err, HasSubstr("one range or two"));
+}
+
+TEST(TreeOutput, TextMarksBestPlayAndEndings) {
+  EXPECT_THAT(
+      Output("zermelo tree binary-primes"),
+      AllOf(HasSubstr("\n| | | - 4. second 0 -> 00001  [END: second wins by 1]\n"),
+            HasSubstr("\n| * 2. second 1 -> 101  [second wins by 157]\n"), HasSubstr("62 nodes")));
+}
+
+TEST(TreeOutput, PictureKeepsTextAsText) {
+  EXPECT_THAT(TextsOf("zermelo tree odd.game --format svg"),
+              AllOf(HasSubstr("\n\"\\l <&lt; \\x1b[2J\n"), HasSubstr("\na\"];<\\\n"),
+                    HasSubstr("END: second wins")));
+}
+
+TEST(TreeOutput, MissingGraphvizIsNamed) {
+  EXPECT_THAT(Shell("PATH='" ZERMELO_BINARY_DIR "' zermelo tree odd.game --format svg").err,
+              HasSubstr("needs Graphviz"));
+}
+
+TEST(Play, TakesHintsSlipsAndUndoFromAPipe) {
+  const Finished run = Shell(R"(printf 'undo\n7\r\nhint\n1\nundo\n 2 \n3' |
+                                zermelo play hundred pool=3 target=6)");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_EQ(run.err, "You have no move to take back.\n'7' is not a legal move.\n");
+  EXPECT_THAT(run.out, AllOf(HasSubstr("Moves: 1 2 3\n"),
+                             HasSubstr("Play 2. With best play: first wins in 3 moves.\n"),
+                             HasSubstr("Your move> 1\n\n  total=1\nZermelo plays 1.\n"),
+                             testing::EndsWith("The first player wins. You win.\n")));
+}
+
+TEST(Play, TheUserMayGoSecondAndQuit) {
+  EXPECT_THAT(Output("echo quit | zermelo play odd.game --as second"),
+              AllOf(HasSubstr("You are the second player"), HasSubstr("Zermelo plays a"),
+                    Not(HasSubstr("\x1b")), Not(HasSubstr("wins"))));
+}
+
+}  // namespace
+}  // namespace zermelo::e2e
