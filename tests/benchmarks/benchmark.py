@@ -38,6 +38,10 @@ ROWS = [
     Row("solve can-i-win pool=36 target=470"),
     Row("solve binary-primes zeros=1500", ("binary_primes_gmp 1500 cut",), "score"),
     Row("solve binary-primes"),
+    Row(
+        "sweep can-i-win pool=1..24 target=1..300 --count --where 'winner == SECOND'",
+        tuple(f"can_i_win_memo 24 {target}" for target in range(210, 220)),
+    ),
 ]
 
 
