@@ -96,6 +96,7 @@ std::vector<Word> RulesGame::StartValues(const NamedData& fields, Runtime& runti
 std::vector<Datum> RulesGame::Parameters() const {
   Runtime runtime(program_, budget_);
   std::vector<Datum> values;
+  values.reserve(program_.parameters.size());
   for (const Parameter& parameter : program_.parameters) {
     values.push_back(Export(runtime, globals_[parameter.slot], ShapeOf(parameter.variable.type)));
   }
@@ -107,6 +108,7 @@ std::vector<Datum> RulesGame::Fields(PositionView position) const {
   std::vector<Word> state(program_.fields.size() + 1);
   layout_->Unpack(position, runtime, state.data());
   std::vector<Datum> values;
+  values.reserve(program_.fields.size());
   for (const Field& field : program_.fields) {
     values.push_back(Export(runtime, state[values.size()], ShapeOf(field.type)));
   }

@@ -10,6 +10,7 @@
 namespace zermelo::rules {
 
 // Applies a rules file with the interpreter.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces, with defaults.
 class RulesReferee final : public Referee, private Host {
  public:
   RulesReferee(const RulesGame& game, Budget& budget);

@@ -113,7 +113,8 @@ BRANCHES = {
         ($set & $set) ; ($set - $set) ; ($set ^ $set) ; same($set) ; ($set or $set)"""),
     "pair": choices("""
         ($int, $int) ; divmod($int, $int) ; max($pair, $pair) ; $pair[::-1] ; same($pair)
-        min($pairs, default=$pair) ; tuple([$int, $int]) ; (($int,) + ($int,))"""),
+        min($pairs, default=$pair) ; tuple([$int, $int]) ; (($int,) + ($int,))
+        (*$pair[1:], $int) ; (*($int,), $int)"""),
     "grid": choices("""
         [$list, $list] ; [$list for i in $range] ; sorted($grid) ; ($grid + $grid) ; $grid[1:]
         [list(t) for t in combinations($list[:5], $small)] ; [list(t) for t in zip(*$grid)]
@@ -138,6 +139,7 @@ STATEMENTS = choices("""
     xs = $list[:6] ; ys = xs ; xs, ys = ys, xs ; grow(ys, clip($int)) ; xs[$index] = clip($int)
     ys[0] += 1 ; xs[0], xs[-1] = xs[-1], xs[0] ; a = xs.pop() ; b = ys.pop($index)
     ys += $list[:9 - min(9, len(ys))] ; j, *ys = $list[:5] + [0] ; used |= {$small} ; used -= $set
+    j, *xs = i, a, b ; *ys, i = divmod(a, 3)
     word = $str[:6] ; word += c ; (i, j), c = divmod(b, 9), 'q' ; total: int = clip($int)""")
 
 

@@ -201,16 +201,29 @@ void Lowering::FailUnknown(const std::string& name) {
 // A list or a tuple.
 Operand Lowering::Display(std::span<const Node> items, Object::Kind kind) {
   Operands values;
-  for (const Node& item : items)
-    values.push_back(Value(item.kind == Syntax::kStar ? item[0] : item));
-  if (std::ranges::count(items, Syntax::kStar, &Node::kind) > 0) {
+  bool is_counted = true;
+  for (const Node& item : items) {
+    const bool is_star = item.kind == Syntax::kStar;
+    values.push_back(is_star ? Unwrap(Value(item[0])) : Value(item));
+    is_counted = is_counted && (!is_star || values.back().kind() == Kind::kTuple);
+  }
+  if (!is_counted) {
     const Operand list = Gather(items, values);
     return kind == Object::Kind::kList ? list : Collect(list, kind);
   }
-  Operand tuple = Tuple(values);
+  Operands members;
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (items[i].kind == Syntax::kStar) {
+      const Visit visit(*this, items[i]);
+      std::ranges::copy(Members(values[i]), std::back_inserter(members));
+    } else {
+      members.push_back(values[i]);
+    }
+  }
+  Operand tuple = Tuple(members);
   if (kind == Object::Kind::kTuple) return tuple;
   return ProduceFromList(NewList(*tuple.type.members), Op::kPack, static_cast<uint32_t>(kind),
-                         values);
+                         members);
 }
 
 // A list of the `values` of `items`, with those that have a '*' spread out.

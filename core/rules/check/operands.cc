@@ -52,7 +52,7 @@ Operand Lowering::Member(const Operand& whole, size_t index) {
 Operands Lowering::Members(const Operand& whole) {
   size_t count = whole.kind() == Kind::kRange ? 3 : program_->fields.size() + 1;
   if (whole.kind() == Kind::kTuple) count = whole.type.members->size();
-  types_.Step(0, count);
+  types_.Step(0, 8 * count);  // Steps stand for memory too, and an Operand is large.
   Operands members;
   for (size_t i = 0; i < count; ++i) members.push_back(Member(whole, i));
   return members;

@@ -171,6 +171,14 @@ Operands Lowering::Unpack(const Node& targets, const Operand& value) {
     if (std::ssize(*whole.type.members) == count) return Members(whole);
     Fail(fmt::format("{} cannot be unpacked into {} names", NameOf(whole), count));
   }
+  if (whole.kind() == Kind::kTuple && star < count && std::ssize(*whole.type.members) >= count) {
+    Operands members = Members(whole);
+    const auto first = members.begin() + star;
+    const auto last = members.end() - (count - star - 1);
+    *first = Collect(Tuple({first, last}));
+    members.erase(first + 1, last);
+    return members;
+  }
   const Operand list = AsList(whole);
   Operands items(count, Never());
   if (list.is_never()) return items;

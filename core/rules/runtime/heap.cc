@@ -49,7 +49,7 @@ void Heap::AddChunk(size_t items, size_t extra) {
 
 // Keeps the last chunk, which is likely to be enough for the next call, unless it is a huge one.
 void Heap::Shrink() {
-  if (static_cast<size_t>(end_ - first_) > kLargestChunkWords) {
+  if (std::cmp_greater(end_ - first_, kLargestChunkWords)) {
     *this = Heap(*budget_);
     return;
   }

@@ -186,7 +186,7 @@ Word Factorial(Runtime& runtime, Word n) {
 }
 
 Word BitLength(Runtime& /*runtime*/, Word n) {
-  if (IsImmediate(n)) return Small(std::bit_width<uint64_t>(std::abs(SmallValue(n))));
+  if (IsImmediate(n)) return Small(Signed(std::bit_width<uint64_t>(std::abs(SmallValue(n)))));
   return Small(Signed(Mpz(n).bits()));
 }
 

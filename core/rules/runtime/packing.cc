@@ -13,7 +13,7 @@
 namespace zermelo::rules {
 namespace {
 
-constexpr size_t kLengthBits = 7;
+constexpr size_t kHeaderSize = 7;
 constexpr uint64_t kBigMark = 64;
 
 // The distance from the lower bound, which is at least small_count unless all is small and well.
@@ -52,18 +52,18 @@ void PutUnbounded(Word number, BitWriter& out) {
   if (IsImmediate(number)) {
     const uint64_t zigzag = number ^ static_cast<uint64_t>(Signed(number) >> 63);
     const size_t length = std::bit_width(zigzag);
-    out.Put(length, kLengthBits);
+    out.Put(length, kHeaderSize);
     if (length > 1) out.Put(zigzag & LowBits(length - 1), length - 1);
     return;
   }
   const Object& big = ObjectOf(number);
-  out.Put(kBigMark, kLengthBits);
+  out.Put(kBigMark, kHeaderSize);
   out.Put(big.size * 2 + (big.negative ? 1 : 0), 32);
   for (const Word limb : big.span()) out.Put(limb, 64);
 }
 
 Word TakeUnbounded(BitReader& in, Heap& heap) {
-  const uint64_t length = in.Take(kLengthBits);
+  const uint64_t length = in.Take(kHeaderSize);
   if (length == 0) return 0;
   if (length != kBigMark) {
     const uint64_t zigzag = uint64_t{1} << (length - 1) | in.Take(length - 1);

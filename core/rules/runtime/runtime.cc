@@ -26,7 +26,7 @@ Word Adapt(Runtime& runtime, Word a, Word b, Word c, Word d) {
   }
 }
 
-constexpr auto MakeRoutines() {
+constexpr auto MakeRoutines() noexcept {
   using enum Routine;
   const std::initializer_list<std::pair<Routine, RoutineFunction>> entries = {
       {kPower, Adapt<Power>},

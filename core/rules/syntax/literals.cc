@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "core/base/text.h"
@@ -112,7 +113,8 @@ Node Parser::Replacement(Quoted& quoted) {
   quoted.at = end;
   if (text.substr(end).starts_with('!')) {
     node.text.push_back(source_.text()[end + 1]);
-    if (end + 1 == quoted.end || (node.text != "r" && node.text != "s")) source_.Fail(end, "write !r, !s or neither");
+    if (end + 1 == quoted.end || (node.text != "r" && node.text != "s"))
+      source_.Fail(end, "write !r, !s or neither");
     quoted.at += 2;
   }
   Node format;
@@ -160,7 +162,7 @@ void Parser::Character(Quoted& quoted, std::string& text) const {
     uint32_t code = 0;
     const char* end =
         std::from_chars(digits.begin(), digits.end(), code, hex_digits > 0 ? 16 : 8).ptr;
-    if (static_cast<size_t>(end - digits.begin()) < hex_digits || !IsCharacter(code)) {
+    if (std::cmp_less(end - digits.begin(), hex_digits) || !IsCharacter(code)) {
       source_.Fail(start, "this escape names no character; write \\\\ for a backslash");
     }
     AppendUtf8(code, text);

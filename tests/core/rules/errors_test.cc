@@ -133,7 +133,7 @@ TEST(RulesErrors, Types) {
 TEST(RulesErrors, WhatAFileDefines) {
   ExpectRefused({
       {"$x = 1", "need a class State"},
-      {kState + "def $move_s(s): pass", "a function named moves; is this it?"},
+      {std::string(kState) + "def $move_s(s): pass", "a function named moves; is this it?"},
       {WithField("$n = 1"), "needs a type"},
       {WithField("n: int$"), "needs a start value"},
       {WithField("n: $str = 'a'"), "a field's type is"},

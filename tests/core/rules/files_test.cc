@@ -17,12 +17,12 @@ using ::testing::ElementsAre;
 
 TEST(RulesFiles, EveryFeatureGivesWhatItsSampleAsserts) {
   for (const char* sample : {"statements.game", "expressions.game"}) {
-    EXPECT_NO_THROW(SolveRules(ReadFile(kData / "language" / sample))) << sample;
+    EXPECT_NO_THROW(SolveRules(ReadFile(Data() / "language" / sample))) << sample;
   }
 }
 
 TEST(RulesFiles, RunAlikeHoweverTheyAreSaved) {
-  const std::string clean = ReadFile(kData / "games/binary-primes.game");
+  const std::string clean = ReadFile(Data() / "games/binary-primes.game");
   for (const std::string& saved : {
            "\xef\xbb\xbf" + clean,
            absl::StrReplaceAll(clean, {{"\n", "\r\n"}}),
@@ -107,7 +107,7 @@ TEST(RulesFiles, SettingsAreExpressions) {
 
 TEST(RulesFiles, ASumIsSolvedWithoutListingItsPositions) {
   // Kayles is a first-player win from any one row, and two equal rows cancel.
-  const std::string kayles = ReadFile(kData / "games/kayles.game");
+  const std::string kayles = ReadFile(Data() / "games/kayles.game");
   const Allowance small = {.memory_bytes = 4 << 20};
   EXPECT_EQ(SolveRules(kayles, small, {{"n", "400"}}).verdict.winner, Winner::kFirst);
   EXPECT_EQ(SolveRules(kayles + "start = [State(n=400)] * 2", small).verdict.winner,
@@ -136,7 +136,7 @@ TEST(RulesFiles, PartsTakeThePlaceOfThePartMovedIn) {
 TEST(RulesFiles, ReplayThroughTheFuzzer) {
   int finished = 0;
   for (const char* folder : {"games", "bad-rules", "language"}) {
-    for (const auto& file : directory_iterator(kData / folder)) {
+    for (const auto& file : directory_iterator(Data() / folder)) {
       const std::string source = ReadFile(file.path());
       finished += ExerciseRules(source) ? 1 : 0;
       ExerciseRules(source.substr(0, source.size() * 3 / 4));

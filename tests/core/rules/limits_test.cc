@@ -181,6 +181,7 @@ TEST(RulesLimits, MemoryIsChargedAndGivenBack) {
            AtTop("x = [" + Times(50'000, "0,") + "]"),
            AtTop(Times(17, "def f{0}():\n yield from f{1}()\n yield from f{1}()\n") +
                  "def f17(): yield 1\nx = sum(f0())"),
+           AtTop("t0 = 1, 'a'\n" + Times(30, "t{1} = *t{0}, *t{0}\n")),
            InMoves("for i in range(10**6): yield move(i)"),
            InMoves("yield move(1, n=2 * s.n)"),
        }) {

@@ -12,7 +12,7 @@
 
 namespace zermelo::testing {
 
-inline const std::filesystem::path kData = ZERMELO_SOURCE_DIR "/tests/data";
+inline std::filesystem::path Data() { return ZERMELO_SOURCE_DIR "/tests/data"; }
 
 inline std::string ReadFile(const std::filesystem::path& path) {
   std::ostringstream text;
@@ -20,14 +20,14 @@ inline std::string ReadFile(const std::filesystem::path& path) {
   return text.str();
 }
 
-inline const std::string kState = R"(
+inline constexpr const char* kState = R"(
 class State:
     n: int = 3
     row: list[range(4), 3] = [1]
     used: set[range(5)] = set()
 )";
 
-inline const std::string kMoves = R"(
+inline constexpr const char* kMoves = R"(
 def moves(s):
     if s.n > 0:
         yield move(1, n=s.n - 1)
@@ -35,7 +35,7 @@ def moves(s):
 
 // A whole game, with `code` at its top level or as the body of `moves`.
 inline std::string AtTop(const std::string& code) { return code + "\n" + kState + kMoves; }
-inline std::string InMoves(const std::string& code) { return kState + "def moves(s):\n " + code; }
+inline std::string InMoves(const std::string& code) { return kState + ("def moves(s):\n " + code); }
 
 inline Solution SolveRules(std::string source, const Allowance& allowance = {},
                            std::vector<Setting> settings = {}) {

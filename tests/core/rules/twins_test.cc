@@ -108,7 +108,7 @@ struct Start {
 };
 
 void ExpectTwins(const std::string& name, const std::vector<Start>& starts) {
-  const std::string rules = ReadFile(kData / "games" / (name + ".game"));
+  const std::string rules = ReadFile(Data() / "games" / (name + ".game"));
   for (const auto& [settings, after] : starts) {
     for (const bool fastest : {false, true}) {
       EXPECT_EQ(AskEverything({{name}, settings, after, fastest}),
