@@ -9,7 +9,8 @@ FROM debian:12-slim
 COPY tools/packages.txt tools/install-packages /tmp/tools/
 RUN /tmp/tools/install-packages runtime \
     && rm -rf /tmp/tools /var/lib/apt/lists/* \
-    && useradd --system --uid 10001 zermelo
+    && useradd --system --uid 10001 zermelo \
+    && install -d -o zermelo -m 700 /var/lib/zermelo
 COPY --from=build /src/build/bin/zermelo /src/build/bin/zermelod /usr/local/bin/
 USER zermelo
 EXPOSE 50051

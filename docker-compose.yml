@@ -4,6 +4,13 @@ services:
     image: zermelo
     ports:
       - "127.0.0.1:50051:50051"
+    environment:
+      ZERMELOD_DATA_DIR: /var/lib/zermelo
+      # The port is published on loopback only. Before you widen that, replace this line with a
+      # token or client certificates: see docs/running.md.
+      ZERMELOD_ALLOW_UNAUTHENTICATED: "true"
+    volumes:
+      - data:/var/lib/zermelo
     healthcheck:
       test: ["CMD", "zermelo", "health", "--server", "127.0.0.1:50051"]
       interval: 5s
@@ -27,3 +34,6 @@ services:
     depends_on:
       server:
         condition: service_healthy
+
+volumes:
+  data:

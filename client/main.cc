@@ -4,6 +4,7 @@
 
 #include "client/arguments/command.h"
 #include "client/error.h"
+#include "client/jobs/commands.h"
 #include "client/json.h"
 #include "client/play/session.h"
 #include "client/report.h"
@@ -31,6 +32,10 @@ void PrintGame(const Command& command, const v1::GameDescription& game) {
 void Run(const Command& command) {
   if (command.action == Command::Action::kHelp) {
     PrintText(command.help);
+    return;
+  }
+  if (command.is_about_jobs()) {
+    RunJobCommand(command);
     return;
   }
   Connection connection(command.server);

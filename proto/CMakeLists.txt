@@ -30,6 +30,7 @@ foreach(file IN LISTS schema)
   zermelo_generate(${CMAKE_CURRENT_SOURCE_DIR} zermelo/v1/${stem})
 endforeach()
 zermelo_generate(${GRPC_PROTO_DIR} grpc/health/v1/health)
+zermelo_generate(${GRPC_PROTO_DIR} grpc/reflection/v1alpha/reflection)
 
 add_library(zermelo_proto STATIC ${sources})
 target_include_directories(zermelo_proto SYSTEM PUBLIC ${generated})

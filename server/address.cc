@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -46,7 +47,7 @@ int TryToBind(const addrinfo& candidate) {
   return error;
 }
 
-void CheckPort(const std::string& address) {
+std::unique_ptr<addrinfo, void (*)(addrinfo*)> Resolve(const std::string& address) {
   const size_t colon = address.rfind(':');
   uint32_t port = 0;
   if (colon == std::string::npos || colon == 0 ||
@@ -61,8 +62,22 @@ void CheckPort(const std::string& address) {
       error != 0) {
     Refuse(address, gai_strerror(error));
   }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
-  for (const addrinfo* candidate = found; candidate != nullptr; candidate = candidate->ai_next) {
+  return {found, freeaddrinfo};
+}
+
+bool IsLoopback(const addrinfo& candidate) {
+  if (candidate.ai_family == AF_INET) {
+    const in_addr& host = reinterpret_cast<const sockaddr_in*>(candidate.ai_addr)->sin_addr;
+    return ntohl(host.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  }
+  return candidate.ai_family == AF_INET6 &&
+         IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<const sockaddr_in6*>(candidate.ai_addr)->sin6_addr);
+}
+
+void CheckPort(const std::string& address) {
+  const auto found = Resolve(address);
+  for (const addrinfo* candidate = found.get(); candidate != nullptr;
+       candidate = candidate->ai_next) {
     // A machine may well lack one of a name's addresses, such as the IPv6 one.
     const int error = TryToBind(*candidate);
     if (error == EADDRINUSE || (error != 0 && found->ai_next == nullptr)) {
@@ -79,6 +94,16 @@ void CheckAddressIsFree(const std::string& address) {
   } else {
     CheckPort(address);
   }
+}
+
+bool IsLoopback(const std::string& address) {
+  if (address.starts_with(kUnix)) return true;
+  const auto found = Resolve(address);
+  for (const addrinfo* candidate = found.get(); candidate != nullptr;
+       candidate = candidate->ai_next) {
+    if (!IsLoopback(*candidate)) return false;
+  }
+  return true;
 }
 
 std::string WithPort(const std::string& address, int port) {

@@ -1,15 +1,39 @@
 #include <fmt/core.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <exception>
 
 #include "absl/synchronization/mutex.h"
+#include "server/address.h"
 #include "server/options.h"
 #include "server/server.h"
 
 namespace zermelo::server {
 namespace {
+
+void Announce(const Options& options, const Server& server) {
+  fmt::print(stderr, "zermelod: listening on {}\n", server.address());
+  if (!options.metrics_listen.empty()) {
+    fmt::print(stderr, "zermelod: metrics at http://{}/metrics\n", server.metrics_address());
+  }
+  if (options.security.tls_cert.empty() && !IsLoopback(options.listen)) {
+    Log(LogLevel::kWarning, "no_tls",
+        {{"message", "calls and tokens cross the network in the clear"}});
+  }
+}
+
+// Until the work is done, the time is up, or another signal comes.
+void Drain(Server& server, std::chrono::milliseconds time, const sigset_t& stop_signals) {
+  constexpr timespec kPause = {.tv_nsec = 10'000'000};
+  server.Drain();
+  Log(LogLevel::kInfo, "draining", {{"seconds", std::chrono::duration<double>(time).count()}});
+  const auto deadline = std::chrono::steady_clock::now() + time;
+  while (server.busy() && std::chrono::steady_clock::now() < deadline) {
+    if (sigtimedwait(&stop_signals, nullptr, &kPause) > 0) return;
+  }
+}
 
 [[noreturn]] void Serve(const Options& options) {
   // Blocked before any thread starts, so that only sigwait sees them.
@@ -19,14 +43,20 @@ namespace {
   sigaddset(&stop_signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead, as on a full disk.
   // Debian's Abseil has this on even in release builds, and it slows every lock in gRPC.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
+  if (!options.connection) StartLog(options.log_level);
   Server server(options);
-  if (!options.connection) fmt::print(stderr, "zermelod: listening on {}\n", server.address());
+  if (!options.connection) Announce(options, server);
+  server.StartJobs();
   int signal = 0;
   sigwait(&stop_signals, &signal);
+  if (signal == SIGTERM) Drain(server, options.drain_time, stop_signals);
   server.Stop();
+  Log(LogLevel::kInfo, "stopped");
+  FlushLog();
   std::_Exit(0);  // A worker may be seconds from the end of a step that cannot be interrupted.
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <variant>
 
+#include "server/jobs/options.h"
 #include "server/scheduling/limits.h"
+#include "server/security/options.h"
+#include "server/telemetry/log.h"
 
 namespace zermelo::server {
 
@@ -13,9 +17,17 @@ struct Options {
   // A connected socket to serve in place of listening: how a client talks to its private server.
   std::optional<int> connection;
   Limits limits = DefaultLimits();
+  int request_bytes = 4 << 20;
+  int streams = 1024;  // Calls at once on one connection.
+  std::chrono::milliseconds drain_time = std::chrono::seconds(5);
+  JobOptions jobs;
+  SecurityOptions security;
+  std::string metrics_listen;  // Empty for none.
+  LogLevel log_level = LogLevel::kInfo;
 };
 
-// The options, or an exit status once help or a mistake has been printed.
+// The options from the arguments and the environment, or an exit status once help or a mistake has
+// been printed.
 std::variant<Options, int> ParseOptions(int argc, char** argv);
 
 }  // namespace zermelo::server

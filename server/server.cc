@@ -2,26 +2,34 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/service_type.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <grpcpp/server_posix.h>
 
+#include <atomic>
 #include <chrono>
 #include <stdexcept>
+#include <vector>
 
-#include "grpc/health/v1/health.pb.h"
 #include "server/address.h"
+#include "server/rpc/job_service.h"
+#include "server/rpc/reflection_service.h"
 #include "server/rpc/solver_service.h"
 #include "server/scheduling/scheduler.h"
+#include "server/security/listening.h"
+#include "server/telemetry/call_observer.h"
+#include "server/telemetry/metrics.h"
 
 namespace zermelo::server {
 namespace {
 
 // How long a stopping server waits for readers to take their calls' last messages.
 constexpr std::chrono::milliseconds kLastWords{500};
+// For the job service's calls that are not watches, and for reflection.
+constexpr int kSpareThreads = 512;
 
 // Finds a client that has vanished without closing its connection, and lets clients do likewise.
 void EnableKeepalive(grpc::ServerBuilder& builder) {
@@ -31,44 +39,68 @@ void EnableKeepalive(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
 }
 
-void EnableHealthAndReflection() {
-  grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  // Reflection can describe the health service only if its messages are linked in.
-  grpc::health::v1::HealthCheckRequest::descriptor();
+void LimitCalls(const Options& options, grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(options.request_bytes);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, options.streams);
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().SetMaxThreads(static_cast<int>(options.jobs.watchers) + kSpareThreads));
 }
 
 }  // namespace
 
 struct Server::Parts {
-  explicit Parts(const Limits& limits) : scheduler(limits) {}
+  explicit Parts(const Options& options) : gate(options.security), scheduler(options.limits) {
+    services.push_back(NewSolverService(gate, scheduler));
+  }
 
-  Scheduler scheduler;
-  std::unique_ptr<grpc::Service> solver = NewSolverService(scheduler);
-  std::unique_ptr<grpc::Server> server;
-  std::string address;
-};
-
-Server::Server(const Options& options) : parts_(std::make_unique<Parts>(options.limits)) {
-  EnableHealthAndReflection();
-  grpc::ServerBuilder builder;
-  builder.RegisterService(parts_->solver.get());
-  int port = 0;
-  if (!options.connection) {
+  // All that a private server does without. Nothing is made or opened until the checks have passed.
+  void Listen(const Options& options, grpc::ServerBuilder& builder) {
+    CheckExposure(options.listen, options.security);
+    if (!options.metrics_listen.empty())
+      CheckMetricsExposure(options.metrics_listen, options.security);
+    builder.AddListeningPort(options.listen, CredentialsFor(options.security), &port);
     CheckAddressIsFree(options.listen);
     // Or two servers would silently share a port.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port);
     EnableKeepalive(builder);
+    LimitCalls(options, builder);
+
+    if (!options.jobs.data_dir.empty()) jobs = std::make_unique<JobDesk>(options.jobs, scheduler);
+    if (!options.metrics_listen.empty()) {
+      metrics = std::make_unique<Metrics>(options.metrics_listen, scheduler,
+                                          jobs ? &jobs->store() : nullptr);
+    }
+    services.push_back(NewJobService(gate, jobs.get()));
+    services.push_back(NewReflectionService(gate));
+    ObserveCalls(builder, metrics.get(), open_questions);
   }
+
+  Gate gate;
+  Scheduler scheduler;
+  std::unique_ptr<JobDesk> jobs;
+  std::unique_ptr<Metrics> metrics;
+  std::atomic<size_t> open_questions = 0;
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  std::unique_ptr<grpc::Server> server;
+  int port = 0;
+  std::string address;
+};
+
+Server::Server(const Options& options) : parts_(std::make_unique<Parts>(options)) {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::ServerBuilder builder;
+  if (!options.connection) parts_->Listen(options, builder);
+  for (const auto& service : parts_->services) builder.RegisterService(service.get());
   parts_->server = builder.BuildAndStart();
   if (!parts_->server) throw std::runtime_error(fmt::format("cannot listen on {}", options.listen));
-  parts_->server->GetHealthCheckService()->SetServingStatus("zermelo.v1.SolverService", true);
+  grpc::HealthCheckServiceInterface& health = *parts_->server->GetHealthCheckService();
+  health.SetServingStatus("zermelo.v1.SolverService", true);
+  health.SetServingStatus("zermelo.v1.JobService", parts_->jobs != nullptr);
   if (options.connection) {
     fcntl(*options.connection, F_SETFL, O_NONBLOCK);
     grpc::AddInsecureChannelFromFd(parts_->server.get(), *options.connection);
   } else {
-    parts_->address = WithPort(options.listen, port);
+    parts_->address = WithPort(options.listen, parts_->port);
   }
 }
 
@@ -76,9 +108,28 @@ Server::~Server() { Stop(); }
 
 const std::string& Server::address() const { return parts_->address; }
 
-void Server::Stop() {
+std::string Server::metrics_address() const {
+  return parts_->metrics ? parts_->metrics->address() : "";
+}
+
+void Server::StartJobs() {
+  if (parts_->jobs) parts_->jobs->runner().Start();
+}
+
+void Server::Drain() {
+  if (parts_->jobs) parts_->jobs->runner().Close();
+  parts_->scheduler.Close();
   parts_->server->GetHealthCheckService()->Shutdown();
+}
+
+bool Server::busy() const {
+  return parts_->open_questions > 0 || (parts_->jobs && parts_->jobs->runner().busy());
+}
+
+void Server::Stop() {
+  Drain();
   parts_->scheduler.Stop();
+  if (parts_->jobs) parts_->jobs->runner().Stop();
   parts_->server->Shutdown(std::chrono::system_clock::now() + kLastWords);
 }
 

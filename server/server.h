@@ -7,18 +7,29 @@
 
 namespace zermelo::server {
 
-// The services, with health and reflection, running until they are stopped.
+// The services, with health, reflection and metrics, running until they are stopped.
 class Server {
  public:
-  // Throws std::runtime_error if it cannot listen.
+  // Throws std::runtime_error if it cannot listen, or cannot use a file that the options name.
   explicit Server(const Options& options);
   // Stops, and waits for the workers.
   ~Server();
 
-  // Where it listens, with the port that it really got.
+  // Where it listens, with the port that it really got. The second is empty if there are no
+  // metrics.
   const std::string& address() const;
+  std::string metrics_address() const;
 
-  // Ends the calls in progress as UNAVAILABLE. Does not wait for their work to stop.
+  // Jobs are accepted from the first, but none runs until this is called.
+  void StartJobs();
+
+  // Turns health to NOT_SERVING and takes on no more work. What it has goes on.
+  void Drain();
+  // Whether any question is open, or any job running.
+  bool busy() const;
+
+  // Ends the calls in progress as UNAVAILABLE, and leaves unfinished jobs queued on disk. Does not
+  // wait for their work to stop.
   void Stop();
 
  private:

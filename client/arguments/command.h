@@ -1,8 +1,13 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
+#include "client/rpc/endpoint.h"
+#include "zermelo/v1/job.pb.h"
 #include "zermelo/v1/query.pb.h"
 #include "zermelo/v1/result.pb.h"
 
@@ -13,14 +18,42 @@ enum class ProgressMode { kAuto, kAlways, kNever };
 // Of a sweep or a tree.
 enum class Format { kAuto, kTable, kMap, kCsv, kBfile, kText, kDot, kSvg };
 
+// How many moves of a line text shows in detail.
+inline constexpr uint32_t kDefaultSteps = 100;
+
+struct JobArguments {
+  std::string id;
+  std::string idempotency_key;
+  v1::JobState state = v1::JOB_STATE_UNSPECIFIED;  // Of those to list.
+  uint64_t limit = std::numeric_limits<uint64_t>::max();
+  std::chrono::milliseconds patience = std::chrono::minutes(10);  // With a lost server.
+};
+
 // What the command line asks for.
 struct Command {
-  enum class Action { kHelp, kQuery, kPlay, kGames, kSource, kCheck, kHealth };
+  enum class Action {
+    kHelp,
+    kQuery,
+    kPlay,
+    kGames,
+    kSource,
+    kCheck,
+    kHealth,
+    kSubmitJob,
+    kListJobs,
+    kShowJob,
+    kWatchJob,
+    kCancelJob,
+    kDeleteJob
+  };
+
+  bool is_about_jobs() const { return action >= Action::kSubmitJob; }
 
   Action action = Action::kQuery;
-  std::string help;    // The text to print, for kHelp.
-  v1::Query query;     // It has a verb only for kQuery, and no game if the catalogue is wanted.
-  std::string server;  // Empty for a private one.
+  std::string help;  // The text to print, for kHelp.
+  v1::Query query;   // It has a verb only if it is to be run, and no game for the catalogue.
+  Endpoint server;
+  JobArguments job;
   bool json = false;
   ProgressMode progress = ProgressMode::kAuto;
   Format format = Format::kAuto;

@@ -120,10 +120,9 @@ v1::GameSource ReadGame(const std::string& word) {
   return game;
 }
 
-std::string ServerFromEnvironment() {
-  const char* address =
-      std::getenv("ZERMELO_SERVER");  // NOLINT(concurrency-mt-unsafe): one thread.
-  return address == nullptr ? "" : address;
+std::string FromEnvironment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): one thread.
+  return value == nullptr ? "" : value;
 }
 
 }  // namespace zermelo::client

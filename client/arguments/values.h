@@ -29,7 +29,7 @@ v1::Setting ParseSetting(const std::string& word);
 // A rules file's contents if `word` has a / or ends in .game, and otherwise a catalogue name.
 v1::GameSource ReadGame(const std::string& word);
 
-// ZERMELO_SERVER, or nothing.
-std::string ServerFromEnvironment();
+// The value of a variable, or nothing.
+std::string FromEnvironment(const char* name);
 
 }  // namespace zermelo::client

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
+#include "client/rpc/endpoint.h"
 #include "zermelo/v1/solver.pb.h"
 
 namespace zermelo::client {
@@ -12,7 +13,7 @@ namespace zermelo::client {
 class Connection {
  public:
   // With an empty address, it starts a private server, which ends with this object.
-  explicit Connection(const std::string& address);
+  explicit Connection(const Endpoint& endpoint);
   ~Connection();
 
   // Gives `take` the progress, the rows and last the whole result. If that throws, the call is

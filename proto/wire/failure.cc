@@ -14,6 +14,7 @@ namespace {
 grpc::StatusCode CodeOf(v1::ErrorReason reason) {
   switch (reason) {
     case v1::ERROR_REASON_UNKNOWN_GAME:
+    case v1::ERROR_REASON_UNKNOWN_JOB:
       return grpc::NOT_FOUND;
     case v1::ERROR_REASON_BAD_SETTING:
     case v1::ERROR_REASON_BAD_MOVE:
@@ -25,7 +26,12 @@ grpc::StatusCode CodeOf(v1::ErrorReason reason) {
       return grpc::DEADLINE_EXCEEDED;
     case v1::ERROR_REASON_OUT_OF_MEMORY:
     case v1::ERROR_REASON_QUEUE_FULL:
+    case v1::ERROR_REASON_DISK_FULL:
       return grpc::RESOURCE_EXHAUSTED;
+    case v1::ERROR_REASON_UNAUTHENTICATED:
+      return grpc::UNAUTHENTICATED;
+    case v1::ERROR_REASON_NO_JOB_STORE:
+      return grpc::FAILED_PRECONDITION;
     case v1::ERROR_REASON_UNAVAILABLE:
       return grpc::UNAVAILABLE;
     case v1::ERROR_REASON_CANCELLED:
@@ -44,8 +50,9 @@ v1::ErrorReason NearestReason(grpc::StatusCode code) {
       return v1::ERROR_REASON_LIMIT_PASSED;
     case grpc::DEADLINE_EXCEEDED:
       return v1::ERROR_REASON_OUT_OF_TIME;
-    case grpc::UNAVAILABLE:
     case grpc::UNAUTHENTICATED:
+      return v1::ERROR_REASON_UNAUTHENTICATED;
+    case grpc::UNAVAILABLE:
     case grpc::CANCELLED:  // By the other end, or the caller would not be reading the status.
       return v1::ERROR_REASON_UNAVAILABLE;
     default:
@@ -61,6 +68,8 @@ size_t EncodedSize(std::string_view text) {
   return text.size() + 2 * std::ranges::count_if(text, is_encoded);
 }
 
+}  // namespace
+
 // Clients refuse trailers past 8 KiB, and the message is there twice, once in base64.
 std::string FitTrailers(const std::string& message) {
   constexpr size_t kMostBytes = 3000;
@@ -70,8 +79,6 @@ std::string FitTrailers(const std::string& message) {
   }
   return fitted;
 }
-
-}  // namespace
 
 grpc::Status ToStatus(const Failure& failure) {
   v1::ErrorDetail detail;

@@ -16,7 +16,10 @@ struct Failure {
   std::string message;  // Any bytes.
 };
 
-// The status with its detail. A message too long for gRPC's trailers loses its middle.
+// Valid UTF-8, without its middle if it is too long for gRPC's trailers.
+std::string FitTrailers(const std::string& message);
+
+// The status with its detail, and its message made to fit.
 grpc::Status ToStatus(const Failure& failure);
 
 // Reads a status that is not OK. One made by gRPC itself gets the reason nearest to its code.

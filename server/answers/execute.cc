@@ -201,15 +201,45 @@ v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowS
 
 }  // namespace
 
-v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit) {
+v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
+                   const SweepJournal& journal) {
   const auto start = std::chrono::steady_clock::now();
-  v1::Result result =
-      query.has_sweep() ? AnswerSweep(query, budget, emit) : AnswerVerb(query, budget, shelf, emit);
-  result.set_visited(budget.progress().positions());
+  const auto set_cost = [&](auto& message) {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    message.set_seconds(journal.done.seconds() + spent.count());
+    message.set_visited(journal.done.visited() + budget.progress().positions());
+  };
+  const auto pass_on = [&](v1::SweepCheckpoint checkpoint) {
+    set_cost(checkpoint);
+    if (journal.on_checkpoint) journal.on_checkpoint(std::move(checkpoint));
+  };
+  v1::Result result = query.has_sweep() ? AnswerSweep(query, budget, emit, journal, pass_on)
+                                        : AnswerVerb(query, budget, shelf, emit);
   result.set_probable_primes(budget.probable_primes());
-  const auto spent = std::chrono::steady_clock::now() - start;
-  result.set_seconds(std::chrono::duration<double>(spent).count());
+  set_cost(result);
   return result;
+}
+
+void CheckQuery(const v1::Query& query, Budget& budget, Shelf& shelf) {
+  if (query.has_sweep()) {
+    CheckSweep(query, budget);
+  } else {
+    const Study study(FromProto(query), budget, &shelf);
+  }
+}
+
+bool GivesRows(const v1::Query& query) {
+  return query.has_lines() ||
+         (query.has_sweep() && !query.sweep().count() && query.sweep().sum().empty());
+}
+
+std::string SharingKey(const v1::Query& query) {
+  if (GivesRows(query)) return "";
+  if (!query.has_budget()) return query.SerializeAsString();
+  v1::Query timeless = query;
+  timeless.mutable_budget()->clear_time_limit();
+  if (timeless.budget().ByteSizeLong() == 0) timeless.clear_budget();
+  return timeless.SerializeAsString();
 }
 
 }  // namespace zermelo::server

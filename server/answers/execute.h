@@ -1,8 +1,13 @@
 #pragma once
 
+#include <functional>
+#include <string>
+#include <vector>
+
 #include "absl/functional/function_ref.h"
 #include "core/base/budget.h"
 #include "core/query/shelf.h"
+#include "zermelo/v1/job.pb.h"
 #include "zermelo/v1/query.pb.h"
 #include "zermelo/v1/result.pb.h"
 
@@ -11,8 +16,26 @@ namespace zermelo::server {
 // Takes an answer's rows as they are found. It may block, and may throw.
 using RowSink = absl::FunctionRef<void(v1::Row)>;
 
+// What a sweep that can be interrupted needs.
+struct SweepJournal {
+  v1::SweepCheckpoint done;                 // Where to go on from.
+  std::vector<std::string> earlier_values;  // Of the cells before that, if a period is sought.
+  // Each covers exactly the rows given so far. It may block, and may throw.
+  std::function<void(v1::SweepCheckpoint)> on_checkpoint;
+};
+
 // Answers a query on the calling thread, whatever route it came by. `budget` stands in for the
 // query's own, and carries the progress. `shelf` keeps solvers warm between queries. Throws Error.
-v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit);
+v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
+                   const SweepJournal& journal = {});
+
+// Sets a query up without solving anything. Throws Error if that shows it to be bad.
+void CheckQuery(const v1::Query& query, Budget& budget, Shelf& shelf);
+
+bool GivesRows(const v1::Query& query);
+
+// The same for queries that one piece of work can answer, whatever their time limits. Empty for one
+// that gives rows, which come at the pace of their reader.
+std::string SharingKey(const v1::Query& query);
 
 }  // namespace zermelo::server

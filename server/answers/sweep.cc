@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/query/sweep.h"
+#include "core/query/sweep/plan.h"
 #include "server/answers/convert.h"
 
 namespace zermelo::server {
@@ -12,7 +13,8 @@ using wire::ValidUtf8;
 
 class RowMaker final : public SweepSink {
  public:
-  explicit RowMaker(RowSink emit) : emit_(emit) {}
+  RowMaker(RowSink emit, CheckpointSink on_checkpoint)
+      : emit_(emit), on_checkpoint_(on_checkpoint) {}
 
   void OnHeading(const SweepHeading& heading) override {
     v1::Row row;
@@ -43,8 +45,19 @@ class RowMaker final : public SweepSink {
     emit_(std::move(row));
   }
 
+  void OnTally(const SweepTally& tally) override {
+    v1::SweepCheckpoint checkpoint;
+    checkpoint.set_cells(tally.passed);
+    checkpoint.set_count(tally.count);
+    checkpoint.set_unknown_cells(tally.unknown);
+    checkpoint.set_sum(tally.sum.ToString());
+    checkpoint.set_probable_primes(tally.probable_primes);
+    on_checkpoint_(std::move(checkpoint));
+  }
+
  private:
   RowSink emit_;
+  CheckpointSink on_checkpoint_;
   std::vector<std::string> names_;
 };
 
@@ -56,9 +69,24 @@ SweepOptions OptionsOf(const v1::SweepQuery& query) {
 
 }  // namespace
 
-v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit) {
-  RowMaker rows(emit);
-  const SweepSummary summary = Sweep(FromProto(query), OptionsOf(query.sweep()), budget, rows);
+void CheckSweep(const v1::Query& query, Budget& budget) {
+  const Setup setup = FromProto(query);
+  const SweepOptions options = OptionsOf(query.sweep());
+  const SweepPlan plan(setup, options, budget);
+}
+
+v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
+                       const SweepJournal& journal, CheckpointSink on_checkpoint) {
+  SweepOptions options = OptionsOf(query.sweep());
+  const v1::SweepCheckpoint& done = journal.done;
+  options.done = {.passed = done.cells(),
+                  .count = done.count(),
+                  .unknown = done.unknown_cells(),
+                  .sum = Integer::Parse(done.sum()).value_or(0),
+                  .probable_primes = done.probable_primes()};
+  options.earlier_values = journal.earlier_values;
+  RowMaker rows(emit, on_checkpoint);
+  const SweepSummary summary = Sweep(FromProto(query), options, budget, rows);
   v1::Result result;
   result.mutable_subject()->set_title(ValidUtf8(summary.title));
   for (const std::string& note : summary.notes) result.mutable_subject()->add_notes(note);

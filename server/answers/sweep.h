@@ -5,7 +5,15 @@
 
 namespace zermelo::server {
 
-// The answer and the subject of a query whose verb is `sweep`. Throws Error.
-v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit);
+// Its checkpoints say nothing of cost.
+using CheckpointSink = absl::FunctionRef<void(v1::SweepCheckpoint)>;
+
+// The answer and the subject of a query whose verb is `sweep`, going on from where `journal` says.
+// Throws Error.
+v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
+                       const SweepJournal& journal, CheckpointSink on_checkpoint);
+
+// Throws Error if the ranges or the expressions are bad.
+void CheckSweep(const v1::Query& query, Budget& budget);
 
 }  // namespace zermelo::server

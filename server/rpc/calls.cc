@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/error.h"
 #include "proto/wire/chunks.h"
 #include "server/answers/execute.h"
 #include "server/rpc/outbox.h"
@@ -12,38 +13,61 @@
 namespace zermelo::server {
 namespace {
 
-using Ending = std::optional<wire::Failure>;
+using Events = std::vector<v1::Event>;
 
-grpc::Status StatusOf(const Ending& failure) {
-  return failure ? wire::ToStatus(*failure) : grpc::Status::OK;
+grpc::Status StatusOf(const Ending& ending) {
+  return ending.failure ? wire::ToStatus(*ending.failure) : grpc::Status::OK;
 }
 
-// A reactor that is shared by gRPC and by its task, either of which may be done first.
+// The whole stream of an answer, if it is small.
+Events AnswerOnTrial(const v1::Query& query, Shelf& shelf, Budget& budget) {
+  const auto give_up = [] { return Error(Reason::kOutOfTime, "it must wait for its turn"); };
+  v1::Event rows;
+  size_t bytes = 0;
+  Events events;
+  try {
+    events = wire::SplitResult(Execute(query, budget, shelf, [&](v1::Row row) {
+      bytes += row.ByteSizeLong() + 4;
+      if (bytes > wire::kChunkBytes) throw give_up();
+      *rows.mutable_rows()->add_rows() = std::move(row);
+    }));
+  } catch (const Error&) {
+    if (rows.has_rows()) throw give_up();  // The rows before a failure are owed too.
+    throw;
+  }
+  if (rows.has_rows()) events.insert(events.begin(), std::move(rows));
+  return events;
+}
+
+// A reactor that is shared by gRPC and by its ticket, either of which may be done first.
 template <typename Reactor>
 class Call : public Reactor {
  public:
   // `self` owns this object. gRPC calls nothing here until the handler has returned.
   void Start(Scheduler& scheduler, std::shared_ptr<Call> self, Assignment assignment) {
     self_ = std::move(self);
-    task_ = scheduler.Submit(std::move(assignment));
+    ticket_ = scheduler.Submit(std::move(assignment));
   }
 
   void OnCancel() override {
-    if (const auto task = task_.lock()) task->Abort({v1::ERROR_REASON_CANCELLED, "cancelled"});
+    if (const auto ticket = ticket_.lock())
+      ticket->Abort({v1::ERROR_REASON_CANCELLED, "cancelled"});
   }
 
   void OnDone() override { self_.reset(); }
 
  private:
   std::shared_ptr<Call> self_;
-  std::weak_ptr<Task> task_;
+  std::weak_ptr<Ticket> ticket_;
 };
 
 class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
  public:
-  void Work(const v1::Query& query, Shelf& shelf, Budget& budget, const std::stop_token& stop) {
-    result_ = wire::SplitResult(Execute(query, budget, shelf, [&](v1::Row row) {
-      outbox_.AddRow(std::move(row), stop);
+  // Gives the stream's last events.
+  Events Work(const v1::Query& query, Shelf& shelf, const Attempt& attempt) {
+    if (attempt.trial) return AnswerOnTrial(query, shelf, attempt.budget);
+    return wire::SplitResult(Execute(query, attempt.budget, shelf, [&](v1::Row row) {
+      outbox_.AddRow(std::move(row), attempt.stop);
       SendNext();
     }));
   }
@@ -54,9 +78,9 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
   }
 
   // The rows found before a failure are true, so they are still sent.
-  void End(const Ending& failure) {
-    outbox_.Close(failure ? std::vector<v1::Event>() : std::move(result_));
-    Update([&] { status_ = StatusOf(failure); });
+  void End(Ending ending) {
+    outbox_.Close(ending.failure ? Events() : std::any_cast<Events>(std::move(ending.answer)));
+    Update([&] { status_ = StatusOf(ending); });
   }
 
   void OnWriteDone(bool ok) override {
@@ -94,7 +118,6 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
   }
 
   Outbox outbox_;
-  std::vector<v1::Event> result_;  // Read only once Work has returned.
   v1::RunResponse sending_;
 
   std::mutex mutex_;
@@ -110,25 +133,22 @@ grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, v1:
   call->Start(
       scheduler, call,
       {.budget = query.budget(),
+       .key = SharingKey(query),
+       .background = query.has_sweep(),
        .work = std::bind_front(&Stream::Work, call, std::move(query), std::ref(scheduler.shelf())),
        .on_progress = std::bind_front(&Stream::Report, call),
        .on_end = std::bind_front(&Stream::End, call)});
   return call.get();
 }
 
-grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, const v1::Budget& budget,
-                                     std::function<void(Budget&)> work,
-                                     std::function<void()> respond) {
+grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, Assignment assignment,
+                                     std::function<void(std::any)> respond) {
   const auto call = std::make_shared<Call<grpc::ServerUnaryReactor>>();
-  call->Start(
-      scheduler, call,
-      {.budget = budget,
-       .work = [work = std::move(work)](Budget& meter, const std::stop_token&) { work(meter); },
-       .on_end =
-           [call, respond = std::move(respond)](const Ending& failure) {
-             if (!failure) respond();
-             call->Finish(StatusOf(failure));
-           }});
+  assignment.on_end = [call, respond = std::move(respond)](Ending ending) {
+    if (!ending.failure) respond(std::move(ending.answer));
+    call->Finish(StatusOf(ending));
+  };
+  call->Start(scheduler, call, std::move(assignment));
   return call.get();
 }
 

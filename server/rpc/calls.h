@@ -1,4 +1,4 @@
-// Ties a gRPC call to a Task. The call ends when the task does, and cancelling it aborts the task.
+// Ties a gRPC call to a Ticket. The call ends when the ticket does, and cancelling it aborts that.
 
 #pragma once
 
@@ -15,21 +15,35 @@ namespace zermelo::server {
 // Streams the events of `query`.
 grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, v1::Query query);
 
-// Runs `work`, and if it returns while the call is still open, `respond`. Only `respond` may touch
-// the call's own messages.
-grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, const v1::Budget& budget,
-                                     std::function<void(Budget&)> work,
-                                     std::function<void()> respond);
+// Does the assignment's work, and if that returns while the call is still open, gives `respond` the
+// answer. Only `respond` may touch the call's own messages.
+grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, Assignment assignment,
+                                     std::function<void(std::any)> respond);
 
-// Fills `response` with what `answer` returns.
+// Fills `response` with what `answer` returns. Calls of one method with one `key` share an answer.
 template <typename Response, typename Answer>
 grpc::ServerUnaryReactor* AnswerUnary(Scheduler& scheduler, const v1::Budget& budget,
-                                      Response* response, Answer answer) {
-  const auto held = std::make_shared<Response>();
+                                      const std::string& key, Response* response, Answer answer) {
   return StartUnary(
-      scheduler, budget,
-      [held, answer = std::move(answer)](Budget& meter) { *held = answer(meter); },
-      [held, response] { *response = std::move(*held); });
+      scheduler,
+      {.budget = budget,
+       // No message starts with a zero byte, so this is the key of no stream.
+       .key = '\0' + Response::descriptor()->name() + key,
+       .work = [answer = std::move(answer)](const Attempt& attempt) -> Response {
+         return answer(attempt.budget);
+       }},
+      [response](std::any held) { *response = std::any_cast<Response>(std::move(held)); });
+}
+
+// A call that ends at once with `status`.
+template <typename Reactor>
+Reactor* Refuse(const grpc::Status& status) {
+  struct Refused final : Reactor {
+    void OnDone() override { delete this; }
+  };
+  auto* call = new Refused;
+  call->Finish(status);
+  return call;
 }
 
 }  // namespace zermelo::server

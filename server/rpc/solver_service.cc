@@ -22,41 +22,58 @@ v1::EvaluateResponse EvaluateQuery(v1::Query query, Shelf& shelf, Budget& budget
 
 class SolverService final : public v1::SolverService::CallbackService {
  public:
-  explicit SolverService(Scheduler& scheduler) : scheduler_(scheduler) {}
+  SolverService(const Gate& gate, Scheduler& scheduler) : gate_(gate), scheduler_(scheduler) {}
 
-  grpc::ServerWriteReactor<v1::RunResponse>* Run(grpc::CallbackServerContext* /*context*/,
+  grpc::ServerWriteReactor<v1::RunResponse>* Run(grpc::CallbackServerContext* context,
                                                  const v1::RunRequest* request) override {
+    if (const grpc::Status status = gate_.Check(*context); !status.ok()) {
+      return Refuse<grpc::ServerWriteReactor<v1::RunResponse>>(status);
+    }
     return StartStream(scheduler_, request->query());
   }
 
-  grpc::ServerUnaryReactor* Evaluate(grpc::CallbackServerContext* /*context*/,
+  grpc::ServerUnaryReactor* Evaluate(grpc::CallbackServerContext* context,
                                      const v1::EvaluateRequest* request,
                                      v1::EvaluateResponse* response) override {
-    return AnswerUnary(scheduler_, request->query().budget(), response,
-                       std::bind_front(EvaluateQuery, request->query(), std::ref(scheduler_.shelf())));
+    const v1::Query& query = request->query();
+    // A query with rows has an empty key, as has the empty query, which fails for another reason.
+    const std::string key = GivesRows(query) ? "rows" : SharingKey(query);
+    return Answer(*context, query.budget(), key, response,
+                  std::bind_front(EvaluateQuery, query, std::ref(scheduler_.shelf())));
   }
 
-  grpc::ServerUnaryReactor* ListGames(grpc::CallbackServerContext* /*context*/,
+  grpc::ServerUnaryReactor* ListGames(grpc::CallbackServerContext* context,
                                       const v1::ListGamesRequest* /*request*/,
                                       v1::ListGamesResponse* response) override {
-    return AnswerUnary(scheduler_, {}, response, [](Budget&) { return ListCatalogue(); });
+    return Answer(*context, {}, "", response, [](Budget&) { return ListCatalogue(); });
   }
 
-  grpc::ServerUnaryReactor* DescribeGame(grpc::CallbackServerContext* /*context*/,
+  grpc::ServerUnaryReactor* DescribeGame(grpc::CallbackServerContext* context,
                                          const v1::DescribeGameRequest* request,
                                          v1::DescribeGameResponse* response) override {
-    return AnswerUnary(scheduler_, request->budget(), response,
-                       std::bind_front(DescribeOneGame, *request));
+    return Answer(*context, request->budget(), request->SerializeAsString(), response,
+                  std::bind_front(DescribeOneGame, *request));
   }
 
  private:
+  template <typename Response, typename Work>
+  grpc::ServerUnaryReactor* Answer(const grpc::CallbackServerContext& context,
+                                   const v1::Budget& budget, const std::string& key,
+                                   Response* response, Work work) {
+    if (const grpc::Status status = gate_.Check(context); !status.ok()) {
+      return Refuse<grpc::ServerUnaryReactor>(status);
+    }
+    return AnswerUnary(scheduler_, budget, key, response, std::move(work));
+  }
+
+  const Gate& gate_;
   Scheduler& scheduler_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewSolverService(Scheduler& scheduler) {
-  return std::make_unique<SolverService>(scheduler);
+std::unique_ptr<grpc::Service> NewSolverService(const Gate& gate, Scheduler& scheduler) {
+  return std::make_unique<SolverService>(gate, scheduler);
 }
 
 }  // namespace zermelo::server

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "server/scheduling/scheduler.h"
+#include "server/security/gate.h"
 
 namespace grpc {
 class Service;
@@ -10,7 +11,7 @@ class Service;
 
 namespace zermelo::server {
 
-// zermelo.v1.SolverService. All its work is done by `scheduler`, which must outlive it.
-std::unique_ptr<grpc::Service> NewSolverService(Scheduler& scheduler);
+// zermelo.v1.SolverService. All its work is done by `scheduler`. Both must outlive it.
+std::unique_ptr<grpc::Service> NewSolverService(const Gate& gate, Scheduler& scheduler);
 
 }  // namespace zermelo::server

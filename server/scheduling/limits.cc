@@ -4,34 +4,25 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
+
+#include "server/scheduling/cgroup.h"
 
 namespace zermelo::server {
-namespace {
-
-size_t UsableMemory() {
-  const size_t machine = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  size_t container = 0;
-  // The file says "max" where there is no limit.
-  const bool limited = !(std::ifstream("/sys/fs/cgroup/memory.max") >> container).fail();
-  return limited ? std::min(machine, container) : machine;
-}
-
-int UsableCores() {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  return std::max(1, CPU_COUNT(&cores));
-}
-
-}  // namespace
 
 Limits DefaultLimits() {
-  const int cores = UsableCores();
-  return {.memory_bytes = UsableMemory() / 4 * 3,
-          .threads = cores,
-          // More than the cores, so that a few long searches do not hold up small questions.
-          .running = static_cast<size_t>(std::max(16, 2 * cores)),
-          .queued = 256};
+  const CgroupLimits container = ReadCgroupLimits("/");
+  const size_t machine = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  const int cores = std::max(1, std::min(CPU_COUNT(&allowed), container.cores));
+  return {
+      .memory_bytes = std::min(machine, container.memory_bytes) / 4 * 3,
+      .threads = cores,
+      // More than the cores, so that a few long searches do not hold up those of a second or so.
+      .running = static_cast<size_t>(std::max(16, 2 * cores)),
+      .queued = 256,
+      .trials = static_cast<size_t>(std::max(2, cores)),
+      .long_work_nice = 10};
 }
 
 }  // namespace zermelo::server

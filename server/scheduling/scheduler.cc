@@ -2,18 +2,24 @@
 
 #include <malloc.h>
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <system_error>
 #include <utility>
 
 #include "server/answers/convert.h"
+#include "server/failure.h"
 
 namespace zermelo::server {
 namespace {
 
-constexpr std::chrono::milliseconds kTick{50};
-// A task quicker than this cannot have used much memory, and is not worth a trim.
-constexpr std::chrono::milliseconds kTrimAfter{50};
+using Clock = Ticket::Clock;
+
+constexpr std::chrono::milliseconds kTick{25};
+// Work that takes longer is not small.
+constexpr std::chrono::milliseconds kSmall{50};
 constexpr size_t kStackBytes = size_t{32} << 20;
 
 // The default follows `ulimit -s`, and is only 2 MB where that is unlimited. This also covers the
@@ -29,102 +35,193 @@ void UseGenerousStacks() {
 // `wanted` is zero if it was not given.
 uint64_t Capped(uint64_t wanted, uint64_t cap) { return wanted == 0 ? cap : std::min(wanted, cap); }
 
-wire::Failure Stopping() { return {v1::ERROR_REASON_UNAVAILABLE, "the server is stopping"}; }
-
 }  // namespace
 
 Scheduler::Scheduler(const Limits& limits) : limits_(limits), memory_(limits.memory_bytes) {
   UseGenerousStacks();
-  clock_ = std::jthread([this] { KeepTime(); });
+  supervisor_ = std::jthread([this] { Supervise(); });
 }
 
-Scheduler::~Scheduler() { Stop(); }
+Scheduler::~Scheduler() {
+  Stop();
+  std::unique_lock lock(mutex_);
+  workers_gone_.wait(lock, [this] { return workers_ == 0; });
+}
 
-std::shared_ptr<Task> Scheduler::Submit(Assignment assignment) {
-  const Allowance allowance = AllowanceFor(assignment.budget);
-  auto task = std::make_shared<Task>(std::move(assignment), allowance);
-  if (allowance.time && allowance.time->count() <= 0) {
-    task->Abort({v1::ERROR_REASON_BAD_REQUEST, "the time limit must be positive"});
-  } else if (const auto refusal = Admit(task)) {
-    task->Abort(*refusal);
+std::shared_ptr<Ticket> Scheduler::Submit(Assignment assignment) {
+  auto ticket = std::make_shared<Ticket>(assignment);
+  std::optional<wire::Failure> refusal;
+  const v1::Budget& budget = assignment.budget;
+  if (budget.has_time_limit() && FromProto(budget.time_limit()).count() <= 0) {
+    refusal = {v1::ERROR_REASON_BAD_REQUEST, "the time limit must be positive"};
+  } else {
+    const std::scoped_lock lock(mutex_);
+    refusal = Admit(assignment, ticket);
   }
-  return task;
+  if (refusal) ticket->Abort(*refusal);
+  return ticket;
+}
+
+void Scheduler::Close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
 }
 
 void Scheduler::Stop() {
   std::unique_lock lock(mutex_);
-  stopping_ = true;
+  closed_ = stopping_ = true;
   const auto tasks = AllTasks();
-  queued_.clear();
   lock.unlock();
   work_arrived_.notify_all();
-  clock_needed_.notify_all();
+  supervisor_needed_.notify_all();
   for (const auto& task : tasks) task->Abort(Stopping());
 }
 
-Allowance Scheduler::AllowanceFor(const v1::Budget& budget) {
-  Allowance allowance{.memory_bytes = Capped(budget.memory_bytes(), limits_.memory_bytes),
-                      .threads = static_cast<int>(Capped(budget.threads(), limits_.threads)),
-                      .shared_memory = &memory_};
-  if (budget.has_time_limit()) allowance.time = FromProto(budget.time_limit());
-  return allowance;
+Scheduler::Load Scheduler::load() {
+  const std::scoped_lock lock(mutex_);
+  DropAbandoned();
+  return {running_, entries_.size() - running_, memory_.used(), shared_};
 }
 
-std::optional<wire::Failure> Scheduler::Admit(const std::shared_ptr<Task>& task) {
-  const std::scoped_lock lock(mutex_);
-  if (stopping_) return Stopping();
+std::optional<wire::Failure> Scheduler::Admit(Assignment& assignment,
+                                              const std::shared_ptr<Ticket>& ticket) {
+  if (closed_) return Stopping();
   // A task that has ended holds no place, though its worker may not be free just yet.
-  std::erase_if(queued_, std::mem_fn(&Task::ended));
-  const size_t busy = running_.size() - std::ranges::count_if(running_, &Task::ended);
-  if (busy + queued_.size() >= limits_.running + limits_.queued) {
+  size_t places = 0;
+  for (const Entry& entry : entries_) {
+    if (!assignment.key.empty() && entry.key == assignment.key && entry.task->Join(ticket)) {
+      ++shared_;
+      return std::nullopt;
+    }
+    places += entry.task->ended() ? 0 : 1;
+  }
+  if (!assignment.admitted && places >= limits_.running + limits_.queued) {
     return wire::Failure{v1::ERROR_REASON_QUEUE_FULL,
                          "the server's queue is full; try again later"};
   }
-  queued_.push_back(task);
-  if (workers_.size() < std::min(limits_.running, running_.size() + queued_.size())) {
-    workers_.emplace_back([this] { Work(); });
-  }
-  work_arrived_.notify_one();
-  if (clock_idle_) clock_needed_.notify_one();
+  const v1::Budget& budget = assignment.budget;
+  auto task = std::make_shared<Task>(
+      std::move(assignment.work),
+      Allowance{.memory_bytes = Capped(budget.memory_bytes(), limits_.memory_bytes),
+                .threads = static_cast<int>(Capped(budget.threads(), limits_.threads)),
+                .shared_memory = &memory_});
+  task->Join(ticket);
+  entries_.push_back({.task = std::move(task),
+                      .key = std::move(assignment.key),
+                      .background = assignment.background,
+                      .stage = assignment.admitted ? Stage::kWaiting : Stage::kUntried});
+  CallWorker();
+  if (supervisor_idle_) supervisor_needed_.notify_one();
   return std::nullopt;
 }
 
+void Scheduler::DropAbandoned() {
+  std::erase_if(entries_, [](const Entry& entry) {
+    return (entry.stage == Stage::kUntried || entry.stage == Stage::kWaiting) &&
+           entry.task->ended();
+  });
+}
+
+// The oldest that waits, if it can run. Or else the newest, for a trial: a burst of long questions
+// must not stand before a small one.
+Scheduler::Entries::iterator Scheduler::Next() {
+  auto next = entries_.end();
+  for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+    if (entry->stage == Stage::kRunning || entry->stage == Stage::kOnTrial) continue;
+    if (running_ < limits_.running) return entry;
+    if (entry->stage == Stage::kUntried && on_trial_ < limits_.trials) next = entry;
+  }
+  return next;
+}
+
+void Scheduler::CallWorker() {
+  if (Next() == entries_.end()) return;
+  (idle_workers_ > 0 ? work_arrived_ : supervisor_needed_).notify_one();
+}
+
+// Only the supervisor hires, because a thread inherits the priority of the one that starts it.
+void Scheduler::Hire() {
+  try {
+    // Detached, since a thread of low priority may be long in ending.
+    std::thread([this] { Work(); }).detach();
+  } catch (const std::system_error&) {
+    return;  // The system is out of threads, so the task waits.
+  }
+  ++workers_;
+  ++idle_workers_;
+}
+
+// Linux gives each thread a priority of its own.
+void Scheduler::Demote(Entry& entry) const {
+  if (limits_.long_work_nice == 0 || std::exchange(entry.demoted, true)) return;
+  setpriority(PRIO_PROCESS, entry.thread,
+              getpriority(PRIO_PROCESS, entry.thread) + limits_.long_work_nice);
+}
+
 std::vector<std::shared_ptr<Task>> Scheduler::AllTasks() const {
-  std::vector<std::shared_ptr<Task>> tasks = running_;
-  tasks.insert(tasks.end(), queued_.begin(), queued_.end());
+  std::vector<std::shared_ptr<Task>> tasks;
+  tasks.reserve(entries_.size());
+  for (const Entry& entry : entries_) tasks.push_back(entry.task);
   return tasks;
 }
 
 void Scheduler::Work() {
   std::unique_lock lock(mutex_);
   while (true) {
-    work_arrived_.wait(lock, [this] { return stopping_ || !queued_.empty(); });
-    if (stopping_) return;
-    const std::shared_ptr<Task> task = std::move(queued_.front());
-    queued_.pop_front();
-    running_.push_back(task);
-    lock.unlock();
-
-    const auto start = Task::Clock::now();
-    task->Run();
-    if (Task::Clock::now() - start > kTrimAfter) malloc_trim(0);
-
-    lock.lock();
-    std::erase(running_, task);
+    work_arrived_.wait(lock, [this] { return stopping_ || Next() != entries_.end(); });
+    --idle_workers_;
+    if (stopping_ || !DoNext(lock)) break;
+    ++idle_workers_;
   }
+  CallWorker();
+  if (--workers_ == 0) workers_gone_.notify_all();
 }
 
-void Scheduler::KeepTime() {
+// False if the thread was demoted, and must retire: only a privileged one gets its priority back.
+bool Scheduler::DoNext(std::unique_lock<std::mutex>& lock) {
+  const auto entry = Next();
+  const bool trial = running_ >= limits_.running;
+  size_t& busy = trial ? on_trial_ : running_;
+  ++busy;
+  entry->stage = trial ? Stage::kOnTrial : Stage::kRunning;
+  entry->thread = gettid();
+  entry->start = Clock::now();
+  if (entry->background && !trial) Demote(*entry);
+  CallWorker();
+  lock.unlock();
+
+  trial ? entry->task->Try(kSmall) : entry->task->Run();
+  if (Clock::now() - entry->start > kSmall) malloc_trim(0);
+
+  lock.lock();
+  --busy;
+  const bool demoted = entry->demoted;
+  entry->stage = Stage::kWaiting;
+  if (entry->task->ended()) entries_.erase(entry);
+  return !demoted;
+}
+
+void Scheduler::Supervise() {
   std::unique_lock lock(mutex_);
-  while (true) {
-    clock_idle_ = true;
-    clock_needed_.wait(lock, [this] { return stopping_ || !queued_.empty() || !running_.empty(); });
-    clock_idle_ = false;
-    if (clock_needed_.wait_for(lock, kTick, [this] { return stopping_; })) return;
-    const auto tasks = AllTasks();
-    lock.unlock();
-    for (const auto& task : tasks) task->Tick(Task::Clock::now());
-    lock.lock();
+  for (auto next_tick = Clock::now(); !stopping_;) {
+    if (idle_workers_ == 0 && Next() != entries_.end()) Hire();
+    if (const auto now = Clock::now(); now >= next_tick) {
+      next_tick = now + kTick;
+      DropAbandoned();
+      for (Entry& entry : entries_) {
+        if (entry.stage == Stage::kRunning && now - entry.start > kSmall) Demote(entry);
+      }
+      const auto tasks = AllTasks();
+      lock.unlock();
+      for (const auto& task : tasks) task->Tick(now);
+      lock.lock();
+    } else if (entries_.empty()) {
+      supervisor_idle_ = true;
+      supervisor_needed_.wait(lock);
+      supervisor_idle_ = false;
+    } else {
+      supervisor_needed_.wait_until(lock, next_tick);
+    }
   }
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <condition_variable>
-#include <deque>
+#include <cstdint>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -17,29 +21,66 @@ namespace zermelo::server {
 
 // Runs tasks in order of arrival on a bounded pool of workers, within the server's limits, and
 // keeps their clocks. It knows nothing of gRPC. Thread-safe.
+//
+// Nobody can tell beforehand that a question is small, so two things keep small ones fast. Work
+// that proves long sinks to a low priority. And a task that has to wait is given a brief trial at
+// once.
 class Scheduler {
  public:
+  struct Load {
+    size_t running = 0;
+    size_t queued = 0;
+    size_t memory_bytes = 0;
+    uint64_t shared = 0;  // Assignments so far that joined another's work.
+  };
+
   explicit Scheduler(const Limits& limits);
   // Stops, and waits for the workers.
   ~Scheduler();
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
-  // Never blocks. If the task is refused, it has ended when this returns.
-  std::shared_ptr<Task> Submit(Assignment assignment);
+  // Never blocks. If the assignment is refused, the ticket has ended when this returns.
+  std::shared_ptr<Ticket> Submit(Assignment assignment);
 
-  // Ends every task, and refuses any more.
+  // Refuses any more assignments.
+  void Close();
+  // Also ends every task.
   void Stop();
+
+  Load load();
+  const Limits& limits() const { return limits_; }
 
   // The solvers that tasks leave warm, which give way when running work needs their memory.
   Shelf& shelf() { return shelf_; }
 
  private:
-  Allowance AllowanceFor(const v1::Budget& budget);
-  std::optional<wire::Failure> Admit(const std::shared_ptr<Task>& task);
+  enum class Stage { kUntried, kOnTrial, kWaiting, kRunning };
+
+  struct Entry {
+    std::shared_ptr<Task> task;
+    std::string key;
+    bool background = false;
+    Stage stage = Stage::kUntried;
+    // Once it is running:
+    pid_t thread = 0;
+    Ticket::Clock::time_point start;
+    bool demoted = false;
+  };
+
+  using Entries = std::list<Entry>;
+
+  // All of these but the last two need the lock.
+  std::optional<wire::Failure> Admit(Assignment& assignment, const std::shared_ptr<Ticket>& ticket);
+  void DropAbandoned();
+  Entries::iterator Next();
+  void CallWorker();
+  void Hire();
+  void Demote(Entry& entry) const;
   std::vector<std::shared_ptr<Task>> AllTasks() const;
+  bool DoNext(std::unique_lock<std::mutex>& lock);
   void Work();
-  void KeepTime();
+  void Supervise();
 
   const Limits limits_;
   MemoryPool memory_;
@@ -47,14 +88,19 @@ class Scheduler {
 
   std::mutex mutex_;
   std::condition_variable work_arrived_;
-  std::condition_variable clock_needed_;
-  std::deque<std::shared_ptr<Task>> queued_;
-  std::vector<std::shared_ptr<Task>> running_;
-  bool clock_idle_ = false;
+  std::condition_variable supervisor_needed_;
+  std::condition_variable workers_gone_;
+  Entries entries_;  // In order of arrival.
+  size_t running_ = 0;
+  size_t on_trial_ = 0;
+  size_t workers_ = 0;
+  size_t idle_workers_ = 0;
+  uint64_t shared_ = 0;
+  bool supervisor_idle_ = false;
+  bool closed_ = false;
   bool stopping_ = false;
 
-  std::vector<std::jthread> workers_;  // Started as they are needed.
-  std::jthread clock_;
+  std::jthread supervisor_;
 };
 
 }  // namespace zermelo::server

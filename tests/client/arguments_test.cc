@@ -60,6 +60,21 @@ TEST(Arguments, SlipsGetTheNearestValidWord) {
   EXPECT_THAT(Complaint({"solve", "g", "--depth=2"}), HasSubstr("no option '--depth'"));
 }
 
+TEST(Arguments, JobsNeedAServerAndTakeOptionsAnywhere) {
+  EXPECT_THAT(Complaint({"solve", "g", "--detach", "--server", ""}), HasSubstr("zermelod --data-dir"));
+  const Command watch = ParseCommand({"--server", "s", "jobs", "--json", "watch", "12", "--token-file", "t"});
+  EXPECT_EQ(watch.action, Command::Action::kWatchJob);
+  EXPECT_EQ(watch.job.id + watch.server.address + watch.server.token_file, "12st");
+  EXPECT_TRUE(watch.json);
+  EXPECT_THAT(Complaint({"jobs"}), HasSubstr("cancel"));
+  EXPECT_THAT(Complaint({"jobs", "wacth", "12"}), HasSubstr("did you mean watch?"));
+  EXPECT_THAT(Complaint({"jobs", "list", "--stat", "failed"}), HasSubstr("did you mean --state?"));
+  EXPECT_THAT(Complaint({"jobs", "show"}), HasSubstr("ID"));
+  EXPECT_THAT(Complaint({"jobs", "show", "1", "2"}), HasSubstr("does not take '2'"));
+  EXPECT_THAT(Complaint({"solve", "g", "--idempotency-key", "k"}), HasSubstr("needs --detach"));
+  EXPECT_THAT(Complaint({"sweep", "g", "--detach", "--plot", "a.svg"}), HasSubstr("jobs watch"));
+}
+
 TEST(Arguments, BadValuesAreNamed) {
   for (const auto& [option, value] :
        std::vector<std::pair<std::string, std::string>>{{"--timeout", "soon"},

@@ -26,7 +26,8 @@ struct BusyClient : Process {
 // It has one worker, so an answer shows that the work before it has stopped.
 struct Server : Process {
   explicit Server(const std::string& listen = "127.0.0.1:0")
-      : Process(kServer, {"--listen", listen, "--max-running", "1"}) {
+      : Process(kServer, {"--listen", listen, "--max-running", "1", "--max-trials", "0",
+                          "--drain-time", "0"}) {
     const std::string line = ReadErr();
     EXPECT_THAT(line, HasSubstr("listening on"));
     address = line.substr(line.rfind(' ') + 1);

@@ -2,9 +2,15 @@
 
 #include <gtest/gtest.h>
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include <filesystem>
+#include <fstream>
 #include <future>
 #include <latch>
+
+#include "server/scheduling/cgroup.h"
 
 namespace zermelo::server {
 namespace {
@@ -13,31 +19,45 @@ constexpr Limits kOneAtATime{.memory_bytes = 1000, .threads = 2, .running = 1, .
 constexpr v1::ErrorReason kAnswered = v1::ERROR_REASON_UNSPECIFIED;
 
 struct Submitted {
-  std::shared_ptr<Task> task;
+  std::shared_ptr<Ticket> ticket;
   std::future<v1::ErrorReason> end;
 };
 
-Submitted Submit(Scheduler& scheduler, const std::function<void(Budget&)>& work,
-                 const v1::Budget& budget = {}, std::function<void(v1::Progress)> watch = {}) {
+// `assignment` has all but the work and the ending.
+Submitted Submit(Scheduler& scheduler, const std::function<void(Budget&)>& work, Assignment assignment = {}) {
   const auto ended = std::make_shared<std::promise<v1::ErrorReason>>();
   Submitted submitted{.end = ended->get_future()};
-  submitted.task =
-      scheduler.Submit({.budget = budget,
-                        .work = [work](Budget& meter, const std::stop_token&) { work(meter); },
-                        .on_progress = std::move(watch),
-                        .on_end =
-                            [ended](const std::optional<wire::Failure>& failure) {
-                              ended->set_value(failure ? failure->reason : kAnswered);
-                            }});
+  assignment.work = [work](const Attempt& attempt) {
+    work(attempt.budget);
+    return std::string("answer");
+  };
+  assignment.on_end = [ended](const Ending& ending) {
+    EXPECT_TRUE(ending.failure || std::any_cast<std::string>(ending.answer) == "answer");
+    ended->set_value(ending.failure ? ending.failure->reason : kAnswered);
+  };
+  submitted.ticket = scheduler.Submit(std::move(assignment));
   return submitted;
 }
+
+void Endless(Budget& budget) {
+  while (true) {
+    budget.Poll();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+int Niceness() { return getpriority(PRIO_PROCESS, gettid()); }
 
 void Nothing(Budget& /*budget*/) {}
 
 // Has a worker that can be held in a step which polls nothing, as a long GMP call does.
 class SchedulerTest : public testing::Test {
  protected:
-  void TearDown() override { released.count_down(); }
+  void TearDown() override { Release(); }
+
+  void Release() {
+    if (!released.try_wait()) released.count_down();
+  }
 
   Submitted HoldTheWorker(const v1::Budget& budget = {}) {
     return Submit(
@@ -46,7 +66,7 @@ class SchedulerTest : public testing::Test {
           held.count_down();
           released.wait();
         },
-        budget);
+        {budget});
   }
 
   std::latch held{1};
@@ -57,7 +77,7 @@ class SchedulerTest : public testing::Test {
 TEST_F(SchedulerTest, ACancelledTaskEndsWhileItsWorkIsStuck) {
   Submitted stuck = HoldTheWorker();
   held.wait();
-  stuck.task->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  stuck.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
   EXPECT_EQ(stuck.end.get(), v1::ERROR_REASON_CANCELLED);
 }
 
@@ -65,7 +85,7 @@ TEST_F(SchedulerTest, TheTimeLimitEndsStuckAndQueuedTasks) {
   v1::Budget budget;
   budget.mutable_time_limit()->set_nanos(100'000'000);
   Submitted stuck = HoldTheWorker(budget);
-  Submitted queued = Submit(scheduler, Nothing, budget);
+  Submitted queued = Submit(scheduler, Nothing, {budget});
   EXPECT_EQ(stuck.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
   EXPECT_EQ(queued.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
 }
@@ -74,16 +94,16 @@ TEST_F(SchedulerTest, AFullQueueRefusesUntilAPlaceIsGivenUp) {
   HoldTheWorker();
   const Submitted queued = Submit(scheduler, Nothing);
   EXPECT_EQ(Submit(scheduler, Nothing).end.get(), v1::ERROR_REASON_QUEUE_FULL);
-  queued.task->Abort({v1::ERROR_REASON_CANCELLED, ""});
-  EXPECT_FALSE(Submit(scheduler, Nothing).task->ended());
+  queued.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_FALSE(Submit(scheduler, Nothing).ticket->ended());
 }
 
 TEST_F(SchedulerTest, ProgressSaysThatATaskIsQueued) {
   HoldTheWorker();
   const auto phase = std::make_shared<std::promise<std::string>>();
-  Submit(scheduler, Nothing, {}, [phase, first = true](const v1::Progress& progress) mutable {
+  Submit(scheduler, Nothing, {.on_progress = [phase, first = true](const v1::Progress& progress) mutable {
     if (std::exchange(first, false)) phase->set_value(progress.phase());
-  });
+  }});
   EXPECT_EQ(phase->get_future().get(), "queued");
 }
 
@@ -103,7 +123,7 @@ TEST_F(SchedulerTest, TheServersLimitsCapABudget) {
     budget.set_threads(threads);
     std::pair<size_t, int> got;
     Submit(
-        scheduler, [&](Budget& meter) { got = {meter.memory_left(), meter.threads()}; }, budget)
+        scheduler, [&](Budget& meter) { got = {meter.memory_left(), meter.threads()}; }, {budget})
         .end.wait();
     return got;
   };
@@ -128,6 +148,113 @@ TEST_F(SchedulerTest, WorkersHaveGenerousStacks) {
     pthread_attr_destroy(&attributes);
   }).end.wait();
   EXPECT_GE(bytes, size_t{32} << 20);
+}
+
+TEST_F(SchedulerTest, IdenticalQuestionsShareWorkButNotTheirFates) {
+  HoldTheWorker();
+  std::atomic<int> runs = 0;
+  const auto count = [&](Budget&) { ++runs; };
+  v1::Budget brief;
+  brief.mutable_time_limit()->set_nanos(1);
+  Submitted leaves = Submit(scheduler, count, {.key = "same"});
+  // The queue is full now, but these need no place.
+  Submitted hurried = Submit(scheduler, count, {.budget = brief, .key = "same"});
+  std::array patient = {Submit(scheduler, count, {.key = "same"}), Submit(scheduler, count, {.key = "same"})};
+  EXPECT_EQ(Submit(scheduler, count, {.key = "other"}).end.get(), v1::ERROR_REASON_QUEUE_FULL);
+  leaves.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(leaves.end.get(), v1::ERROR_REASON_CANCELLED);
+  EXPECT_EQ(hurried.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
+  Release();
+  for (Submitted& each : patient) EXPECT_EQ(each.end.get(), kAnswered);
+  EXPECT_EQ(runs, 1);
+  EXPECT_EQ(scheduler.load().shared, 3);
+}
+
+TEST_F(SchedulerTest, SharedWorkStopsWhenItsLastCallerLeaves) {
+  const std::array callers = {Submit(scheduler, Endless, {.key = "same"}), Submit(scheduler, Endless, {.key = "same"})};
+  for (const Submitted& caller : callers) caller.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(Submit(scheduler, Nothing, {.key = "same"}).end.get(), kAnswered);
+}
+
+TEST_F(SchedulerTest, AdmittedWorkIsNeverRefusedForLackOfRoom) {
+  HoldTheWorker();
+  Submit(scheduler, Nothing);
+  Submitted job = Submit(scheduler, Nothing, {.admitted = true});
+  Release();
+  EXPECT_EQ(job.end.get(), kAnswered);
+}
+
+TEST_F(SchedulerTest, ClosingRefusesNewWorkAndLetsTheRestFinish) {
+  Submitted running = HoldTheWorker();
+  Submitted queued = Submit(scheduler, Nothing);
+  scheduler.Close();
+  EXPECT_EQ(Submit(scheduler, Nothing, {.admitted = true}).end.get(), v1::ERROR_REASON_UNAVAILABLE);
+  Release();
+  EXPECT_EQ(running.end.get(), kAnswered);
+  EXPECT_EQ(queued.end.get(), kAnswered);
+}
+
+TEST(Scheduler, ASmallQuestionPassesLongOnesWhichKeepTheirPlaces) {
+  std::atomic<int> goes = 0;
+  std::latch tried(1);
+  Scheduler scheduler({.memory_bytes = 1000, .running = 1, .queued = 2, .trials = 1});
+  const Submitted first = Submit(scheduler, Endless);
+  Submitted second = Submit(scheduler, [&](Budget& budget) {
+    if (++goes > 1) return;
+    tried.count_down();
+    Endless(budget);
+  });
+  tried.wait();
+  EXPECT_EQ(Submit(scheduler, Nothing).end.get(), kAnswered);
+  EXPECT_FALSE(second.ticket->ended());
+  first.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(second.end.get(), kAnswered);
+  EXPECT_EQ(goes, 2);
+}
+
+TEST(Scheduler, LongWorkSinksInPriorityAndLaterWorkDoesNot) {
+  const int usual = Niceness();
+  if (usual >= 19) GTEST_SKIP() << "there is no lower priority";
+  Scheduler scheduler({.memory_bytes = 1000, .running = 1, .queued = 1, .long_work_nice = 1});
+  int seen = 0;
+  const auto look = [&](Budget&) { seen = Niceness(); };
+  Submit(scheduler, [&](Budget&) {
+    while (Niceness() == usual) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }).end.wait();
+  Submit(scheduler, look, {.background = true}).end.wait();
+  EXPECT_EQ(seen, usual + 1);
+  Submit(scheduler, look).end.wait();
+  EXPECT_EQ(seen, usual);
+}
+
+CgroupLimits LimitsUnder(const std::map<std::string, std::string>& files) {
+  const std::filesystem::path root = testing::TempDir() + "zermelo-cgroup-" + std::to_string(getpid());
+  for (const auto& [name, text] : files) {
+    create_directories((root / name).parent_path());
+    std::ofstream(root / name) << text << '\n';
+  }
+  const CgroupLimits limits = ReadCgroupLimits(root);
+  remove_all(root);
+  return limits;
+}
+
+TEST(Cgroup, TheTightestLimitOfEitherVersionHolds) {
+  const CgroupLimits nested = LimitsUnder({{"proc/self/cgroup", "0::/a/b"},
+                                           {"sys/fs/cgroup/a/memory.max", "5000"},
+                                           {"sys/fs/cgroup/a/cpu.max", "max 100000"},
+                                           {"sys/fs/cgroup/a/b/memory.max", "max"},
+                                           {"sys/fs/cgroup/a/b/cpu.max", "250000 100000"}});
+  EXPECT_EQ(nested.memory_bytes, 5000);
+  EXPECT_EQ(nested.cores, 3);
+  const CgroupLimits old = LimitsUnder({{"proc/self/cgroup", "4:memory:/hidden\n1:cpu,cpuacct:/x"},
+                                        {"sys/fs/cgroup/memory/memory.limit_in_bytes", "7000"},
+                                        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1"},
+                                        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000"},
+                                        {"sys/fs/cgroup/cpu,cpuacct/x/cpu.cfs_quota_us", "50000"},
+                                        {"sys/fs/cgroup/cpu,cpuacct/x/cpu.cfs_period_us", "100000"}});
+  EXPECT_EQ(old.memory_bytes, 7000);
+  EXPECT_EQ(old.cores, 1);
+  EXPECT_EQ(LimitsUnder({}).cores, CgroupLimits().cores);
 }
 
 }  // namespace

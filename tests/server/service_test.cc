@@ -6,10 +6,15 @@
 #include <grpcpp/generic/generic_stub.h>
 
 #include <chrono>
+#include <filesystem>
+#include <fstream>
 
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "proto/wire/chunks.h"
 #include "proto/wire/failure.h"
+#include "grpc/reflection/v1alpha/reflection.pb.h"
+#include "server/rpc/services.h"
+#include "server/security/listening.h"
 #include "server/server.h"
 #include "zermelo/v1/solver.grpc.pb.h"
 
@@ -20,6 +25,7 @@ using testing::HasSubstr;
 
 const std::string kEndless =
     R"(game {name: "binary-primes"} settings {name: "zeros" value: "5000"} census {} )";
+const std::string kReflection = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
 const std::string kEndlessRows = R"(game {name: "hundred"} lines {} )";
 
 template <typename Request>
@@ -27,6 +33,36 @@ Request Ask(const std::string& query) {
   Request request;
   EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(query, request.mutable_query()));
   return request;
+}
+
+  std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
+    grpc::ChannelArguments arguments;
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    return CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  }
+
+struct Reply {
+  grpc::Status status;
+  std::string bytes;
+};
+
+// Calls any method with one message, and takes its first.
+Reply Call(const std::shared_ptr<grpc::Channel>& channel, const std::string& method,
+           const std::string& request, const std::string& authorization = "") {
+  grpc::ClientContext context;
+  if (!authorization.empty()) context.AddMetadata("authorization", authorization);
+  const grpc::Slice bytes(request);
+  grpc::CompletionQueue queue;
+  grpc::ByteBuffer response;
+  Reply reply;
+  const auto call = grpc::GenericStub(channel).PrepareUnaryCall(&context, method, grpc::ByteBuffer(&bytes, 1), &queue);
+  call->StartCall();
+  call->Finish(&response, &reply.status, &reply);
+  void* tag = nullptr;
+  bool ok = false;
+  EXPECT_TRUE(queue.Next(&tag, &ok));
+  if (grpc::Slice slice; response.DumpToSingleSlice(&slice).ok()) reply.bytes.assign(slice.begin(), slice.end());
+  return reply;
 }
 
 // One call of Run.
@@ -77,12 +113,6 @@ class ServiceTest : public testing::Test {
     EXPECT_EQ(status.error_code(), code) << query;
     EXPECT_FALSE(status.error_details().empty()) << query;
     EXPECT_EQ(wire::FromStatus(status).reason, reason) << query;
-  }
-
-  static std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
-    grpc::ChannelArguments arguments;
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    return CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
   }
 
   Server server{
@@ -176,24 +206,83 @@ TEST_F(ServiceTest, HealthKnowsTheService) {
 }
 
 TEST_F(ServiceTest, ReflectionDescribesTheServices) {
-  for (const std::string service : {"zermelo.v1.SolverService", "grpc.health.v1.Health"}) {
-    // A ServerReflectionRequest with only field 4, file_containing_symbol.
-    const grpc::Slice bytes(std::string{4 << 3 | 2, static_cast<char>(service.size())} + service);
-    grpc::ClientContext context;
-    grpc::CompletionQueue queue;
-    grpc::ByteBuffer response;
-    grpc::Status status;
-    const auto call = grpc::GenericStub(channel).PrepareUnaryCall(
-        &context, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
-        grpc::ByteBuffer(&bytes, 1), &queue);
-    call->StartCall();
-    call->Finish(&response, &status, &status);
-    void* tag = nullptr;
-    bool ok = false;
-    ASSERT_TRUE(queue.Next(&tag, &ok) && status.ok());
-    grpc::Slice described;
-    ASSERT_TRUE(response.DumpToSingleSlice(&described).ok());
-    EXPECT_THAT(std::string(described.begin(), described.end()), HasSubstr("Request"));
+  for (const auto* service : AllServices()) {
+    grpc::reflection::v1alpha::ServerReflectionRequest request;
+    request.set_file_containing_symbol(service->full_name());
+    const Reply reply = Call(channel, kReflection, request.SerializeAsString());
+    EXPECT_TRUE(reply.status.ok());
+    EXPECT_THAT(reply.bytes, HasSubstr(service->method(0)->input_type()->name()));
+  }
+}
+
+TEST_F(ServiceTest, DrainingTurnsHealthAndRefusesNewCallsButNotOpenOnes) {
+  Stream open(*stub, kEndless);
+  ASSERT_TRUE(open.Next().has_value());
+  server.Drain();
+  grpc::health::v1::HealthCheckResponse health;
+  ASSERT_TRUE(health.ParseFromString(Call(channel, "/grpc.health.v1.Health/Check", "").bytes));
+  EXPECT_EQ(health.status(), grpc::health::v1::HealthCheckResponse::NOT_SERVING);
+  ExpectFailure(kEndless, grpc::UNAVAILABLE, v1::ERROR_REASON_UNAVAILABLE);
+  EXPECT_TRUE(open.Next().has_value());
+  EXPECT_TRUE(server.busy());
+}
+
+TEST_F(ServiceTest, IdenticalCallsShareTheOneWorker) {
+  Stream first(*stub, kEndless);
+  Stream second(*stub, kEndless + "budget {time_limit {seconds: 100}}");
+  for (Stream* stream : {&first, &second}) {
+    while (stream->Next().value().progress().positions() == 0) continue;
+  }
+  first.Cancel();
+  first.Finish();
+  for (int i = 0; i < 2; ++i) EXPECT_GT(second.Next().value().progress().positions(), 0);
+  second.Cancel();
+  ExpectTheWorkerIsFreed();
+}
+
+TEST_F(ServiceTest, AHugeRequestOrAnUnknownMethodIsRefused) {
+  EXPECT_EQ(Call(channel, "/zermelo.v1.SolverService/Evaluate", std::string(5 << 20, 'x')).status.error_code(),
+            grpc::RESOURCE_EXHAUSTED);
+  EXPECT_FALSE(Call(channel, "/zermelo.v1.SolverService/Evaluate", "\xff").status.ok());
+  EXPECT_FALSE(Call(channel, "/zermelo.v1.JobService/GetJob", "\xff").status.ok());
+  EXPECT_EQ(Call(channel, "/zermelo.v1.SolverService/Guess", "").status.error_code(), grpc::UNIMPLEMENTED);
+  ExpectTheWorkerIsFreed();
+}
+
+TEST(Security, EveryMethodButHealthNeedsTheToken) {
+  const std::string file = testing::TempDir() + "zermelo-token-" + std::to_string(getpid());
+  std::ofstream(file) << "\xef\xbb\xbfopen-sesame\r\n";
+  const Server server({.listen = "127.0.0.1:0", .security = {.token_file = file}});
+  std::filesystem::remove(file);
+  const auto channel = Connect(server.address());
+  for (const auto* service : AllServices()) {
+    if (service->name() == "Health") continue;
+    for (int i = 0; i < service->method_count(); ++i) {
+      const std::string method = '/' + service->full_name() + '/' + service->method(i)->name();
+      for (const char* wrong : {"", "Bearer", "Bearer open-sesam", "Bearer open-sesame!", "open-sesame"}) {
+        const grpc::Status status = Call(channel, method, "", wrong).status;
+        EXPECT_EQ(status.error_code(), grpc::UNAUTHENTICATED) << method << ' ' << wrong;
+      }
+      EXPECT_NE(Call(channel, method, "", "bearer open-sesame").status.error_code(), grpc::UNAUTHENTICATED) << method;
+    }
+  }
+  EXPECT_TRUE(Call(channel, "/grpc.health.v1.Health/Check", "").status.ok());
+}
+
+// These checks open no socket.
+TEST(Security, BeyondLoopbackNeedsCredentialsOrTheFlag) {
+  for (const char* local : {"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "localhost:1", "unix:/x"}) {
+    EXPECT_NO_THROW(CheckExposure(local, {})) << local;
+    EXPECT_NO_THROW(CheckMetricsExposure(local, {})) << local;
+  }
+  for (const char* wide : {"0.0.0.0:1", "[::]:1", "192.0.2.1:1", "0:1"}) {
+    EXPECT_THROW(CheckExposure(wide, {}), std::runtime_error) << wide;
+    EXPECT_THROW(CheckExposure(wide, {.tls_cert = "c", .tls_key = "k"}), std::runtime_error);
+    EXPECT_NO_THROW(CheckExposure(wide, {.token_file = "t"}));
+    EXPECT_NO_THROW(CheckExposure(wide, {.tls_client_ca = "a"}));
+    EXPECT_NO_THROW(CheckExposure(wide, {.allow_unauthenticated = true}));
+    EXPECT_THROW(CheckMetricsExposure(wide, {.token_file = "t"}), std::runtime_error);
+    EXPECT_NO_THROW(CheckMetricsExposure(wide, {.allow_unauthenticated = true}));
   }
 }
 

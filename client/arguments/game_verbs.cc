@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <limits>
+
+#include "client/arguments/verbs.h"
+#include "client/error.h"
+
+namespace zermelo::client {
+namespace {
+
+uint32_t Saturate(uint64_t count) {
+  return static_cast<uint32_t>(std::min<uint64_t>(count, std::numeric_limits<uint32_t>::max()));
+}
+
+void AddGameArguments(Verb verb, Draft& draft, bool required) {
+  verb.AddWord("GAME", "A name from `zermelo games`, or the path of a rules file", draft.game,
+               required);
+  verb.AddWords("SETTING", "name=value: a parameter, or a field of the start", draft.settings);
+}
+
+void AddBudget(Verb verb, v1::Query& query) {
+  verb.AddText("--timeout", "TIME", "Give up after this long: 500ms, 30s, 2m, 1h",
+               [&](const std::string& text) {
+                 *query.mutable_budget()->mutable_time_limit() = ParseTime("--timeout", text);
+               });
+  verb.AddText("--memory", "SIZE", "Use no more memory than this: 64M, 2G",
+               [&](const std::string& text) {
+                 query.mutable_budget()->set_memory_bytes(ParseSize("--memory", text));
+               });
+  verb.AddCount("--threads", "Use no more threads than this", [&](uint64_t threads) {
+    if (threads == 0) throw Error(Exit::kBadInput, "--threads must be at least 1");
+    query.mutable_budget()->set_threads(Saturate(threads));
+  });
+}
+
+void AddPosition(Verb verb, Draft& draft) {
+  v1::Query& query = draft.command.query;
+  AddGameArguments(verb, draft, true);
+  verb.AddText("--after", "M,M,...", "Start from the position that these moves reach",
+               [&](const std::string& moves) {
+                 for (const std::string& move : SplitMoves(moves)) query.add_after(move);
+               });
+  verb.AddFlag("--fastest", "The winner hurries and the loser holds out",
+               [&] { query.set_fastest(true); });
+  AddBudget(verb, query);
+}
+
+void AddSteps(Verb verb, Draft& draft) {
+  verb.AddCount("--steps", "Show the first N moves in detail (default 100; 0 with --json)",
+                [&](uint64_t steps) { draft.steps = Saturate(steps); });
+}
+
+// `choose` is the member of Query that selects the verb.
+template <typename Choose>
+Verb AddQuery(Verb program, const std::string& name, const std::string& summary, Choose choose,
+              Draft& draft) {
+  const Verb verb =
+      program.AddVerb(name, summary, [&draft, choose] { (draft.command.query.*choose)(); });
+  AddClientOptions(verb, draft.command);
+  AddPosition(verb, draft);
+  AddDetachOptions(verb, draft);
+  return verb;
+}
+
+void AddGames(Verb program, Draft& draft) {
+  const Verb verb = AddAction(program, "games", "The catalogue, or one game's rules and parameters",
+                              Command::Action::kGames, draft.command);
+  AddGameArguments(verb, draft, false);
+  verb.AddFlag("--source", "Print the game's rules file", [&] { draft.wants_source = true; });
+  AddBudget(verb, draft.command.query);
+}
+
+void AddCensus(Verb program, Draft& draft) {
+  v1::Query& query = draft.command.query;
+  const Verb verb = AddQuery(program, "census", "Counts of positions and complete games",
+                             &v1::Query::mutable_census, draft);
+  verb.AddFlag("--values", "Also solve every position",
+               [&] { query.mutable_census()->set_values(true); });
+  verb.AddCount("--depth", "Stop after N plies",
+                [&](uint64_t depth) { query.mutable_census()->set_depth(depth); });
+}
+
+void AddLines(Verb program, Draft& draft) {
+  v1::Query& query = draft.command.query;
+  const Verb verb = AddQuery(program, "lines", "Every complete game with its outcome",
+                             &v1::Query::mutable_lines, draft);
+  verb.AddCount("--limit", "Stop after N games",
+                [&](uint64_t limit) { query.mutable_lines()->set_limit(limit); });
+  verb.AddFlag("--best", "Keep only best play", [&] { query.mutable_lines()->set_best(true); });
+}
+
+void AddTree(Verb program, Draft& draft) {
+  v1::Query& query = draft.command.query;
+  const Verb verb = AddQuery(program, "tree", "The game tree, with best play marked",
+                             &v1::Query::mutable_tree, draft);
+  verb.AddCount("--depth", "Stop after N plies",
+                [&](uint64_t depth) { query.mutable_tree()->set_depth(depth); });
+  verb.AddFlag("--strategy", "Keep one move for the winner and every reply for the loser",
+               [&] { query.mutable_tree()->set_strategy(true); });
+  verb.AddChoice("--format", "FORMAT", "text, dot, or svg through Graphviz", draft.command.format,
+                 {{"text", Format::kText}, {"dot", Format::kDot}, {"svg", Format::kSvg}});
+}
+
+void AddPlay(Verb program, Draft& draft) {
+  const Verb verb = AddAction(program, "play", "A game against perfect play",
+                              Command::Action::kPlay, draft.command);
+  AddPosition(verb, draft);
+  verb.AddChoice("--as", "SIDE", "first or second; by default, you move next", draft.command.side,
+                 {{"first", v1::PLAYER_FIRST}, {"second", v1::PLAYER_SECOND}});
+}
+
+void AddMatch(Verb program, Draft& draft) {
+  v1::Query& query = draft.command.query;
+  const Verb verb =
+      AddQuery(program, "match", "Seeded games between players", &v1::Query::mutable_match, draft);
+  const std::string players = "perfect (the default), random, or one that the game offers";
+  verb.AddText("--first", "PLAYER", players,
+               [&](const std::string& name) { query.mutable_match()->set_first(name); });
+  verb.AddText("--second", "PLAYER", players,
+               [&](const std::string& name) { query.mutable_match()->set_second(name); });
+  verb.AddCount("--games", "How many games to play (default 1)",
+                [&](uint64_t games) { query.mutable_match()->set_games(games); });
+  verb.AddCount("--seed", "The same seed plays the same games (default 0)",
+                [&](uint64_t seed) { query.mutable_match()->set_seed(seed); });
+  verb.AddFlag("--each-opening", "Play that many games after each first move",
+               [&] { query.mutable_match()->set_each_opening(true); });
+  AddSteps(verb, draft);
+}
+
+void AddCheck(Verb program, Draft& draft) {
+  const Verb verb =
+      AddAction(program, "check", "Checks a rules file, and says how a position is stored",
+                Command::Action::kCheck, draft.command);
+  AddGameArguments(verb, draft, true);
+  AddBudget(verb, draft.command.query);
+}
+
+void AddSweep(Verb program, Draft& draft) {
+  v1::Query& query = draft.command.query;
+  const Verb verb =
+      AddQuery(program, "sweep", "A table over ranges, name=a..b, of parameters or fields",
+               &v1::Query::mutable_sweep, draft);
+  verb.AddText("--where", "EXPR", "Keep the cells where this holds: 'winner == SECOND'",
+               [&](const std::string& text) { query.mutable_sweep()->set_where(text); });
+  verb.AddText("--print", "EXPR",
+               "winner (the default), score, distance, grundy, wins, positions, games, seconds, "
+               "visited, or any expression",
+               [&](const std::string& text) { query.mutable_sweep()->set_print(text); });
+  verb.AddText("--sum", "EXPR", "Print only the sum of this over the cells",
+               [&](const std::string& text) { query.mutable_sweep()->set_sum(text); });
+  verb.AddFlag("--count", "Print only how many cells there are",
+               [&] { query.mutable_sweep()->set_count(true); });
+  verb.AddText("--cell-timeout", "TIME", "Leave a cell unknown after this long, and go on",
+               [&](const std::string& text) {
+                 *query.mutable_sweep()->mutable_cell_time_limit() =
+                     ParseTime("--cell-timeout", text);
+               });
+  verb.AddChoice("--format", "FORMAT", "table, map, csv, or bfile for the OEIS",
+                 draft.command.format,
+                 {{"table", Format::kTable},
+                  {"map", Format::kMap},
+                  {"csv", Format::kCsv},
+                  {"bfile", Format::kBfile}});
+  verb.AddBytes("--plot", "FILE.svg", "Also draw a chart of one range or a map of two",
+                draft.command.plot);
+}
+
+}  // namespace
+
+void AddGameVerbs(Verb program, Draft& draft) {
+  AddGames(program, draft);
+  AddSteps(AddQuery(program, "solve", "Who wins, and a line of best play",
+                    &v1::Query::mutable_solve, draft),
+           draft);
+  AddQuery(program, "analyze", "The verdict after every legal move", &v1::Query::mutable_analyze,
+           draft);
+  AddCensus(program, draft);
+  AddLines(program, draft);
+  AddTree(program, draft);
+  AddPlay(program, draft);
+  AddMatch(program, draft);
+  AddCheck(program, draft);
+  AddSweep(program, draft);
+}
+
+}  // namespace zermelo::client

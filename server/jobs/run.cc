@@ -1,0 +1,205 @@
+#include "server/jobs/run.h"
+
+#include <fmt/core.h>
+#include <google/protobuf/util/time_util.h>
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include "absl/cleanup/cleanup.h"
+#include "core/base/text.h"
+#include "proto/wire/chunks.h"
+#include "server/answers/convert.h"
+#include "server/failure.h"
+#include "server/jobs/states.h"
+#include "server/telemetry/log.h"
+
+namespace zermelo::server {
+namespace {
+
+using Events = std::vector<v1::Event>;
+
+constexpr std::chrono::milliseconds kBetweenCommits{100};
+constexpr std::chrono::milliseconds kBetweenRetries{500};
+constexpr size_t kMostEarlierValues = 1'000'001;  // One more than a period is sought in.
+
+Events EventsOf(std::vector<v1::Row> rows) {
+  Events whole;
+  size_t filled = 0;
+  for (v1::Row& row : rows) {
+    const size_t bytes = row.ByteSizeLong() + 4;  // With its tag and length.
+    if (whole.empty() || filled + bytes > wire::kChunkBytes) {
+      whole.emplace_back();
+      filled = 0;
+    }
+    filled += bytes;
+    *whole.back().mutable_rows()->add_rows() = std::move(row);
+  }
+  Events events;
+  for (v1::Event& event : whole) {
+    std::ranges::move(wire::SplitEvent(std::move(event)), std::back_inserter(events));
+  }
+  return events;
+}
+
+// A sweep gives its heading again, and then only new cells. Other work gives every row again.
+uint64_t RowsThatComeAgain(const v1::Job& job) {
+  return job.has_checkpoint() ? std::min<uint64_t>(job.rows(), 1) : job.rows();
+}
+
+void Conclude(const Ending& ending, v1::Job& job) {
+  job.set_starts_without_progress(0);
+  if (!ending.failure) {
+    job.set_state(v1::JOB_STATE_SUCCEEDED);
+  } else if (ending.failure->reason == Stopping().reason) {
+    job.set_state(v1::JOB_STATE_QUEUED);
+  } else {
+    Fail(*ending.failure, job);
+  }
+}
+
+}  // namespace
+
+void LogState(const v1::Job& job) {
+  Log(job.state() == v1::JOB_STATE_FAILED ? LogLevel::kWarning : LogLevel::kInfo, "job",
+      {{"job", job.id()},
+       {"state", NameOf(job.state())},
+       {"query", job.summary()},
+       {"reason", job.has_error() ? NameOf(job.error().reason()) : ""}});
+}
+
+JobRun::JobRun(v1::Job job, JobStore& store, Scheduler& scheduler, const JobOptions& options)
+    : job_(std::move(job)),
+      store_(store),
+      scheduler_(scheduler),
+      options_(options),
+      recording_(std::make_shared<Recording>(RowsThatComeAgain(job_))) {}
+
+void JobRun::Run() {
+  job_.set_state(v1::JOB_STATE_RUNNING);
+  try {
+    Record();
+  } catch (...) {
+    const Ending ending = {FailureOfCurrentException()};
+    if (ending.failure->reason == v1::ERROR_REASON_UNKNOWN_JOB) return;  // It was deleted.
+    try {
+      Commit([&](v1::Job& job) { Conclude(ending, job); });
+    } catch (const std::exception& error) {
+      Log(LogLevel::kError, "store", {{"job", job_.id()}, {"message", error.what()}});
+      return;
+    }
+  }
+  if (job_.state() != v1::JOB_STATE_CANCELLED) LogState(job_);
+}
+
+void JobRun::Interrupt() {
+  recording_->End({Stopping()});
+  const std::scoped_lock lock(mutex_);
+  interrupted_ = true;
+  interrupt_.notify_all();
+}
+
+std::optional<v1::Progress> JobRun::progress() {
+  std::optional<v1::Progress> progress = recording_->progress();
+  const std::scoped_lock lock(mutex_);
+  if (stalled_) (progress ? *progress : progress.emplace()).set_phase("waiting for the disk");
+  return progress;
+}
+
+SweepJournal JobRun::ReadJournal(const v1::Query& query) {
+  SweepJournal journal = {.done = job_.checkpoint(),
+                          .on_checkpoint = std::bind_front(&Recording::AddCheckpoint, recording_)};
+  if (!query.has_sweep() || !query.sweep().where().empty()) return journal;
+  std::vector<std::string>& values = journal.earlier_values;
+  wire::Joiner joiner;
+  for (uint64_t number = 1; number <= job_.events() && values.size() < kMostEarlierValues;
+       ++number) {
+    const v1::Event event = joiner.Add(store_.EventOf(job_.id(), number)).value_or(v1::Event());
+    for (const v1::Row& row : event.rows().rows()) {
+      if (row.has_heading() && row.heading().ranges_size() != 1) return journal;
+      if (row.cell().has_value()) values.push_back(row.cell().value());
+    }
+  }
+  return journal;
+}
+
+Assignment JobRun::AssignmentFor(v1::Query query) {
+  v1::Budget budget = query.budget();
+  if (budget.has_time_limit()) {
+    const auto spent = static_cast<int64_t>(job_.checkpoint().seconds() * 1e9);
+    *budget.mutable_time_limit() = google::protobuf::util::TimeUtil::NanosecondsToDuration(
+        std::max<int64_t>(1, FromProto(budget.time_limit()).count() - spent));
+  }
+  return {.budget = std::move(budget),
+          .key = query.has_sweep() ? "" : SharingKey(query),  // A sweep needs its own checkpoints.
+          .background = true,
+          .admitted = true,
+          .work =
+              [journal = ReadJournal(query), query, recording = recording_,
+               &shelf = scheduler_.shelf()](const Attempt& attempt) {
+                const auto emit = [&](v1::Row row) { recording->AddRow(std::move(row)); };
+                return wire::SplitResult(Execute(query, attempt.budget, shelf, emit, journal));
+              },
+          .on_progress = std::bind_front(&Recording::SetProgress, recording_),
+          .on_end = std::bind_front(&Recording::End, recording_)};
+}
+
+void JobRun::Record() {
+  const auto ticket = scheduler_.Submit(AssignmentFor(store_.QueryOf(job_.id())));
+  const absl::Cleanup stop_work = [&] { ticket->Abort(Stopping()); };
+  while (job_.state() == v1::JOB_STATE_RUNNING) Save(recording_->Take(kBetweenCommits));
+}
+
+void JobRun::Save(Recording::Batch batch) {
+  if (batch.rows.empty() && !batch.checkpoint && !batch.ending) return;
+  const size_t rows = batch.rows.size();
+  // A heading is no progress, or it would excuse a crash.
+  const bool progressed = batch.checkpoint || (rows > 0 && !batch.rows.back().has_heading());
+  Events events = EventsOf(std::move(batch.rows));
+  if (batch.ending && !batch.ending->failure) {
+    std::ranges::move(std::any_cast<Events&>(batch.ending->answer), std::back_inserter(events));
+  }
+  uint64_t bytes = job_.output_bytes();
+  for (const v1::Event& event : events) bytes += event.ByteSizeLong();
+  if (!events.empty() && bytes > options_.output_bytes) {
+    throw Refusal(v1::ERROR_REASON_LIMIT_PASSED,
+                  fmt::format("the answer is larger than the {} that the server keeps for a job",
+                              FormatBytes(static_cast<double>(options_.output_bytes))));
+  }
+  Commit(
+      [&](v1::Job& job) {
+        job.set_rows(job.rows() + rows);
+        if (batch.checkpoint) *job.mutable_checkpoint() = *batch.checkpoint;
+        if (progressed) job.set_starts_without_progress(0);
+        if (batch.ending) Conclude(*batch.ending, job);
+      },
+      events);
+}
+
+// A full disk or a locked store may well mend, so it waits for that, until it is interrupted.
+void JobRun::Commit(absl::FunctionRef<void(v1::Job&)> change, std::span<const v1::Event> events) {
+  while (true) {
+    try {
+      job_ = store_.Update(job_.id(), change, events);
+      const std::scoped_lock lock(mutex_);
+      stalled_ = false;
+      return;
+    } catch (const Refusal& refusal) {
+      if (refusal.reason() != v1::ERROR_REASON_DISK_FULL &&
+          refusal.reason() != v1::ERROR_REASON_UNAVAILABLE) {
+        throw;
+      }
+      std::unique_lock lock(mutex_);
+      if (!std::exchange(stalled_, true)) {
+        Log(LogLevel::kError, "store", {{"job", job_.id()}, {"message", refusal.what()}});
+      }
+      if (interrupt_.wait_for(lock, kBetweenRetries, [this] { return interrupted_; })) {
+        throw Refusal(Stopping());
+      }
+    }
+  }
+}
+
+}  // namespace zermelo::server

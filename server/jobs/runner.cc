@@ -1,0 +1,164 @@
+#include "server/jobs/runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "server/jobs/states.h"
+#include "server/telemetry/log.h"
+
+namespace zermelo::server {
+namespace {
+
+constexpr std::chrono::milliseconds kBetweenRounds{1000};
+// The store's lock is not fair, so a long tidying must leave others room to take it.
+constexpr std::chrono::milliseconds kBetweenTidySteps{1};
+
+}  // namespace
+
+JobRunner::JobRunner(JobStore& store, Scheduler& scheduler, JobOptions options)
+    : store_(store), scheduler_(scheduler), options_(std::move(options)) {}
+
+void JobRunner::Start() {
+  dispatcher_ = std::jthread([this] { Dispatch(); });
+}
+
+void JobRunner::Close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  wake_.notify_all();
+}
+
+void JobRunner::Stop() {
+  Close();
+  if (dispatcher_.joinable()) dispatcher_.join();
+  std::unique_lock lock(mutex_);
+  for (const Active& job : active_) job.run->Interrupt();
+  wake_.wait(lock, [this] { return std::ranges::all_of(active_, &Active::done); });
+  lock.unlock();
+  Reap();
+  stopped_ = true;
+}
+
+void JobRunner::Wake() {
+  const std::scoped_lock lock(mutex_);
+  woken_ = true;
+  wake_.notify_all();
+}
+
+void JobRunner::Drop(const std::string& id) {
+  Wake();
+  const std::scoped_lock lock(mutex_);
+  const auto job = std::ranges::find(active_, id, &Active::id);
+  if (job != active_.end()) job->run->Interrupt();
+}
+
+std::optional<v1::Progress> JobRunner::ProgressOf(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  const auto job = std::ranges::find(active_, id, &Active::id);
+  return job == active_.end() ? std::nullopt : job->run->progress();
+}
+
+bool JobRunner::busy() {
+  const std::scoped_lock lock(mutex_);
+  return !std::ranges::all_of(active_, &Active::done);
+}
+
+void JobRunner::Dispatch() {
+  std::string last_trouble;
+  // On a full disk one step may fail while another would make room.
+  const auto attempt = [&](auto step) {
+    try {
+      return step();
+    } catch (const std::exception& error) {
+      if (std::exchange(last_trouble, error.what()) != error.what()) {
+        Log(LogLevel::kError, "store", {{"message", error.what()}});
+      }
+      return false;
+    }
+  };
+  for (bool recovered = false;;) {
+    Reap();
+    recovered = recovered || attempt([this] { return Recover(); });
+    while (recovered && attempt([this] { return StartNext(); })) continue;
+    const bool tidying = attempt([this] {
+      using Clock = std::chrono::system_clock;
+      const bool for_ever = options_.retention.count() == 0;
+      return store_.Tidy(for_ever ? Clock::time_point() : Clock::now() - options_.retention);
+    });
+    std::unique_lock lock(mutex_);
+    wake_.wait_for(lock, tidying ? kBetweenTidySteps : kBetweenRounds,
+                   [this] { return woken_ || closed_; });
+    if (closed_) return;
+    woken_ = false;
+  }
+}
+
+// Any job that the store has as running was so when a server died.
+bool JobRunner::Recover() {
+  while (const auto found = store_.Oldest(v1::JOB_STATE_RUNNING)) {
+    LogState(store_.Update(found->id(), [this](v1::Job& job) {
+      job.set_state(v1::JOB_STATE_QUEUED);
+      const uint32_t crashes = job.starts_without_progress();
+      if (crashes < options_.crashes) return;
+      Fail({v1::ERROR_REASON_JOB_CRASHED,
+            fmt::format("the job was given up: the server died under it {} with no progress made",
+                        crashes == 1 ? "once" : fmt::format("{} times in a row", crashes))},
+           job);
+    }));
+  }
+  return true;
+}
+
+bool JobRunner::StartNext() {
+  const auto next = store_.Oldest(v1::JOB_STATE_QUEUED);
+  if (!next) return false;
+  const uint32_t crashes = next->starts_without_progress();
+  const bool alone = crashes > 0 && crashes + 1 >= options_.crashes;
+
+  std::unique_lock lock(mutex_);
+  if (closed_ || active_.size() >= options_.running ||
+      (!active_.empty() && (alone || active_.front().alone))) {
+    return false;
+  }
+  // It is listed before it is marked as running, so that no cancellation can miss it.
+  Active& active = active_.emplace_back(
+      Active{next->id(), alone, std::make_unique<JobRun>(*next, store_, scheduler_, options_)});
+  lock.unlock();
+
+  absl::Cleanup abandon = [&] { MarkDone(active); };
+  const v1::Job started = store_.Update(next->id(), [](v1::Job& job) {
+    job.set_state(v1::JOB_STATE_RUNNING);
+    job.set_starts(job.starts() + 1);
+    job.set_starts_without_progress(job.starts_without_progress() + 1);
+  });
+  if (IsFinished(started)) return true;
+  LogState(started);
+  active.thread = std::jthread([this, &active] {
+    active.run->Run();
+    MarkDone(active);
+    Wake();
+  });
+  std::move(abandon).Cancel();
+  return true;
+}
+
+void JobRunner::MarkDone(Active& active) {
+  const std::scoped_lock lock(mutex_);
+  active.done = true;
+  wake_.notify_all();
+}
+
+void JobRunner::Reap() {
+  std::list<Active> done;  // Their threads are joined once the lock is free.
+  const std::scoped_lock lock(mutex_);
+  for (auto job = active_.begin(); job != active_.end();) {
+    const auto place = job++;
+    if (place->done) done.splice(done.end(), active_, place);
+  }
+}
+
+}  // namespace zermelo::server

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <list>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "server/jobs/options.h"
+#include "server/jobs/run.h"
+#include "server/jobs/store.h"
+#include "server/scheduling/scheduler.h"
+
+namespace zermelo::server {
+
+// Decides which of the store's jobs run, and when finished ones expire. Thread-safe.
+//
+// Each start is counted on disk before the work begins, and the count is cleared by progress or an
+// orderly stop, so what is left after a restart counts crashes. A job's last chance is taken with
+// no other job running, so that none is given up for another's fault.
+class JobRunner {
+ public:
+  JobRunner(JobStore& store, Scheduler& scheduler, JobOptions options);
+  ~JobRunner() { Stop(); }
+  JobRunner(const JobRunner&) = delete;
+  JobRunner& operator=(const JobRunner&) = delete;
+
+  // Takes up what an earlier server left, and goes on until it is closed.
+  void Start();
+  // Starts no more jobs.
+  void Close();
+  // Also stores what the running jobs have found, and queues them again. Not thread-safe with
+  // itself.
+  void Stop();
+
+  // Tells it that the store has a new job.
+  void Wake();
+  // Tells it that the store has this job as cancelled, or no more.
+  void Drop(const std::string& id);
+
+  std::optional<v1::Progress> ProgressOf(const std::string& id);
+  bool busy();
+  bool stopped() const { return stopped_; }
+
+ private:
+  struct Active {
+    std::string id;
+    bool alone = false;
+    std::unique_ptr<JobRun> run;
+    bool done = false;
+    std::jthread thread;
+  };
+
+  void Dispatch();
+  bool Recover();
+  bool StartNext();
+  void MarkDone(Active& active);
+  void Reap();
+
+  JobStore& store_;
+  Scheduler& scheduler_;
+  const JobOptions options_;
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::list<Active> active_;  // Only the dispatcher adds and removes.
+  bool woken_ = false;
+  bool closed_ = false;
+  std::atomic<bool> stopped_ = false;
+  std::jthread dispatcher_;
+};
+
+}  // namespace zermelo::server

@@ -1,0 +1,66 @@
+#include "server/scheduling/ticket.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "server/answers/convert.h"
+
+namespace zermelo::server {
+namespace {
+
+constexpr std::chrono::milliseconds kFirstReport{40};
+constexpr std::chrono::milliseconds kBetweenReports{190};
+
+double Seconds(Ticket::Clock::duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+}  // namespace
+
+Ticket::Ticket(Assignment& assignment)
+    : on_progress_(std::move(assignment.on_progress)),
+      on_end_(std::move(assignment.on_end)),
+      next_report_(admitted_ + kFirstReport) {
+  if (assignment.budget.has_time_limit()) time_limit_ = FromProto(assignment.budget.time_limit());
+}
+
+void Ticket::Abort(const wire::Failure& why) {
+  End({why});  // First, or the work might report its own cancellation instead.
+  if (on_abort_) on_abort_();
+}
+
+void Ticket::End(Ending ending) {
+  if (ended_.exchange(true)) return;
+  const std::scoped_lock lock(mutex_);
+  on_progress_ = nullptr;
+  std::exchange(on_end_, nullptr)(std::move(ending));
+}
+
+void Ticket::Tick(Clock::time_point now, const Progress& progress) {
+  if (ended()) return;
+  if (time_limit_ && now - admitted_ >= *time_limit_) {
+    Abort({v1::ERROR_REASON_OUT_OF_TIME,
+           fmt::format("the time limit of {:g} s ran out, so the answer is unknown",
+                       Seconds(*time_limit_))});
+    return;
+  }
+  const std::scoped_lock lock(mutex_);
+  if (on_progress_ && now >= next_report_) Report(now, progress);
+}
+
+void Ticket::Report(Clock::time_point now, const Progress& progress) {
+  v1::Progress report = ToProto(progress.Read());
+  // Engines count in batches, so the rate since the last report alone would jump about.
+  const double latest =
+      static_cast<double>(report.positions() - reported_positions_) / Seconds(now - reported_);
+  rate_ = rate_ == 0 ? latest : (3 * rate_ + latest) / 4;
+  report.set_positions_per_second(rate_);
+  report.set_seconds(Seconds(now - admitted_));
+  reported_positions_ = report.positions();
+  reported_ = now;
+  next_report_ = now + kBetweenReports;
+  on_progress_(std::move(report));
+}
+
+}  // namespace zermelo::server

@@ -1,0 +1,368 @@
+// The job store, and the desk and runner over it, without gRPC.
+
+#include <SQLiteCpp/Database.h>
+#include <gmock/gmock.h>
+#include <google/protobuf/text_format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <sstream>
+
+#include "proto/wire/chunks.h"
+#include "server/failure.h"
+#include "server/jobs/desk.h"
+#include "server/jobs/states.h"
+
+namespace zermelo::server {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const std::string kSmall = R"(game {name: "binary-primes"} solve {} )";
+const std::string kEndless = R"(game {name: "binary-primes"} settings {name: "zeros" value: "5000"} census {} )";
+const std::string kSweep = R"(game {name: "hundred"} settings {name: "target" value: "1..100"} )";
+
+v1::Query QueryOf(const std::string& text) {
+  v1::Query query;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &query));
+  return query;
+}
+
+std::string Contents(const std::filesystem::path& file) {
+  std::stringstream bytes;
+  bytes << std::ifstream(file, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+template <typename Call>
+v1::ErrorReason ReasonOf(Call call) {
+  try {
+    call();
+  } catch (const Refusal& refusal) {
+    return refusal.reason();
+  }
+  return v1::ERROR_REASON_UNSPECIFIED;
+}
+
+template <typename Condition>
+void Await(Condition condition) {
+  while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+}
+
+struct Watched {
+  std::vector<std::string> rows;
+  v1::Result result;
+  v1::ErrorReason failure = v1::ERROR_REASON_UNSPECIFIED;
+};
+
+class JobsTest : public testing::Test {
+ protected:
+  void TearDown() override {
+    desk.reset();
+    remove_all(folder);
+  }
+
+  // As a server does, but that nothing runs yet.
+  void Open() {
+    desk.reset();
+    desk.emplace(options, scheduler);
+  }
+
+  void Start() {
+    Open();
+    desk->runner().Start();
+  }
+
+  v1::SubmitJobResponse Ask(const std::string& query, const std::string& key) {
+    v1::SubmitJobRequest request;
+    *request.mutable_query() = QueryOf(query);
+    request.set_idempotency_key(key);
+    return desk->Submit(request);
+  }
+
+  std::string Submit(const std::string& query) { return Ask(query, "").job().id(); }
+  v1::JobState StateOf(const std::string& id) { return desk->Get(id).state(); }
+
+  Watched Watch(const std::string& id, uint64_t cursor = 0) {
+    v1::WatchJobRequest request;
+    request.set_id(id);
+    request.set_cursor(cursor);
+    Watched watched;
+    wire::Joiner joiner;
+    watched.failure = ReasonOf([&] {
+      desk->Watch(request, [&](const v1::WatchJobResponse& response) {
+        const v1::Event event = joiner.Add(response.event()).value_or(v1::Event());
+        for (const v1::Row& row : event.rows().rows()) watched.rows.push_back(row.ShortDebugString());
+        if (event.has_result()) watched.result = event.result();
+      });
+    });
+    return watched;
+  }
+
+  // Leaves a job as a server would that had died under it so often.
+  void Crash(const std::string& id, uint32_t times) {
+    desk->store().Update(id, [&](v1::Job& job) {
+      job.set_state(v1::JOB_STATE_RUNNING);
+      job.set_starts_without_progress(times);
+    });
+  }
+
+  void RunSql(const std::string& sql) const {
+    create_directories(folder);
+    SQLite::Database(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE).exec(sql);
+  }
+
+  void ExpectRefusedUntouched(const std::string& why) {
+    const std::string before = Contents(file);
+    EXPECT_THAT([&] { Open(); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr(why)));
+    EXPECT_TRUE(Contents(file) == before);
+  }
+
+  const std::filesystem::path folder = testing::TempDir() + "zermelo-jobs-" + std::to_string(getpid());
+  const std::filesystem::path file = folder / "jobs.db";
+  JobOptions options = {.data_dir = folder};
+  Scheduler scheduler{{.memory_bytes = size_t{1} << 30, .running = 4, .queued = 4}};
+  std::optional<JobDesk> desk;
+};
+
+TEST_F(JobsTest, AnAnswerIsKeptAcrossRestarts) {
+  Start();
+  const std::string id = Submit(kSmall);
+  EXPECT_EQ(Watch(id).result.solve().score(), "-157");
+  Start();
+  const v1::Job job = desk->Get(id);
+  EXPECT_EQ(job.result().solve().score(), "-157");
+  EXPECT_EQ(job.starts(), 1);
+  EXPECT_EQ(job.expire_time().seconds() - job.finish_time().seconds(), 7 * 24 * 3600);
+  EXPECT_EQ(desk->Cancel(id).state(), v1::JOB_STATE_SUCCEEDED);
+}
+
+TEST_F(JobsTest, ABigAnswerComesWholeButOnlyToWatchers) {
+  Start();
+  const std::string id = Submit(R"(game {name: "hundred"} solve {} settings {name: "pool" value: "1"}
+                                   settings {name: "target" value: "400000"})");
+  EXPECT_EQ(Watch(id).result.solve().line_size(), 400'000);
+  EXPECT_FALSE(desk->Get(id).has_result());
+}
+
+TEST_F(JobsTest, ABadQueryIsRefusedAtOnce) {
+  Open();
+  EXPECT_EQ(ReasonOf([&] { Submit(R"(game {name: "chess"} solve {})"); }), v1::ERROR_REASON_UNKNOWN_GAME);
+  EXPECT_EQ(ReasonOf([&] { Submit(kSmall + R"(after: "7")"); }), v1::ERROR_REASON_BAD_MOVE);
+  EXPECT_EQ(ReasonOf([&] { Submit(kSweep); }), v1::ERROR_REASON_BAD_REQUEST);
+  EXPECT_EQ(ReasonOf([&] { Submit(kSmall + "budget {time_limit {}}"); }), v1::ERROR_REASON_BAD_REQUEST);
+  EXPECT_THROW(Submit(kSweep + R"(sweep {where: "1 +"})"), Refusal);
+  EXPECT_EQ(desk->List({}).jobs_size(), 0);
+}
+
+TEST_F(JobsTest, AKeyNamesOneJobUntilThatIsDeleted) {
+  options.unfinished = 1;
+  Open();
+  const std::string key = "'; DROP TABLE jobs; --";
+  const std::string id = Ask(kSmall, key).job().id();
+  Open();
+  EXPECT_EQ(Ask(kSmall, key).job().id(), id);
+  EXPECT_FALSE(Ask(kSmall, key).created());
+  EXPECT_EQ(ReasonOf([&] { Ask(kEndless, key); }), v1::ERROR_REASON_BAD_REQUEST);
+  EXPECT_EQ(ReasonOf([&] { Submit(kSmall); }), v1::ERROR_REASON_QUEUE_FULL);
+  desk->Delete(id);
+  EXPECT_TRUE(Ask(kEndless, key).created());
+}
+
+TEST_F(JobsTest, PagesDoNotShiftAsJobsComeAndGo) {
+  Open();
+  const std::array ids = {Submit(kSmall), Submit(kSmall), Submit(kSmall), Submit(kSmall)};
+  v1::ListJobsRequest request;
+  request.set_page_size(2);
+  const auto next_page = [&] {
+    const v1::ListJobsResponse page = desk->List(request);
+    request.set_page_token(page.next_page_token());
+    std::vector<std::string> listed;
+    for (const v1::Job& job : page.jobs()) listed.push_back(job.id());
+    return listed;
+  };
+  EXPECT_THAT(next_page(), ElementsAre(ids[3], ids[2]));
+  desk->Delete(ids[3]);
+  Submit(kSmall);
+  EXPECT_THAT(next_page(), ElementsAre(ids[1], ids[0]));
+  EXPECT_EQ(request.page_token(), "");
+  desk->Cancel(ids[1]);
+  request.set_state(v1::JOB_STATE_CANCELLED);
+  EXPECT_THAT(next_page(), ElementsAre(ids[1]));
+  request.set_page_token("x");
+  EXPECT_EQ(ReasonOf(next_page), v1::ERROR_REASON_BAD_REQUEST);
+}
+
+TEST_F(JobsTest, CancellingOrDeletingStopsTheWorkAndTellsWatchers) {
+  Start();
+  for (const auto reason : {v1::ERROR_REASON_CANCELLED, v1::ERROR_REASON_UNKNOWN_JOB}) {
+    const std::string id = Submit(kEndless);
+    auto watcher = std::async(std::launch::async, [&] { return Watch(id).failure; });
+    Await([&] { return desk->Get(id).progress().positions() > 0; });
+    if (reason == v1::ERROR_REASON_CANCELLED) {
+      desk->Cancel(id);
+    } else {
+      desk->Delete(id);
+    }
+    EXPECT_EQ(watcher.get(), reason);
+    Await([&] { return scheduler.load().running == 0; });
+  }
+}
+
+TEST_F(JobsTest, BudgetsAndTheLimitOnOutputFailAJob) {
+  options.output_bytes = 100'000;
+  Start();
+  EXPECT_EQ(Watch(Submit(kEndless + "budget {time_limit {nanos: 1000}}")).failure, v1::ERROR_REASON_OUT_OF_TIME);
+  EXPECT_EQ(Watch(Submit(kEndless + "budget {memory_bytes: 9999}")).failure, v1::ERROR_REASON_OUT_OF_MEMORY);
+  EXPECT_EQ(Watch(Submit(R"(game {name: "hundred"} lines {})")).failure, v1::ERROR_REASON_LIMIT_PASSED);
+  Await([&] { return scheduler.load().running == 0; });
+}
+
+TEST_F(JobsTest, AStuckWatcherHoldsNothingUpAndWatchersAreLimited) {
+  options.watchers = 1;
+  Open();
+  v1::WatchJobRequest request;
+  request.set_id(Submit(kSweep + "sweep {}"));
+  bool first = true;
+  desk->Watch(request, [&](const v1::WatchJobResponse& response) {
+    if (!std::exchange(first, false)) return;
+    EXPECT_EQ(response.event().progress().phase(), "queued");
+    EXPECT_EQ(Watch(request.id()).failure, v1::ERROR_REASON_QUEUE_FULL);
+    desk->runner().Start();
+    Await([&] { return StateOf(request.id()) == v1::JOB_STATE_SUCCEEDED; });
+  });
+  const uint64_t events = desk->Get(request.id()).events();
+  const Watched last = Watch(request.id(), events - 1);
+  EXPECT_TRUE(last.rows.empty() && last.result.has_sweep());
+  EXPECT_EQ(Watch(request.id(), events + 1).failure, v1::ERROR_REASON_BAD_REQUEST);
+}
+
+TEST_F(JobsTest, FinishedJobsExpireAndTheirRoomIsFreed) {
+  options.retention = std::chrono::milliseconds(1);
+  Open();
+  const std::string finished = Submit(kSmall);
+  desk->store().Update(finished, [](v1::Job& job) { job.set_state(v1::JOB_STATE_SUCCEEDED); }, std::vector<v1::Event>(40));
+  const std::string unfinished = Submit(kEndless);
+  EXPECT_FALSE(desk->store().Tidy({}));
+  desk->runner().Start();
+  const SQLite::Database reader(file, SQLite::OPEN_READONLY, 5000);
+  Await([&] {
+    return !SQLite::Statement(reader, "SELECT 1 FROM queries WHERE job = 1").executeStep();
+  });
+  EXPECT_FALSE(SQLite::Statement(reader, "SELECT 1 FROM events").executeStep());
+  EXPECT_EQ(Watch(finished).failure, v1::ERROR_REASON_UNKNOWN_JOB);
+  EXPECT_FALSE(IsFinished(desk->Get(unfinished)));
+}
+
+// The checkpoints are false, which shows that the cells before them are not worked out again.
+TEST_F(JobsTest, ASumGoesOnFromItsCheckpointWithTheTimeThatWasLeft) {
+  Open();
+  const std::string sum = Submit(kSweep + R"(sweep {sum: "target"})");
+  const std::string late = Submit(R"(game {name: "binary-primes"} settings {name: "zeros" value: "1..9999"}
+                                     sweep {sum: "score"} budget {time_limit {seconds: 1000}})");
+  for (const std::string& id : {sum, late}) {
+    desk->store().Update(id, [](v1::Job& job) {
+      job.mutable_checkpoint()->set_cells(98);
+      job.mutable_checkpoint()->set_count(7);
+      job.mutable_checkpoint()->set_sum("100000000000000000000");
+      job.mutable_checkpoint()->set_seconds(1000);
+    });
+  }
+  Start();
+  const v1::Result result = Watch(sum).result;
+  EXPECT_EQ(result.sweep().sum(), "100000000000000000199");
+  EXPECT_EQ(result.sweep().count(), 9);
+  EXPECT_GE(result.seconds(), 1000);
+  EXPECT_EQ(Watch(late).failure, v1::ERROR_REASON_OUT_OF_TIME);
+}
+
+TEST_F(JobsTest, RowsAreNeitherLostNorRepeatedWhereverAJobWasCut) {
+  for (const std::string& query : {kSweep + "sweep {}", std::string(R"(game {name: "binary-primes"} lines {})")}) {
+    std::vector<v1::Row> rows;
+    Budget budget;
+    const v1::Result whole = Execute(QueryOf(query), budget, scheduler.shelf(), [&](v1::Row row) { rows.push_back(std::move(row)); });
+    for (const size_t kept : {size_t{1}, size_t{2}, rows.size() - 1, rows.size()}) {
+      Open();
+      const std::string id = Submit(query);
+      v1::Event stored;
+      stored.mutable_rows()->mutable_rows()->Add(rows.begin(), rows.begin() + static_cast<int>(kept));
+      const auto cut = [&](v1::Job& job) {
+        job.set_rows(kept);
+        if (!whole.has_sweep() || kept == 1) return;
+        job.mutable_checkpoint()->set_cells(kept - 1);
+        job.mutable_checkpoint()->set_count(kept - 1);
+      };
+      desk->store().Update(id, cut, {&stored, 1});
+      Start();
+      const Watched watched = Watch(id);
+      ASSERT_EQ(watched.rows.size(), rows.size());
+      for (size_t i = 0; i < rows.size(); ++i) EXPECT_EQ(watched.rows[i], rows[i].ShortDebugString());
+      EXPECT_EQ(watched.result.sweep().DebugString(), whole.sweep().DebugString());
+      EXPECT_EQ(watched.result.lines().count(), whole.lines().count());
+    }
+  }
+}
+
+TEST_F(JobsTest, ALastChanceIsTakenAloneAndAnOrderlyStopIsNoCrash) {
+  options.crashes = 3;
+  Open();
+  const std::array ids = {Submit(kSmall), Submit(kEndless), Submit(kSmall)};
+  Crash(ids[0], 3);
+  Crash(ids[1], 2);
+  Start();
+  EXPECT_EQ(Watch(ids[0]).failure, v1::ERROR_REASON_JOB_CRASHED);
+  Await([&] { return desk->Get(ids[1]).progress().positions() > 0; });
+  EXPECT_EQ(StateOf(ids[2]), v1::JOB_STATE_QUEUED);
+  Start();
+  EXPECT_TRUE(Watch(ids[2]).result.has_solve());
+  EXPECT_EQ(StateOf(ids[1]), v1::JOB_STATE_RUNNING);
+}
+
+TEST_F(JobsTest, TwoServersCannotShareAStore) {
+  Open();
+  EXPECT_THAT([&] { const JobStore second(folder); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr("another zermelod")));
+}
+
+TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
+  RunSql("CREATE TABLE recipes (name)");
+  ExpectRefusedUntouched("not a job store");
+  remove(file);
+  Open();
+  Submit(kSmall);
+  desk.reset();
+  const std::string good = Contents(file);
+  RunSql("PRAGMA user_version = 2");
+  ExpectRefusedUntouched("newer zermelod");
+
+  std::string altered = good;
+  altered[altered.rfind("binary-primes")] = 'B';
+  std::string holed = good;
+  holed.replace(8192, 100, 100, '\xff');
+  for (const std::string& bad : {altered, holed, good.substr(0, good.size() / 2), std::string(999, 'x')}) {
+    std::ofstream(file, std::ios::binary) << bad;
+    ExpectRefusedUntouched("is damaged");
+  }
+}
+
+// Never remake this dump: it stands for the stores that users have.
+TEST_F(JobsTest, AStoreOfVersion1IsStillReadAndResumed) {
+  RunSql(Contents(ZERMELO_SOURCE_DIR "/tests/data/stores/version-1.sql"));
+  options.retention = {};
+  Start();
+  const auto jobs = desk->List({}).jobs();
+  ASSERT_EQ(jobs.size(), 4);
+  EXPECT_EQ(Watch(jobs[3].id()).result.solve().score(), "-157");
+  EXPECT_EQ(jobs[3].idempotency_key(), "teaser");
+  EXPECT_EQ(Watch(jobs[2].id()).failure, v1::ERROR_REASON_OUT_OF_MEMORY);
+  const Watched resumed = Watch(jobs[1].id());
+  EXPECT_EQ(resumed.rows.size(), 1 + 60);
+  EXPECT_EQ(resumed.result.sweep().period(), 11);
+  EXPECT_EQ(desk->Get(jobs[1].id()).starts(), 2);
+  EXPECT_EQ(Watch(jobs[0].id()).rows.size(), 17);
+}
+
+}  // namespace
+}  // namespace zermelo::server
