@@ -24,6 +24,16 @@ if(ZERMELO_PROGRAMS)
   target_include_directories(e2e_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(e2e_tests PRIVATE ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
   add_dependencies(e2e_tests zermelo zermelod)
+  add_executable(zermelo_load benchmarks/load/main.cc benchmarks/load/rig.cc e2e/process.cc)
+  set_target_properties(zermelo_load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_definitions(zermelo_load PRIVATE ZERMELO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                  ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
+  target_link_libraries(zermelo_load PRIVATE zermelo_wire absl::strings absl::synchronization)
+  add_dependencies(zermelo_load zermelod)
+  add_test(NAME Jobs.SurviveKills
+           COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/kill_rounds.py
+                   $<TARGET_FILE_DIR:zermelo> --rounds 3)
+  set_tests_properties(Jobs.SurviveKills PROPERTIES TIMEOUT 300)
   add_test(NAME Differential.AgreesWithCPython
            COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py
                    $<TARGET_FILE_DIR:zermelo>)
