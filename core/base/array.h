@@ -52,6 +52,11 @@ class Array {
   void Extend(size_t size, T filler) {
     while (size_ < size) push_back(filler);
   }
+  // Takes no spare room. New items are zero bytes, unless they were once in use.
+  void Resize(size_t size) {
+    pages_.GrowTo(size * sizeof(T));
+    size_ = size;
+  }
   void Truncate(size_t size) { size_ = size; }
 
  private:

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,6 +10,15 @@
 namespace zermelo {
 
 using Words = std::span<const uint64_t>;
+
+// Quicker than memcmp on the few words of a position.
+inline bool SameWords(Words a, Words b) {
+  if (a.size() != b.size()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
 
 // Numbers distinct runs of words 0, 1, 2, ... as they are added, so that whatever is known of them
 // can live in plain arrays. Whole keys are compared: a collision is never a wrong answer.
@@ -26,28 +34,34 @@ class WordIndex {
   // Every key has `width` words, or any number if `width` is 0.
   WordIndex(size_t width, Budget& budget);
 
-  static uint32_t Hash(Words key) {
+  static uint64_t Hash(Words key) {
     uint64_t hash = key.size();
     for (const uint64_t word : key) {
       const __uint128_t product = __uint128_t{hash ^ word ^ kSalt} * kMultiplier;
       hash = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
     }
-    return static_cast<uint32_t>(hash * kMultiplier >> 32);
+    return hash * kMultiplier;
   }
 
-  // Starts loading the memory that a look-up will need.
-  void Prefetch(uint32_t hash) const { __builtin_prefetch(&slots_[hash >> shift_]); }
+  // These start loading what a look-up will need: its slot and, a little later, the likely key.
+  void PrefetchSlot(uint64_t hash) const { __builtin_prefetch(&slots_[Home(hash)]); }
+  void PrefetchKey(uint64_t hash) const {
+    const uint32_t slot = slots_[Probe(hash, [](Id /*id*/) { return true; })];
+    if (slot == 0) return;
+    width_ != 0 ? __builtin_prefetch(&words_[IdIn(slot) * width_])
+                : __builtin_prefetch(&starts_[IdIn(slot)]);
+  }
 
   std::optional<Id> Find(Words key) const { return Find(key, Hash(key)); }
-  std::optional<Id> Find(Words key, uint32_t hash) const {
-    const Slot& slot = slots_[SlotOf(key, hash)];
-    return slot.id_plus_one == 0 ? std::nullopt : std::optional(slot.id_plus_one - 1);
+  std::optional<Id> Find(Words key, uint64_t hash) const {
+    const uint32_t slot = slots_[SlotOf(key, hash)];
+    return slot == 0 ? std::nullopt : std::optional(IdIn(slot));
   }
 
   Added Add(Words key) { return Add(key, Hash(key)); }
-  Added Add(Words key, uint32_t hash) {
+  Added Add(Words key, uint64_t hash) {
     const size_t place = SlotOf(key, hash);
-    if (slots_[place].id_plus_one != 0) return {slots_[place].id_plus_one - 1, false};
+    if (slots_[place] != 0) return {IdIn(slots_[place]), false};
     return {Insert(key, hash, place), true};
   }
 
@@ -59,34 +73,35 @@ class WordIndex {
   Id size() const { return size_; }
 
  private:
-  // Keeping the hash spares a mismatch, and growth, from reading the key.
-  struct Slot {
-    uint32_t hash;
-    Id id_plus_one;  // 0 in an empty slot.
-  };
-
   static constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
   static constexpr uint64_t kSalt = 0x2545f4914f6cdd1d;
 
-  // The slot that holds `key`, or the empty one where it belongs.
-  size_t SlotOf(Words key, uint32_t hash) const {
-    for (size_t place = hash >> shift_;; place = (place + 1) & (slots_.size() - 1)) {
-      const Slot& slot = slots_[place];
-      if (slot.id_plus_one == 0) return place;
-      if (slot.hash == hash && Same((*this)[slot.id_plus_one - 1], key)) return place;
+  size_t Home(uint64_t hash) const { return (hash >> 32) * slots_.size() >> 32; }
+  Id IdIn(uint32_t slot) const { return (slot & id_mask_) - 1; }
+  uint32_t SlotFor(uint64_t hash, Id id) const {
+    return (static_cast<uint32_t>(hash) & ~id_mask_) | (id + 1);
+  }
+
+  // The first slot that is empty, or has this hash's bits and passes `test`.
+  template <typename Test>
+  size_t Probe(uint64_t hash, Test test) const {
+    for (size_t place = Home(hash);; place = place + 1 == slots_.size() ? 0 : place + 1) {
+      const uint32_t slot = slots_[place];
+      if (slot == 0) return place;
+      if ((slot ^ static_cast<uint32_t>(hash)) <= id_mask_ && test(IdIn(slot))) return place;
     }
   }
-  static bool Same(Words a, Words b) {
-    return a.size() == 1 ? b.size() == 1 && a[0] == b[0] : std::ranges::equal(a, b);
+  size_t SlotOf(Words key, uint64_t hash) const {
+    return Probe(hash, [&](Id id) { return SameWords((*this)[id], key); });
   }
-  Id Insert(Words key, uint32_t hash, size_t place);
-  void DoubleSlots();
+  Id Insert(Words key, uint64_t hash, size_t place);
+  void Grow();
 
-  Budget* budget_;
   size_t width_;
   Id size_ = 0;
-  int shift_;  // A hash's top bits choose its slot.
-  Array<Slot> slots_;
+  // A slot is 0 or  | as many bits of the hash as there is room for | id + 1 |
+  uint32_t id_mask_;
+  Array<uint32_t> slots_;
   Array<uint64_t> words_;
   Array<size_t> starts_;  // Where each key begins in words_, if widths vary.
 };

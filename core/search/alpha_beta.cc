@@ -4,193 +4,288 @@
 #include <bit>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/game/fault.h"
 
 namespace zermelo {
 namespace {
 
-constexpr int kSearchesBeforeWidening = 2;
+constexpr uint32_t kSearchesBeforeWidening = 2;
 
 // A game both deep and wide would fill memory with moves to try. Past this size a position keeps
 // one at a time, and makes its moves again for the next.
-constexpr size_t kRoomyPendingBytes = size_t{16} << 20;
+constexpr size_t kRoomyBytes = size_t{8} << 20;
+
+// Smaller searches are not worth telling other threads about.
+constexpr uint64_t kLeastMarked = 16;
+constexpr size_t kMostCheckedAtOnce = 16;
 
 }  // namespace
 
-template <typename Scale>
-AlphaBeta<Scale>::AlphaBeta(Expander& expander, const SearchOptions& options)
+template <typename Table>
+AlphaBeta<Table>::AlphaBeta(Expander& expander, Table& table)
     : expander_(expander),
-      options_(options),
-      table_(expander.traits().position_words, expander.budget()),
+      table_(table),
       frames_(expander.budget()),
-      pending_(expander.budget()),
-      pending_indices_(expander.budget()) {}
+      moves_(expander.budget()),
+      untried_(expander.budget()),
+      prepared_(expander.budget()) {}
 
-template <typename Scale>
-auto AlphaBeta<Scale>::Known(PositionView key) -> Bounds<Score> {
-  return Traced([&] { return Probe(key).bounds; }, [&] { return std::vector{CopyOf(key)}; });
-}
-
-template <typename Scale>
-auto AlphaBeta<Scale>::Search(PositionView key, const Score& alpha, const Score& beta,
-                              Watcher* watcher) -> Bounds<Score> {
-  const Bounds<Score> known = Known(key);
-  if (known.lower == known.upper || known.lower >= beta || known.upper <= alpha) return known;
-  table_.NextPass();
+template <typename Table>
+void AlphaBeta<Table>::Begin(PositionView key, const Score& alpha, const Score& beta,
+                             const SearchOptions& options) {
+  options_ = options;
+  marked_ = 0;
+  asking_.reset();
   frames_.clear();
-  probing_.clear();
-  DropPending(0);
-  pending_.Add(key, 0, false);
-  pending_indices_.push_back(0);
+  moves_.Truncate(0);
+  untried_.Truncate(0);
+  moves_.Add(key, 0, false);
   Enter(0, alpha, beta);
-  const Bounds<Score> found = Traced([&] { return Run(watcher); }, [&] { return Trail(); });
-  expander_.ReportVisits();
-  return {std::max(known.lower, found.lower), std::min(known.upper, found.upper)};
 }
 
-template <typename Scale>
-auto AlphaBeta<Scale>::Probe(PositionView key) -> Entry {
-  if (std::optional<Entry> entry = table_.Find(key)) return *std::move(entry);
-  try {
-    const std::optional<Integer> result = expander_.referee().Result(key);
-    if (result) return {{Scale::OfOutcome(*result), Scale::OfOutcome(*result)}};
-  } catch (const Error&) {
-    probing_ = CopyOf(key);
-    throw;
+template <typename Table>
+auto AlphaBeta<Table>::Advance(Watcher* watcher) -> std::optional<Bounds<Score>> {
+  is_blocked_ = false;
+  if (marks_ != nullptr) {
+    if (auto found = CatchUp(); found && Leave(*found, watcher)) return found;
   }
-  return {{Scale::Lowest(), Scale::Highest()}};
-}
-
-template <typename Scale>
-auto AlphaBeta<Scale>::Run(Watcher* watcher) -> Bounds<Score> {
-  while (true) {
+  size_t made = 0;
+  const absl::Cleanup count = [&] { table_.entries().Count(made); };
+  for (size_t step = 0; step < PositionTable::kMostUncounted && !is_blocked_; ++step) {
     Frame& frame = frames_.back();
     const bool is_cut = frame.best.lower >= frame.beta;
-    if (!is_cut && frame.next < pending_.size()) {
+    if (!is_cut && frame.next < untried_.size()) {
       TryNextMove(frame);
     } else if (!is_cut && frame.resume_at != kNoMore) {
       MakeMoves(frame);
-    } else {
-      const size_t move = frame.entered_by;
-      Bounds<Score> found = Leave();
-      if (frames_.empty()) return found;
-      Absorb(frames_.back(), pending_, move, found);
-      if constexpr (!Scale::kScored) {
-        const bool loses = pending_.goes_again(move) ? found.upper < 0 : found.lower > 0;
-        if (frames_.size() == 1 && loses && watcher != nullptr) {
-          watcher->OnLosingMove(pending_indices_[move]);
-        }
-      }
+    } else if (auto found = Store(frame, made); found && Leave(*found, watcher)) {
+      return found;
     }
   }
+  return std::nullopt;
+}
+
+template <typename Table>
+void AlphaBeta<Table>::ShareWith(BusyMarks* marks) {
+  marks_ = marks;
+  marked_ = 0;
+}
+
+template <typename Table>
+PositionView AlphaBeta<Table>::DeepestCosting(uint64_t positions) const {
+  size_t depth = frames_.size() - 1;
+  while (depth > 0 && positions_ - frames_[depth].positions_before < positions) --depth;
+  return KeyOf(frames_[depth]);
+}
+
+template <typename Table>
+std::vector<Position> AlphaBeta<Table>::Trail() const {
+  std::vector<Position> trail;
+  trail.reserve(frames_.size() + 1);
+  for (const Frame& frame : frames_) trail.push_back(CopyOf(KeyOf(frame)));
+  if (asking_) trail.push_back(CopyOf(moves_.target(*asking_)));
+  return trail;
 }
 
 // A search that is caught in a cycle goes round it for ever, so it is enough to compare each
 // position with the one at the last depth that is a power of two.
-template <typename Scale>
-void AlphaBeta<Scale>::Enter(size_t move, Score alpha, Score beta) {
+template <typename Table>
+void AlphaBeta<Table>::Enter(size_t move, Score alpha, Score beta) {
   const size_t depth = frames_.size();
   frames_.push_back({.alpha = std::move(alpha),
                      .beta = std::move(beta),
                      .best = {Scale::Lowest(), Scale::Lowest()},
                      .entered_by = move,
-                     .first_pending = pending_.size(),
-                     .next = pending_.size()});
+                     .first_move = moves_.size(),
+                     .first_untried = untried_.size(),
+                     .next = untried_.size(),
+                     .positions_before = positions_++});
   if (depth == 0 || expander_.traits().always_ends) return;
-  const size_t earlier = frames_[std::bit_floor(depth - 1)].entered_by;
-  if (std::ranges::equal(pending_.target(earlier), pending_.target(move))) {
+  if (SameWords(KeyOf(frames_[std::bit_floor(depth - 1)]), moves_.target(move))) {
     throw Repetition(kScoredGameRepeats, Trail());
   }
 }
 
-template <typename Scale>
-void AlphaBeta<Scale>::TryNextMove(Frame& frame) {
-  const size_t move = frame.next++;
-  const Entry child = Probe(pending_.target(move));
-  if (Absorb(frame, pending_, move, child.bounds)) return;
-  if (options_.widen && child.searches >= kSearchesBeforeWidening) {
-    return Enter(move, Scale::Lowest(), Scale::Highest());
+template <typename Table>
+void AlphaBeta<Table>::TryNextMove(Frame& frame) {
+  const size_t place = frame.next++;
+  const size_t move = untried_[place];
+  const PositionView key = moves_.target(move);
+  const auto known = table_.Find(key, table_.Prepare(key));
+  if (known && Absorb(frame, move, known->bounds)) return;
+  const bool is_first = place == frame.first_untried && options_.look_ahead;
+  if (marks_ != nullptr && !is_first && place < frame.first_put_off &&
+      marks_->Has(WordIndex::Hash(key))) {
+    untried_.push_back(move);
+    return;
   }
-  const Integer points = pending_.points(move);
-  const bool again = pending_.goes_again(move);
+  if (options_.widen && known && known->searches >= kSearchesBeforeWidening) {
+    Enter(move, Scale::Lowest(), Scale::Highest());
+    return;
+  }
+  const Integer points = PointsOf(move);
+  const bool again = moves_.goes_again(move);
   Score from_alpha = Scale::Down(std::max(frame.alpha, frame.best.lower), points, again);
   Score from_beta = Scale::Down(frame.beta, points, again);
   if (!again) std::swap(from_alpha, from_beta);
   Enter(move, std::move(from_alpha), std::move(from_beta));
 }
 
-template <typename Scale>
-void AlphaBeta<Scale>::MakeMoves(Frame& frame) {
-  DropPending(frame.first_pending);
-  frame.next = frame.first_pending;
-  const size_t first = frame.resume_at;
-  const size_t most = options_.look_ahead || first > 0 ? kNoMore : 1;
-  const MoveList& moves = expander_.Moves(pending_.target(frame.entered_by), first, most);
-  frame.resume_at = moves.size() == most ? first + most : kNoMore;
-  if (first == 0 && moves.empty()) {
-    const Integer outcome = expander_.referee().Stuck(pending_.target(frame.entered_by));
-    frame.best = {Scale::OfOutcome(outcome), Scale::OfOutcome(outcome)};
+template <typename Table>
+void AlphaBeta<Table>::MakeMoves(Frame& frame) {
+  moves_.Truncate(frame.first_move);
+  untried_.Truncate(frame.next = frame.first_untried);
+  const bool is_crowded = moves_.bytes() > kRoomyBytes;
+  const size_t dealt_with = frame.resume_at;
+  const size_t most = options_.look_ahead || dealt_with > 0 ? kNoMore : 1;
+  expanding_.assign(KeyOf(frame).begin(), KeyOf(frame).end());
+  expander_.AddMoves(expanding_, moves_, options_.backwards ? 0 : dealt_with, most);
+  const size_t count = moves_.size() - frame.first_move;
+  if (count == 0 && dealt_with == 0) {
+    const Score outcome = Scale::OfOutcome(expander_.referee().Stuck(expanding_));
+    frame.best = {outcome, outcome};
   }
-
-  for (size_t i = 0; i < moves.size(); ++i) table_.Prefetch(moves.target(i));
-  for (size_t i = 0; i < moves.size(); ++i) {
-    if (Absorb(frame, moves, i, Probe(moves.target(i)).bounds)) {
-      if (frame.best.lower < frame.beta) continue;
-      frame.resume_at = first;  // Some moves were not tried.
-      return;
-    }
-    if (pending_.size() > frame.first_pending && pending_.bytes() > kRoomyPendingBytes) {
-      frame.resume_at = std::min(frame.resume_at, first + i);
-    } else {
-      pending_.Add(moves.target(i), moves.points(i), moves.goes_again(i));
-      pending_indices_.push_back(first + i);
-    }
-  }
+  if (!LookAhead(frame, options_.backwards ? dealt_with : 0)) return;
+  frame.resume_at = count == most ? 1 : kNoMore;
+  if (is_crowded && untried_.size() > frame.first_untried) KeepOneMove(frame, dealt_with);
+  frame.first_put_off = untried_.size();
 }
 
-// If what is known of the move's target is all that the frame needs, takes it and returns true.
-template <typename Scale>
-bool AlphaBeta<Scale>::Absorb(Frame& frame, const MoveList& moves, size_t move,
-                              const Bounds<Score>& child) {
-  const Integer points = moves.points(move);
-  const bool again = moves.goes_again(move);
-  Score lower = Scale::Up(again ? child.lower : child.upper, points, again);
-  Score upper = Scale::Up(again ? child.upper : child.lower, points, again);
-  if (lower != upper && lower < frame.beta && upper > std::max(frame.alpha, frame.best.lower)) {
-    return false;
+// Lists the moves just made that need a search, but for the first `skipped`. Returns false if one
+// cuts the search off. The table is cheaper to ask than the rules, so it is asked about all first.
+template <typename Table>
+bool AlphaBeta<Table>::LookAhead(Frame& frame, size_t skipped) {
+  const size_t end = moves_.size();
+  const size_t count = end - frame.first_move - skipped;
+  const size_t first = options_.backwards ? end - 1 - skipped : frame.first_move;
+  const size_t stride = options_.backwards ? -1 : 1;
+  prepared_.Truncate(0);
+  prepared_.MakeRoom(count);
+  uint64_t* prepared = prepared_.begin();
+  for (size_t i = 0; i < count; ++i)
+    prepared[i] = table_.Prepare(moves_.target(first + i * stride));
+
+  size_t open = 0;  // From here on prepared[..open) is  | move | is it in the table |
+  for (size_t i = 0, move = first; i < count; ++i, move += stride) {
+    const auto known = table_.Find(moves_.target(move), prepared[i]);
+    if (!known || !Absorb(frame, move, known->bounds)) {
+      prepared[open++] = move << 1 | (known ? 1 : 0);
+    } else if (frame.best.lower >= frame.beta) {
+      return false;
+    }
   }
-  if (lower > frame.best.lower) frame.best.lower = std::move(lower);
-  if (upper > frame.best.upper) frame.best.upper = std::move(upper);
+  for (size_t i = 0; i < open; ++i) {
+    const size_t move = prepared[i] >> 1;
+    const std::optional<Integer> result = (prepared[i] & 1) != 0 ? std::nullopt : ResultAfter(move);
+    if (result) {
+      Absorb(frame, move, {Scale::OfOutcome(*result), Scale::OfOutcome(*result)});
+      if (frame.best.lower >= frame.beta) return false;
+    } else {
+      untried_.push_back(move);
+    }
+  }
   return true;
 }
 
-template <typename Scale>
-auto AlphaBeta<Scale>::Leave() -> Bounds<Score> {
-  Frame& frame = frames_.back();
-  Bounds<Score> found = std::move(frame.best);
-  if (frame.next < pending_.size() || frame.resume_at != kNoMore) found.upper = Scale::Highest();
-  table_.Tighten(pending_.target(frame.entered_by), found);
-  DropPending(frame.first_pending);
-  frames_.pop_back();
+template <typename Table>
+std::optional<Integer> AlphaBeta<Table>::ResultAfter(size_t move) {
+  asking_ = move;
+  std::optional<Integer> result = expander_.referee().Result(moves_.target(move));
+  asking_.reset();
+  return result;
+}
+
+template <typename Table>
+void AlphaBeta<Table>::KeepOneMove(Frame& frame, size_t dealt_with) {
+  const size_t kept = untried_[frame.first_untried];
+  if (untried_.size() > frame.first_untried + 1) {
+    const size_t second = untried_[frame.first_untried + 1];
+    frame.resume_at =
+        options_.backwards ? moves_.size() - 1 - second : dealt_with + second - frame.first_move;
+  }
+  const Position target = CopyOf(moves_.target(kept));
+  const Integer points = PointsOf(kept);
+  const bool again = moves_.goes_again(kept);
+  moves_.Truncate(frame.first_move);
+  moves_.Add(target, points, again);
+  untried_.Truncate(frame.first_untried);
+  untried_.push_back(frame.first_move);
+}
+
+// If what is known of the move's target is all that the frame needs, takes it and returns true.
+template <typename Table>
+[[gnu::always_inline]] inline bool AlphaBeta<Table>::Absorb(Frame& frame, size_t move,
+                                                            const Bounds<Score>& child) {
+  const Integer points = PointsOf(move);
+  const bool again = moves_.goes_again(move);
+  Bounds<Score> worth = {Scale::Up(again ? child.lower : child.upper, points, again),
+                         Scale::Up(again ? child.upper : child.lower, points, again)};
+  if (!worth.Settle(std::max(frame.alpha, frame.best.lower), frame.beta)) return false;
+  if (worth.lower > frame.best.lower) frame.best.lower = std::move(worth.lower);
+  if (worth.upper > frame.best.upper) frame.best.upper = std::move(worth.upper);
+  return true;
+}
+
+template <typename Table>
+auto AlphaBeta<Table>::Store(const Frame& frame, size_t& made) -> std::optional<Bounds<Score>> {
+  Bounds<Score> found = frame.best;
+  if (frame.next < untried_.size() || frame.resume_at != kNoMore) found.upper = Scale::Highest();
+  const auto work = static_cast<int>(std::bit_width(positions_ - frame.positions_before));
+  is_blocked_ = !table_.Tighten(KeyOf(frame), found, work, made);
+  if (is_blocked_) return std::nullopt;
   return found;
 }
 
-template <typename Scale>
-void AlphaBeta<Scale>::DropPending(size_t from) {
-  pending_.Truncate(from);
-  pending_indices_.Truncate(from);
+// Hands what was found of the top position to the one before it. Returns whether that was the root.
+template <typename Table>
+bool AlphaBeta<Table>::Leave(const Bounds<Score>& found, Watcher* watcher) {
+  const size_t move = frames_.back().entered_by;
+  Pop();
+  if (frames_.empty()) return true;
+  Absorb(frames_.back(), move, found);
+  if constexpr (!Scale::kScored) {
+    if (frames_.size() == 1 && watcher != nullptr && options_.look_ahead &&
+        (moves_.goes_again(move) ? found.upper < 0 : found.lower > 0)) {
+      watcher->OnLosingMove(move - frames_[0].first_move);
+    }
+  }
+  return false;
 }
 
-template <typename Scale>
-std::vector<Position> AlphaBeta<Scale>::Trail() const {
-  std::vector<Position> trail;
-  trail.reserve(frames_.size() + 1);
-  for (const Frame& frame : frames_) trail.push_back(CopyOf(pending_.target(frame.entered_by)));
-  if (!probing_.empty()) trail.push_back(probing_);
-  return trail;
+template <typename Table>
+void AlphaBeta<Table>::Pop() {
+  const Frame& frame = frames_.back();
+  if (marked_ == frames_.size()) {
+    marks_->Clear(WordIndex::Hash(KeyOf(frame)));
+    --marked_;
+  }
+  moves_.Truncate(frame.first_move);
+  untried_.Truncate(frame.first_untried);
+  frames_.pop_back();
 }
 
-template class AlphaBeta<DistanceScale>;
-template class AlphaBeta<PointsScale>;
+// Marks the positions that have proved long. If another thread has settled one of them, goes back
+// to it, and gives its bounds.
+template <typename Table>
+auto AlphaBeta<Table>::CatchUp() -> std::optional<Bounds<Score>> {
+  while (marked_ < frames_.size() &&
+         positions_ - frames_[marked_].positions_before >= kLeastMarked) {
+    marks_->Set(WordIndex::Hash(KeyOf(frames_[marked_++])));
+  }
+  for (size_t left = std::min(marked_, kMostCheckedAtOnce); left > 0; --left) {
+    checked_ = checked_ + 1 < marked_ ? checked_ + 1 : 0;
+    const Frame& frame = frames_[checked_];
+    const auto known = table_.Find(KeyOf(frame), table_.Prepare(KeyOf(frame)));
+    if (!known || !known->bounds.Settle(frame.alpha, frame.beta)) continue;
+    while (frames_.size() > checked_ + 1) Pop();
+    return known->bounds;
+  }
+  return std::nullopt;
+}
+
+template class AlphaBeta<WinnerTable>;
+template class AlphaBeta<BoundsTable<DistanceScale>>;
+template class AlphaBeta<BoundsTable<PointsScale>>;
 
 }  // namespace zermelo

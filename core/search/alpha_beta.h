@@ -8,9 +8,10 @@
 #include "core/base/array.h"
 #include "core/game/move_list.h"
 #include "core/game/solver.h"
-#include "core/search/bounds_table.h"
+#include "core/search/busy_marks.h"
 #include "core/search/expander.h"
-#include "core/search/scales.h"
+#include "core/search/tables/bounds_table.h"
+#include "core/search/tables/winner_table.h"
 
 namespace zermelo {
 
@@ -21,64 +22,95 @@ struct SearchOptions {
   // Find the exact value of a position that one pass keeps coming back to with different windows.
   // That keeps the work linear in the number of positions.
   bool widen = false;
+  // Try the rules' last move first. It needs `look_ahead`.
+  bool backwards = false;
 };
 
-// Fail-soft alpha-beta in the rules' own move order, with a table of bounds. Its stack is on the
-// heap.
-template <typename Scale>
+// One thread's fail-soft alpha-beta, which runs a few steps at a time. Its stack is on the heap.
+//
+// Threads that share a table all search from the root. Each leaves until last a move that another
+// is busy with, unless it is the first, and gives up a position once the table has settled it.
+template <typename Table>
 class AlphaBeta {
  public:
-  using Score = typename Scale::Score;
+  using Scale = Table::Scale;
+  using Score = Table::Score;
 
-  AlphaBeta(Expander& expander, const SearchOptions& options);
+  AlphaBeta(Expander& expander, Table& table);
 
-  // What is known of `key` without a search.
-  Bounds<Score> Known(PositionView key);
+  // Referee::Result must give nothing for `key`.
+  void Begin(PositionView key, const Score& alpha, const Score& beta, const SearchOptions& options);
 
-  // Records what the caller has proved by other means.
-  void Assume(PositionView key, const Bounds<Score>& bounds) { table_.Tighten(key, bounds); }
+  // At the end, gives bounds that are exact, or show that value <= alpha, or that value >= beta.
+  // Throws Repetition if it runs into a cycle; no value that depended on one is ever stored.
+  std::optional<Bounds<Score>> Advance(Watcher* watcher = nullptr);
 
-  // Returns bounds that are exact, or show that value <= alpha, or that value >= beta.
-  // Throws Repetition if the search runs into a cycle. No value that depended on one is ever
-  // stored.
-  Bounds<Score> Search(PositionView key, const Score& alpha, const Score& beta,
-                       Watcher* watcher = nullptr);
+  // If it cannot advance until the table has made room: the key that it has to store.
+  std::optional<PositionView> blocked_by() const {
+    return is_blocked_ ? std::optional(KeyOf(frames_.back())) : std::nullopt;
+  }
+
+  // Null while it searches alone.
+  void ShareWith(BusyMarks* marks);
+
+  uint64_t positions() const { return positions_; }
+  size_t depth() const { return frames_.size(); }
+  // The deepest position being searched that has taken at least this many, or else the root.
+  PositionView DeepestCosting(uint64_t positions) const;
+  // The way to where it is, or to where the rules failed.
+  std::vector<Position> Trail() const;
 
  private:
-  using Entry = typename BoundsTable<Scale>::Entry;
   static constexpr size_t kNoMore = SIZE_MAX;
 
-  // A position being searched. The moves that it has yet to try are pending_[next..].
+  // A position being searched. The moves that it has yet to try are those in untried_[next..].
   struct Frame {
     Score alpha;
     Score beta;
     Bounds<Score> best;  // Over the moves tried so far.
-    size_t entered_by;   // The move in pending_ that leads here.
-    size_t first_pending;
+    size_t entered_by;   // The move in moves_ that leads here.
+    size_t first_move;
+    size_t first_untried;
     size_t next;
-    size_t resume_at = 0;  // The index of the first move that is still to be made, or kNoMore.
+    size_t first_put_off = 0;  // In untried_.
+    size_t resume_at = 0;      // How many moves have been dealt with, or kNoMore if all have.
+    uint64_t positions_before;
   };
 
-  Entry Probe(PositionView key);
-  Bounds<Score> Run(Watcher* watcher);
+  PositionView KeyOf(const Frame& frame) const { return moves_.target(frame.entered_by); }
+  Integer PointsOf(size_t move) const { return Scale::kScored ? moves_.points(move) : Integer(); }
+
   void Enter(size_t move, Score alpha, Score beta);
   void TryNextMove(Frame& frame);
   void MakeMoves(Frame& frame);
-  bool Absorb(Frame& frame, const MoveList& moves, size_t move, const Bounds<Score>& child);
-  Bounds<Score> Leave();
-  void DropPending(size_t from);
-  std::vector<Position> Trail() const;
+  bool LookAhead(Frame& frame, size_t skipped);
+  std::optional<Integer> ResultAfter(size_t move);
+  void KeepOneMove(Frame& frame, size_t dealt_with);
+  bool Absorb(Frame& frame, size_t move, const Bounds<Score>& child);
+  std::optional<Bounds<Score>> Store(const Frame& frame, size_t& made);
+  bool Leave(const Bounds<Score>& found, Watcher* watcher);
+  void Pop();
+  std::optional<Bounds<Score>> CatchUp();
 
   Expander& expander_;
+  Table& table_;
   SearchOptions options_;
-  BoundsTable<Scale> table_;
   ChargedVector<Frame> frames_;
-  MoveList pending_;
-  Array<size_t> pending_indices_;  // Of each pending move, among its position's.
-  Position probing_;  // Set while the rules are asked about a position that has no frame.
+  MoveList moves_;
+  Array<size_t> untried_;
+  Array<uint64_t> prepared_;  // For the table: of the moves just made.
+  Position expanding_;
+  std::optional<size_t> asking_;  // The move whose target the rules are being asked about.
+  uint64_t positions_ = 0;
+  bool is_blocked_ = false;
+
+  BusyMarks* marks_ = nullptr;
+  size_t marked_ = 0;   // That many frames, from the root.
+  size_t checked_ = 0;  // The next of those to look up.
 };
 
-extern template class AlphaBeta<DistanceScale>;
-extern template class AlphaBeta<PointsScale>;
+extern template class AlphaBeta<WinnerTable>;
+extern template class AlphaBeta<BoundsTable<DistanceScale>>;
+extern template class AlphaBeta<BoundsTable<PointsScale>>;
 
 }  // namespace zermelo

@@ -14,7 +14,7 @@ std::unique_ptr<Solver> ChooseSolver(const Game& game, Goal goal, Budget& budget
 std::unique_ptr<Solver> NewGeneralSolver(const Game& game, Goal goal, Budget& budget) {
   if (game.traits().scored) return NewScoreSolver(game, budget);
   if (game.part_game() != nullptr && goal == Goal::kValue) return NewSumSolver(game, budget);
-  return NewOutcomeSolver(game.NewReferee(budget), game.traits(), goal, budget);
+  return NewOutcomeSolver(game, goal, budget);
 }
 
 }  // namespace zermelo

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <ranges>
+#include <span>
 #include <utility>
 
+#include "core/search/ply.h"
 #include "core/search/retrograde.h"
 #include "core/search/scales.h"
 #include "core/search/state_space.h"
@@ -15,71 +18,14 @@ namespace {
 
 using Id = StateSpace::Id;
 
-// The ways of playing some number of plies, merged by the position and the margin that they reach.
-class Ply {
- public:
-  struct Arrival {
-    Id id;
-    Integer margin;  // The first player's lead, counted from the root.
-    Integer ways;
-  };
-
-  explicit Ply(Budget& budget)
-      : arrivals_(budget), first_of_(budget), others_(0, budget), place_of_(budget), big_(budget) {}
-
-  void Add(Id id, const Integer& margin, const Integer& ways) {
-    first_of_.Extend(id + 1, 0);
-    uint32_t* place = &first_of_[id];
-    if (*place == 0) {
-      ++positions_;
-    } else if (arrivals_[*place - 1].margin != margin) {
-      Position key = {id};
-      AppendInteger(margin, key);
-      const Id other = others_.Add(key).id;
-      place_of_.Extend(other + 1, 0);
-      place = &place_of_[other];
-    }
-    if (*place == 0) {
-      big_.Add(margin.heap_bytes());
-      arrivals_.push_back({id, margin, 0});
-      *place = static_cast<uint32_t>(arrivals_.size());
-    }
-    Integer& total = arrivals_[*place - 1].ways;
-    big_.Remove(total.heap_bytes());
-    total += ways;
-    big_.Add(total.heap_bytes());
-  }
-
-  void Clear(Budget& budget) {
-    for (const Arrival& arrival : arrivals_) first_of_[arrival.id] = 0;
-    arrivals_.clear();
-    if (others_.size() > 0) others_ = WordIndex(0, budget);
-    place_of_.Truncate(0);
-    big_.Clear();
-    positions_ = 0;
-  }
-
-  const ChargedVector<Arrival>& arrivals() const { return arrivals_; }
-  uint64_t positions() const { return positions_; }
-
- private:
-  ChargedVector<Arrival> arrivals_;
-  // Places in arrivals_, counted from 1: of each position's first margin, and of any further ones.
-  Array<uint32_t> first_of_;
-  WordIndex others_;
-  Array<uint32_t> place_of_;
-  Lease big_;
-  uint64_t positions_ = 0;
-};
-
 class Enumeration {
  public:
   Enumeration(const Game& game, PositionView root, Integer margin, const CensusOptions& options,
-              Budget& budget)
+              Budget& budget, const SearchTuning& tuning)
       : budget_(budget),
         options_(options),
         traits_(game.traits()),
-        space_(game, root, budget),
+        space_(game, root, budget, tuning),
         root_margin_(std::move(margin)) {
     if (traits_.scored) tree_.first_best = tree_.second_best = 0;
   }
@@ -96,7 +42,7 @@ class Enumeration {
     }
     if (options_.values) {
       budget_.progress().SetPhase("solving every position");
-      census.values = *census.cyclic ? SolveWithCycles() : SolveBackwards();
+      census.values = *census.cyclic ? SolveWithCycles() : SolveBackwards(census.by_ply);
     }
     return census;
   }
@@ -106,47 +52,57 @@ class Enumeration {
   // everything. The first move that does not makes it survey the whole game before going on.
   std::vector<uint64_t> CountPlies() {
     Array<uint64_t> by_ply(budget_);
-    auto now = std::make_unique<Ply>(budget_);
-    auto next = std::make_unique<Ply>(budget_);
+    auto now = std::make_unique<Ply>(traits_.scored, budget_);
+    auto next = std::make_unique<Ply>(traits_.scored, budget_);
     now->Add(StateSpace::kRoot, 0, 1);
     while (now->positions() > 0) {
       by_ply.push_back(now->positions());
       if (options_.depth && by_ply.size() > *options_.depth) break;
       const Id known = space_.size();
-      for (const Ply::Arrival& arrival : now->arrivals()) Follow(arrival, *next);
+      next->Reset(known);
+      space_.Explore(
+          now->size(), [&](size_t arrival) { return now->id(arrival); },
+          [&](const Expansions& batch) { Follow(batch, *now, *next); });
       if (!options_.depth && !survey_ && next->positions() != space_.size() - known) {
         survey_ = space_.Complete();
         if (survey_->cyclic) return {};
         budget_.progress().SetPhase("counting games");
       }
-      now->Clear(budget_);
       std::swap(now, next);
     }
     return {by_ply.begin(), by_ply.end()};
   }
 
-  void Follow(const Ply::Arrival& arrival, Ply& next) {
-    const bool second_moves = TurnOf(space_[arrival.id]) == 1;
-    const auto with = [&](const Integer& points) {
-      return second_moves ? arrival.margin - points : arrival.margin + points;
-    };
-    const std::optional<Integer> outcome = space_.Expand(arrival.id);
-    tree_.nodes += arrival.ways;
-    if (outcome) CountEnding(arrival, root_margin_ + with(*outcome));
-    for (size_t i = 0; i < space_.targets().size(); ++i) {
-      // Counting to a depth needs neither margins nor ways.
-      options_.depth ? next.Add(space_.targets()[i], 0, 0)
-                     : next.Add(space_.targets()[i], with(space_.moves().points(i)), arrival.ways);
+  void Follow(const Expansions& batch, const Ply& now, Ply& next) {
+    for (const Id target : batch.targets) next.Prefetch(target);
+    if (options_.depth) {  // That needs neither margins nor ways.
+      for (const Id target : batch.targets) next.Add(target, 0, 0);
+      return;
+    }
+    for (size_t arrival = batch.first; const Expansions::Item& item : batch.items) {
+      const Integer ways = now.ways(arrival);
+      const auto with = [&](const Integer& points) {
+        if (points.sign() == 0) return now.margin(arrival);
+        const bool second_moves = TurnOf(space_[now.id(arrival)]) == 1;
+        return second_moves ? now.margin(arrival) - points : now.margin(arrival) + points;
+      };
+      tree_.nodes += ways;
+      if (item.outcome) {
+        if (now.is_first(arrival)) ++endings_;
+        CountEnding(ways, root_margin_ + with(*item.outcome));
+      }
+      for (size_t i = item.begin; i < item.end; ++i) {
+        next.Add(batch.targets[i], with(batch.moves.points(i)), ways);
+      }
+      ++arrival;
     }
   }
 
-  void CountEnding(const Ply::Arrival& arrival, const Integer& margin) {
-    is_ending_.Extend(arrival.id + 1, false);
-    if (!std::exchange(is_ending_[arrival.id], true)) ++endings_;
-    tree_.games += arrival.ways;
-    if (margin > 0) tree_.first_wins += arrival.ways;
-    if (margin < 0) tree_.second_wins += arrival.ways;
-    if (margin == 0) tree_.draws += arrival.ways;
+  void CountEnding(const Integer& ways, const Integer& margin) {
+    tree_.games += ways;
+    if (margin > 0) tree_.first_wins += ways;
+    if (margin < 0) tree_.second_wins += ways;
+    if (margin == 0) tree_.draws += ways;
     if (!traits_.scored) return;
     tree_.first_best = std::max(*tree_.first_best, margin);
     tree_.second_best = std::max(*tree_.second_best, -margin);
@@ -158,24 +114,50 @@ class Enumeration {
     if (sign < 0) ++counts.lost;
   }
 
-  ValueCounts SolveBackwards() {
-    ValueCounts counts;
-    PointsScale scale(budget_);
-    Array<PointsScale::Stored> values(budget_, space_.size());
-    for (Id left = space_.size(); left-- > 0;) {
-      budget_.progress().SetFraction(1 - static_cast<double>(left) / space_.size());
-      const Id id = survey_ ? survey_->order[left] : left;
-      const std::optional<Integer> outcome = space_.Expand(id);
-      PointsScale::Score best = outcome ? PointsScale::OfOutcome(*outcome) : PointsScale::Lowest();
-      for (size_t i = 0; i < space_.targets().size(); ++i) {
-        best =
-            std::max(best, PointsScale::Up(scale.Unpack(values[space_.targets()[i]]),
-                                           space_.moves().points(i), space_.moves().goes_again(i)));
-      }
-      values[id] = scale.Pack(best);
-      Count(best.finite.sign(), counts);
+  // Calls `solve(id, item, batch)` for each position after those that it leads to, from many
+  // threads.
+  template <typename Solve>
+  void GoBackwards(std::span<const uint64_t> by_ply, Solve solve) {
+    const std::span<const uint64_t> levels = survey_ ? survey_->level_sizes : by_ply;
+    size_t first = space_.size();
+    for (const uint64_t count : std::views::reverse(levels)) {
+      budget_.progress().SetFraction(1 - static_cast<double>(first) / space_.size());
+      first -= count;
+      const auto id_at = [&](size_t place) {
+        return survey_ ? survey_->order[first + place] : static_cast<Id>(first + place);
+      };
+      space_.Revisit(count, id_at, [&](const Expansions& batch) {
+        for (size_t i = 0; i < batch.items.size(); ++i)
+          solve(id_at(batch.first + i), batch.items[i], batch);
+      });
     }
-    return counts;
+  }
+
+  ValueCounts SolveBackwards(std::span<const uint64_t> by_ply) {
+    Array<int8_t> signs(budget_, space_.size());
+    PointsScale scale(budget_);
+    Array<PointsScale::Stored> scores(budget_, traits_.scored ? space_.size() : 0);
+    const auto find_winner = [&](Id id, const Expansions::Item& item, const Expansions& batch) {
+      int best = item.outcome ? item.outcome->sign() : kLoss;
+      for (size_t i = item.begin; i < item.end; ++i) {
+        best = std::max(best, signs[batch.targets[i]] * (batch.moves.goes_again(i) ? 1 : -1));
+      }
+      signs[id] = static_cast<int8_t>(best);
+    };
+    const auto find_score = [&](Id id, const Expansions::Item& item, const Expansions& batch) {
+      auto best = item.outcome ? PointsScale::OfOutcome(*item.outcome) : PointsScale::Lowest();
+      for (size_t i = item.begin; i < item.end; ++i) {
+        best = std::max(best, PointsScale::Up(scale.Unpack(scores[batch.targets[i]]),
+                                              batch.moves.points(i), batch.moves.goes_again(i)));
+      }
+      scores[id] = scale.Pack(best);
+      signs[id] = static_cast<int8_t>(best.finite.sign());
+    };
+    traits_.scored ? GoBackwards(by_ply, find_score) : GoBackwards(by_ply, find_winner);
+    const auto count = [&](int sign) {
+      return static_cast<uint64_t>(std::ranges::count(signs, sign));
+    };
+    return {count(kWin), count(kLoss), count(kDraw)};
   }
 
   ValueCounts SolveWithCycles() {
@@ -195,20 +177,19 @@ class Enumeration {
   Integer root_margin_;
   std::optional<StateSpace::Survey> survey_;
   TreeCounts tree_;
-  Array<bool> is_ending_{budget_};
   uint64_t endings_ = 0;
 };
 
 }  // namespace
 
 Census Enumerate(const Game& game, PositionView root, const Integer& margin,
-                 const CensusOptions& options, Budget& budget) {
+                 const CensusOptions& options, Budget& budget, const SearchTuning& tuning) {
   if (!options.depth) {
     const double positions = game.LeastSizeFrom(root).positions;
     budget.Require(positions * 8 * static_cast<double>(root.size() + 2),
                    fmt::format("a census of {:.2g} positions or more", positions));
   }
-  return Enumeration(game, root, margin, options, budget).Run();
+  return Enumeration(game, root, margin, options, budget, tuning).Run();
 }
 
 }  // namespace zermelo

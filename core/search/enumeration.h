@@ -6,6 +6,7 @@
 
 #include "core/base/integer.h"
 #include "core/game/game.h"
+#include "core/search/tuning.h"
 
 namespace zermelo {
 
@@ -44,6 +45,6 @@ struct Census {
 
 // Counts what can be reached from `root`, where the first player already leads by `margin`.
 Census Enumerate(const Game& game, PositionView root, const Integer& margin,
-                 const CensusOptions& options, Budget& budget);
+                 const CensusOptions& options, Budget& budget, const SearchTuning& tuning = {});
 
 }  // namespace zermelo

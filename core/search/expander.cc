@@ -6,55 +6,60 @@ namespace zermelo {
 
 Expander::Expander(std::unique_ptr<Referee> referee, const Traits& traits, Turn turn,
                    Budget& budget)
-    : referee_(std::move(referee)),
+    : turn_(turn),
+      referee_(std::move(referee)),
       traits_(traits),
-      first_word_mask_(turn == Turn::kKeep || traits.turn_matters ? ~uint64_t{0} : ~uint64_t{1}),
+      key_shape_{.words = traits.position_words,
+                 .has_turn = turn == Turn::kKeep || traits.turn_matters},
       budget_(budget),
-      moves_(budget),
-      spare_(budget) {}
+      unmerged_(budget) {}
+
+Expander::Expander(const Game& game, Turn turn, Budget& budget)
+    : Expander(game.NewReferee(budget), game.traits(), turn, budget) {
+  game_ = &game;
+  if (const std::optional<Storage> storage = game.storage(); storage && key_shape_.words > 0) {
+    key_shape_.last_bits = storage->fixed_bits - 64 * (key_shape_.words - 1);
+  }
+}
 
 Position Expander::KeyOf(PositionView position) {
   Position key = CopyOf(position);
   if (traits_.has_symmetry) referee_->Canonicalize(key);
-  key[0] &= first_word_mask_;
+  if (!key_shape_.has_turn) key[0] &= ~uint64_t{1};
   return key;
 }
 
-const MoveList& Expander::Moves(PositionView key, size_t first, size_t most) {
-  constexpr uint64_t kVisitsPerReport = 64;
+void Expander::AddMoves(PositionView key, MoveList& moves, size_t first, size_t most) {
+  constexpr uint64_t kVisitsPerReport = 256;
   budget_.Poll();
   if (first == 0 && ++unreported_ >= kVisitsPerReport) ReportVisits();
-  moves_.Truncate(0);
-  referee_->MovesFrom(key, first, [&](const MoveView& move) {
-    moves_.Add(move.target, move.points, TurnOf(move.target) == TurnOf(key));
-    moves_.mutable_target(moves_.size() - 1)[0] &= first_word_mask_;
-    return moves_.size() < most;
+  unmerged_.Truncate(0);
+  MoveList& made = traits_.has_symmetry ? unmerged_ : moves;
+  const uint64_t mask = key_shape_.has_turn ? ~uint64_t{0} : ~uint64_t{1};
+  referee_->MovesFrom(key, first, [&made, &most, mask, turn = TurnOf(key)](const MoveView& move) {
+    made.Add(move.target, move.points, TurnOf(move.target) == turn);
+    made.mutable_target(made.size() - 1)[0] &= mask;
+    return --most > 0;
   });
-  if (traits_.has_symmetry) CanonicalizeTargets();
-  return moves_;
+  for (size_t i = 0; i < unmerged_.size(); ++i) {
+    moves.Add(KeyOf(unmerged_.target(i)), unmerged_.points(i), unmerged_.goes_again(i));
+  }
 }
 
-std::optional<Integer> Expander::Expand(PositionView key) {
+std::optional<Integer> Expander::Expand(PositionView key, MoveList& moves) {
   if (std::optional<Integer> result = referee_->Result(key)) {
     budget_.Poll();
     ++unreported_;
-    moves_.Truncate(0);
     return result;
   }
-  if (Moves(key).empty()) return referee_->Stuck(key);
+  const size_t before = moves.size();
+  AddMoves(key, moves);
+  if (moves.size() == before) return referee_->Stuck(key);
   return std::nullopt;
 }
 
 void Expander::ReportVisits() {
   if (unreported_ > 0) budget_.progress().AddPositions(std::exchange(unreported_, 0));
-}
-
-void Expander::CanonicalizeTargets() {
-  spare_.Truncate(0);
-  for (size_t i = 0; i < moves_.size(); ++i) {
-    spare_.Add(KeyOf(moves_.target(i)), moves_.points(i), moves_.goes_again(i));
-  }
-  std::swap(moves_, spare_);
 }
 
 }  // namespace zermelo

@@ -12,6 +12,13 @@
 
 namespace zermelo {
 
+// What all the keys of a game have in common.
+struct KeyShape {
+  size_t words = 0;       // 0 if it varies.
+  size_t last_bits = 64;  // The bits above these in the last word are 0.
+  bool has_turn = true;   // Otherwise the lowest bit is 0.
+};
+
 // A game as the engines see it: a graph of keys. A key is a position that stands for all those that
 // must share its value or be counted once with it. Not thread-safe.
 class Expander {
@@ -19,37 +26,42 @@ class Expander {
   enum class Turn { kKeep, kDropIfIrrelevant };
 
   Expander(std::unique_ptr<Referee> referee, const Traits& traits, Turn turn, Budget& budget);
-  Expander(const Game& game, Turn turn, Budget& budget)
-      : Expander(game.NewReferee(budget), game.traits(), turn, budget) {}
+  Expander(const Game& game, Turn turn, Budget& budget);
   ~Expander() { ReportVisits(); }
+
+  // How many threads may work on the game: one, unless this was made from a Game.
+  int threads() const { return game_ == nullptr ? 1 : budget_.threads(); }
+  // Its like, for another of them.
+  std::unique_ptr<Expander> Fork(Budget& budget) const {
+    return std::make_unique<Expander>(*game_, turn_, budget);
+  }
 
   Position KeyOf(PositionView position);
 
-  // Up to `most` moves, from index `first` on, with keys as their targets. Valid until the next
-  // call. `key` must stay where it is meanwhile, and Referee::Result must give nothing for it.
-  const MoveList& Moves(PositionView key, size_t first = 0,
-                        size_t most = std::numeric_limits<size_t>::max());
+  // Appends up to `most` moves, from index `first` on, with keys as their targets. `key` must lie
+  // outside `moves`, and Referee::Result must give nothing for it.
+  void AddMoves(PositionView key, MoveList& moves, size_t first = 0,
+                size_t most = std::numeric_limits<size_t>::max());
 
-  // The outcome if the game is over at `key`; otherwise nothing, and moves() has all its moves.
-  std::optional<Integer> Expand(PositionView key);
-  const MoveList& moves() const { return moves_; }
+  // The outcome if the game is over at `key`. Otherwise appends all its moves.
+  std::optional<Integer> Expand(PositionView key, MoveList& moves);
 
   // Adds the positions expanded since the last report to the budget's progress.
   void ReportVisits();
 
   Referee& referee() const { return *referee_; }
   const Traits& traits() const { return traits_; }
+  const KeyShape& key_shape() const { return key_shape_; }
   Budget& budget() const { return budget_; }
 
  private:
-  void CanonicalizeTargets();
-
+  const Game* game_ = nullptr;
+  Turn turn_;
   std::unique_ptr<Referee> referee_;
   Traits traits_;
-  uint64_t first_word_mask_;
+  KeyShape key_shape_;
   Budget& budget_;
-  MoveList moves_;
-  MoveList spare_;
+  MoveList unmerged_;  // Targets wait here until the referee is free to canonicalize them.
   uint64_t unreported_ = 0;
 };
 

@@ -5,10 +5,11 @@
 #include <optional>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "core/game/choice.h"
 #include "core/game/fault.h"
-#include "core/search/alpha_beta.h"
 #include "core/search/retrograde.h"
+#include "core/search/search.h"
 
 namespace zermelo {
 namespace {
@@ -16,119 +17,180 @@ namespace {
 using Score = DistanceScale::Score;
 constexpr Score kHorizon = DistanceScale::kHorizon;
 
-// Finds values and moves by search alone, so it throws Repetition at a cycle.
-class OutcomeSearch {
- public:
-  OutcomeSearch(Expander& expander, Goal goal, bool look_ahead)
-      : expander_(expander),
-        goal_(goal),
-        search_(expander, {.look_ahead = look_ahead, .widen = goal == Goal::kFastest}) {}
+// Whether the move is worth `score` to its maker, going by `ask(alpha, beta)` about its target.
+template <typename Ask>
+bool IsWorth(Score score, bool again, Ask ask) {
+  const Score beta = DistanceScale::Down(score, 0, again) + (again ? 0 : 1);
+  const Bounds<Score> found = ask(beta - 1, beta);
+  return again ? found.lower >= beta : found.upper < beta;
+}
 
-  Value Solve(PositionView position, Watcher* watcher) {
-    const Score score = Prove(expander_.KeyOf(position), watcher);
-    Value value = {.score = DistanceScale::Sign(score)};
-    if (goal_ == Goal::kFastest && score != 0) value.distance = kHorizon - std::abs(score);
-    return value;
+// Bounds that show who wins.
+template <typename Table>
+Bounds<Score> ProveWinner(Search<Table>& search, PositionView key, Watcher* watcher) {
+  const Bounds<Score> bounds = search.Run(key, 0, 1, watcher);
+  return bounds.lower > 0 || bounds.upper < 0 ? bounds : bounds.Within(search.Run(key, -1, 0));
+}
+
+int SignOf(const Bounds<Score>& bounds) {
+  return static_cast<int>(bounds.lower > 0) - static_cast<int>(bounds.upper < 0);
+}
+
+// These two solve by search alone, so they throw Repetition at a cycle.
+
+class WinnerSearch final : public Solver {
+ public:
+  WinnerSearch(Expander& expander, bool look_ahead, const SearchTuning& tuning)
+      : expander_(expander), search_(expander, {.look_ahead = look_ahead}, tuning) {}
+
+  Value Solve(PositionView position) override { return {SignOf(Prove(position, nullptr))}; }
+  Value SolveWatched(PositionView position, Watcher& watcher) override {
+    return {SignOf(Prove(position, &watcher))};
   }
 
-  size_t BestMove(PositionView position) {
-    const Score score = Prove(expander_.KeyOf(position), nullptr);
-    if (goal_ == Goal::kValue) {
-      if (score < 0) return 0;
-      std::optional<size_t> found;
-      if (score > 0) found = FindImmediateWin(expander_.referee(), position, expander_.budget());
-      if (!found) found = FindMoveWorth(position, score, /*may_search=*/false);
-      if (found) return *found;
+  // A winner takes a move that is proved to leave fewer plies, so cannot go round in circles. If
+  // the table has forgotten that proof any winning move will do, but only once in each position.
+  size_t BestMove(PositionView position) override {
+    const Bounds<Score> bounds = Prove(position, nullptr);
+    if (bounds.upper < 0) return 0;
+    std::optional<size_t> found;
+    if (bounds.lower > 0)
+      found = FindImmediateWin(expander_.referee(), position, expander_.budget());
+    if (!found) found = FindMoveWorth(position, bounds.lower, /*may_search=*/false);
+    if (found) return *found;
+    if (bounds.lower > 0 && !guessed_.insert(CopyOf(position)).second) {
+      search_.table().Clear();
+      guessed_.clear();
+      return BestMove(position);
     }
-    return RequireMove(FindMoveWorth(position, score, /*may_search=*/true));
+    return RequireMove(
+        FindMoveWorth(position, std::min<Score>(bounds.lower, 1), /*may_search=*/true));
   }
 
  private:
-  // The exact score for Goal::kFastest. Otherwise one of the right sign, whose distance is a bound.
-  Score Prove(PositionView key, Watcher* watcher) {
-    Bounds<Score> bounds = search_.Search(key, 0, 1, watcher);
-    if (bounds.lower <= 0) bounds = search_.Search(key, -1, 0);
-    const int sign = static_cast<int>(bounds.lower > 0) - static_cast<int>(bounds.upper < 0);
-    if (sign == 0) return 0;
-    // A short win is far cheaper to prove than a long one, so the distance is sought from below.
-    // Then bisection alternates with asking whether the best win so far can be bettered at all.
-    for (int pass = 0; goal_ == Goal::kFastest && bounds.lower < bounds.upper; ++pass) {
-      const Score least = kHorizon - (sign > 0 ? bounds.upper : -bounds.lower);
-      const Score most = kHorizon - (sign > 0 ? bounds.lower : -bounds.upper);
-      const Score plies = std::min(2 * least, pass % 2 == 0 ? most - 1 : (least + most) / 2);
-      const Score beta = sign > 0 ? kHorizon - plies : plies - kHorizon + 1;
-      bounds = search_.Search(key, beta - 1, beta);
-    }
-    return sign > 0 ? bounds.lower : bounds.upper;
+  Bounds<Score> Prove(PositionView position, Watcher* watcher) {
+    return ProveWinner(search_, expander_.KeyOf(position), watcher);
   }
 
   std::optional<size_t> FindMoveWorth(PositionView position, Score score, bool may_search) {
-    const auto is_worth_it = [&](PositionView target, const Integer& points, bool again) {
-      const Position key = expander_.KeyOf(target);
-      const Score beta = DistanceScale::Down(score, points, again) + (again ? 0 : 1);
-      const Bounds<Score> found =
-          may_search ? search_.Search(key, beta - 1, beta) : search_.Known(key);
-      return again ? found.lower >= beta : found.upper < beta;
-    };
-    return FindMove(expander_.referee(), position, expander_.budget(), is_worth_it);
+    return FindMove(expander_.referee(), position, expander_.budget(),
+                    [&](PositionView target, const Integer& /*points*/, bool again) {
+                      const Position key = expander_.KeyOf(target);
+                      return IsWorth(score, again, [&](Score alpha, Score beta) {
+                        return may_search ? search_.Run(key, alpha, beta) : search_.Known(key);
+                      });
+                    });
   }
 
   Expander& expander_;
-  Goal goal_;
-  AlphaBeta<DistanceScale> search_;
+  Search<WinnerTable> search_;
+  absl::flat_hash_set<Position> guessed_;
+};
+
+class DistanceSearch final : public Solver {
+ public:
+  DistanceSearch(Expander& expander, const SearchTuning& tuning)
+      : expander_(expander), search_(expander, {.widen = true}, tuning) {}
+
+  Value Solve(PositionView position) override { return ValueOf(Prove(position, nullptr)); }
+  Value SolveWatched(PositionView position, Watcher& watcher) override {
+    return ValueOf(Prove(position, &watcher));
+  }
+
+  size_t BestMove(PositionView position) override {
+    const Score score = Prove(position, nullptr);
+    return RequireMove(FindMove(expander_.referee(), position, expander_.budget(),
+                                [&](PositionView target, const Integer& /*points*/, bool again) {
+                                  return IsWorth(score, again, [&](Score alpha, Score beta) {
+                                    return search_.Run(expander_.KeyOf(target), alpha, beta);
+                                  });
+                                }));
+  }
+
+ private:
+  static Value ValueOf(Score score) {
+    if (score == 0) return {kDraw};
+    return {DistanceScale::Sign(score), kHorizon - std::abs(score)};
+  }
+
+  // A short win is far cheaper to prove than a long one, so the distance is sought from below.
+  // Then bisection alternates with asking whether the best win so far can be bettered at all.
+  Score Prove(PositionView position, Watcher* watcher) {
+    const Position key = expander_.KeyOf(position);
+    Bounds<Score> bounds = ProveWinner(search_, key, watcher);
+    const bool wins = SignOf(bounds) > 0;
+    for (int pass = 0; bounds.lower < bounds.upper; ++pass) {
+      const Score least = kHorizon - (wins ? bounds.upper : -bounds.lower);
+      const Score most = kHorizon - (wins ? bounds.lower : -bounds.upper);
+      const Score plies = std::min(2 * least, pass % 2 == 0 ? most - 1 : (least + most) / 2);
+      const Score beta = wins ? kHorizon - plies : plies - kHorizon + 1;
+      bounds = bounds.Within(search_.Run(key, beta - 1, beta));
+    }
+    return bounds.lower;
+  }
+
+  Expander& expander_;
+  Search<BoundsTable<DistanceScale>> search_;
 };
 
 class OutcomeSolver final : public Solver {
  public:
-  OutcomeSolver(std::unique_ptr<Referee> referee, const Traits& traits, Goal goal, Budget& budget,
-                bool look_ahead)
-      : expander_(std::move(referee), traits, Expander::Turn::kDropIfIrrelevant, budget),
-        goal_(goal),
-        search_(std::in_place, expander_, goal, look_ahead) {}
-
-  Value Solve(PositionView position) override { return Find(position, nullptr); }
-
-  Value SolveWatched(PositionView position, Watcher& watcher) override {
-    return Find(position, &watcher);
+  OutcomeSolver(std::unique_ptr<Expander> expander, Goal goal, bool look_ahead,
+                const SearchTuning& tuning)
+      : expander_(std::move(expander)), goal_(goal) {
+    if (goal == Goal::kFastest) {
+      engine_ = std::make_unique<DistanceSearch>(*expander_, tuning);
+    } else {
+      engine_ = std::make_unique<WinnerSearch>(*expander_, look_ahead, tuning);
+    }
   }
 
+  Value Solve(PositionView position) override {
+    return ForGoal(Ask([&] { return engine_->Solve(position); }));
+  }
+  Value SolveWatched(PositionView position, Watcher& watcher) override {
+    return ForGoal(Ask([&] { return engine_->SolveWatched(position, watcher); }));
+  }
   size_t BestMove(PositionView position) override {
-    try {
-      if (search_) return search_->BestMove(position);
-    } catch (const Repetition&) {
-      GiveUpSearching();
-    }
-    return retrograde_->BestMove(position);
+    return Ask([&] { return engine_->BestMove(position); });
   }
 
  private:
-  Value Find(PositionView position, Watcher* watcher) {
+  template <typename Question>
+  std::invoke_result_t<Question> Ask(Question question) {
     try {
-      if (search_) return search_->Solve(position, watcher);
+      return question();
     } catch (const Repetition&) {
-      GiveUpSearching();
+      engine_ = NewRetrogradeSolver(*expander_);
     }
-    Value value = retrograde_->Solve(position);
+    return question();
+  }
+
+  Value ForGoal(Value value) const {
     if (goal_ == Goal::kValue) value.distance.reset();
     return value;
   }
 
-  void GiveUpSearching() {
-    retrograde_ = NewRetrogradeSolver(expander_);
-    search_.reset();
-  }
-
-  Expander expander_;
+  std::unique_ptr<Expander> expander_;
   Goal goal_;
-  std::optional<OutcomeSearch> search_;
-  std::unique_ptr<Solver> retrograde_;  // Set when search_ is not.
+  std::unique_ptr<Solver> engine_;
 };
+
+constexpr auto kTurn = Expander::Turn::kDropIfIrrelevant;
 
 }  // namespace
 
-std::unique_ptr<Solver> NewOutcomeSolver(std::unique_ptr<Referee> referee, const Traits& traits,
-                                         Goal goal, Budget& budget, bool look_ahead) {
-  return std::make_unique<OutcomeSolver>(std::move(referee), traits, goal, budget, look_ahead);
+std::unique_ptr<Solver> NewOutcomeSolver(const Game& game, Goal goal, Budget& budget,
+                                         const SearchTuning& tuning) {
+  return std::make_unique<OutcomeSolver>(std::make_unique<Expander>(game, kTurn, budget), goal,
+                                         /*look_ahead=*/true, tuning);
+}
+
+std::unique_ptr<Solver> NewLazyWinnerSolver(std::unique_ptr<Referee> referee, const Traits& traits,
+                                            Budget& budget) {
+  return std::make_unique<OutcomeSolver>(
+      std::make_unique<Expander>(std::move(referee), traits, kTurn, budget), Goal::kValue,
+      /*look_ahead=*/false, SearchTuning());
 }
 
 }  // namespace zermelo

@@ -9,6 +9,7 @@
 #include "core/base/word_index.h"
 #include "core/game/choice.h"
 #include "core/game/fault.h"
+#include "core/search/bulk_expander.h"
 
 namespace zermelo {
 namespace {
@@ -26,8 +27,8 @@ struct Node {
 struct Graph {
   Graph(size_t key_words, Budget& budget) : index(key_words, budget), nodes(budget) {}
 
-  Id Add(PositionView key) {
-    const auto [id, is_new] = index.Add(key);
+  Id Add(PositionView key, uint64_t hash) {
+    const auto [id, is_new] = index.Add(key, hash);
     if (is_new) nodes.push_back({});
     return id;
   }
@@ -47,17 +48,26 @@ class Analysis {
         seeds_(expander.budget()),
         decided_(expander.budget()) {}
 
-  void Run(PositionView key) {
-    graph_.Add(key);
-    Id id = root_;
-    Traced(
-        [&] {
-          for (; id < graph_.index.size(); ++id) Expand(id);
-        },
-        [&] { return TrailTo(id); });
+  void Run(PositionView key, BulkExpander& bulk) {
+    WordIndex& index = graph_.index;
+    graph_.Add(key, WordIndex::Hash(key));
+    for (Id first = root_, end = index.size(); first < end;
+         first = std::exchange(end, index.size())) {
+      const auto id_at = [&](size_t place) { return static_cast<Id>(first + place); };
+      const auto link = [&](Expansions& batch) {
+        batch.Number(index,
+                     [&](PositionView target, uint64_t hash) { return graph_.Add(target, hash); });
+        for (size_t i = 0; i < batch.items.size(); ++i)
+          Link(id_at(batch.first + i), batch.items[i], batch);
+      };
+      Traced(
+          [&] {
+            bulk.InOrder(end - first, [&](size_t place) { return index[id_at(place)]; }, link);
+          },
+          [&] { return TrailTo(std::min(id_at(bulk.failed_at()), end - 1)); });
+    }
     WorkBack();
-    for (id = root_; id < graph_.index.size(); ++id) graph_.nodes[id].first_edge = 0;
-    expander_.ReportVisits();
+    for (Id id = root_; id < index.size(); ++id) graph_.nodes[id].first_edge = 0;
   }
 
  private:
@@ -67,19 +77,18 @@ class Analysis {
     bool goes_again;
   };
 
-  void Expand(Id id) {
-    if (const std::optional<Integer> outcome = expander_.Expand(graph_.index[id])) {
-      graph_.nodes[id].outcome = outcome->sign();
-      if (outcome != kDraw) seeds_.push_back(id);
+  void Link(Id id, const Expansions::Item& item, const Expansions& batch) {
+    if (item.outcome) {
+      graph_.nodes[id].outcome = item.outcome->sign();
+      if (item.outcome != kDraw) seeds_.push_back(id);
     }
-    const MoveList& moves = expander_.moves();
-    graph_.nodes[id].open_moves = static_cast<uint32_t>(moves.size());
-    for (size_t i = 0; i < moves.size(); ++i) {
-      const Id target = graph_.Add(moves.target(i));
+    graph_.nodes[id].open_moves = static_cast<uint32_t>(item.end - item.begin);
+    for (size_t i = item.begin; i < item.end; ++i) {
+      const Id target = batch.targets[i];
       Node& child = graph_.nodes[target];
       if (target < root_ && child.outcome == kDraw) continue;
       if (target < root_ && child.first_edge == 0) seeds_.push_back(target);
-      edges_.push_back({child.first_edge, id, moves.goes_again(i)});
+      edges_.push_back({child.first_edge, id, batch.moves.goes_again(i)});
       child.first_edge = edges_.size() - 1;
     }
   }
@@ -135,14 +144,15 @@ class Analysis {
 
 class RetrogradeSolver final : public Solver {
  public:
-  explicit RetrogradeSolver(Expander& expander) : expander_(expander) {}
+  RetrogradeSolver(Expander& expander, const SearchTuning& tuning)
+      : expander_(expander), bulk_(expander, tuning.worth_sharing) {}
 
   Value Solve(PositionView position) override {
     const Position key = expander_.KeyOf(position);
     if (!graph_) graph_.emplace(expander_.traits().position_words, expander_.budget());
     if (!graph_->index.Find(key)) {
       try {
-        Analysis(*graph_, expander_).Run(key);
+        Analysis(*graph_, expander_).Run(key, bulk_);
       } catch (...) {
         graph_.reset();  // Its unsolved positions would pass for draws.
         throw;
@@ -159,13 +169,14 @@ class RetrogradeSolver final : public Solver {
 
  private:
   Expander& expander_;
+  BulkExpander bulk_;
   std::optional<Graph> graph_;
 };
 
 }  // namespace
 
-std::unique_ptr<Solver> NewRetrogradeSolver(Expander& expander) {
-  return std::make_unique<RetrogradeSolver>(expander);
+std::unique_ptr<Solver> NewRetrogradeSolver(Expander& expander, const SearchTuning& tuning) {
+  return std::make_unique<RetrogradeSolver>(expander, tuning);
 }
 
 }  // namespace zermelo

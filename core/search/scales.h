@@ -3,8 +3,10 @@
 
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -15,13 +17,28 @@
 
 namespace zermelo {
 
+// What has been proved of a position: lower <= value <= upper.
+template <typename Score>
+struct Bounds {
+  // Whether they are all that a search with this window asks for.
+  bool Settle(const Score& alpha, const Score& beta) const {
+    return lower == upper || lower >= beta || upper <= alpha;
+  }
+  Bounds Within(const Bounds& other) const {
+    return {std::max(lower, other.lower), std::min(upper, other.upper)};
+  }
+
+  Score lower;
+  Score upper;
+};
+
 // Win/loss games. A win in n plies is kHorizon - n, a loss its negative and a draw 0. So a search
 // that only asks who wins also learns a bound on the distance, and a winner who follows those
 // bounds cannot go round in circles.
 class DistanceScale {
  public:
   using Score = int64_t;
-  using Stored = int32_t;
+  using Stored = int64_t;
   static constexpr bool kScored = false;
   static constexpr Score kHorizon = Score{1} << 30;
 
@@ -43,14 +60,14 @@ class DistanceScale {
     if (score != 0 && score * Sign(score) < kHorizon / 2) [[unlikely]] {
       throw Error(Reason::kLimitPassed, "a game may last at most 500 million plies");
     }
-    return static_cast<Stored>(score);
+    return score;
   }
   static Score Unpack(Stored stored) { return stored; }
 
   static int Sign(Score score) { return static_cast<int>(score > 0) - static_cast<int>(score < 0); }
 };
 
-// Scored games: an integer of any size, or an infinity.
+// Scored games: an integer of any size, or an infinity. Thread-safe.
 class PointsScale {
  public:
   struct Score {
@@ -86,11 +103,13 @@ class PointsScale {
     Position words;
     AppendInteger(score.finite, words);
     if (words.size() == 1) return static_cast<Stored>(words[0]);
+    const std::scoped_lock lock(mutex_);
     return Stored{rare_.Add(words).id} << 1 | 1;
   }
   Score Unpack(Stored stored) const {
     if ((stored & 1) == 0) return {.finite = stored >> 1};
     if (stored < 0) return stored == kStoredLowest ? Lowest() : Highest();
+    const std::scoped_lock lock(mutex_);
     Words words = rare_[static_cast<WordIndex::Id>(stored >> 1)];
     return {.finite = TakeInteger(words)};
   }
@@ -99,6 +118,7 @@ class PointsScale {
   static constexpr Stored kStoredLowest = -1;
   static constexpr Stored kStoredHighest = -3;
 
+  mutable std::mutex mutex_;
   WordIndex rare_;
 };
 

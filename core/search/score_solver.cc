@@ -1,7 +1,7 @@
 #include "core/search/score_solver.h"
 
 #include "core/game/choice.h"
-#include "core/search/alpha_beta.h"
+#include "core/search/search.h"
 
 namespace zermelo {
 namespace {
@@ -14,9 +14,9 @@ constexpr int kMostNullWindowPasses = 32;
 
 class ScoreSolver final : public Solver {
  public:
-  ScoreSolver(const Game& game, Budget& budget)
+  ScoreSolver(const Game& game, Budget& budget, const SearchTuning& tuning)
       : expander_(game, Expander::Turn::kDropIfIrrelevant, budget),
-        search_(expander_, {.look_ahead = false, .widen = true}) {}
+        search_(expander_, {.look_ahead = false, .widen = true}, tuning) {}
 
   Value Solve(PositionView position) override { return {Narrow(position, nullptr).finite}; }
 
@@ -30,7 +30,7 @@ class ScoreSolver final : public Solver {
       const Position key = expander_.KeyOf(target);
       const Score needed = PointsScale::Down(value, points, again);
       const Score beta = again ? needed : Score{.finite = needed.finite + 1};
-      const Bounds<Score> found = search_.Search(key, PointsScale::Before(beta), beta);
+      const Bounds<Score> found = search_.Run(key, PointsScale::Before(beta), beta);
       const bool keeps = (found.lower >= beta) == again;
       // No move is worth more than the position, so this one's value is exact.
       if (keeps) search_.Assume(key, {needed, needed});
@@ -47,10 +47,10 @@ class ScoreSolver final : public Solver {
     for (int pass = 0; bounds.lower < bounds.upper; ++pass) {
       if (pass < kMostNullWindowPasses) {
         const Score beta = guess == bounds.lower ? Score{.finite = guess.finite + 1} : guess;
-        bounds = search_.Search(key, PointsScale::Before(beta), beta);
+        bounds = bounds.Within(search_.Run(key, PointsScale::Before(beta), beta));
         guess = bounds.lower >= beta ? bounds.lower : bounds.upper;
       } else {
-        bounds = search_.Search(key, bounds.lower, bounds.upper);
+        bounds = bounds.Within(search_.Run(key, bounds.lower, bounds.upper));
       }
       if (watcher != nullptr) watcher->OnBounds(bounds.lower.IfFinite(), bounds.upper.IfFinite());
     }
@@ -58,13 +58,14 @@ class ScoreSolver final : public Solver {
   }
 
   Expander expander_;
-  AlphaBeta<PointsScale> search_;
+  Search<BoundsTable<PointsScale>> search_;
 };
 
 }  // namespace
 
-std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget) {
-  return std::make_unique<ScoreSolver>(game, budget);
+std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget,
+                                       const SearchTuning& tuning) {
+  return std::make_unique<ScoreSolver>(game, budget, tuning);
 }
 
 }  // namespace zermelo

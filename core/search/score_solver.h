@@ -3,10 +3,12 @@
 #include <memory>
 
 #include "core/game/game.h"
+#include "core/search/tuning.h"
 
 namespace zermelo {
 
 // Solves a scored game by null-window passes of alpha-beta. Throws Repetition if it meets a cycle.
-std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget);
+std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget,
+                                       const SearchTuning& tuning = {});
 
 }  // namespace zermelo

@@ -1,51 +1,66 @@
 #include "core/search/state_space.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/game/fault.h"
 
 namespace zermelo {
 
-StateSpace::StateSpace(const Game& game, PositionView root, Budget& budget)
+StateSpace::StateSpace(const Game& game, PositionView root, Budget& budget,
+                       const SearchTuning& tuning)
     : expander_(game, Expander::Turn::kKeep, budget),
-      index_(game.traits().position_words, budget),
-      targets_(budget) {
+      bulk_(expander_, tuning.worth_sharing),
+      index_(game.traits().position_words, budget) {
   index_.Add(expander_.KeyOf(root));
 }
 
-std::optional<Integer> StateSpace::Expand(Id id) {
-  std::optional<Integer> outcome =
-      Traced([&] { return expander_.Expand(index_[id]); }, [&] { return TrailTo(id); });
-  targets_.Truncate(0);
-  for (size_t i = 0; i < moves().size(); ++i) {
-    targets_.push_back(WordIndex::Hash(moves().target(i)));
-    index_.Prefetch(targets_.back());
-  }
-  for (size_t i = 0; i < moves().size(); ++i) {
-    targets_[i] = index_.Add(moves().target(i), /*hash=*/targets_[i]).id;
-  }
-  return outcome;
+void StateSpace::Explore(size_t count, IdAt id_at, Take take) {
+  const auto number = [&](Expansions& batch) {
+    batch.Number(index_, [&](PositionView key, uint64_t hash) { return index_.Add(key, hash).id; });
+    take(batch);
+  };
+  Traced([&] { bulk_.InOrder(count, [&](size_t place) { return index_[id_at(place)]; }, number); },
+         [&] { return TrailTo(id_at(std::min(bulk_.failed_at(), count - 1))); });
+}
+
+void StateSpace::Revisit(size_t count, IdAt id_at, Take take) {
+  const auto number = [&](Expansions& batch) {
+    batch.Number(index_, [&](PositionView key, uint64_t hash) { return *index_.Find(key, hash); });
+    take(batch);
+  };
+  bulk_.InAnyOrder(count, [&](size_t place) { return index_[id_at(place)]; }, number);
 }
 
 StateSpace::Survey StateSpace::Complete() {
   Budget& budget = expander_.budget();
-  Survey survey = {.order = Array<Id>(budget)};
+  Survey survey = {.order = Array<Id>(budget), .level_sizes = Array<uint64_t>(budget)};
   Array<uint32_t> entering(budget, 1);
-  for (Id id = kRoot; id < size(); ++id) {
-    if (Expand(id)) ++survey.endings;
-    entering.Extend(size(), 0);
-    for (const Id target : targets_) ++entering[target];
+  for (Id first = kRoot, end = size(); first < end; first = std::exchange(end, size())) {
+    Explore(
+        end - first, [&](size_t place) { return static_cast<Id>(first + place); },
+        [&](const Expansions& batch) {
+          for (const Expansions::Item& item : batch.items) survey.endings += item.outcome ? 1 : 0;
+          entering.Extend(size(), 0);
+          for (const Id target : batch.targets) ++entering[target];
+        });
   }
 
-  if (entering[kRoot] == 0) survey.order.push_back(kRoot);
-  for (size_t done = 0; done < survey.order.size(); ++done) {
-    budget.progress().SetFraction(static_cast<double>(done) / size());
-    Expand(survey.order[done]);
-    for (const Id target : targets_) {
-      if (--entering[target] == 0) survey.order.push_back(target);
-    }
+  Array<Id>& order = survey.order;
+  if (entering[kRoot] == 0) order.push_back(kRoot);
+  for (size_t first = 0, end = order.size(); first < end;
+       first = std::exchange(end, order.size())) {
+    budget.progress().SetFraction(static_cast<double>(first) / size());
+    survey.level_sizes.push_back(end - first);
+    Explore(
+        end - first, [&](size_t place) { return order[first + place]; },
+        [&](const Expansions& batch) {
+          for (const Id target : batch.targets) {
+            if (--entering[target] == 0) order.push_back(target);
+          }
+        });
   }
-  survey.cyclic = survey.order.size() < size();
+  survey.cyclic = order.size() < size();
   if (survey.cyclic && expander_.traits().scored) {
     throw Repetition(kScoredGameRepeats, TrailIntoCycle(entering));
   }
@@ -55,15 +70,17 @@ StateSpace::Survey StateSpace::Complete() {
 // Every position but the root was first met from one with a lower number.
 std::vector<Position> StateSpace::TrailTo(Id id) {
   std::vector<Position> trail = {CopyOf(index_[id])};
+  MoveList moves(expander_.budget());
   for (Id parent = id; parent-- > kRoot;) {
     try {
-      expander_.Expand(index_[parent]);
+      moves.Truncate(0);
+      expander_.Expand(index_[parent], moves);
     } catch (const Error& error) {
       if (error.ran_out()) throw;
       continue;
     }
-    for (size_t i = 0; i < moves().size(); ++i) {
-      if (!std::ranges::equal(moves().target(i), trail.back())) continue;
+    for (size_t i = 0; i < moves.size(); ++i) {
+      if (!SameWords(moves.target(i), trail.back())) continue;
       trail.push_back(CopyOf(index_[parent]));
       break;
     }
@@ -79,8 +96,11 @@ std::vector<Position> StateSpace::TrailIntoCycle(const Array<uint32_t>& entering
   for (Id id = kRoot; id < size(); ++id) {
     if (entering[id] == 0) continue;
     inside = id;
-    Expand(id);
-    for (const Id target : targets_) parent[target] = id;
+    Revisit(
+        1, [&](size_t /*place*/) { return id; },
+        [&](const Expansions& batch) {
+          for (const Id target : batch.targets) parent[target] = id;
+        });
   }
   for (Id step = 0; step < size(); ++step) inside = parent[inside];
 

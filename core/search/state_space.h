@@ -1,14 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/array.h"
 #include "core/base/word_index.h"
 #include "core/game/game.h"
-#include "core/search/expander.h"
+#include "core/search/bulk_expander.h"
+#include "core/search/tuning.h"
 
 namespace zermelo {
 
@@ -17,20 +17,23 @@ namespace zermelo {
 class StateSpace {
  public:
   using Id = WordIndex::Id;
+  using IdAt = absl::FunctionRef<Id(size_t place)>;
+  using Take = absl::FunctionRef<void(const Expansions&)>;
   static constexpr Id kRoot = 0;
 
-  StateSpace(const Game& game, PositionView root, Budget& budget);
+  StateSpace(const Game& game, PositionView root, Budget& budget, const SearchTuning& tuning);
 
-  // The outcome if the game is over at `id`. Otherwise moves() and targets() describe its moves,
-  // and any new positions among them have been numbered.
-  std::optional<Integer> Expand(Id id);
-  const MoveList& moves() const { return expander_.moves(); }
-  std::span<const Id> targets() const { return targets_; }
+  // Expands a list of positions and gives them to `take` in order, with any new targets numbered.
+  void Explore(size_t count, IdAt id_at, Take take);
+  // The same for positions that have been explored, with `take` called from many threads at once.
+  void Revisit(size_t count, IdAt id_at, Take take);
 
   struct Survey {
     uint64_t endings = 0;
     bool cyclic = false;
-    Array<Id> order;  // Unless cyclic: every position, each before all that it leads to.
+    // Unless cyclic: every position, in levels whose moves lead only to later levels.
+    Array<Id> order;
+    Array<uint64_t> level_sizes;
   };
   // Numbers all the positions that are left, and sorts them.
   // Throws Repetition for a cycle in a scored game.
@@ -45,8 +48,8 @@ class StateSpace {
   std::vector<Position> TrailIntoCycle(const Array<uint32_t>& entering);
 
   Expander expander_;
+  BulkExpander bulk_;
   WordIndex index_;
-  Array<Id> targets_;
 };
 
 }  // namespace zermelo

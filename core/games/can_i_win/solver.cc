@@ -160,8 +160,8 @@ class ChoosingSolver final : public Solver {
   // Nothing, if it would take more than `most_nodes`.
   std::optional<bool> Search(PositionView position, double most_nodes) {
     if (search_ == nullptr) {
-      search_ = NewOutcomeSolver(std::make_unique<CautiousReferee>(rules_, nodes_left_),
-                                 rules_.traits(), Goal::kValue, budget_, /*look_ahead=*/false);
+      search_ = NewLazyWinnerSolver(std::make_unique<CautiousReferee>(rules_, nodes_left_),
+                                    rules_.traits(), budget_);
     }
     nodes_left_ = most_nodes;
     try {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+namespace zermelo {
+
+// The hashes of positions that some thread is well into searching. It is only advice: a mark may be
+// lost, or stand for another position. Thread-safe.
+class BusyMarks {
+ public:
+  bool Has(uint64_t hash) { return Cell(hash).load(std::memory_order_relaxed) == hash; }
+  void Set(uint64_t hash) { Cell(hash).store(hash, std::memory_order_relaxed); }
+  void Clear(uint64_t hash) {
+    if (Has(hash)) Cell(hash).store(0, std::memory_order_relaxed);
+  }
+
+ private:
+  std::atomic<uint64_t>& Cell(uint64_t hash) { return cells_[hash >> 53]; }
+
+  std::array<std::atomic<uint64_t>, 2048> cells_{};
+};
+
+}  // namespace zermelo

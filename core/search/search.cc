@@ -1,0 +1,175 @@
+#include "core/search/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stop_token>
+#include <thread>
+#include <type_traits>
+
+#include "core/game/fault.h"
+
+namespace zermelo {
+namespace {
+
+// A line this long leaves nothing to share out, and each helper would hold a copy of it.
+constexpr size_t kDeepestShared = 10'000;
+
+constexpr size_t kSamples = 16;
+constexpr uint64_t kLeastSampleCost = 64;
+constexpr uint64_t kMostSampleCost = 8192;
+// The rules' own order may be a hint from their author, so it takes a clear margin to overturn it.
+constexpr double kClearlyCheaper = 0.9;
+
+}  // namespace
+
+// The other threads of one search. They work only through the table, so one that fails, or is
+// stopped, is not missed.
+template <typename Table>
+class Search<Table>::Helpers {
+ public:
+  Helpers(Search& search, PositionView key, const Score& alpha, const Score& beta)
+      : search_(search),
+        budget_({.cancel = stop_.get_token(),
+                 .shared_memory = &search.expander_.budget().memory(),
+                 .progress = &search.expander_.budget().progress()}) {
+    search.own_.ShareWith(&marks_);
+    const size_t count =
+        std::min<size_t>(search.expander_.threads(), search.table_.entries().most_threads());
+    for (size_t i = 1; i < count; ++i) threads_.emplace_back([=, this] { Help(key, alpha, beta); });
+  }
+
+  ~Helpers() {
+    stop_.request_stop();
+    threads_.clear();
+    search_.own_.ShareWith(nullptr);
+    if (budget_.probable_primes()) search_.expander_.budget().NoteProbablePrime();
+  }
+
+  Helpers(const Helpers&) = delete;
+  Helpers& operator=(const Helpers&) = delete;
+
+ private:
+  void Help(PositionView key, const Score& alpha, const Score& beta) {
+    try {
+      const std::unique_ptr<Expander> expander = search_.expander_.Fork(budget_);
+      AlphaBeta<Table> helper(*expander, search_.table_);
+      helper.Begin(key, alpha, beta, search_.options_);
+      helper.ShareWith(&marks_);
+      while (!helper.Advance() && !helper.blocked_by() && helper.depth() < kDeepestShared)
+        budget_.Poll();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first thread decides.
+    }
+  }
+
+  Search& search_;
+  std::stop_source stop_;
+  Budget budget_;
+  BusyMarks marks_;
+  std::vector<std::jthread> threads_;
+};
+
+template <typename Table>
+Search<Table>::Search(Expander& expander, const SearchOptions& options, const SearchTuning& tuning)
+    : expander_(expander),
+      options_(options),
+      tuning_(tuning),
+      table_(expander.key_shape(), expander.budget()),
+      own_(expander, table_) {}
+
+template <typename Table>
+auto Search<Table>::Known(PositionView key) -> Bounds<Score> {
+  if (const auto known = table_.Find(key, table_.Prepare(key))) return known->bounds;
+  const std::optional<Integer> result = Traced([&] { return expander_.referee().Result(key); },
+                                               [&] { return std::vector{CopyOf(key)}; });
+  if (result) return {Scale::OfOutcome(*result), Scale::OfOutcome(*result)};
+  return {Scale::Lowest(), Scale::Highest()};
+}
+
+template <typename Table>
+void Search<Table>::Assume(PositionView key, const Bounds<Score>& bounds) {
+  size_t made = 0;
+  while (!table_.Tighten(key, bounds, /*work=*/1, made)) table_.MakeRoom(key);
+  table_.entries().Count(made);
+}
+
+template <typename Table>
+auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher)
+    -> Bounds<Score> {
+  const Bounds<Score> known = Known(key);
+  if (known.Settle(alpha, beta)) return known;
+  table_.NextPass();
+  own_.Begin(key, alpha, beta, options_);
+  const Bounds<Score> found =
+      Traced([&] { return Finish(key, alpha, beta, watcher); }, [&] { return own_.Trail(); });
+  expander_.ReportVisits();
+  return found.Within(known);
+}
+
+template <typename Table>
+auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& beta,
+                           Watcher* watcher) -> Bounds<Score> {
+  using Clock = std::chrono::steady_clock;
+  std::optional<Clock::time_point> began;
+  std::unique_ptr<Helpers> helpers;
+  while (true) {
+    if (auto found = own_.Advance(watcher)) return *std::move(found);
+    if (const std::optional<PositionView> blocked = own_.blocked_by()) {
+      helpers.reset();
+      table_.MakeRoom(*blocked);
+    }
+    if (TakeSample() && IsBackwardsBetter()) {
+      helpers.reset();
+      options_.backwards = true;
+      own_.Begin(key, alpha, beta, options_);
+    }
+    if (helpers == nullptr && expander_.threads() > 1 && own_.depth() < kDeepestShared) {
+      if (!began) began = Clock::now();
+      if (Clock::now() - *began >= tuning_.alone_for) {
+        helpers = std::make_unique<Helpers>(*this, key, alpha, beta);
+      }
+    }
+  }
+}
+
+// Returns true once, when it has all the samples.
+template <typename Table>
+bool Search<Table>::TakeSample() {
+  if (!std::is_same_v<Table, WinnerTable> || !options_.look_ahead || samples_.size() == kSamples ||
+      own_.positions() < (samples_.size() + 1) * tuning_.positions_per_sample) {
+    return false;
+  }
+  samples_.push_back(CopyOf(own_.DeepestCosting(kLeastSampleCost)));
+  return samples_.size() == kSamples;
+}
+
+// People list moves in a natural order, such as ascending, whose better end may be either.
+template <typename Table>
+bool Search<Table>::IsBackwardsBetter() {
+  double log_ratio = 0;
+  try {
+    for (const Position& sample : samples_) {
+      log_ratio += std::log(static_cast<double>(CostOf(sample, true)) /
+                            static_cast<double>(CostOf(sample, false)));
+    }
+  } catch (const Error&) {
+    return false;  // If it matters, the search itself will meet it.
+  }
+  return std::exp(log_ratio / kSamples) < kClearlyCheaper;
+}
+
+template <typename Table>
+uint64_t Search<Table>::CostOf(PositionView key, bool backwards) {
+  Table table(expander_.key_shape(), expander_.budget());
+  AlphaBeta<Table> trial(expander_, table);
+  trial.Begin(key, Score{0}, Score{1}, {.backwards = backwards});
+  while (trial.positions() < kMostSampleCost && !trial.Advance()) {
+    if (const auto blocked = trial.blocked_by()) table.MakeRoom(*blocked);
+  }
+  return std::min(trial.positions(), kMostSampleCost);
+}
+
+template class Search<WinnerTable>;
+template class Search<BoundsTable<DistanceScale>>;
+template class Search<BoundsTable<PointsScale>>;
+
+}  // namespace zermelo

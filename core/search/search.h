@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/search/alpha_beta.h"
+#include "core/search/tuning.h"
+
+namespace zermelo {
+
+// Searches positions of one game with one table, on as many threads as its Expander allows. Not
+// thread-safe.
+template <typename Table>
+class Search {
+ public:
+  using Scale = Table::Scale;
+  using Score = Table::Score;
+
+  Search(Expander& expander, const SearchOptions& options, const SearchTuning& tuning = {});
+
+  // What is known of `key` without a search.
+  Bounds<Score> Known(PositionView key);
+
+  // Records what the caller has proved by other means.
+  void Assume(PositionView key, const Bounds<Score>& bounds);
+
+  // Returns bounds that are exact, or show that value <= alpha, or that value >= beta.
+  // Throws Repetition if the search runs into a cycle.
+  Bounds<Score> Run(PositionView key, const Score& alpha, const Score& beta,
+                    Watcher* watcher = nullptr);
+
+  Table& table() { return table_; }
+  const SearchOptions& options() const { return options_; }
+
+ private:
+  class Helpers;
+
+  Bounds<Score> Finish(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher);
+  bool TakeSample();
+  bool IsBackwardsBetter();
+  uint64_t CostOf(PositionView key, bool backwards);
+
+  Expander& expander_;
+  SearchOptions options_;
+  SearchTuning tuning_;
+  Table table_;
+  AlphaBeta<Table> own_;
+  std::vector<Position> samples_;
+};
+
+extern template class Search<WinnerTable>;
+extern template class Search<BoundsTable<DistanceScale>>;
+extern template class Search<BoundsTable<PointsScale>>;
+
+}  // namespace zermelo
