@@ -51,6 +51,14 @@ std::optional<Word> SpeltInt(std::span<const Word> text) {
   return FitsSmall(number) ? std::optional(Small(number)) : std::nullopt;
 }
 
+// NUL and Unicode's white space, which cannot be typed in a list of moves.
+bool IsBlank(int64_t code) {
+  if (code > ' ' && code < 0x85) return false;
+  constexpr std::u32string_view kOthers = U" \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000";
+  return code == 0 || (code >= '\t' && code <= '\r') || (code >= 0x2000 && code <= 0x200a) ||
+         kOthers.find(static_cast<char32_t>(code)) != std::u32string_view::npos;
+}
+
 // What stands between colons is hashed as an int where it spells one, so "1:2" matches (1, 2).
 uint64_t MixText(uint64_t hash, Word text) {
   const std::span<const Word> codes = ItemsOf(text);
@@ -64,6 +72,11 @@ uint64_t MixText(uint64_t hash, Word text) {
     } else if (codes[i] == Small(',') || codes[i] == Small(' ')) {
       throw Fault(fmt::format("the label {} has a comma or a space; use a tuple, written with ':'",
                               Quote(ToUtf8(text))));
+    } else if (IsBlank(SmallValue(codes[i]))) {
+      throw Fault(
+          fmt::format("this label has the blank character U+{:04X}, which cannot be typed in a "
+                      "move; use a tuple, written with ':'",
+                      SmallValue(codes[i])));
     } else {
       letters = Mix(letters, codes[i]);
     }
@@ -94,7 +107,9 @@ std::string LabelText(std::span<const Word> label) {
 uint64_t LabelSet::Hash(std::span<const Word> label) const {
   uint64_t hash = kSeed;
   size_t length = 0;  // Never more than that of the text.
+  bool is_empty = true;
   ForEachPiece(label, [&](Word piece) {
+    is_empty = length == 0 && Is(piece, Object::Kind::kText) && ItemsOf(piece).empty();
     length += IsObject(piece) ? ObjectOf(piece).size + 1 : 1;
     if (length > kMostLabelLength) {
       throw Fault(fmt::format("this label passes the limit of {} characters", kMostLabelLength),
@@ -103,6 +118,8 @@ uint64_t LabelSet::Hash(std::span<const Word> label) const {
     if (IsObject(piece)) budget_.Poll();
     hash = IsImmediate(piece) ? Mix(hash, piece) : MixObject(hash, piece);
   });
+  if (is_empty)
+    throw Fault("this label is empty, so it cannot be typed; use a word such as 'pass'");
   return hash;
 }
 
