@@ -118,11 +118,21 @@ def _texts(iterable):
 
 def divisors(n):
     assert n >= 0, "the argument of divisors cannot be negative"
-    found = [d for d in range(1, isqrt(n) + 1) if n % d == 0]
-    for i in range(len(found) - 1, -1, -1):
-        if found[i] * found[i] != n:
-            found.append(n // found[i])
-    return found
+    found = [1] if n else []
+    rest = +n
+    p = 2
+    while rest > 1:
+        # Where is_prime is exact, and quicker than dividing.
+        if 20 < rest.bit_length() <= 64 and is_prime(rest):
+            p = rest
+        while rest % p:
+            p = rest if p * p > rest else p + 1 + p % 2
+        coprime = len(found)
+        while rest % p == 0:
+            rest //= p
+            for _ in range(coprime):
+                found.append(found[-coprime] * p)
+    return _sort(found, False)
 
 def digits(n, base=10):
     assert base >= 2 or n < base, "the base of digits must be at least 2"

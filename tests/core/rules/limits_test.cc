@@ -139,7 +139,7 @@ std::vector<std::string> Endless() {
       AtTop("while True: pass"),
       AtTop("while True: continue"),
       AtTop("x = sum(range(10**30))"),
-      AtTop("x = divisors(10**40)"),
+      AtTop("x = divisors((2**89 - 1) * (2**107 - 1))"),
       AtTop("x = any(False for p in permutations(range(30)))"),
       AtTop("x = 'a' * 10**6 + 'b' in 'a' * 2 * 10**6"),
       AtTop("def f(n): return n and f(n - 1) + f(n - 1)\nf(99)"),
