@@ -52,10 +52,6 @@ bool Formula::Uses(std::string_view variable) const {
   });
 }
 
-bool Formula::uses_game() const {
-  return std::ranges::count(compiled_->code(), rules::Op::kNeedGame, &rules::Instruction::op) > 0;
-}
-
 class Evaluator::Run final : private rules::Host {
  public:
   Run(std::shared_ptr<const Formula::Compiled> formula, Budget& budget)

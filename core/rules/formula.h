@@ -27,9 +27,8 @@ class Formula {
   // A tuple's leaf is kTuple, and a range is a list.
   DatumType type() const;
 
-  // Whether evaluation may ask for the variable of this name, and for the game.
+  // Whether evaluation may ask for the variable of this name.
   bool Uses(std::string_view variable) const;
-  bool uses_game() const;
 
  private:
   friend class Evaluator;
