@@ -46,7 +46,7 @@ const NameMap<Lowering::Builtin>& Lowering::Builtins() {
                              {"lcm", &Lowering::GcdOrLcm},      {"zip", &Lowering::Zip},
                              {"product", &Lowering::Product},   {"put", &Lowering::Put},
                              {"_sort", &Lowering::SortInPlace}, {"State", &Lowering::MakeState},
-                             {"move", &Lowering::MakeMove}};
+                             {"move", &Lowering::MakeMove},     {"frozenset", &Lowering::Convert}};
     for (const Signature& signature : kSignatures)
       table->emplace(signature.name, &Lowering::CallRoutine);
     return table;
@@ -66,7 +66,9 @@ Operand Lowering::CallBuiltin(const std::string& name, const Node& call) {
   if (name == "parts") return MakeParts(call);
   if (name[0] != '_' || frame().is_builtin) {
     if (const Def* def = Prelude().FindDef(name)) {
-      return CallDef(*def, Match(*def, ArgumentsOf(call, def), true), /*is_builtin=*/true);
+      Operands values = Match(*def, ArgumentsOf(call, def), /*is_builtin=*/true);
+      if (name == "combinations" || name == "permutations") values[0] = Collect(values[0]);
+      return CallDef(*def, std::move(values), /*is_builtin=*/true);
     }
     if (const auto builtin = Builtins().find(name); builtin != Builtins().end()) {
       Arguments arguments = ArgumentsOf(call);
@@ -105,9 +107,10 @@ Operand Lowering::CallRoutine(std::string_view name, Arguments& arguments) {
   return Run({signature.gives}, signature.routine, arguments.positional);
 }
 
-// bool, list, set, str and tuple.
+// bool, frozenset, list, set, str and tuple.
 Operand Lowering::Convert(std::string_view name, Arguments& arguments) {
   CheckArguments(name, arguments, 0, 1);
+  if (name == "frozenset") name = "set";
   const bool is_empty = arguments.positional.empty();
   if (is_empty && name == "str") return Text("");
   if (is_empty && name == "set") return Constant(0, {Kind::kSet});
@@ -127,6 +130,9 @@ Operand Lowering::ToInt(std::string_view name, Arguments& arguments) {
   if (arguments.positional.empty()) return Int(0);
   Operand value = Unwrap(Solid(arguments.positional[0]));
   const bool has_base = arguments.positional.size() == 2;
+  if (has_base && arguments.positional[1].constant == 0) {
+    Fail("int cannot guess the base; write it out, as in int(text, 16)");
+  }
   if (value.type.is_int() && !has_base) {
     value.type.kind = Kind::kInt;
     return value;
@@ -177,14 +183,19 @@ Operand Lowering::Reversed(std::string_view name, Arguments& arguments) {
   CheckArguments(name, arguments, 1, 1);
   const Operand items = Unwrap(arguments.positional[0]);
   const bool is_indexed = items.kind() == Kind::kRange || items.kind() == Kind::kText;
-  return CallPrelude("_reversed", {is_indexed ? items : AsList(items)});
+  Arguments indexed{{is_indexed ? items : AsList(items)}};
+  return CallPrelude("_reversed", {indexed.positional[0], Length(name, indexed)});
 }
 
 // min and max.
 Operand Lowering::Extreme(std::string_view name, Arguments& arguments) {
   const std::optional<Operand> fallback = arguments.TakeKeyword("default");
   if (arguments.spread) arguments.positional = {*std::exchange(arguments.spread, std::nullopt)};
-  CheckArguments(name, arguments, 1, fallback ? 1 : kAnyNumber);
+  if (fallback && arguments.positional.size() > 1) {
+    Fail(fmt::format(
+        "default= is for a list that may be empty; drop it, or write {}([a, b], default=c)", name));
+  }
+  CheckArguments(name, arguments, 1, kAnyNumber);
   const Operands& given = arguments.positional;
   if (fallback) return CallPrelude(fmt::format("_{}_or", name), {given[0], *fallback});
   if (given.size() == 1) return CallPrelude(fmt::format("_{}", name), given);

@@ -11,6 +11,9 @@
 namespace zermelo::rules {
 namespace {
 
+constexpr auto kLazyBuiltins = std::to_array<std::string_view>(
+    {"combinations", "enumerate", "permutations", "product", "reversed", "zip"});
+
 std::string ResultOf(const Def& def) {
   return fmt::format("what {} {}", def.node->text, def.yields > 0 ? "yields" : "returns");
 }
@@ -59,7 +62,7 @@ Lowering::Arguments Lowering::ArgumentsOf(const Node& call, const Def* callee) {
   bool is_counted = true;
   for (const Node& argument : unnamed) {
     const bool is_star = argument.kind == Syntax::kStar;
-    Operand value = is_star ? Unwrap(Lazy(argument[0])) : Lazy(argument);
+    Operand value = is_star ? Unwrap(Drained(Lazy(argument[0]))) : Lazy(argument);
     if (is_star && value.kind() != Kind::kTuple && callee != nullptr) {
       std::span<const Node> open = callee->parameters();
       for (const Node& keyword : std::span(named, all.end())) {
@@ -86,11 +89,12 @@ Lowering::Arguments Lowering::ArgumentsOf(const Node& call, const Def* callee) {
     types_.Step(0, arguments.keywords.size() / 8);
     if (arguments.TakeKeyword(keyword.text))
       keyword.place.Fail(fmt::format("{} is given twice", Quote(keyword.text)));
-    if (keyword.text == "key" && file_.FindDef(call[0].text) == nullptr &&
-        !call[0].IsName("move") && !call[0].IsName("State")) {
+    const bool is_field = callee == nullptr && (call[0].IsName("move") || call[0].IsName("State"));
+    if (keyword.text == "key" && file_.FindDef(call[0].text) == nullptr && !is_field) {
       keyword.place.Fail("there is no key=; compare tuples: min((cost(x), x) for x in xs)");
     }
-    arguments.keywords.emplace_back(&keyword, Value(keyword[0]));
+    const Operand value = is_field ? Drained(Lazy(keyword[0])) : Lazy(keyword[0]);
+    arguments.keywords.emplace_back(&keyword, callee == nullptr ? Solid(value) : value);
   }
   return arguments;
 }
@@ -154,7 +158,9 @@ Operands Lowering::Match(const Def& def, const Arguments& arguments, bool is_bui
   Operands values;
   for (const Node& parameter : parameters) {
     if (const std::optional<Operand>& value = given[values.size()]) {
-      values.push_back(is_builtin && parameter.text == "iterable" ? *value : Solid(*value));
+      const bool may_be_lazy =
+          is_builtin ? parameter.text == "iterable" : def.single_use.contains(parameter.text);
+      values.push_back(may_be_lazy ? *value : Solid(*value));
       const Operand& passed = values.back();
       if (is_builtin && TakesInt(name, parameter.text) && !passed.type.is_int() &&
           passed.kind() != Kind::kNever) {
@@ -182,6 +188,11 @@ Operand Lowering::CallDef(const Def& def, Operands arguments, bool is_builtin) {
     });
   }
   if (is_builtin) return Inline(def, arguments, is_builtin);
+  // A generator exists only while code is written, so it cannot cross a real call.
+  const bool takes_generator = std::ranges::any_of(
+      arguments, [](const Operand& argument) { return argument.stream != nullptr; });
+  if (ReturnsGenerator(def) && !IsInside(def)) return InlineLazyResult(def, arguments);
+  if (takes_generator && !IsInside(def)) return Inline(def, arguments, is_builtin);
   const Instance& instance = Instantiate(def, arguments);
   return ProduceFromList(instance.result->type(), Op::kCall, instance.index, arguments);
 }
@@ -214,6 +225,40 @@ Operand Lowering::Inline(const Def& def, const Operands& arguments, bool is_buil
   return result;
 }
 
+// Whether its only return is its last statement, and plainly gives a generator.
+bool Lowering::ReturnsGenerator(const Def& def) const {
+  if (def.returns != 1 || def.body().children.back().kind != Syntax::kReturn) return false;
+  const Node& value = def.body().children.back()[0];
+  if (value.kind != Syntax::kCall) return value.kind == Syntax::kGenerator;
+  if (const Def* callee = file_.FindDef(value[0].text)) return callee->yields > 0;
+  return std::ranges::count(kLazyBuiltins, value[0].text) > 0;
+}
+
+// For a function that ReturnsGenerator.
+Operand Lowering::InlineLazyResult(const Def& def, const Operands& arguments) {
+  Operands kept;
+  for (const Operand& argument : arguments) kept.push_back(Snapshot(argument));
+  const auto inner = std::make_shared<Frame>(InlinedFrame(def, /*is_builtin=*/false));
+  const Override<Context> context(context_, {inner.get(), nullptr, def.node, context_.place});
+  BindLocals(kept);
+  const std::span<const Node> body = def.body().children;
+  for (const Node& statement : body.first(body.size() - 1)) Statement(statement);
+  Operand result = Lazy(body.back()[0]);
+  if (result.stream) {
+    // The generator uses the frame, so it keeps it alive.
+    result.stream = [inner, loop = result.stream](const Consumer& consumer) { loop(consumer); };
+  }
+  return result;
+}
+
+// Whether inlining `def` here would never end.
+bool Lowering::IsInside(const Def& def) const {
+  for (const Frame* outer = &frame(); outer != nullptr; outer = outer->inlined_into) {
+    if (outer->def == &def) return true;
+  }
+  return false;
+}
+
 // `on_yield` is called for every yield.
 void Lowering::InlineGenerator(const Def& def, const Operands& arguments, bool is_builtin,
                                const Consumer& on_yield) {
@@ -232,11 +277,9 @@ void Lowering::InlineGenerator(const Def& def, const Operands& arguments, bool i
 
 void Lowering::Generate(const Def& def, const Operands& arguments, bool is_builtin,
                         const Consumer& consumer) {
-  for (const Frame* outer = &frame(); outer != nullptr; outer = outer->inlined_into) {
-    if (outer->def == &def) {
-      RunCoroutine(def, arguments, consumer);
-      return;
-    }
+  if (IsInside(def)) {
+    RunCoroutine(def, arguments, consumer);
+    return;
   }
   if (def.yields == 1) {
     InlineGenerator(def, arguments, is_builtin, consumer);
@@ -310,7 +353,7 @@ Lowering::Instance& Lowering::Instantiate(const Def& def, const Operands& argume
   std::string signature;
   bool is_known = true;
   for (const Operand& argument : arguments) {
-    signature += NameOf(argument) + ";";
+    signature += NameOf(Solid(argument)) + ";";
     is_known = is_known && !types_.Contains(argument.type, Kind::kNever);
   }
   Instance* instance = nullptr;

@@ -117,6 +117,11 @@ Operand Lowering::Contains(const Operand& container, const Operand& item) {
 }
 
 void Lowering::CheckComparable(const Type& a, const Type& b) {
+  if ((a.kind == Kind::kOutcome && b.is_int()) || (b.kind == Kind::kOutcome && a.is_int())) {
+    Fail(
+        "an outcome cannot be compared with a number; write s.turn == 0 for the first player, and "
+        "s.turn == 1 for the second");
+  }
   if (!types_.Agree(a, b)) {
     Fail(fmt::format("{} cannot be compared with {}; convert one of them", types_.Name(a),
                      types_.Name(b)));

@@ -16,6 +16,16 @@ constexpr std::string_view kFieldTypes =
     "a field's type is bool, int, range(a, b), set[T], list[T] or list[T, most_items], where T is "
     "int, a range or, in a list, bool";
 
+// What to do about a type that a field, or one of its items, cannot have.
+std::string_view AdviceOnType(const Node& type, bool is_item) {
+  if (type.IsName("str"))
+    return "; number the words or characters, and keep the numbers in an int or a list[int]";
+  if (is_item && (type.IsName("list") || type.IsName("tuple"))) {
+    return "; keep a grid, or pairs, as one flat list: cells[row * width + column]";
+  }
+  return type.IsName("tuple") ? "; write list[int] for a tuple" : "";
+}
+
 // A field's type as it is written.
 struct Annotation {
   DatumType type;
@@ -43,7 +53,8 @@ Annotation ReadAnnotation(const Node& node) {
     const Node& head = item->kind == Syntax::kIndex ? (*item)[0] : *item;
     for (const char* type :
          {"bool", "list", "set", "str", "tuple", "dict", "float", "frozenset", "range"}) {
-      if (head.IsName(type)) head.place.Fail(kFieldTypes);
+      if (head.IsName(type))
+        head.place.Fail(fmt::format("{}{}", kFieldTypes, AdviceOnType(head, item != &node)));
     }
   }
   return annotation;
@@ -175,7 +186,7 @@ void Lowering::DeclareState(const Node& node) {
       SetGlobal(*field.most_items,
                 Expect(Kind::kInt, Value(*annotation.most_items), "a list's length"), "a length");
     }
-    const Operand start = ForField(i, Value(node[i][1]));
+    const Operand start = ForField(i, Drained(Lazy(node[i][1])));
     SetGlobal(field.start, field.type.lists > 0 ? Collect(start) : start, "a start value");
     fields.insert(field.name);
   }

@@ -88,8 +88,10 @@ void Lowering::WriteGame() {
       InlineGenerator(def, arguments, /*is_builtin=*/false, offer);
       return;
     }
-    const Operand moves = Inline(def, arguments, /*is_builtin=*/false);
-    if (moves.kind() != Kind::kList && moves.kind() != Kind::kTuple && !moves.is_never()) {
+    const Operand moves = ReturnsGenerator(def) ? InlineLazyResult(def, arguments)
+                                                : Inline(def, arguments, /*is_builtin=*/false);
+    if (!moves.stream && moves.kind() != Kind::kList && moves.kind() != Kind::kTuple &&
+        !moves.is_never()) {
       Fail("moves must yield each move: yield move(label, field=value, ...)");
     }
     Each(moves, offer);
@@ -134,10 +136,14 @@ std::optional<uint32_t> Lowering::WriteEntry(
 void Lowering::WriteEnding(const Def& def, const Operands& arguments) {
   const std::string& name = def.node->text;
   if (file_.splits) Fail(fmt::format("a sum of parts cannot define {}: the last move wins", name));
+  Walk(def.body(), [&](const Node& node) {
+    if (node.kind == Syntax::kReturn && node[0].kind == Syntax::kConstant &&
+        node[0].text != "None") {
+      RefuseTruth(def, node[0]);
+    }
+  });
   const Operand outcome = Inline(def, arguments, /*is_builtin=*/false);
-  if (name == "result" && outcome.kind() == Kind::kBool && !outcome.type.optional) {
-    Fail("result returns a bool; return an outcome such as LOSS if the game is over, else None");
-  }
+  if (outcome.kind() == Kind::kBool) found_.gives_truth = &def;
   if (outcome.type.is_int()) {
     found_.gives_score = &def;
   } else if (outcome.kind() == Kind::kOutcome) {
@@ -155,10 +161,17 @@ void Lowering::WriteEnding(const Def& def, const Operands& arguments) {
   Emit({.op = Op::kReturn, .b = outcome.reg});
 }
 
+void Lowering::RefuseTruth(const Def& ending, const Node& where) {
+  const std::string& name = ending.node->text;
+  where.place.Fail(fmt::format(
+      "{} returns a bool; return an outcome such as WIN or LOSS, or int(...) for a score{}", name,
+      name == "result" ? ", and None if the game goes on" : ""));
+}
+
 void Lowering::FindTraits() {
   Traits& traits = program_->traits;
   traits.scored = found_.points != nullptr || found_.gives_score != nullptr;
-  if (traits.scored && found_.gives_outcome != nullptr) {
+  if (traits.scored && found_.gives_outcome != nullptr && found_.gives_truth == nullptr) {
     found_.gives_outcome->node->place.Fail(fmt::format(
         "{} returns an outcome such as WIN, but {} makes this a scored game; a game is one or the "
         "other, so return integers, or drop the scores",

@@ -24,7 +24,6 @@ constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_v
     {"sqrt", "write isqrt(n)"},
     {"log2", "write n.bit_length() - 1"},
     {"prod", "multiply in a for loop"},
-    {"frozenset", "write set(...), which is immutable"},
     {"map", "write [f(x) for x in items]"},
     {"filter", "write [x for x in items if keep(x)]"},
     {"next", "write a for loop that returns or breaks"},
@@ -37,7 +36,9 @@ constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_v
     {"isinstance", "every value has one fixed type"},
     {"null", "write None"},
     {"__name__", "the whole file always runs; remove this block"},
-    {"param", "it stands only at the top level, as name = param(default, \"help\")"},
+    {"param",
+     "it stands only at the top level, as the whole right-hand side of name = param(default, "
+     "\"help\"); work on the value in a later line"},
     {"State", "define class State, with a line such as n: int = 0 for each field"},
 });
 
@@ -72,7 +73,7 @@ Operand Lowering::Evaluate(const Node& node) {
     case Syntax::kSet:
       return SetDisplay(node);
     case Syntax::kGenerator:
-      return Stream([this, &node](const Consumer& consumer) { Clauses(node, 1, consumer); });
+      return Comprehension(node);
     case Syntax::kListOf:
       return Collect(Lazy(node[0]));
     case Syntax::kSetOf:
@@ -142,7 +143,7 @@ std::optional<Operand> Lowering::LocalName(const std::string& name) {
   if (def == nullptr || !def->locals.contains(name)) return std::nullopt;
   const size_t index = def->locals.at(name);
   Operand local = frame().locals[index];
-  if (!def->is_assigned[index]) return local;
+  if (!def->is_assigned[index] || local.stream) return local;
   local.type = frame().memory->locals[index]->type();
   if (!frame().flow.assigned[index] && !frame().is_builtin) {
     Emit({.op = Op::kRefuse,
@@ -204,7 +205,7 @@ Operand Lowering::Display(std::span<const Node> items, Object::Kind kind) {
   bool is_counted = true;
   for (const Node& item : items) {
     const bool is_star = item.kind == Syntax::kStar;
-    values.push_back(is_star ? Unwrap(Value(item[0])) : Value(item));
+    values.push_back(is_star ? Unwrap(Drained(Lazy(item[0]))) : Value(item));
     is_counted = is_counted && (!is_star || values.back().kind() == Kind::kTuple);
   }
   if (!is_counted) {

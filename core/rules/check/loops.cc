@@ -91,6 +91,15 @@ void Lowering::EachOfObject(const Operand& items, const Consumer& consumer) {
   out_->Put(done);
 }
 
+// As in Python, the first iterable is evaluated now, and all the rest as the items are wanted.
+Operand Lowering::Comprehension(const Node& generator) {
+  const Operand iterable = Snapshot(Lazy(generator[1][1]));
+  return Stream([this, &generator, iterable](const Consumer& consumer) {
+    const Visit visit(*this, generator[1]);
+    ForClause(generator, 1, iterable, consumer);
+  });
+}
+
 // The clauses of a comprehension, from `first` on.
 void Lowering::Clauses(const Node& generator, size_t first, const Consumer& consumer) {
   if (first == generator.children.size()) {
@@ -106,11 +115,16 @@ void Lowering::Clauses(const Node& generator, size_t first, const Consumer& cons
     out_->Put(skipped);
     return;
   }
-  Each(Lazy(clause[1]), [&](const Operand& item) {
+  ForClause(generator, first, Lazy(clause[1]), consumer);
+}
+
+void Lowering::ForClause(const Node& generator, size_t index, const Operand& iterable,
+                         const Consumer& consumer) {
+  Each(iterable, [&](const Operand& item) {
     Scope scope{context_.scope};
-    Alias(clause[0], Snapshot(item), scope);
+    Alias(generator[index][0], Snapshot(item), scope);
     const Override<const Scope*> inner(context_.scope, &scope);
-    Clauses(generator, first + 1, consumer);
+    Clauses(generator, index + 1, consumer);
   });
 }
 
@@ -130,8 +144,14 @@ void Lowering::Alias(const Node& target, const Operand& value, Scope& scope) {
 }
 
 Operand Lowering::Zip(std::string_view name, Arguments& arguments) {
-  if (arguments.spread && arguments.keywords.empty())
-    return CallPrelude("_zip", {*arguments.spread});
+  if (arguments.TakeKeyword("strict"))
+    Fail("zip has no strict=; write assert len(a) == len(b) before it");
+  if (arguments.spread && arguments.keywords.empty()) {
+    // Lists are not copied, as they may change while they are zipped.
+    const Operand& rows = *arguments.spread;
+    const bool are_lists = rows.type.item->type().kind == Kind::kList;
+    return CallPrelude("_zip", {are_lists ? rows : CallPrelude("_lists", {rows})});
+  }
   CheckArguments(name, arguments, 1, kMostNesting);
   Operands sources;
   for (const Operand& source : arguments.positional) sources.push_back(Snapshot(source));
@@ -172,7 +192,8 @@ Operand Lowering::Product(std::string_view name, Arguments& arguments) {
   const std::optional<Operand> repeat = arguments.TakeKeyword("repeat");
   const std::optional<Operand> spread = std::exchange(arguments.spread, std::nullopt);
   CheckArguments(name, arguments, 0, kMostNesting);
-  if (spread) return CallPrelude("_product", {*spread, repeat.value_or(Int(1))});
+  if (spread)
+    return CallPrelude("_product", {CallPrelude("_lists", {*spread}), repeat.value_or(Int(1))});
   if (repeat) Expect(Kind::kInt, *repeat, "repeat");
   Operands pools;
   for (const Operand& pool : arguments.positional) {

@@ -25,7 +25,10 @@ Lowering::Lowering(const Module& file, Budget& budget)
 }
 
 std::unique_ptr<const Program> Lowering::Game() {
-  return Settle([&] { WriteGame(); });
+  std::unique_ptr<const Program> program = Settle([&] { WriteGame(); });
+  // Until the last walk, a bool may yet widen to an int.
+  if (found_.gives_truth != nullptr) RefuseTruth(*found_.gives_truth, *found_.gives_truth->node);
+  return program;
 }
 
 std::unique_ptr<const Program> Lowering::Formula(const Node& formula,

@@ -181,6 +181,7 @@ class Lowering {
   Operands Members(const Operand& whole);
   Operand Snapshot(const Operand& value);
   Operand Solid(const Operand& value);
+  Operand Drained(const Operand& value);
   Operand Unwrap(const Operand& value);
   Operand Expect(Kind kind, const Operand& value, std::string_view what);
   void Store(Cell& cell, Register target, const Operand& value, std::string_view what);
@@ -196,6 +197,7 @@ class Lowering {
   void Block(const Node& block);
   void Statement(const Node& node);
   void Discard(const Node& node);
+  void Yield(const Node& node);
   void Assignment(const Node& node);
   void Assign(const Node& target, const Operand& value);
   void AssignName(const std::string& name, const Operand& value, bool is_fresh = false);
@@ -257,7 +259,10 @@ class Lowering {
   void Each(const Operand& iterable, const Consumer& consumer);
   void EachOfRange(const Operand& range, const Consumer& consumer);
   void EachOfObject(const Operand& items, const Consumer& consumer);
+  Operand Comprehension(const Node& generator);
   void Clauses(const Node& generator, size_t first, const Consumer& consumer);
+  void ForClause(const Node& generator, size_t index, const Operand& iterable,
+                 const Consumer& consumer);
   void Alias(const Node& target, const Operand& value, Scope& scope);
   Operand Zip(std::string_view name, Arguments& arguments);
   Operand Pull(const Operand& iterable, Register started, Label done);
@@ -273,6 +278,9 @@ class Lowering {
   Operand CallPrelude(std::string_view name, const Operands& arguments);
   Operand CallDef(const Def& def, Operands arguments, bool is_builtin);
   Operand Inline(const Def& def, const Operands& arguments, bool is_builtin);
+  Operand InlineLazyResult(const Def& def, const Operands& arguments);
+  bool ReturnsGenerator(const Def& def) const;
+  bool IsInside(const Def& def) const;
   void InlineGenerator(const Def& def, const Operands& arguments, bool is_builtin,
                        const Consumer& on_yield);
   void Generate(const Def& def, const Operands& arguments, bool is_builtin,
@@ -328,6 +336,7 @@ class Lowering {
   std::optional<uint32_t> WriteEntry(std::string_view name,
                                      const std::function<void(const Def&, const Operands&)>& body);
   void WriteEnding(const Def& def, const Operands& arguments);
+  [[noreturn]] static void RefuseTruth(const Def& ending, const Node& where);
   void FindTraits();
 
   const Module& file_;
@@ -348,6 +357,7 @@ class Lowering {
   // Of one walk.
   struct Findings {
     const Node* points = nullptr;
+    const Def* gives_truth = nullptr;
     const Def* gives_score = nullptr;
     const Def* gives_outcome = nullptr;
     bool goes_again = false;

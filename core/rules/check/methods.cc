@@ -21,12 +21,14 @@ constexpr auto kMethods = std::to_array<Method>({
     {Kind::kInt, "bit_count", 0, 0},
     {Kind::kList, "append", 1, 1},
     {Kind::kList, "pop", 0, 1},
+    {Kind::kList, "copy", 0, 0},
     {Kind::kList, "count", 1, 1},
     {Kind::kList, "index", 1, 1},
     {Kind::kTuple, "count", 1, 1},
     {Kind::kTuple, "index", 1, 1},
     {Kind::kRange, "count", 1, 1},
     {Kind::kRange, "index", 1, 1},
+    {Kind::kSet, "copy", 0, 0},
     {Kind::kText, "join", 1, 1},
     {Kind::kText, "count", 1, 1},
     {Kind::kText, "index", 1, 1},
@@ -46,10 +48,8 @@ constexpr auto kAdvice = std::to_array<std::tuple<Kind, std::string_view, std::s
     {Kind::kSet, "issubset", "a <= b"},
     {Kind::kSet, "issuperset", "a >= b"},
     {Kind::kSet, "isdisjoint", "not a & b"},
-    {Kind::kSet, "copy", "the set itself, which cannot change"},
     {Kind::kList, "sort", "items = sorted(items)"},
     {Kind::kList, "reverse", "items = items[::-1]"},
-    {Kind::kList, "copy", "list(items)"},
     {Kind::kList, "extend", "items += more"},
     {Kind::kList, "insert", "items = items[:i] + [x] + items[i:]"},
     {Kind::kList, "remove", "items.pop(items.index(x))"},
@@ -95,7 +95,11 @@ Operand Lowering::CallMethod(const Node& call) {
       kMethods, [&](const Method& known) { return known.owner == kind && known.name == name; });
   if (method == kMethods.end()) Fail(MissingMethod(kind, name));
   Arguments arguments = ArgumentsOf(call);
+  if (name == "index" && arguments.positional.size() > 1) {
+    Fail("index takes no start or end; write start + items[start:end].index(x)");
+  }
   CheckArguments(name, arguments, method->least, method->most);
+  if (name == "copy") return kind == Kind::kSet ? owner : Collect(owner);
   if (kind == Kind::kInt) {
     return Run({Kind::kInt}, name == "bit_length" ? Routine::kBitLength : Routine::kBitCount,
                {owner});

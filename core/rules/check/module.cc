@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/rules/check/single_use.h"
 
 namespace zermelo::rules {
 namespace {
@@ -35,7 +36,7 @@ std::vector<const Node*> AssignedIn(const Node& block) {
 }
 
 Def Describe(const Node& node) {
-  Def def{.node = &node};
+  Def def{.node = &node, .single_use = SingleUseLocals(node)};
   bool has_default = false;
   for (const Node& parameter : def.parameters()) {
     if (!def.locals.emplace(parameter.text, def.locals.size()).second) {
@@ -48,9 +49,19 @@ Def Describe(const Node& node) {
   const std::vector<const Node*> assigned = AssignedIn(def.body());
   for (const Node* name : assigned) def.locals.emplace(name->text, def.locals.size());
   def.is_assigned.resize(def.locals.size());
-  for (const Node* name : assigned) def.is_assigned[def.locals[name->text]] = true;
+  std::vector<int> bindings(def.parameters().size(), 1);
+  bindings.resize(def.locals.size());
+  for (const Node* name : assigned) {
+    def.is_assigned[def.locals[name->text]] = true;
+    ++bindings[def.locals[name->text]];
+  }
   Walk(node, [&](const Node& inner) {
     if (inner.kind == Syntax::kYield || inner.kind == Syntax::kYieldFrom) ++def.yields;
+    if (inner.kind == Syntax::kReturn) ++def.returns;
+    if (IsPlainAssignment(inner) && inner[1].kind == Syntax::kAttribute &&
+        bindings[def.locals[inner[0].text]] == 1) {
+      def.field_aliases.emplace(inner[0].text, &inner[1]);
+    }
   });
   return def;
 }
@@ -101,10 +112,14 @@ bool Module::Defines(std::string_view name) const {
   return variables.contains(name) || defs.contains(name) || (state != nullptr && name == "State");
 }
 
+bool IsPlainAssignment(const Node& statement) {
+  return statement.kind == Syntax::kAssign && statement.children.size() == 2 &&
+         statement[0].kind == Syntax::kName;
+}
+
 const Node* ParameterCall(const Node& statement) {
-  const bool is_simple = statement.kind == Syntax::kAssign && statement.children.size() == 2 &&
-                         statement[0].kind == Syntax::kName;
-  return is_simple && statement[1].kind == Syntax::kCall && statement[1][0].IsName("param")
+  return IsPlainAssignment(statement) && statement[1].kind == Syntax::kCall &&
+                 statement[1][0].IsName("param")
              ? &statement[1]
              : nullptr;
 }

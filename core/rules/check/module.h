@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ struct Def {
   NameMap<size_t> locals;         // Numbered from 0, parameters first.
   std::vector<bool> is_assigned;  // Of each local.
   int yields = 0;
+  int returns = 0;
+  std::set<std::string_view> single_use;  // The locals that may stand for a generator.
+  NameMap<const Node*> field_aliases;     // Locals only ever set by `name = s.field`.
 };
 
 // A parsed file and what it defines. Immutable, and it stays where it is.
@@ -46,6 +50,9 @@ struct Module {
 
 // The built-in functions that are written in the language itself.
 const Module& Prelude();
+
+// Whether `statement` is `name = value`.
+bool IsPlainAssignment(const Node& statement);
 
 // The call, if `statement` is `name = param(...)`.
 const Node* ParameterCall(const Node& statement);

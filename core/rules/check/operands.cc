@@ -73,8 +73,18 @@ Operand Lowering::Snapshot(const Operand& value) {
   return copy;
 }
 
-// A generator that is kept, rather than looped over at once, becomes a list.
-Operand Lowering::Solid(const Operand& value) { return value.stream ? Collect(value) : value; }
+// Refuses a generator. A list in its place would be worked out too early, and never be used up.
+Operand Lowering::Solid(const Operand& value) {
+  if (!value.stream) return value;
+  const Place& place =
+      value.node == nullptr || frame().is_builtin ? context_.place : value.node->place;
+  place.Fail(
+      "a generator can only be looped over, once and in one place; write list(...) around it to "
+      "keep its items");
+}
+
+// For where Python too runs a generator to its end at once.
+Operand Lowering::Drained(const Operand& value) { return value.stream ? Collect(value) : value; }
 
 // A value that may be None is checked when it is used as anything else.
 Operand Lowering::Unwrap(const Operand& value) {

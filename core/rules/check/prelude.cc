@@ -46,8 +46,8 @@ def enumerate(iterable, start=0):
         yield count, item
         count += 1
 
-def _reversed(items):
-    for i in range(len(items) - 1, -1, -1):
+def _reversed(items, length):
+    for i in range(length - 1, -1, -1):
         yield items[i]
 
 def _min(iterable):
@@ -144,8 +144,9 @@ def digits(n, base=10):
     found.append(rest)
     return found[::-1]
 
+# This and permutations are given a list of their own, made at the call.
 def combinations(iterable, r):
-    pool = list(iterable)
+    pool = iterable
     assert r >= 0, "the length of combinations cannot be negative"
     if r > len(pool):
         return
@@ -162,7 +163,7 @@ def combinations(iterable, r):
             chosen[k] = chosen[k - 1] + 1
 
 def permutations(iterable, r=None):
-    pool = list(iterable)
+    pool = iterable
     length = len(pool) if r is None else +r
     assert length >= 0, "the length of permutations cannot be negative"
     if length > len(pool):
@@ -182,9 +183,12 @@ def permutations(iterable, r=None):
             k += 1
         order[i], order[k] = order[k], order[i]
 
-def _product(iterable, repeat):
+def _lists(iterable):
+    return [list(row) for row in iterable]
+
+def _product(lists, repeat):
     assert repeat >= 0, "repeat cannot be negative"
-    pools = [list(pool) for pool in iterable] * repeat
+    pools = list(lists) * repeat
     if not all(pools):
         return
     chosen = [0] * len(pools)
@@ -198,10 +202,11 @@ def _product(iterable, repeat):
             return
         chosen[i] += 1
 
-def _zip(iterable):
-    rows = [list(row) for row in iterable]
-    for i in range(min((len(row) for row in rows), default=0)):
+def _zip(rows):
+    i = 0
+    while rows and all(i < len(row) for row in rows):
         yield tuple([row[i] for row in rows])
+        i += 1
 )py";
 
 }  // namespace

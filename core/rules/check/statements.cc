@@ -57,7 +57,7 @@ void Lowering::Statement(const Node& node) {
       Assert(node);
       break;
     case Syntax::kYield:
-      frame().on_yield(Value(node[0]));
+      Yield(node);
       break;
     case Syntax::kYieldFrom:
       Each(Lazy(node[0]), frame().on_yield);
@@ -70,7 +70,11 @@ void Lowering::Statement(const Node& node) {
 // A statement that is only a value. Where that can do nothing, a word has been forgotten.
 void Lowering::Discard(const Node& node) {
   const Operand value = Lazy(node);
-  if (node.kind != Syntax::kCall) return;
+  if (node.kind != Syntax::kCall) {
+    if (value.kind() == Kind::kOutcome)
+      Fail("this outcome is never given; write return in front of it");
+    return;
+  }
   const Node& callee = node[0];
   const bool is_builtin = callee.kind == Syntax::kName && !file_.Defines(callee.text);
   if (value.kind() == Kind::kMove && callee.kind == Syntax::kName) {
@@ -84,14 +88,37 @@ void Lowering::Discard(const Node& node) {
   }
 }
 
+void Lowering::Yield(const Node& node) {
+  const Operand value = Lazy(node[0]);
+  if (value.stream)
+    Fail(
+        "this yields a whole generator; write yield from for each of its items, or list(...) for "
+        "all as one");
+  frame().on_yield(value);
+}
+
 void Lowering::Assignment(const Node& node) {
   if (const Node* call = ParameterCall(node); file_.hidden.contains(call)) {
     DeclareParameter(node, *call);
     return;
   }
   const Node& expression = node.children.back();
-  const Operand value = Value(expression);
-  if (node.children.size() == 2 && node[0].kind == Syntax::kName) {
+  if (expression.kind == Syntax::kCall && expression[0].kind == Syntax::kAttribute &&
+      expression[0].text == "append") {
+    Fail(
+        "append changes the list and gives None; call it on a line of its own, or write items = "
+        "items + [x]");
+  }
+  const Operand given = Lazy(expression);
+  if (const Def* def = frame().def; given.stream && IsPlainAssignment(node) && def != nullptr &&
+                                    def->single_use.contains(node[0].text)) {
+    frame().locals[def->locals.at(node[0].text)] = given;
+    return;
+  }
+  const bool unpacks = node.children.size() == 2 &&
+                       (node[0].kind == Syntax::kTuple || node[0].kind == Syntax::kList);
+  const Operand value = unpacks ? Drained(given) : Solid(given);
+  if (IsPlainAssignment(node)) {
     AssignName(node[0].text, value, /*is_fresh=*/expression.kind == Syntax::kBinary);
     return;
   }
@@ -229,7 +256,13 @@ Operand Lowering::Updated(const std::string& operation, const Operand& old, cons
   if (operation != "+") {
     return Run(list.type, Routine::kRefill, {list, Binary(operation, list, Value(change))});
   }
-  const Operand more = AsList(Lazy(change));
+  const Operand added = Lazy(change);
+  if (added.stream) {
+    // It may look at the list as that grows.
+    Each(added, [&](const Operand& item) { ChangeList("append", list, {item}); });
+    return list;
+  }
+  const Operand more = AsList(added);
   if (more.is_never()) return Never();
   Widen(*list.type.item, more.type.item->type(), "a list's items");
   return Run(list.type, Routine::kExtend, {list, more});
@@ -246,9 +279,18 @@ void Lowering::RefuseShared(const Node& list) {
                     list.text));
   } else if (list.kind == Syntax::kName && frame().def != nullptr && !frame().is_builtin &&
              file_.variables.contains(list.text) && !LocalName(list.text)) {
-    list.place.Fail(fmt::format(
-        "top-level values are read-only in a function; change a copy, list({}), or use put",
-        list.text));
+    list.place.Fail(
+        fmt::format("top-level values are read-only in a function; change a copy, list({}), or use "
+                    "put; for a memo, build the whole table at the top level",
+                    list.text));
+  } else if (list.kind == Syntax::kName && frame().def != nullptr && context_.scope == nullptr) {
+    const NameMap<const Node*>& aliases = frame().def->field_aliases;
+    if (const auto alias = aliases.find(list.text); alias != aliases.end()) {
+      Fail(
+          fmt::format("{0} is the field itself, and State fields are read-only; make it a copy: "
+                      "{0} = list(s.{1})",
+                      list.text, alias->second->text));
+    }
   }
 }
 

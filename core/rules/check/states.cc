@@ -17,6 +17,10 @@ namespace zermelo::rules {
 Operand Lowering::ForField(size_t index, const Operand& value) {
   const Field& field = program_->fields[index];
   const std::string what = fmt::format("the field {}", Quote(field.name));
+  if (value.node != nullptr && value.node->kind == Syntax::kConstant &&
+      value.node->text == "None") {
+    Fail(fmt::format("{} cannot be None; let a value such as -1 or [] stand for nothing", what));
+  }
   if (field.type.lists == 0 && field.type.leaf != Datum::Kind::kSet)
     return Expect(Kind::kInt, value, what);
   const auto refuse = [&] {
@@ -112,7 +116,12 @@ Operand Lowering::MakeParts(const Node& call) {
   const bool is_counted = std::ranges::count(arguments, Syntax::kStar, &Node::kind) == 0;
   const Operand parts =
       Display(arguments.subspan(1), is_counted ? Object::Kind::kTuple : Object::Kind::kList);
-  const auto check = [&](const Operand& part) { Expect(Kind::kState, part, "each part"); };
+  const auto check = [&](const Operand& part) {
+    if (part.kind() == Kind::kList || part.kind() == Kind::kTuple) {
+      Fail("each part must be one State; write * before a list of them: parts(label, *states)");
+    }
+    Expect(Kind::kState, part, "each part");
+  };
   if (is_counted) {
     std::ranges::for_each(*parts.pieces, check);
   } else if (const Type item = parts.type.item->type();

@@ -171,7 +171,11 @@ Node Parser::Subscript(Node value) {
     Adopt(node, AtExpression() ? Expression() : Node());
     Adopt(node, Accept(":") && AtExpression() ? Expression() : Node());
   } else {
-    while (Accept(",") && !At("]")) Adopt(node, Expression());
+    while (Accept(",") && !At("]")) {
+      if (At("..."))
+        Here().Fail("there is no '...', and a field cannot hold a tuple; write list[int]");
+      Adopt(node, Expression());
+    }
   }
   Expect("]");
   return node;

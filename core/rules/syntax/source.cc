@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "absl/strings/str_replace.h"
@@ -13,12 +14,37 @@
 namespace zermelo::rules {
 namespace {
 
+// The columns that a terminal gives a character: none for accents, two for East Asian and emoji.
+size_t Columns(char32_t code) {
+  struct Block {
+    char32_t first, last;
+    size_t columns;
+  };
+  constexpr auto kBlocks = std::to_array<Block>({{0x300, 0x36f, 0},
+                                                 {0x1100, 0x115f, 2},
+                                                 {0x200b, 0x200f, 0},
+                                                 {0x2e80, 0xa4cf, 2},
+                                                 {0xac00, 0xd7a3, 2},
+                                                 {0xf900, 0xfaff, 2},
+                                                 {0xfe00, 0xfe0f, 0},
+                                                 {0xfe30, 0xfe6f, 2},
+                                                 {0xff01, 0xff60, 2},
+                                                 {0xffe0, 0xffe6, 2},
+                                                 {0x1f300, 0x1faff, 2},
+                                                 {0x20000, 0x3fffd, 2}});
+  for (const Block& block : kBlocks) {
+    if (code >= block.first && code <= block.last) return block.columns;
+  }
+  return 1;
+}
+
 // The part of a line around `column`, and a caret under that.
 std::string Excerpt(const std::u32string& line, size_t column) {
   constexpr size_t kReach = 100;
   const size_t first = column > kReach ? column - kReach / 2 : 0;
   std::string shown = first > 0 ? "..." : "";
-  const size_t indent = shown.size() + column - first;
+  size_t indent = shown.size();
+  for (size_t i = first; i < column; ++i) indent += Columns(line[i]);
   for (const char32_t code : line.substr(first, column - first + kReach)) {
     AppendUtf8(code < ' ' ? ' ' : code, shown);
   }
@@ -48,7 +74,10 @@ Source::Source(std::string name, std::string_view text, Reason blame)
   if (!text_.ends_with('\n')) text_ += '\n';
   for (std::string_view rest = text_; !rest.empty();) {
     const size_t offset = text_.size() - rest.size();
-    if (TakeCharacter(rest).value_or(0) == 0) {
+    if (rest[0] == '\0')
+      Fail(offset,
+           "there is a NUL byte here; delete it or, if the file is UTF-16, save it as UTF-8");
+    if (!TakeCharacter(rest)) {
       Fail(offset, "this is not UTF-8 text; save the file with the UTF-8 encoding");
     }
   }

@@ -85,6 +85,14 @@ TEST(RulesErrors, PythonThatIsNotAccepted) {
       {AtTop("x = [1]\nx.$sort()"), "sorted(items)"},
       {AtTop("x = [1]\nx$[0:1] = [2]"), "a slice cannot be assigned to"},
       {AtTop("x = 'a'.$upper()"), "it has join, count and index"},
+      {AtTop("x = [3].$index(3, 1)"), "items[start:end].index(x)"},
+      {AtTop("x = $zip([1], [2], strict=True)"), "assert len(a) == len(b)"},
+      {AtTop("x = $int('0x1', 0)"), "int(text, 16)"},
+      {AtTop("x = [1]\n$del x[0]"), "items.pop(i)"},
+      {AtTop("x = f'{1$=}'"), "write x={x}"},
+      {AtTop("x = 'a'.$startswith('a')"), "text[:len(part)] == part"},
+      {AtTop("x = {1}.$union({2})"), "a | b"},
+      {AtTop("x = $max(1, 2, default=3)"), "max([a, b], default=c)"},
       {AtTop("x = 1 $is 1"), "write == or !="},
   });
 }
@@ -126,6 +134,8 @@ TEST(RulesErrors, Types) {
       {AtTop("$a, b = 1, 2, 3"), "cannot be unpacked into 2 names"},
       {InMoves("yield move(1, $n='a')"), "the field 'n' must be int, not str"},
       {InMoves("yield $move((1, (2, 3)))"), "a label is an int, a string"},
+      {InMoves("if s.turn $== FIRST: yield move(1)"), "write s.turn == 0"},
+      {AtTop("a = [1]\n$a = a.append(3)"), "gives None"},
       {InMoves("$yield s.n"), "moves must yield move("},
   });
 }
@@ -137,6 +147,12 @@ TEST(RulesErrors, WhatAFileDefines) {
       {WithField("$n = 1"), "needs a type"},
       {WithField("n: int$"), "needs a start value"},
       {WithField("n: $str = 'a'"), "a field's type is"},
+      {WithField("n: list[$str] = []"), "number the words or characters"},
+      {WithField("n: tuple[int, $...] = ()"), "write list[int]"},
+      {WithField("n: $tuple[int, int] = (1, 2)"), "write list[int]"},
+      {WithField("n: list[$list[int]] = []"), "one flat list"},
+      {WithField("$n: int = None"), "cannot be None; let a value such as -1"},
+      {AtTop("k = $param('a').lower()"), "the whole right-hand side"},
       {WithField("n: int $| None = 1"), "a field's type is"},
       {WithField("$n: range(0, 9, 2) = 2"), "no step"},
       {WithField("$points: int = 0"), "reserved"},
@@ -162,16 +178,54 @@ TEST(RulesErrors, SlipsThatWouldMakeAnotherGame) {
       {AtTop("$stuck = WIN"), "write def stuck(s)"},
       {AtTop("def $reslt(s): return WIN"), "did you mean result?"},
       {AtTop("def $result(s): return s.n == 0"), "result returns a bool"},
+      {AtTop("def result(s):\n if s.n == 0: return $True"), "result returns a bool"},
+      {AtTop("def $result(s):\n if s.n < 2: return s.n == 0"), "result returns a bool"},
+      {AtTop("def stuck(s): return $False"), "stuck returns a bool"},
+      {AtTop("def result(s):\n if s.n == 0: $WIN"), "write return in front"},
+      {"def more(s): yield move(2)" + InMoves("$yield more(s)"), "write yield from"},
   });
   EXPECT_EQ(SolveRules(AtTop("def stack(s): return WIN\ndef result(s): return stack(s)")).verdict,
             Verdict{Winner::kFirst});
+}
+
+TEST(RulesErrors, AGeneratorThatMayBeUsedTwice) {
+  constexpr std::string_view kAdvice = "write list(...)";
+  const std::string kept = "g = $reversed(s.row)\n ";
+  ExpectRefused({
+      {InMoves(kept + "if any(g):\n  for k in g: yield move(k)"), kAdvice},
+      {InMoves(kept + "yield move(len(list(zip(g, g))))"), kAdvice},
+      {InMoves(kept + "for i in (1, 2): yield move((i, sum(g)))"), kAdvice},
+      {InMoves(kept + "while sum(g): yield move(1)"), kAdvice},
+      {InMoves(kept + "yield move([k for i in (1, 2) for k in g])"), kAdvice},
+      {InMoves(kept + "g, h = [1], 2\n yield move(1)"), kAdvice},
+      {InMoves("if s.n: " + kept + "yield move(sum(g))"), kAdvice},
+      {InMoves("g = reversed(s.row)\n yield move($g[0])"), kAdvice},
+      {AtTop("pairs = $combinations(range(3), 2)"), kAdvice},
+      {AtTop("late = [($i for _ in [1]) for i in (1, 2)]"), kAdvice},
+      {AtTop("def f(g): return sum(g) + sum(g)\nx = f($reversed([1]))"), kAdvice},
+      {AtTop("def f(g, n): return n and f($g, n - 1)\nx = f(reversed([1]), 2)"), kAdvice},
+      {AtTop("def f(n):\n if n: return $reversed([n])\n return [0]\nx = f(1)"), kAdvice},
+  });
+}
+
+TEST(RulesErrors, LabelsThatCannotBeTyped) {
+  ExpectRefused({
+      {InMoves("$yield move('')"), "is empty"},
+      {InMoves("$yield move(s.row[:0])"), "is empty"},
+      {InMoves("$yield move('a\\tb')"), "U+0009"},
+      {InMoves("$yield move((1, 'a\\n'))"), "U+000A"},
+      {InMoves("$yield move('a\\0')"), "U+0000"},
+      {InMoves("$yield move('a\\u00a0b')"), "U+00A0"},
+  });
+  EXPECT_EQ(SolveRules(InMoves("if s.n: yield move(('\\x1b', ''), n=0)")).line.moves.size(), 1);
 }
 
 TEST(RulesErrors, ReadOnlyValues) {
   ExpectRefused({
       {InMoves("s.$n -= 1"), "move(label, n=...)"},
       {InMoves("s.$row.append(1)\n yield move(1)"), "list(s.row)"},
-      {InMoves("r = s.row\n r$[0] = 1\n yield move(1)"), "read-only"},
+      {InMoves("r = s.row\n r$[0] = 1\n yield move(1)"), "r = list(s.row)"},
+      {"memo = [0]" + InMoves("$memo[0] = 1\n yield move(1)"), "table at the top level"},
       {"seen = []" + InMoves("$seen.append(1)\n yield move(1)"), "list(seen)"},
       {"t = [[0]]" + InMoves("r = t[0]\n r.$pop()\n yield move(1)"), "read-only"},
       {"count = 0" + InMoves("$count += 1\n yield move(1)"), "make it a field"},
@@ -187,6 +241,7 @@ TEST(RulesErrors, WhatASumMayNotUse) {
       {sum + " yield move(s.$turn)", "cannot use s.turn"},
       {sum + "def $stuck(s): return WIN", "cannot define stuck"},
       {sum + " yield $parts(2, 5)", "each part must be State"},
+      {sum + " yield $parts(2, [State(n=0)])", "write * before"},
   });
   EXPECT_TRUE(Fails([&] { SolveRules(sum + " yield parts(2, s)"); }, Reason::kBadRules,
                     {"repeat a position", "the cycle: 2"}));
@@ -238,6 +293,10 @@ TEST(RulesErrors, ColumnsCountCharacters) {
                     {"my.game:3:10: ", "\n     x = '\u00e9' / 2\n             ^"}));
   EXPECT_TRUE(
       Fails([] { SolveRules("# caf\xe9"); }, Reason::kBadRules, {"my.game:1:6: ", "UTF-8"}));
+  EXPECT_TRUE(Fails([] { SolveRules(std::string("x = 1") + '\0'); }, Reason::kBadRules,
+                    {"my.game:1:6: ", "NUL byte"}));
+  EXPECT_TRUE(Fails([] { SolveRules("x = '\u65e5\u672c\u8a9e' / 2"); }, Reason::kBadRules,
+                    {"my.game:1:11: ", "\n" + std::string(4 + 13, ' ') + "^"}));
 }
 
 }  // namespace

@@ -16,8 +16,27 @@ using std::filesystem::directory_iterator;
 using ::testing::ElementsAre;
 
 TEST(RulesFiles, EveryFeatureGivesWhatItsSampleAsserts) {
-  for (const char* sample : {"statements.game", "expressions.game"}) {
+  for (const char* sample : {"statements.game", "expressions.game", "generators.game"}) {
     EXPECT_NO_THROW(SolveRules(ReadFile(Data() / "language" / sample))) << sample;
+  }
+}
+
+TEST(RulesFiles, DivisorsComeFromTheFactors) {
+  EXPECT_NO_THROW(SolveRules(AtTop(R"(
+for k in [*range(300), 1031 * 1033, 1031**2]:
+    assert divisors(k) == [d for d in range(1, min(k, 1033) + 1) if k % d == 0] + [k] * (k > 1033)
+assert divisors(2**64) == [2**i for i in range(65)]
+assert divisors(10**18) == sorted(2**i * 5**j for i in range(19) for j in range(19))
+p = 2**61 - 1
+assert divisors(6 * p) == [1, 2, 3, 6, p, 2 * p, 3 * p, 6 * p])")));
+}
+
+TEST(RulesFiles, MovesMayComeFromAKeptOrReturnedGenerator) {
+  const std::string rows =
+      "def rows(s):\n r = list(s.row)\n if r[0]:\n  r[0] = 0\n  yield r\n  r[0] = 1\n";
+  for (const char* body : {"kept = rows(s)\n for r in kept: yield move(1, row=r)",
+                           "return (move(1, row=reversed(r)) for r in rows(s))"}) {
+    EXPECT_EQ(SolveRules(rows + InMoves(body)).line.end, "n=3 row=[0] used=set()") << body;
   }
 }
 
