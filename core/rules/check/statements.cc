@@ -252,7 +252,7 @@ void Lowering::Update(const Node& node) {
 // A list is changed in place, as others may share it.
 Operand Lowering::Updated(const std::string& operation, const Operand& old, const Node& change) {
   if (old.kind() != Kind::kList) return Binary(operation, old, Value(change));
-  const Operand list = Unwrap(old);
+  Operand list = Unwrap(old);
   if (operation != "+") {
     return Run(list.type, Routine::kRefill, {list, Binary(operation, list, Value(change))});
   }
