@@ -73,13 +73,6 @@ void AlphaBeta<Table>::ShareWith(BusyMarks* marks) {
 }
 
 template <typename Table>
-PositionView AlphaBeta<Table>::DeepestCosting(uint64_t positions) const {
-  size_t depth = frames_.size() - 1;
-  while (depth > 0 && positions_ - frames_[depth].positions_before < positions) --depth;
-  return KeyOf(frames_[depth]);
-}
-
-template <typename Table>
 std::vector<Position> AlphaBeta<Table>::Trail() const {
   std::vector<Position> trail;
   trail.reserve(frames_.size() + 1);

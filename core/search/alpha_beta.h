@@ -55,8 +55,6 @@ class AlphaBeta {
 
   uint64_t positions() const { return positions_; }
   size_t depth() const { return frames_.size(); }
-  // The deepest position being searched that has taken at least this many, or else the root.
-  PositionView DeepestCosting(uint64_t positions) const;
   // The way to where it is, or to where the rules failed.
   std::vector<Position> Trail() const;
 

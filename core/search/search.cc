@@ -1,24 +1,19 @@
 #include "core/search/search.h"
 
 #include <algorithm>
-#include <cmath>
 #include <stop_token>
 #include <thread>
 #include <type_traits>
+#include <utility>
 
 #include "core/game/fault.h"
+#include "core/search/move_order.h"
 
 namespace zermelo {
 namespace {
 
 // A line this long leaves nothing to share out, and each helper would hold a copy of it.
 constexpr size_t kDeepestShared = 10'000;
-
-constexpr size_t kSamples = 16;
-constexpr uint64_t kLeastSampleCost = 64;
-constexpr uint64_t kMostSampleCost = 8192;
-// The rules' own order may be a hint from their author, so it takes a clear margin to overturn it.
-constexpr double kClearlyCheaper = 0.9;
 
 }  // namespace
 
@@ -117,7 +112,7 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
       helpers.reset();
       table_.MakeRoom(*blocked);
     }
-    if (TakeSample() && IsBackwardsBetter()) {
+    if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
       helpers.reset();
       options_.backwards = true;
       own_.Begin(key, alpha, beta, options_);
@@ -131,41 +126,12 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
   }
 }
 
-// Returns true once, when it has all the samples.
+// Returns true only once, if ever.
 template <typename Table>
-bool Search<Table>::TakeSample() {
-  if (!std::is_same_v<Table, WinnerTable> || !options_.look_ahead || samples_.size() == kSamples ||
-      own_.positions() < (samples_.size() + 1) * tuning_.positions_per_sample) {
-    return false;
-  }
-  samples_.push_back(CopyOf(own_.DeepestCosting(kLeastSampleCost)));
-  return samples_.size() == kSamples;
-}
-
-// People list moves in a natural order, such as ascending, whose better end may be either.
-template <typename Table>
-bool Search<Table>::IsBackwardsBetter() {
-  double log_ratio = 0;
-  try {
-    for (const Position& sample : samples_) {
-      log_ratio += std::log(static_cast<double>(CostOf(sample, true)) /
-                            static_cast<double>(CostOf(sample, false)));
-    }
-  } catch (const Error&) {
-    return false;  // If it matters, the search itself will meet it.
-  }
-  return std::exp(log_ratio / kSamples) < kClearlyCheaper;
-}
-
-template <typename Table>
-uint64_t Search<Table>::CostOf(PositionView key, bool backwards) {
-  Table table(expander_.key_shape(), expander_.budget());
-  AlphaBeta<Table> trial(expander_, table);
-  trial.Begin(key, Score{0}, Score{1}, {.backwards = backwards});
-  while (trial.positions() < kMostSampleCost && !trial.Advance()) {
-    if (const auto blocked = trial.blocked_by()) table.MakeRoom(*blocked);
-  }
-  return std::min(trial.positions(), kMostSampleCost);
+bool Search<Table>::IsTimeToChooseOrder() {
+  return std::is_same_v<Table, WinnerTable> && options_.look_ahead &&
+         own_.positions() >= tuning_.positions_in_given_order &&
+         !std::exchange(has_chosen_order_, true);
 }
 
 template class Search<WinnerTable>;

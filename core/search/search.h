@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <vector>
-
 #include "core/search/alpha_beta.h"
 #include "core/search/tuning.h"
 
@@ -37,16 +33,14 @@ class Search {
   class Helpers;
 
   Bounds<Score> Finish(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher);
-  bool TakeSample();
-  bool IsBackwardsBetter();
-  uint64_t CostOf(PositionView key, bool backwards);
+  bool IsTimeToChooseOrder();
 
   Expander& expander_;
   SearchOptions options_;
   SearchTuning tuning_;
   Table table_;
   AlphaBeta<Table> own_;
-  std::vector<Position> samples_;
+  bool has_chosen_order_ = false;
 };
 
 extern template class Search<WinnerTable>;

@@ -11,8 +11,8 @@ struct SearchTuning {
   std::chrono::microseconds alone_for{5000};
   // And they share a list of positions that will take this long to expand.
   std::chrono::microseconds worth_sharing{400};
-  // A position is set aside this often, and a number of them decide the order of the moves.
-  uint64_t positions_per_sample = 16384;
+  // After this many positions, it tries whether the moves are better taken last first.
+  uint64_t positions_in_given_order = 400'000;
 };
 
 }  // namespace zermelo

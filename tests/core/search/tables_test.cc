@@ -17,7 +17,7 @@
 namespace zermelo::testing {
 namespace {
 
-constexpr SearchTuning kEager = {{}, {}, /*positions_per_sample=*/8};
+constexpr SearchTuning kEager = {{}, {}, /*positions_in_given_order=*/300};
 
 Position RandomKey(const KeyShape& shape, Random& random) {
   Position key(shape.words != 0 ? shape.words : 1 + random.Below(3));
@@ -152,7 +152,7 @@ Value RaceByKernel(int seed) {
 TEST(Search, IndexesADenseGameDirectlyAndFindsItsBetterOrder) {
   Bench bench(Race(""), 0, {});
   Expander expander(bench.game(), Expander::Turn::kDropIfIrrelevant, bench);
-  Search<WinnerTable> search(expander, {}, {.positions_per_sample = 128});
+  Search<WinnerTable> search(expander, {}, {.positions_in_given_order = 1000});
   EXPECT_EQ(search.Run(bench.start, 0, 1).lower > 0, RaceByKernel(0).score == kWin);
   EXPECT_TRUE(search.table().is_direct());
   EXPECT_TRUE(search.options().backwards);
