@@ -1,10 +1,12 @@
 #include "client/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/wrappers.pb.h>
 
 #include <algorithm>
+#include <array>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
@@ -15,9 +17,8 @@ namespace {
 
 using google::protobuf::Message;
 
-// What is left of the subject of a sweep, which is about no one position.
-constexpr const char* kNoPosition =
-    R"(,"parameters":[],"scored":false,"start":"","turn":"PLAYER_UNSPECIFIED")";
+// Lists that are empty only when they are not given, where [] would say "there are none".
+constexpr std::array kOptionalLists = {"steps", "by_ply", "players"};
 
 std::string Json(const Message& message) {
   google::protobuf::util::JsonPrintOptions options;
@@ -35,10 +36,20 @@ std::string Members(const Message& message) {
   std::string json = Json(message);
   json.front() = ',';
   json.pop_back();
-  // An empty list would say of these "there are none" where it means "not given". A bare quotation
-  // mark cannot come from inside a string.
-  return absl::StrReplaceAll(json,
-                             {{R"(,"steps":[])", ""}, {R"(,"by_ply":[])", ""}, {kNoPosition, ""}});
+  // A bare quotation mark cannot come from inside a string.
+  for (const char* name : kOptionalLists) {
+    const std::string empty = fmt::format(R"("{}":[])", name);
+    absl::StrReplaceAll({{',' + empty, ""}, {'{' + empty + ',', "{"}}, &json);
+  }
+  return json;
+}
+
+// A sweep is about no one position.
+std::string SweepSubjectMembers(const v1::Subject& subject) {
+  std::vector<std::string> notes;
+  for (const std::string& note : subject.notes()) notes.push_back(JsonString(note));
+  return fmt::format(R"(,"title":{},"notes":[{}])", JsonString(subject.title()),
+                     fmt::join(notes, ","));
 }
 
 std::string Object(std::string_view members) { return fmt::format("{{{}}}\n", members.substr(1)); }
@@ -69,7 +80,9 @@ std::string JsonLine(const v1::Result& result) {
   v1::Result rest = result;
   rest.clear_answer();
   rest.clear_subject();
-  return Object(Members(Chosen(result, "answer")) + Members(result.subject()) + Members(rest));
+  const std::string subject =
+      result.has_sweep() ? SweepSubjectMembers(result.subject()) : Members(result.subject());
+  return Object(Members(Chosen(result, "answer")) + subject + Members(rest));
 }
 
 }  // namespace zermelo::client

@@ -1,15 +1,23 @@
 #include "client/play/adviser.h"
 
+#include <google/protobuf/util/time_util.h>
+
+#include <algorithm>
+#include <utility>
+
 #include "client/error.h"
 #include "client/report.h"
+#include "client/terminal.h"
 
 namespace zermelo::client {
 namespace {
 
-// How long a distance is waited for, unless the command has a time limit or --fastest. Once that
-// has failed it is still tried, briefly, since the game gets smaller.
-constexpr int kFirstPatienceSeconds = 5;
-constexpr int kLaterPatienceSeconds = 1;
+using google::protobuf::util::TimeUtil;
+
+// How long a distance is waited for. Once that has failed it is still tried now and then, since the
+// game gets smaller.
+constexpr int kPatienceMilliseconds = 1000;
+constexpr int kPatienceAfterFailureMilliseconds = 250;
 
 }  // namespace
 
@@ -22,21 +30,34 @@ v1::Result Adviser::Look(const std::vector<std::string>& moves) {
 v1::Result Adviser::Evaluate(const std::vector<std::string>& moves, bool scored) {
   v1::Query query = QueryAfter(moves);
   query.mutable_evaluate();
-  if (scored || query.fastest()) return Run(query);
+  v1::Result plain = Run(query);
+  if (scored || query.fastest() || plain.evaluate().winner() == v1::WINNER_DRAW) return plain;
+  if (paused_for_++ < pause_) return plain;
+  if (std::optional<v1::Result> fastest = TryFastest(std::move(query))) {
+    pause_ = 0;
+    return *std::move(fastest);
+  }
+  pause_ = std::max(2 * pause_, 1);
+  paused_for_ = 0;
+  if (!std::exchange(has_said_so_, true)) {
+    PrintNotice("Zermelo plays perfectly but is not hurrying: the fastest way is slow to find.");
+  }
+  return plain;
+}
 
-  v1::Query hurried = query;
-  hurried.set_fastest(true);
-  if (!query.budget().has_time_limit()) {
-    hurried.mutable_budget()->mutable_time_limit()->set_seconds(
-        was_too_slow_ ? kLaterPatienceSeconds : kFirstPatienceSeconds);
+std::optional<v1::Result> Adviser::TryFastest(v1::Query query) {
+  const google::protobuf::Duration patience = TimeUtil::MillisecondsToDuration(
+      pause_ == 0 ? kPatienceMilliseconds : kPatienceAfterFailureMilliseconds);
+  query.set_fastest(true);
+  if (!query.budget().has_time_limit() || patience < query.budget().time_limit()) {
+    *query.mutable_budget()->mutable_time_limit() = patience;
   }
   try {
-    return Run(hurried);
+    return Run(query);
   } catch (const Error& error) {
     if (error.status() != Exit::kOutOfBudget) throw;
-    was_too_slow_ = true;
+    return std::nullopt;
   }
-  return Run(query);
 }
 
 v1::Query Adviser::QueryAfter(const std::vector<std::string>& moves) const {

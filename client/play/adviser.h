@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,12 +23,16 @@ class Adviser {
   v1::Result Evaluate(const std::vector<std::string>& moves, bool scored);
 
  private:
+  std::optional<v1::Result> TryFastest(v1::Query query);
   v1::Query QueryAfter(const std::vector<std::string>& moves) const;
   v1::Result Run(const v1::Query& query);
 
   const Command& command_;
   Connection& connection_;
-  bool was_too_slow_ = false;
+  // After fastest play has been too slow to find, it is not tried again for a while.
+  int pause_ = 0;  // In evaluations. It doubles with each failure in a row.
+  int paused_for_ = 0;
+  bool has_said_so_ = false;
 };
 
 }  // namespace zermelo::client

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <clocale>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
@@ -28,11 +29,21 @@ char* Complete(const char* typed, int earlier_matches) {
   return nullptr;
 }
 
+void (*on_interrupt)(int) = nullptr;  // The handler in force away from the prompt.
+
+// So that the shell's prompt starts on a line of its own.
+void EndLineAndInterrupt(int signal) {
+  [[maybe_unused]] const ssize_t written = write(STDOUT_FILENO, "\n", 1);
+  on_interrupt(signal);
+}
+
 std::optional<std::string> Edit(const std::string& prompt, const std::vector<std::string>& words) {
   std::setlocale(LC_CTYPE, "");  // NOLINT(concurrency-mt-unsafe): gRPC's threads do not use it.
   completions = &words;
   rl_completion_entry_function = Complete;
+  on_interrupt = std::signal(SIGINT, EndLineAndInterrupt);
   const std::unique_ptr<char, decltype(&std::free)> line(readline(prompt.c_str()), &std::free);
+  std::signal(SIGINT, on_interrupt);
   if (line == nullptr) return std::nullopt;
   if (*line != '\0') add_history(line.get());
   return line.get();
@@ -40,9 +51,11 @@ std::optional<std::string> Edit(const std::string& prompt, const std::vector<std
 
 }  // namespace
 
+bool IsInteractive() { return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0; }
+
 std::optional<std::string> Ask(const std::string& prompt, const std::vector<std::string>& words) {
   EraseStatus();
-  if (isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) return Edit(prompt, words);
+  if (IsInteractive()) return Edit(prompt, words);
   PrintText(prompt);
   std::string line;
   if (!std::getline(std::cin, line)) return std::nullopt;

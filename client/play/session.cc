@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "client/arguments/suggest.h"
 #include "client/error.h"
 #include "client/json.h"
@@ -22,15 +24,30 @@ namespace zermelo::client {
 namespace {
 
 constexpr size_t kMostMovesUnasked = 100;
-constexpr std::string_view kHelp =
-    "Type a move, or hint, undo, moves or quit. Write /quit if a move has that name.\n";
+constexpr size_t kWidth = 79;
+constexpr std::array kCommands = {"hint", "undo", "moves", "help", "quit"};
+constexpr std::string_view kHelp = "Type a move, or hint, undo, moves or quit.\n";
+
+void Warn(std::string_view text) {
+  std::string lines = Wrap(text, kWidth);
+  lines.pop_back();
+  PrintNotice(lines);
+}
+
+std::string ForTheShell(const std::string& word) {
+  const auto is_safe = [](char c) {
+    return absl::ascii_isalnum(c) || std::string_view(",:/.+-_").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, is_safe)) return word;
+  return '\'' + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + '\'';
+}
 
 std::string MovesText(std::span<const std::string> moves, size_t most) {
   const size_t shown = std::min(moves.size(), most);
   std::string text = fmt::format("Moves: {}", fmt::join(moves.first(shown), " "));
   if (shown < moves.size())
     text += fmt::format(" ... (`moves` lists all {})", Grouped(moves.size()));
-  return Wrap(text);
+  return text;
 }
 
 class Session {
@@ -41,33 +58,64 @@ class Session {
   void Run() {
     view_ = adviser_.Look(moves_);
     if (user_ == v1::PLAYER_UNSPECIFIED) user_ = view_.subject().turn();
-    Say(fmt::format("{}You are the {} player. {}", Heading(command_.query, view_.subject()),
-                    PlayerName(user_), kHelp));
-    for (;; view_ = adviser_.Look(moves_)) {
-      ShowPosition();
-      if (view_.look().has_winner()) break;
-      if (view_.subject().turn() != user_) {
-        MoveForZermelo();
-      } else if (!MoveForUser()) {
-        return;
-      }
+    Say(Heading(command_.query, view_.subject()));
+    Say(fmt::format("You are the {} player. {}", PlayerName(user_), kHelp));
+    try {
+      while (TakeTurn()) view_ = adviser_.Look(moves_);
+    } catch (const Error& error) {
+      if (error.status() != Exit::kOutOfBudget) throw;
+      throw Error(error.status(), error.what() + HowToResume());
     }
+  }
+
+ private:
+  // With --json, the server's answers are the output.
+  void Print(std::string_view text) const {
+    if (!command_.json) PrintText(text);
+  }
+  void Say(std::string_view text) const { Print(Wrap(text, kWidth)); }
+
+  // Returns false to stop.
+  bool TakeTurn() {
+    ShowPosition();
+    if (view_.look().has_winner()) return EndOrUndo();
+    if (view_.subject().turn() == user_) return MoveForUser();
+    MoveForZermelo();
+    return true;
+  }
+
+  bool EndOrUndo() {
     const v1::Winner winner = view_.look().winner();
     const bool user_won = (winner == v1::WINNER_FIRST) == (user_ == v1::PLAYER_FIRST);
     const char* comment = user_won ? " You win." : " You lose.";
     Say(fmt::format("{}.{}\n", VerdictSentence(Verdict::Of(view_.look())),
                     winner == v1::WINNER_DRAW ? "" : comment));
+    if (!IsInteractive() || command_.json || users_turns_.empty()) return false;
+    const auto line = Ask("Type undo, or press Enter to leave> ", {"undo"});
+    if (!line) Print("\n");
+    if (!line || absl::StripAsciiWhitespace(*line) != "undo") return false;
+    Undo();
+    return true;
   }
 
- private:
-  // With --json, the server's answers are the output.
-  void Say(const std::string& text) const {
-    if (!command_.json) PrintText(text);
+  void Undo() {
+    moves_.resize(users_turns_.back());
+    users_turns_.pop_back();
+  }
+
+  std::string HowToResume() const {
+    if (moves_.empty()) return "";
+    std::vector<std::string> moves(command_.query.after().begin(), command_.query.after().end());
+    moves.insert(moves.end(), moves_.begin(), moves_.end());
+    return fmt::format("\nTo resume, give a larger budget and: --as {} --after {}",
+                       PlayerName(user_), ForTheShell(fmt::format("{}", fmt::join(moves, ","))));
   }
 
   void ShowPosition() const {
     if (command_.json) PrintJson(JsonLine(view_));
-    Say('\n' + Indent(view_.subject().start()));
+    const std::string& position = view_.subject().start();
+    const bool is_picture = position.find('\n') != std::string::npos;
+    Print('\n' + Indent(is_picture ? position : Wrap(position, kWidth - 2)));
     const v1::LookResult& look = view_.look();
     if (look.has_first_total() && (look.first_total() != "0" || look.second_total() != "0")) {
       Say(fmt::format("Points: first {}, second {}\n", Grouped(look.first_total()),
@@ -90,8 +138,12 @@ class Session {
   bool MoveForUser() {
     const std::vector<std::string> legal(view_.look().moves().begin(), view_.look().moves().end());
     std::vector<std::string> words = legal;
-    words.insert(words.end(), {"hint", "undo", "moves", "help", "quit"});
+    words.insert(words.end(), kCommands.begin(), kCommands.end());
     Say(MovesText(legal, kMostMovesUnasked));
+    for (const char* name : kCommands) {
+      if (std::ranges::count(legal, name) == 0) continue;
+      Say(fmt::format("Here {0} is a move; write /{0} for the command.", name));
+    }
     while (const auto line = Ask(command_.json ? "" : "Your move> ", words)) {
       std::string typed(absl::StripAsciiWhitespace(*line));
       if (std::ranges::count(legal, typed) > 0) {
@@ -102,13 +154,12 @@ class Session {
       if (typed.starts_with('/')) typed.erase(0, 1);
       if (typed == "quit") return false;
       if (typed == "undo" && !users_turns_.empty()) {
-        moves_.resize(users_turns_.back());
-        users_turns_.pop_back();
+        Undo();
         return true;
       }
       Reply(typed, legal, words);
     }
-    Say("\n");
+    Print("\n");
     return false;
   }
 
@@ -120,12 +171,11 @@ class Session {
     } else if (typed == "moves") {
       Say(MovesText(legal, legal.size()));
     } else if (typed == "help" || typed == "?") {
-      Say(std::string(kHelp));
+      Say(kHelp);
     } else if (typed == "undo") {
       PrintNotice("You have no move to take back.");
     } else if (typed.size() > 3 && words.size() <= kMostMovesUnasked) {
-      PrintNotice(
-          fmt::format("'{}' is not a legal move; {}", Shorten(typed, 40), Suggest(typed, words)));
+      Warn(fmt::format("'{}' is not a legal move; {}", Shorten(typed, 40), Suggest(typed, words)));
     } else if (!typed.empty()) {  // Short words are all near one another.
       PrintNotice(fmt::format("'{}' is not a legal move.", Shorten(typed, 40)));
       Say(MovesText(legal, kMostMovesUnasked));
@@ -139,7 +189,7 @@ class Session {
                       OutcomeText(Verdict::Of(best))));
     } catch (const Error& error) {
       if (error.status() != Exit::kOutOfBudget) throw;
-      PrintNotice(fmt::format("No hint: {}.", error.what()));
+      Warn(fmt::format("No hint: {}.", error.what()));
     }
   }
 

@@ -39,12 +39,21 @@ Chart::Chart(const v1::SweepHeading& heading, std::string user)
   }
 }
 
+void Chart::RequireRoom(double cells) const {
+  if (cells <= kMostCells) return;
+  throw Error(Exit::kBadInput,
+              fmt::format("{} draws at most {} cells; narrow the ranges, or use --where", user_,
+                          Grouped(kMostCells)));
+}
+
+double Chart::area() const {
+  double area = 1;
+  for (const Axis& axis : axes_) area *= static_cast<double>(axis.size());
+  return area;
+}
+
 void Chart::Add(const v1::Cell& cell) {
-  if (points_.size() == kMostCells) {
-    throw Error(Exit::kBadInput,
-                fmt::format("{} draws at most {} cells; narrow the ranges, or use --where", user_,
-                            Grouped(kMostCells)));
-  }
+  RequireRoom(static_cast<double>(points_.size() + 1));
   Point point = {.value = cell.unknown() ? kUnknown : IdOf(cell.value())};
   for (size_t i = 0; i < axes_.size(); ++i) {
     point.at.at(i) = Extend(axes_[i], cell.at().at(axes_[i].name));
@@ -65,6 +74,7 @@ int64_t Chart::Extend(Axis& axis, const std::string& coordinate) const {
 }
 
 uint32_t Chart::IdOf(const std::string& value) {
+  if (value == "-1" && value_name_ == "distance") return kDraw;
   const auto [entry, is_new] = ids_.try_emplace(value, values_.size());
   if (is_new) values_.push_back(value);
   if (!is_numeric_ && values_.size() > kMostKinds) {

@@ -18,6 +18,8 @@ class Chart {
   // Of values that are not numbers: more could not be told apart in grey.
   static constexpr size_t kMostKinds = 6;
   static constexpr uint32_t kUnknown = UINT32_MAX;
+  // The `distance` of a draw, which as -1 would look like the shortest game.
+  static constexpr uint32_t kDraw = kUnknown - 1;
 
   struct Axis {
     std::string name;
@@ -29,12 +31,19 @@ class Chart {
 
   struct Point {
     std::array<int64_t, 2> at;
-    uint32_t value;  // In values(), or kUnknown.
+    uint32_t value;  // In values(), or kUnknown or kDraw.
+
+    bool has_value() const { return value < kDraw; }
   };
 
   // Both throw Error for what cannot be drawn. `user`, such as "--plot", is named in the message.
   Chart(const v1::SweepHeading& heading, std::string user);
   void Add(const v1::Cell& cell);
+  // Throws Error if it cannot hold that many cells.
+  void RequireRoom(double cells) const;
+
+  // How many cells fit between the ends of the axes.
+  double area() const;
 
   const std::vector<Axis>& axes() const { return axes_; }
   const std::vector<Point>& points() const { return points_; }  // In the sweep's order.

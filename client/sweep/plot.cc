@@ -49,6 +49,11 @@ bool Occurs(const Chart& chart, size_t value) {
   return std::ranges::count(chart.points(), value, &Chart::Point::value) > 0;
 }
 
+// For a point that has no value.
+std::string_view PatternOf(size_t value) {
+  return value == Chart::kUnknown ? Canvas::kHatched : Canvas::kDotted;
+}
+
 std::string Graph(const Chart& chart, const Caption& caption) {
   constexpr double kWidth = 860;
   constexpr double kPadding = 0.04;
@@ -73,8 +78,8 @@ std::string Graph(const Chart& chart, const Caption& caption) {
   std::string dots;
   for (const Chart::Point& point : chart.points()) {
     const double x = (static_cast<double>(point.at[0] - axis.first) + 0.5) * unit;
-    if (point.value == Chart::kUnknown) {
-      canvas.Box(x - unit / 2, 0, std::max(unit, 1.0), height, Canvas::kHatched);
+    if (!point.has_value()) {
+      canvas.Box(x - unit / 2, 0, std::max(unit, 1.0), height, PatternOf(point.value));
       continue;
     }
     const double level = scale ? std::lerp(kPadding, 1 - kPadding, scale->Place(point.value))
@@ -88,6 +93,7 @@ std::string Graph(const Chart& chart, const Caption& caption) {
   if (Occurs(chart, Chart::kUnknown)) {
     canvas.Text(kWidth, height + 42, "hatched: unknown", "text-anchor='end'");
   }
+  if (Occurs(chart, Chart::kDraw)) canvas.Text(0, height + 42, "dotted: draw");
   canvas.AcrossAxis(axis.name, TicksOf(axis, kWidth / RoomForLabel(axis)));
   canvas.UpAxis(scale ? scale->Label(chart.value_name()) : chart.value_name(), levels);
   return std::move(canvas).Finish(caption);
@@ -105,7 +111,9 @@ class Map {
     if (columns < 3 * rows) {
       cell_width_ = cell_height_ = std::min(cell_width_, cell_height_);
     } else if (cell_width_ < 14) {
-      cell_height_ = std::min(cell_height_, 14.0);
+      // A column gets a whole pixel if it can, and a few rows get room for their labels.
+      if (columns <= 1800) cell_width_ = std::max(cell_width_, 1.0);
+      cell_height_ = std::min(640 / rows, std::clamp(200 / rows, 14.0, 50.0));
     }
     width_ = cell_width_ * columns;
     height_ = cell_height_ * rows;
@@ -135,7 +143,7 @@ class Map {
   }
   double Place(size_t value) const { return scale_ ? scale_->Place(value) : PlaceOfKind(value); }
   std::string Fill(size_t value) const {
-    return value == Chart::kUnknown ? std::string(Canvas::kHatched) : Colour(Place(value));
+    return value >= Chart::kDraw ? std::string(PatternOf(value)) : Colour(Place(value));
   }
 
   // One box for each stretch of equal neighbours. None is too small to see.
@@ -157,7 +165,7 @@ class Map {
     if (std::ranges::any_of(chart_.values(), [](const auto& text) { return text.size() > 3; }))
       return;
     for (const Chart::Point& point : chart_.points()) {
-      if (point.value == Chart::kUnknown) continue;
+      if (!point.has_value()) continue;
       canvas.Text(Left(point) + cell_width_ / 2, Top(point) + cell_height_ / 2 + 4,
                   chart_.values()[point.value],
                   fmt::format("text-anchor='middle' font-size='11' fill='{}'",
@@ -189,9 +197,9 @@ class Map {
         if (Occurs(chart_, i)) entry(Fill(i), chart_.values()[i]);
       }
     }
+    if (Occurs(chart_, Chart::kDraw)) entry(Fill(Chart::kDraw), "draw");
     if (Occurs(chart_, Chart::kUnknown)) entry(Fill(Chart::kUnknown), "unknown");
-    const double cells = static_cast<double>(across().size()) * static_cast<double>(up().size());
-    if (static_cast<double>(chart_.points().size()) < cells) entry("white", "left out");
+    if (static_cast<double>(chart_.points().size()) < chart_.area()) entry("white", "left out");
   }
 
   const Chart& chart_;

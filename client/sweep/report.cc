@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -30,6 +31,20 @@ void CheckWritable(const std::string& path) {
   const std::filesystem::path file = std::filesystem::absolute(path);
   const std::filesystem::path decides = access(file.c_str(), F_OK) == 0 ? file : file.parent_path();
   if (access(decides.c_str(), W_OK) != 0) RefusePlotFile(path);
+}
+
+// Whether the sweep is sure to give every cell between the ends in its heading: nothing is
+// filtered, and the last range mentions no name from the first range on.
+bool FillsItsRanges(const v1::Query& query, const v1::SweepHeading& heading) {
+  const auto& settings = query.settings();
+  const auto first =
+      std::ranges::find(settings, heading.ranges().begin()->name(), &v1::Setting::name);
+  const auto last =
+      std::ranges::find(settings, heading.ranges().rbegin()->name(), &v1::Setting::name);
+  return query.sweep().where().empty() && last != settings.end() &&
+         std::none_of(first, last, [&](const v1::Setting& earlier) {
+           return last->value().find(earlier.name()) != std::string::npos;
+         });
 }
 
 std::string SummaryText(const v1::Query& query, const v1::SweepResult& sweep) {
@@ -67,6 +82,13 @@ Caption CaptionOf(const v1::Query& query, const v1::Subject& subject) {
 class SweepReport final : public Report {
  public:
   explicit SweepReport(const Command& command) : command_(command) {
+    if (command.summary_only &&
+        (command.format == Format::kBfile || command.format == Format::kMap)) {
+      throw Error(
+          Exit::kBadInput,
+          fmt::format("--count and --sum print no cells for --format {} to show; leave one out",
+                      command.format == Format::kMap ? "map" : "bfile"));
+    }
     if (!command.plot.empty()) CheckWritable(command.plot);
   }
 
@@ -102,7 +124,10 @@ class SweepReport final : public Report {
 
  private:
   void Begin(const v1::SweepHeading& heading) {
-    if (!command_.plot.empty()) chart_.emplace(heading, "--plot");
+    if (!command_.plot.empty()) {
+      chart_.emplace(heading, "--plot");
+      if (FillsItsRanges(command_.query, heading)) chart_->RequireRoom(chart_->area());
+    }
     if (!command_.summary_only) writer_ = NewWriter(heading);
   }
 
@@ -119,13 +144,14 @@ class SweepReport final : public Report {
     return NewTableWriter(heading);
   }
 
-  void PrintSummary(const v1::Result& result) const {
+  void PrintSummary(const v1::Result& result) {
     const bool is_data = command_.format == Format::kCsv || command_.format == Format::kBfile;
     if (command_.json) {
       Print(JsonLine(result));
     } else if (!is_data) {
-      Print(fmt::format("{}{}{}", writer_ != nullptr ? "\n" : "",
-                        SummaryText(command_.query, result.sweep()), Footer(result)));
+      Print(fmt::format("{}{}Game: {}{}", writer_ != nullptr ? "\n" : "",
+                        SummaryText(command_.query, result.sweep()),
+                        Heading(command_.query, result.subject()), Footer(result)));
     } else if (writer_ == nullptr) {
       Print(SummaryCsv(result.sweep()));
     } else if (result.probable_primes()) {
@@ -133,13 +159,21 @@ class SweepReport final : public Report {
     }
   }
 
-  void Print(std::string_view text) const {
-    if (!text.empty()) (command_.json ? PrintJson : PrintText)(text);
+  // If the reader has had enough, the sweep goes on only for its plot.
+  void Print(std::string_view text) {
+    if (text.empty() || is_unread_) return;
+    try {
+      (command_.json ? PrintJson : PrintText)(text);
+    } catch (const Error& error) {
+      if (error.status() != Exit::kAnswered || !chart_) throw;
+      is_unread_ = true;
+    }
   }
 
   const Command& command_;
   std::unique_ptr<CellWriter> writer_;
   std::optional<Chart> chart_;
+  bool is_unread_ = false;
 };
 
 }  // namespace

@@ -78,18 +78,18 @@ class TableWriter final : public RowWriter {
 class CsvWriter final : public RowWriter {
  public:
   explicit CsvWriter(const v1::SweepHeading& heading) : RowWriter(heading) {
-    SetFirstLine(Join(names(), heading.value()));
+    SetFirstLine(Join(names()) + CsvField(heading.value()) + '\n');
   }
 
  private:
   std::string Line(const std::vector<std::string>& at, const v1::Cell& cell) override {
-    return Join(at, ValueOf(cell));
+    return Join(at) + (cell.unknown() ? "" : CsvField(cell.value())) + '\n';
   }
 
-  static std::string Join(const std::vector<std::string>& at, const std::string& value) {
+  static std::string Join(const std::vector<std::string>& at) {
     std::string line;
     for (const std::string& text : at) line += CsvField(text) + ',';
-    return line + CsvField(value) + '\n';
+    return line;
   }
 };
 

@@ -140,6 +140,8 @@ std::string Canvas::Finish(const Caption& caption) && {
       "<title>{2}</title>\n"
       "<pattern id='unknown' width='4' height='4' patternUnits='userSpaceOnUse' "
       "patternTransform='rotate(45)'><rect width='1.5' height='4'/></pattern>\n"
+      "<pattern id='draw' width='6' height='6' patternUnits='userSpaceOnUse'>"
+      "<circle cx='3' cy='3' r='1' fill='#555'/></pattern>\n"
       "<rect width='100%' height='100%' fill='white'/>\n"
       "<g transform='translate({3:.0f} {4:.0f})'>\n{5}"
       "<rect width='{6:.6g}' height='{7:.6g}' fill='none' stroke='#555'/>\n</g>\n</svg>\n",

@@ -60,6 +60,8 @@ class Canvas {
 
   // The fill of a cell that is unknown.
   static constexpr std::string_view kHatched = "url(#unknown)";
+  // That of a draw, among distances.
+  static constexpr std::string_view kDotted = "url(#draw)";
 
  private:
   double width_;

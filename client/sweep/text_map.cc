@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::string_view kSymbols = ".#=o+x";
 constexpr size_t kMostLinesUnasked = 250;
-constexpr double kMostCharacters = 4e6;
 
 size_t MarginOf(const Chart::Axis& down) {
   return std::max(
@@ -47,7 +46,7 @@ class MapWriter final : public CellWriter {
   }
 
   std::string Finish() override {
-    if (chart_.points().empty() || Area() > kMostCharacters) return "";
+    if (chart_.points().empty() || chart_.area() > Chart::kMostCells) return "";
     std::vector<std::string> rows(down().size(), std::string(across().size(), ' '));
     for (const Chart::Point& point : chart_.points()) {
       rows[point.at[0] - down().first][point.at[1] - across().first] =
@@ -64,13 +63,11 @@ class MapWriter final : public CellWriter {
  private:
   const Chart::Axis& down() const { return chart_.axes()[0]; }
   const Chart::Axis& across() const { return chart_.axes()[1]; }
-  double Area() const {
-    return static_cast<double>(down().size()) * static_cast<double>(across().size());
-  }
 
   void RefuseIfHuge() const {
-    if (Area() <= kMostCharacters) return;
-    throw Error(Exit::kBadInput, "a map has at most 4,000,000 cells; use --format table");
+    if (chart_.area() <= Chart::kMostCells) return;
+    throw Error(Exit::kBadInput, fmt::format("a map has at most {} cells; use --format table",
+                                             Grouped(Chart::kMostCells)));
   }
 
   std::string Band(const std::vector<std::string>& rows, int64_t left, int64_t size) const {

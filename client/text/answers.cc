@@ -81,8 +81,9 @@ std::string Footer(const v1::Result& result) {
 
 std::string RowText(const v1::Row& row) {
   const v1::PlayedGame& game = row.game();
-  return fmt::format("{:<22}  {}  ->  {}\n", OutcomeText(Verdict::Of(game)),
-                     fmt::join(game.line(), ","), Shorten(game.end(), kPageWidth));
+  return fmt::format("{:<{}}  {}  ->  {}\n", OutcomeText(Verdict::Of(game)),
+                     game.has_distance() ? 24 : 22, fmt::join(game.line(), ","),
+                     Shorten(game.end(), kPageWidth));
 }
 
 std::string ResultText(const v1::Query& query, const v1::Result& result) {

@@ -14,7 +14,9 @@ struct Verdict {
   static Verdict Of(const Message& message) {
     Verdict verdict{message.winner()};
     if (message.has_score()) verdict.score = message.score();
-    if (message.has_distance()) verdict.distance = message.distance();
+    if constexpr (requires { message.distance(); }) {
+      if (message.has_distance()) verdict.distance = message.distance();
+    }
     return verdict;
   }
 

@@ -63,8 +63,20 @@ std::string Shorten(std::string_view text, size_t most) {
   std::string line = Printable(text);
   std::ranges::replace(line, '\n', ' ');
   if (line.size() <= most) return line;
-  const size_t kept = (most - 3) / 2;
-  return fmt::format("{}...{}", wire::Head(line, kept), wire::Tail(line, kept));
+  constexpr std::string_view kSeparators = " ,";
+  const size_t kept = (most - 5) / 2;
+  std::string_view head = wire::Head(line, kept);
+  std::string_view tail = wire::Tail(line, kept);
+  if (const size_t last = line.find_last_of(kSeparators, head.size());
+      last != std::string::npos && last >= kept / 2) {
+    head = head.substr(0, line[last] == ',' ? last + 1 : last);
+  }
+  const size_t start = line.size() - tail.size();
+  if (const size_t first = line.find_first_of(kSeparators, start - 1); first < start + kept / 2) {
+    tail.remove_prefix(first + 1 - start);
+  }
+  if (tail.starts_with(' ')) tail.remove_prefix(1);
+  return fmt::format("{} ... {}", head, tail);
 }
 
 std::string Indent(std::string_view text) {

@@ -19,8 +19,8 @@ std::string Printable(std::string_view text);
 // The columns that one printable line takes.
 size_t Width(std::string_view line);
 
-// `text` as one printable line of at most `most` bytes, with "..." in place of its middle if need
-// be.
+// `text` as one printable line of at most `most` bytes, with " ... " in place of its middle if
+// need be. It is cut between words or items where it has them. `most` must be at least 5.
 std::string Shorten(std::string_view text, size_t most);
 
 // Puts two spaces before each line, and a newline after it.

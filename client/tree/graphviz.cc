@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include <csignal>
 #include <cstdio>
 
 #include "absl/strings/ascii.h"
@@ -84,11 +85,14 @@ std::string TreeDot(const v1::Query& query, const v1::Result& result) {
 void PrintAsSvg(const std::string& dot) {
   constexpr int kNotFound = 127;
   EraseStatus();
+  // Unlike a signal that is ignored, one that is handled gets its default action back in a child.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
   // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed.
-  FILE* graphviz = popen("dot -Tsvg", "w");
+  FILE* graphviz = popen("exec dot -Tsvg", "w");
   if (graphviz == nullptr) throw Error(Exit::kFault, "cannot start Graphviz");
   std::fwrite(dot.data(), 1, dot.size(), graphviz);
   const int status = pclose(graphviz);
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE) return;  // The reader has had enough.
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {
     throw Error(Exit::kFault,
                 "--format svg needs Graphviz (Debian's graphviz); install it, or use --format dot");

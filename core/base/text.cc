@@ -41,6 +41,7 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string FormatBytes(double bytes) {
+  if (bytes == 1) return "1 byte";
   constexpr std::array kUnits = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
   for (const char* unit : kUnits) {
     if (bytes < 1024) return fmt::format("{:g} {}", std::round(bytes * 10) / 10, unit);

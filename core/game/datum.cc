@@ -1,22 +1,43 @@
 #include "core/game/datum.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 
 namespace zermelo {
 namespace {
 
+// Of the first 256 characters, those that Python does not print.
+bool IsInvisible(unsigned code) {
+  return code < 0x20 || (code >= 0x7f && code <= 0xa0) || code == 0xad;
+}
+
 std::string QuoteAsPython(const std::string& text) {
   const bool prefers_double =
       text.find('\'') != std::string::npos && text.find('"') == std::string::npos;
-  const std::string quote = prefers_double ? "\"" : "'";
-  return quote +
-         absl::StrReplaceAll(
-             text,
-             {{"\\", "\\\\"}, {"\n", "\\n"}, {"\r", "\\r"}, {"\t", "\\t"}, {quote, "\\" + quote}}) +
-         quote;
+  const char quote = prefers_double ? '"' : '\'';
+  std::string quoted(1, quote);
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const unsigned byte = static_cast<unsigned char>(c);
+    const unsigned next = static_cast<unsigned char>(text[i + 1]);
+    if (c == quote || c == '\\') {
+      quoted += {'\\', c};
+    } else if (const size_t named = std::string_view("\n\r\t").find(c);
+               named != std::string::npos) {
+      quoted += {'\\', "nrt"[named]};
+    } else if (byte < 0x80 && IsInvisible(byte)) {
+      quoted += fmt::format("\\x{:02x}", byte);
+    } else if (byte == 0xc2 && next >= 0x80 && IsInvisible(next)) {  // UTF-8 for `next`.
+      quoted += fmt::format("\\x{:02x}", next);
+      ++i;
+    } else {
+      quoted += c;
+    }
+  }
+  return quoted + quote;
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ struct Outline {
   std::string description;
   std::vector<Variable> parameters;
   std::vector<Variable> fields;
-  std::string source;  // Empty for a game written in C++.
+  std::string source;       // Its rules file. A game written in C++ has the one that it stands for.
+  bool int_labels = false;  // Every move's label is an integer.
 };
 
 // A game before its parameters are bound. Immutable, so threads may share it.

@@ -121,7 +121,8 @@ std::shared_ptr<const Definition> DefineBinaryPrimes() {
        .fields = {{.name = "value", .help = "the value of the cards on the table"},
                   {.name = "cards", .help = "how many there are"},
                   {.name = "mine", .help = "zero cards of the player to move"},
-                  {.name = "theirs", .help = "zero cards of the other player"}}},
+                  {.name = "theirs", .help = "zero cards of the other player"}},
+       .int_labels = true},
       [](const NamedData& parameters) { return std::make_unique<BinaryPrimes>(parameters); });
 }
 

@@ -125,7 +125,8 @@ std::shared_ptr<const Definition> DefineHundred() {
                       "Whoever brings it to the target or beyond wins.",
        .parameters = {{.name = "pool", .help = "largest number that may be added"},
                       {.name = "target", .help = "total to reach"}},
-       .fields = {{.name = "total", .help = "the shared total"}}},
+       .fields = {{.name = "total", .help = "the shared total"}},
+       .int_labels = true},
       [](const NamedData& parameters) { return std::make_unique<Hundred>(parameters); });
 }
 

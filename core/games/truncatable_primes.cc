@@ -78,7 +78,8 @@ std::shared_ptr<const Definition> DefineTruncatablePrimes() {
            "From 1, put some zeros and then a 1 on the left so that the value stays prime, with a "
            "shared\nbudget of zeros. A census counts these primes and finds the largest.",
        .parameters = {{.name = "zeros", .help = "zeros that a value may contain"}},
-       .fields = {{.name = "value", .help = "the number so far"}}},
+       .fields = {{.name = "value", .help = "the number so far"}},
+       .int_labels = true},
       [](const NamedData& parameters) { return std::make_unique<TruncatablePrimes>(parameters); });
 }
 

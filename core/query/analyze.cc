@@ -14,18 +14,18 @@ Analysis Analyze(Study& study) {
   Analysis analysis;
   const int opponent = 1 - walk.turn();
   const size_t count = walk.LegalMoves().size();
-  for (size_t index = 0; index < count; ++index) {
-    walk.Advance(index);
+  Lease lease(study.budget());
+  walk.ForEachMove([&] {
     AnalyzedMove move = {.move = walk.labels().back(), .verdict = walk.Judge()};
     const Winner winner = move.verdict.winner;
     if (winner == WinnerOf(opponent) && walk.turn() == opponent && !walk.Ending()) {
       move.reply = walk.LabelOf(walk.BestMove());
     }
-    walk.Undo();
     progress.AddDecided({move.move, SignOf(winner)});
-    progress.SetFraction(static_cast<double>(index + 1) / static_cast<double>(count));
+    lease.Add(2 * sizeof(move) + move.move.size() + (move.reply ? move.reply->size() : 0));
     analysis.moves.push_back(std::move(move));
-  }
+    progress.SetFraction(static_cast<double>(analysis.moves.size()) / static_cast<double>(count));
+  });
   analysis.verdict = walk.Judge();
   return analysis;
 }

@@ -26,17 +26,21 @@ class Table {
  public:
   Table(Study& study, const MatchOptions& options)
       : walk_(study.Rewind()),
-        players_{NewPlayer(options.first, study.bench(), study.goal()),
-                 NewPlayer(options.second, study.bench(), study.goal())},
+        asked_goal_(study.goal()),
+        players_{NewPlayer(options.first, study.bench(), goal_),
+                 NewPlayer(options.second, study.bench(), goal_)},
         random_(options.seed),
         progress_(study.budget().progress()) {}
 
   // Plays on from where the walk stands, and leaves it at the end.
   std::optional<Verdict> PlayOut() {
+    goal_ = asked_goal_;
     while (true) {
       progress_.AddPositions(1);
       if (std::optional<Verdict> outcome = walk_.Ending()) return outcome;
-      if (walk_.occurrences() == kMostOccurrences) return std::nullopt;
+      const int occurrences = walk_.occurrences();
+      if (occurrences == kMostOccurrences) return std::nullopt;
+      if (occurrences > 1) goal_ = Goal::kFastest;  // Keeping the value may never end the game.
       Player& player = *players_.at(walk_.turn());
       walk_.Advance(walk_.Explained(
           [&] { return player.Choose(walk_.position(), walk_.labels(), random_); }));
@@ -45,6 +49,8 @@ class Table {
 
  private:
   Walk& walk_;
+  Goal asked_goal_;
+  Goal goal_ = Goal::kValue;  // Of the perfect players, at this point of the game.
   std::array<std::unique_ptr<Player>, 2> players_;
   Random random_;
   Progress& progress_;
@@ -61,30 +67,32 @@ Match PlayMatch(Study& study, const MatchOptions& options) {
   if (options.each_opening) {
     progress.SetPhase("solving");
     walk.Anticipate();
-    for (std::string& move : walk.LegalMoves()) {
-      walk.Advance(match.openings.size());
-      match.openings.push_back({std::move(move), walk.Judge()});
-      walk.Undo();
-    }
+    walk.ForEachMove([&] { match.openings.push_back({walk.labels().back(), walk.Judge()}); });
   }
 
   progress.SetPhase("playing");
   const size_t rows = options.each_opening ? match.openings.size() : 1;
   const double all_games = static_cast<double>(rows) * static_cast<double>(options.games);
-  for (size_t row = 0; row < rows; ++row) {
+  const auto play_from_here = [&](Opening* opening) {
+    const size_t depth = walk.depth();
     for (uint64_t game = 0; game < options.games; ++game) {
       study.budget().Poll();
-      walk.Rewind();
-      if (options.each_opening) walk.Advance(row);
       const std::optional<Verdict> outcome = table.PlayOut();
       Record(outcome, match.tally);
-      if (options.each_opening) {
-        Record(outcome, match.openings[row].tally);
+      if (opening != nullptr) {
+        Record(outcome, opening->tally);
       } else if (options.games == 1) {
         match.game = {walk.LineFromRoot(options.steps), outcome};
       }
       progress.SetFraction(static_cast<double>(match.tally.games) / all_games);
+      while (walk.depth() > depth) walk.Undo();
     }
+  };
+  if (options.each_opening) {
+    size_t row = 0;
+    walk.ForEachMove([&] { play_from_here(&match.openings.at(row++)); });
+  } else {
+    play_from_here(nullptr);
   }
   return match;
 }

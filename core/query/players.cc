@@ -24,15 +24,11 @@ class RandomPlayer final : public Player {
   Referee& referee_;
 };
 
-// Its choice must depend on the position alone, never on what a solver happens to have proved, so
-// it takes the first move that will do. Where play could go round in circles, only a fastest one
-// will.
+// Its choice must depend on the position and the goal alone, never on what a solver happens to have
+// proved, so it takes the first move that will do.
 class PerfectPlayer final : public Player {
  public:
-  PerfectPlayer(Workbench& bench, Goal goal)
-      : bench_(bench),
-        goal_(bench.traits().always_ends || bench.game().part_game() != nullptr ? goal
-                                                                                : Goal::kFastest) {}
+  PerfectPlayer(Workbench& bench, const Goal& goal) : bench_(bench), goal_(goal) {}
 
   size_t Choose(PositionView position, std::span<const std::string> /*played*/,
                 Random& /*random*/) override {
@@ -45,7 +41,7 @@ class PerfectPlayer final : public Player {
 
  private:
   Workbench& bench_;
-  Goal goal_;
+  const Goal& goal_;
 };
 
 }  // namespace
@@ -56,7 +52,7 @@ std::vector<std::string> PlayerNames(const Game& game) {
   return names;
 }
 
-std::unique_ptr<Player> NewPlayer(const std::string& name, Workbench& bench, Goal goal) {
+std::unique_ptr<Player> NewPlayer(const std::string& name, Workbench& bench, const Goal& goal) {
   if (name == "perfect") return std::make_unique<PerfectPlayer>(bench, goal);
   if (name == "random") return std::make_unique<RandomPlayer>(bench.referee());
   if (std::unique_ptr<Player> player = bench.game().NewPlayer(name)) return player;

@@ -12,7 +12,8 @@ namespace zermelo {
 // "perfect", "random", and those that the game offers.
 std::vector<std::string> PlayerNames(const Game& game);
 
-// Throws Error, with the valid names, if there is no such player.
-std::unique_ptr<Player> NewPlayer(const std::string& name, Workbench& bench, Goal goal);
+// Throws Error, with the valid names, if there is no such player. The perfect one consults `goal`
+// at every move, so that must outlive it.
+std::unique_ptr<Player> NewPlayer(const std::string& name, Workbench& bench, const Goal& goal);
 
 }  // namespace zermelo

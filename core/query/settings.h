@@ -1,12 +1,20 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/game/definition.h"
 #include "core/query/setup.h"
 
 namespace zermelo {
+
+// Of all the values of a question's settings together, as CountItems counts them.
+inline constexpr size_t kMostSettingItems = 1'000'000;
+
+// The items of its collections, and one more for each 64 bytes of a long number or text.
+size_t CountItems(const Datum& value);
 
 // The user's `name=value` settings, sorted by what they set.
 struct Settings {
@@ -29,7 +37,14 @@ struct Settable {
 };
 
 Settable FindSettable(const Outline& outline, const std::string& name);
+// The parts of an expression between each `..` that is not in quotes. Throws Error for one inside
+// brackets.
+std::vector<std::string> SplitRange(const Setting& setting);
 // These throw Error.
+void RefuseTooManyItems(size_t items);
+// If `text`, which has failed, uses a name that can be set but is not among the `earlier` ones.
+void RefuseUnsetName(const Outline& outline, std::span<const Setting> typed,
+                     std::vector<Variable> earlier, const std::string& text, Budget& budget);
 [[noreturn]] void RefuseName(const Outline& outline, const std::string& name);
 void RefuseRepeats(std::span<const Setting> typed);
 int ToTurn(const Datum& value);

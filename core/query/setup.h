@@ -15,6 +15,8 @@ struct GameSource {
 struct Setting {
   std::string name;
   std::string value;
+
+  bool operator==(const Setting&) const = default;
 };
 
 // The position that a question is about.

@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "core/query/settings.h"
+
 namespace zermelo {
 
 struct Shelf::Item {
@@ -13,7 +15,14 @@ struct Shelf::Item {
     budget.Serve(&question);
     // The checked rules live as long as this does, and are some dozens of times their source.
     rules.Add(64 * key.definition->outline().source.size());
+    for (const auto& [name, value] : key.parameters) rules.Add(sizeof(Datum) * CountItems(value));
     bench.emplace(key.definition, key.parameters, budget);
+  }
+
+  bool Suits(const Key& wanted) const {
+    return key.definition == wanted.definition && key.parameters == wanted.parameters &&
+           (key.goal == wanted.goal || bench->traits().scored) &&
+           (!budget.probable_primes() || key.settings == wanted.settings);
   }
 
   Key key;
@@ -34,11 +43,11 @@ void Shelf::Clear() {
 }
 
 std::shared_ptr<const Definition> Shelf::Load(const GameSource& source, Budget& budget) {
-  if (source.rules && !source.rules->empty()) {
+  if (source.rules) {
     const std::scoped_lock lock(mutex_);
     for (const std::unique_ptr<Item>& item : items_) {
       const Outline& outline = item->key.definition->outline();
-      if (outline.name == source.name && outline.source == *source.rules) {
+      if (item->key.was_sent && outline.name == source.name && outline.source == *source.rules) {
         return item->key.definition;
       }
     }
@@ -49,7 +58,7 @@ std::shared_ptr<const Definition> Shelf::Load(const GameSource& source, Budget& 
 std::unique_ptr<Shelf::Item> Shelf::Take(const Key& key) {
   const std::scoped_lock lock(mutex_);
   const auto found =
-      std::ranges::find_if(items_, [&](const auto& item) { return item->key == key; });
+      std::ranges::find_if(items_, [&](const auto& item) { return item->Suits(key); });
   if (found == items_.end()) return nullptr;
   std::unique_ptr<Item> item = std::move(*found);
   items_.erase(found);
@@ -90,6 +99,7 @@ Shelf::Loan::Loan(Shelf* shelf, Key key, Budget& question)
     item_.reset();
   }
   if (item_ != nullptr) {
+    item_->key = std::move(key);
     item_->budget.Serve(&question);
   } else {
     MemoryPool& memory = shelf_ != nullptr ? shelf_->memory_ : question.memory();

@@ -4,6 +4,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "core/base/budget.h"
 #include "core/query/setup.h"
@@ -12,7 +13,8 @@
 namespace zermelo {
 
 // Keeps the workbenches used most recently, so that the next question about a game need not solve
-// it again. They give way whenever running work needs their memory, and all but the latest keep to half of it. Thread-safe.
+// it again. They give way whenever running work needs their memory, and all but the latest keep to
+// half of it. Thread-safe.
 class Shelf {
  public:
   struct Key {
@@ -20,8 +22,9 @@ class Shelf {
     NamedData parameters;
     // Kept apart so that giving up on a distance does not lose what is known of who wins.
     Goal goal = Goal::kValue;
-
-    bool operator==(const Key&) const = default;
+    // A workbench that has relied on a probable prime serves only the settings that led it to one.
+    std::vector<Setting> settings;
+    bool was_sent = false;  // The definition is of a caller's rules, and not the catalogue's.
   };
 
   class Loan;

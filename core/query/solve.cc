@@ -29,12 +29,27 @@ Solution Solve(Study& study, const SolveOptions& options) {
   const Verdict verdict = walk.JudgeAloud();
 
   study.budget().progress().SetPhase("following best play");
-  study.budget().Require(
-      study.bench().game().LeastSizeFrom(walk.position()).plies * Walk::kBytesPerPly,
-      fmt::format("{}, but the line of best play", Announce(verdict.winner)));
+  const char* news = Announce(verdict.winner);
+  constexpr const char* kAdvice = "`analyze` gives the verdict and the best moves without it";
+  try {
+    study.budget().Require(
+        study.bench().game().LeastSizeFrom(walk.position()).plies * Walk::kBytesPerPly,
+        "the line of best play");
+  } catch (const Error& error) {
+    throw Error(error.reason(), fmt::format("{}; {}\n{}", news, error.what(), kAdvice));
+  }
   const bool may_repeat = verdict.winner == Winner::kDraw && !verdict.score;
-  while (!walk.Ending() && (!may_repeat || walk.occurrences() == 1)) walk.Advance(walk.BestMove());
-  return {verdict, walk.LineFromRoot(options.steps)};
+  try {
+    while (!walk.Ending() && (!may_repeat || walk.occurrences() == 1)) {
+      walk.Advance(walk.BestMove());
+    }
+    return {verdict, walk.LineFromRoot(options.steps)};
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kOutOfMemory) throw;
+    throw Error(error.reason(),
+                fmt::format("{}, but the memory budget ran out on the line of best play\n{}", news,
+                            kAdvice));
+  }
 }
 
 }  // namespace zermelo

@@ -13,9 +13,12 @@ Study::Study(const Setup& setup, Budget& budget, Shelf* shelf)
 Study::Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget,
              Shelf* shelf)
     : goal_(setup.fastest ? Goal::kFastest : Goal::kValue) {
-  const Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
+  Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
   loan_ = std::make_unique<Shelf::Loan>(
-      shelf, Shelf::Key{std::move(definition), settings.parameters, goal_}, budget);
+      shelf,
+      Shelf::Key{std::move(definition), std::move(settings.parameters), goal_, setup.settings,
+                 setup.game.rules.has_value()},
+      budget);
   bench_ = &loan_->bench();
   try {
     const Position start = bench_->game().Start(settings.fields, settings.turn, budget);

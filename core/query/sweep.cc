@@ -1,5 +1,7 @@
 #include "core/query/sweep.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stop_token>
 #include <thread>
@@ -46,16 +48,31 @@ void Gather(const SweepPlan& plan, const SweepOptions& options, Budget& budget,
   const Resumption resumption = ResumeAfter(options.done.passed, plan.grid, budget);
   Relay relay(resumption.run, stop.get_token());
   const int count = WorkersFor(plan.grid, budget);
-  const Crew crew = {plan, workshop, relay, shared, options.cell_time, budget.threads() / count, resumption};
+  const Crew crew = {
+      plan, workshop, relay, shared, options.cell_time, budget.threads() / count, resumption};
 
   std::vector<std::jthread> workers;
   const absl::Cleanup stop_workers = [&] { stop.request_stop(); };
+  workers.reserve(count);
   for (int i = 0; i < count; ++i) workers.emplace_back(WorkOnSweep, std::cref(crew));
   for (Relay::Batch batch; !batch.is_last;) {
     batch = relay.Take();
     take(batch);
     budget.Poll();
     if (batch.failure) std::rethrow_exception(batch.failure);
+  }
+  if (shared.probable_primes()) budget.NoteProbablePrime();  // From the end of a range.
+}
+
+// Says so if the settings give no table, which is most likely a slip.
+void NoteShape(const SweepHeading& heading, SweepSummary& summary) {
+  if (heading.ranges.empty()) {
+    summary.notes.emplace_back("No setting is a range, such as 1..5, so there is only one cell.");
+  }
+  for (const SweepHeading::Range& range : heading.ranges) {
+    if (summary.tally.passed > 0 || !range.first || *range.first <= *range.last) continue;
+    summary.notes.push_back(
+        fmt::format("The range of {} is empty: it ends below its start.", range.name));
   }
 }
 
@@ -74,8 +91,10 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   }
 
   const bool seeks_period = plan.has_rows && !plan.where && heading.ranges.size() == 1;
-  PeriodFinder periods;
-  for (const std::string& value : options.earlier_values) periods.Add(value);
+  PeriodFinder periods(budget);
+  if (seeks_period) {
+    for (const std::string& value : options.earlier_values) periods.Add(value);
+  }
   SweepSummary summary = {.title = plan.definition->outline().title, .tally = options.done};
   budget.progress().SetPhase("sweeping");
   Gather(plan, options, budget, [&](const Relay::Batch& batch) {
@@ -91,10 +110,12 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
 
   if (summary.tally.probable_primes) budget.NoteProbablePrime();
   if (plan.has_sum) summary.sum = plan.Format(Datum::Int(summary.tally.sum));
+  NoteShape(heading, summary);
+  const std::optional<PeriodFinder::Period> period = periods.Find();
   if (periods.overflowed()) {
     summary.notes.emplace_back("There are too many values to look for a period in.");
   }
-  if (const auto period = periods.Find(); period && summary.tally.unknown == 0) {
+  if (period && summary.tally.unknown == 0) {
     summary.period = period->length;
     summary.periodic_from = *heading.ranges[0].first + static_cast<int64_t>(period->start);
   }

@@ -78,6 +78,7 @@ struct SweepSummary {
 
 // Works out a cell for each choice from the ranges, "a..b", in `setup.settings`. A cell that runs
 // out of time or memory is unknown. Any other failure ends the sweep after the cells before it.
-SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink);
+SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget,
+                   SweepSink& sink);
 
 }  // namespace zermelo

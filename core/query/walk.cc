@@ -75,7 +75,9 @@ int Walk::occurrences() {
 std::optional<Verdict> Walk::Ending() {
   const std::optional<Integer> outcome = Outcome();
   if (!outcome) return std::nullopt;
-  return VerdictFor({*outcome});
+  Value value = {.score = *outcome};
+  if (goal_ == Goal::kFastest && !bench_.traits().scored && *outcome != kDraw) value.distance = 0;
+  return VerdictFor(value);
 }
 
 std::vector<std::string> Walk::LegalMoves() {
@@ -107,26 +109,24 @@ std::string Walk::Show() {
 
 Step Walk::LastStep() { return depth() == 0 ? Step{.position = Show()} : StepTo(plies()); }
 
-bool Walk::Advance(size_t index) {
-  bench_.budget().Poll();
-  Position target;
-  Integer points;
-  std::string label;
+void Walk::Advance(size_t index) {
+  std::optional<Move> found;
   Explained([&] {
     bench_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
-      target = CopyOf(move.target);
-      points = move.points;
-      label = move.label();
+      found = {CopyOf(move.target), move.points, move.label()};
       return false;
     });
   });
-  if (target.empty()) return false;
+  Make(std::move(found).value());
+}
+
+void Walk::Make(Move move) {
+  bench_.budget().Poll();
   const int mover = turn();
-  lease_.Add(label.size());
-  labels_.push_back(std::move(label));
-  path_.Add(target, points, TurnOf(target) == mover);
-  totals_.at(mover) += points;
-  return true;
+  lease_.Add(move.label.size());
+  labels_.push_back(std::move(move.label));
+  path_.Add(move.target, move.points, TurnOf(move.target) == mover);
+  totals_.at(mover) += move.points;
 }
 
 void Walk::Play(const std::string& label) {
@@ -163,25 +163,32 @@ void Walk::Rewind() {
 }
 
 void Walk::Traverse(absl::FunctionRef<Next()> arrive) {
-  struct Untried {
-    size_t next;
-    size_t end;
-  };
-  Array<Untried> moves(bench_.budget());  // At each position on the way.
+  Forks forks(bench_.referee(), bench_.budget());
   const size_t top = plies();
   for (Next next = arrive(); next != Next::kStop; next = arrive()) {
+    forks.Push(next == Next::kDescend);
     if (next == Next::kDescendByBestMove) {
-      const size_t best = BestMove();
-      moves.push_back({best, best + 1});
-    } else {
-      moves.push_back({0, next == Next::kDescend ? SIZE_MAX : 0});
+      Advance(BestMove());
+      continue;
     }
-    while (moves.back().next == moves.back().end || !Advance(moves.back().next++)) {
+    std::optional<Move> move;
+    while (!(move = Explained([&] { return forks.Next(position()); }))) {
       if (plies() == top) return;
-      moves.Truncate(moves.size() - 1);
+      forks.Pop();
       Undo();
     }
+    Make(*std::move(move));
   }
+}
+
+void Walk::ForEachMove(absl::FunctionRef<void()> visit) {
+  if (Outcome()) return;
+  const size_t top = plies();
+  Traverse([&] {
+    if (plies() == top) return Next::kDescend;
+    visit();
+    return Next::kSkip;
+  });
 }
 
 Verdict Walk::Judge(Goal goal) {

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/game/move_list.h"
 #include "core/query/explain.h"
+#include "core/query/forks.h"
 #include "core/query/verdict.h"
 #include "core/query/workbench.h"
 
@@ -42,7 +43,7 @@ class Walk {
   // How often the position, or one symmetric to it, has stood since the root: 1 if it is new.
   int occurrences();
 
-  // The verdict if the game is over.
+  // The verdict if the game is over. Its distance, if the goal gives it one, is from the root.
   std::optional<Verdict> Ending();
   // The labels of the moves, which are none if the game is over.
   std::vector<std::string> LegalMoves();
@@ -51,8 +52,8 @@ class Walk {
   // The move that led here, which is empty at the root, and the position.
   Step LastStep();
 
-  // Returns false if there is no move with that index. The game must not be over.
-  bool Advance(size_t index);
+  // There must be a move with that index. It makes those before it too, so do not loop over them.
+  void Advance(size_t index);
   // Throws Error, with the legal moves, if there is no such move.
   void Play(const std::string& label);
   void Undo();
@@ -61,6 +62,8 @@ class Walk {
   // descend only where the game is not over.
   enum class Next { kDescend, kDescendByBestMove, kSkip, kStop };
   void Traverse(absl::FunctionRef<Next()> arrive);
+  // Plays each legal move in turn, and calls `visit`, which must leave the walk where it found it.
+  void ForEachMove(absl::FunctionRef<void()> visit);
 
   // With best play from here.
   Verdict Judge() { return Judge(goal_); }
@@ -88,6 +91,7 @@ class Walk {
  private:
   class Announcer;
 
+  void Make(Move move);
   Verdict VerdictFor(const Value& value) const;
   Integer MarginWith(const Integer& movers_gain) const;
   std::optional<Integer> Outcome();

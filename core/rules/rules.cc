@@ -45,8 +45,11 @@ RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& b
     : file_(name, source, Reason::kBadRules),
       program_(CompileGame(file_, budget)),
       bytes_(BytesOf(file_, *program_)),
-      outline_{.name = std::move(name), .source = std::move(source)} {
+      outline_{.name = std::move(name),
+               .source = std::move(source),
+               .int_labels = program_->labels_are_ints && !program_->traits.splits} {
   ReadDocstring(file_.tree, outline_);
+  if (outline_.title.empty()) outline_.title = outline_.name.substr(outline_.name.rfind('/') + 1);
   for (const Parameter& parameter : program_->parameters)
     outline_.parameters.push_back(parameter.variable);
   for (const Field& field : program_->fields) outline_.fields.push_back({field.name, field.type});
@@ -68,11 +71,6 @@ std::shared_ptr<const Definition> ReadRules(std::string name, std::string source
 bool DefinesName(const Definition& definition, std::string_view name) {
   const auto* rules = dynamic_cast<const rules::RulesDefinition*>(&definition);
   return rules != nullptr && rules->file().Defines(name);
-}
-
-bool LabelsAreInts(const Definition& definition) {
-  const auto* rules = dynamic_cast<const rules::RulesDefinition*>(&definition);
-  return rules != nullptr && rules->program().labels_are_ints && !rules->program().traits.splits;
 }
 
 }  // namespace zermelo

@@ -17,7 +17,4 @@ std::shared_ptr<const Definition> ReadRules(std::string name, std::string source
 // Whether `definition` is a rules file with a parameter, constant or function of this name.
 bool DefinesName(const Definition& definition, std::string_view name);
 
-// Whether `definition` is a rules file, not a sum, in which every move's label is an int.
-bool LabelsAreInts(const Definition& definition);
-
 }  // namespace zermelo

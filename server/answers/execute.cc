@@ -124,7 +124,8 @@ v1::LookResult Answer(const v1::LookQuery& /*query*/, Study& study) {
   const View view = Look(study);
   v1::LookResult result;
   for (const std::string& move : view.moves) result.add_moves(ValidUtf8(move));
-  if (view.outcome) SetVerdict(*view.outcome, result);
+  if (view.outcome) result.set_winner(ToProto(view.outcome->winner));
+  if (view.outcome && view.outcome->score) result.set_score(view.outcome->score->ToString());
   if (view.first_total) result.set_first_total(view.first_total->ToString());
   if (view.second_total) result.set_second_total(view.second_total->ToString());
   return result;
@@ -152,13 +153,14 @@ v1::TreeResult Answer(const v1::TreeQuery& query, Study& study) {
   TreeOptions options{.strategy = query.strategy()};
   if (query.has_depth()) options.depth = query.depth();
   if (query.has_most_nodes()) options.most_nodes = query.most_nodes();
-  const std::vector<TreeNode> nodes = GrowTree(study, options);
+  std::vector<TreeNode> nodes = GrowTree(study, options);
   v1::TreeResult result;
   SetVerdict(nodes.front().verdict, result);
-  for (const TreeNode& node : nodes) {
+  for (TreeNode& node : nodes) {
+    study.budget().Poll();
     v1::TreeNode& message = *result.add_nodes();
     message.set_id(result.nodes_size() - 1);
-    SetNode(node, message);
+    SetNode(TreeNode(std::move(node)), message);  // Freed at once, so that none is held twice.
   }
   return result;
 }
@@ -196,6 +198,7 @@ v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowS
       throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
   }
   *result.mutable_subject() = ToProto(study.subject());
+  Lease(study.budget()).Add(result.SpaceUsedLong());  // The answer too must fit the budget.
   return result;
 }
 

@@ -34,6 +34,12 @@ TEST(Words, NumbersAreGroupedAndWidthsAreInColumns) {
   EXPECT_EQ(Wrap("one two three", 7), "one two\nthree\n");
 }
 
+TEST(Words, LongTextIsCutBetweenItems) {
+  EXPECT_EQ(Shorten("{10, 11, 12, 13, 14, 15, 16, 17, 18, 19}", 25), "{10, 11, ... 18, 19}");
+  EXPECT_EQ(Shorten("100,200,300,400,500,600,700", 25), "100,200, ... 600,700");
+  EXPECT_EQ(Shorten("12345678901234567890", 13), "1234 ... 7890");
+}
+
 TEST(Text, BoardsStandBesideTheirMoves) {
   const auto game = Parse<v1::PlayedGame>(R"(line: ["1:1", "0:0"] end: "O.\n.X"
       steps {player: PLAYER_FIRST move: "1:1" points: "0" position: "..\n.X\n"}
@@ -93,6 +99,12 @@ TEST(Json, IsFlatWithZerosWrittenAndAbsentFieldsLeftOut) {
     EXPECT_THAT(json, Not(HasSubstr(name)));
   }
   EXPECT_THAT(JsonLine(Parse<v1::Result>("census {cyclic: true}")), Not(HasSubstr("by_ply")));
+}
+
+TEST(Json, ASweepHasNoPosition) {
+  const std::string json =
+      JsonLine(Parse<v1::Result>("sweep {} subject {title: 'T' notes: ['a', 'b c']}"));
+  EXPECT_THAT(json, HasSubstr(R"("unknown_cells":"0","title":"T","notes":["a","b c"],"seconds")"));
 }
 
 }  // namespace

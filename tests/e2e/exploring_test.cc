@@ -86,6 +86,35 @@ TEST(SweepOutput, UnknownCellsAreSaidAndTheStatusIsThree) {
   EXPECT_THAT(run.out, HasSubstr("is -1, over 1 cell (incomplete: 1 more unknown)"));
 }
 
+TEST(SweepOutput, AnUnknownCellIsEmptyInCsv) {
+  EXPECT_EQ(Shell("zermelo sweep can-i-win pool=40..40 target=540 --memory 32M --format csv").out,
+            "pool,winner\n40,\n");
+}
+
+TEST(SweepOutput, TheSummaryNamesTheGameAndItsSettings) {
+  EXPECT_THAT(Output("zermelo sweep hundred target=1-5"),
+              HasSubstr("\nGame: The 100 game (target=1-5)\n"));
+}
+
+TEST(SweepOutput, ACountHasNoMap) {
+  const Finished run = Shell("zermelo sweep hundred pool=1..2 target=1..2 --count --format map");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("no cells for --format map"));
+}
+
+TEST(Plot, IsDrawnEvenIfTheRowsAreNotRead) {
+  EXPECT_THAT(Output("set -o pipefail; zermelo sweep hundred target=1..20000 --plot a.svg | head "
+                     "-1; tail -n1 a.svg"),
+              HasSubstr("</svg>"));
+}
+
+TEST(Plot, LabelsEachOfAFewLongRowsAndSetsDrawsApart) {
+  EXPECT_THAT(
+      TextsOf("zermelo sweep can-i-win pool=1..3 target=1..1000 --print distance --count "
+              "--plot a.svg >&2; cat a.svg"),
+      AllOf(HasSubstr("\n1\n2\n3\npool\n"), HasSubstr("\ndraw\n"), Not(HasSubstr("\n-1\n"))));
+}
+
 TEST(Plot, IsLabelledAndKeepsTextAsText) {
   EXPECT_THAT(
       TextsOf(
@@ -101,6 +130,10 @@ TEST(Plot, IsRefusedBeforeTheSweep) {
   EXPECT_THAT(Shell("zermelo sweep hundred target=1..10**15 --plot no/a.svg").err,
               HasSubstr("cannot write the plot to no/a.svg"));
   EXPECT_THAT(Shell("zermelo sweep hundred --plot a.svg").err, HasSubstr("one range or two"));
+  const Finished huge = Shell("zermelo sweep hundred pool=1..1001 target=1..1000 --plot a.svg");
+  EXPECT_THAT(huge.err, HasSubstr("at most 1,000,000 cells"));
+  EXPECT_EQ(huge.out, "");
+  Output("zermelo sweep hundred k=0..1000 target=1..1000-k*1000 --count --plot a.svg");
 }
 
 TEST(TreeOutput, TextMarksBestPlayAndEndings) {
@@ -114,6 +147,17 @@ TEST(TreeOutput, PictureKeepsTextAsText) {
   EXPECT_THAT(TextsOf("zermelo tree odd.game --format svg"),
               AllOf(HasSubstr("\n\"\\l <&lt; \\x1b[2J\n"), HasSubstr("\na\"];<\\\n"),
                     HasSubstr("END: second wins")));
+}
+
+TEST(TreeOutput, APictureNeedNotBeReadToTheEnd) {
+  EXPECT_EQ(
+      Output("set -o pipefail; zermelo tree hundred pool=2 target=10 --format svg | head -c 5"),
+      "<?xml");
+}
+
+TEST(Games, TheCatalogueDoesNotSayThatThereAreNoPlayers) {
+  EXPECT_THAT(Output("zermelo games --json"), Not(HasSubstr(R"("players")")));
+  EXPECT_THAT(Output("zermelo games nim --json"), HasSubstr(R"("players":["perfect")"));
 }
 
 TEST(TreeOutput, MissingGraphvizIsNamed) {
@@ -130,6 +174,40 @@ TEST(Play, TakesHintsSlipsAndUndoFromAPipe) {
                              HasSubstr("Play 2. With best play: first wins in 3 moves.\n"),
                              HasSubstr("Your move> 1\n\n  total=1\nZermelo plays 1.\n"),
                              testing::EndsWith("The first player wins. You win.\n")));
+}
+
+TEST(Play, SaysOnceThatItIsNotHurrying) {
+  const Finished run = Shell(
+      R"(printf 'hint\nhint\nhint\n' | zermelo play can-i-win pool=26 target=260 --memory 16M)");
+  EXPECT_EQ(run.err,
+            "Zermelo plays perfectly but is not hurrying: the fastest way is slow to find.\n");
+  EXPECT_THAT(run.out, AllOf(HasSubstr("With best play"), Not(testing::ContainsRegex("[^\n]{80}")),
+                             Not(HasSubstr("/quit"))));
+}
+
+TEST(Play, SaysHowToResumeWhenTheBudgetRunsOut) {
+  const Finished run =
+      Shell("echo 7 | zermelo play can-i-win pool=40 target=540 --after 3 --memory 32M");
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.err, HasSubstr("--as second --after 3,7\n"));
+}
+
+TEST(Play, ATerminalOffersUndoAtTheEndAndCtrlCEndsTheLine) {
+  EXPECT_THAT(Output(R"(python3 -c '
+import os, pty
+child, terminal = pty.fork()
+if child == 0:
+    os.execvp("zermelo", "zermelo play hundred pool=2 target=3".split())
+def read_until(end):
+    seen = b""
+    while not seen.endswith(end):
+        seen += os.read(terminal, 1)
+for prompt, keys in [(b"move> ", b"1\n"), (b"leave> ", b"undo\n"), (b"move> ", b"\x03")]:
+    read_until(prompt)
+    os.write(terminal, keys)
+read_until(b"\n")
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))')"),
+              "130\n");
 }
 
 TEST(Play, TheUserMayGoSecondAndQuit) {

@@ -25,6 +25,7 @@ struct Square {
 
 #define ZERMELO_INLINE [[gnu::always_inline]] inline
 
+// NOLINTNEXTLINE(readability-non-const-parameter): they are written through the result.
 ZERMELO_INLINE Vector& VectorAt(uint64_t* words) { return *reinterpret_cast<Vector*>(words); }
 ZERMELO_INLINE const Vector& VectorAt(const uint64_t* words) {
   return *reinterpret_cast<const Vector*>(words);
@@ -146,7 +147,7 @@ ZERMELO_INLINE void Solve(std::span<const BlockJob> jobs, size_t words, uint64_t
 
 InstructionSet BestInstructionSet() {
 #ifdef __x86_64__
-  if (static_cast<bool>(__builtin_cpu_supports("avx2"))) return InstructionSet::kAvx2;
+  if (__builtin_cpu_supports("avx2")) return InstructionSet::kAvx2;
 #endif
   return InstructionSet::kPortable;
 }

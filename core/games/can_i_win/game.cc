@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <utility>
@@ -41,7 +41,10 @@ class CanIWinReferee final : public Referee {
 
   Integer Stuck(PositionView /*position*/) override { return kDraw; }
 
-  std::string Show(PositionView position) override { return "left=" + LeftIn(position).ToString(); }
+  std::string Show(PositionView position) override {
+    const std::vector<int> left = Rules::FreeNumbers(position);
+    return left.empty() ? "left=set()" : fmt::format("left={{{}}}", fmt::join(left, ", "));
+  }
 
  private:
   const Rules& rules_;
@@ -120,7 +123,8 @@ std::shared_ptr<const Definition> DefineCanIWin() {
            "a\nshared total. Whoever brings it to the target or beyond wins.",
        .parameters = {{.name = "pool", .help = "largest number in the pool"},
                       {.name = "target", .help = "total to reach"}},
-       .fields = {{.name = "left", .type = {Datum::Kind::kSet}, .help = "the unused numbers"}}},
+       .fields = {{.name = "left", .type = {Datum::Kind::kSet}, .help = "the unused numbers"}},
+       .int_labels = true},
       [](const NamedData& parameters) { return std::make_unique<CanIWinGame>(parameters); });
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -10,12 +11,16 @@
 
 namespace zermelo {
 
-Cursor::Cursor(const Grid& grid, Budget& budget)
-    : grid_(grid), budget_(budget), wheels_(grid.ranges().size()) {
+Cursor::Cursor(const Grid& grid, Budget& budget, Budget& cell_budget)
+    : grid_(grid), budget_(budget), items_(grid.axes().size()), wheels_(grid.ranges().size()) {
   for (const Grid::Axis& axis : grid.axes()) {
     values_.push_back(axis.constant);
-    std::vector<Evaluator>& evaluators = evaluators_.emplace_back();
-    for (const Formula& formula : axis.formulas) evaluators.emplace_back(formula, budget);
+    for_ranges_.emplace_back();
+    for_cells_.emplace_back();
+    for (const Formula& formula : axis.formulas) {
+      for_ranges_.back().emplace_back(formula, budget);
+      if (!axis.is_range()) for_cells_.back().emplace_back(formula, cell_budget);
+    }
   }
 }
 
@@ -48,8 +53,8 @@ bool Cursor::Turn(size_t ranges) {
 void Cursor::Rewind(size_t rank) {
   const size_t axis = grid_.ranges()[rank];
   const Variable end = {"an end of the range of " + grid_.variables()[axis].name};
-  const Integer first = ConvertSetting(end, Evaluate(axis, 0)).number;
-  const Integer size = ConvertSetting(end, Evaluate(axis, 1)).number - first + 1;
+  const Integer first = ConvertSetting(end, Evaluate(axis, 0, for_ranges_)).number;
+  const Integer size = ConvertSetting(end, Evaluate(axis, 1, for_ranges_)).number - first + 1;
   if (size > 0 && !size.is_small()) {
     throw Error(Reason::kLimitPassed, fmt::format("the range of {} has 2^63 values or more",
                                                   grid_.variables()[axis].name));
@@ -61,13 +66,15 @@ void Cursor::Forget(size_t rank) {
   const size_t range = grid_.ranges()[rank];
   values_[range].reset();
   for (size_t later = range + 1; later < values_.size(); ++later) {
-    if (grid_.axes()[later].follows[range]) values_[later].reset();
+    if (!grid_.axes()[later].follows[range]) continue;
+    values_[later].reset();
+    items_[later] = 0;
   }
 }
 
-Datum Cursor::Evaluate(size_t axis, size_t formula) {
-  return evaluators_[axis][formula].Evaluate(
-      [&](size_t earlier) { return ValueOf(earlier); },
+Datum Cursor::Evaluate(size_t axis, size_t formula, Evaluators& evaluators) {
+  return evaluators[axis][formula].Evaluate(
+      [&](size_t earlier) { return ValueOf(earlier, evaluators); },
       []() -> const Game& { throw std::logic_error("a setting has no game"); });
 }
 
@@ -80,18 +87,20 @@ double Cursor::fraction() const {
   return rest;
 }
 
-const Datum& Cursor::ValueOf(size_t axis) {
+const Datum& Cursor::ValueOf(size_t axis, Evaluators& evaluators) {
   std::optional<Datum>& value = values_[axis];
   if (value) return *value;
   const Grid::Axis& setting = grid_.axes()[axis];
   if (setting.is_range()) {
     const auto rank = std::ranges::find(grid_.ranges(), axis) - grid_.ranges().begin();
     value = ConvertSetting(setting.variable, Datum::Int(wheels_[rank].value()));
-  } else if (setting.role == Role::kUnknown) {
-    value = Evaluate(axis, 0);
-  } else {
-    value = ConvertSetting(setting.variable, Evaluate(axis, 0));
+    return *value;
   }
+  Datum found = Evaluate(axis, 0, evaluators);
+  items_[axis] = CountItems(found);
+  RefuseTooManyItems(std::reduce(items_.begin(), items_.end()));
+  value =
+      setting.role == Role::kUnknown ? std::move(found) : ConvertSetting(setting.variable, found);
   return *value;
 }
 
@@ -118,8 +127,9 @@ std::vector<Integer> Cursor::At() const {
 std::string Cursor::Where() const {
   std::string text;
   for (size_t rank = 0; rank < set_; ++rank) {
-    text += fmt::format("{}{}={}", rank == 0 ? "" : " ", grid_.variables()[grid_.ranges()[rank]].name,
-                        wheels_[rank].value().ToString());
+    text +=
+        fmt::format("{}{}={}", rank == 0 ? "" : " ", grid_.variables()[grid_.ranges()[rank]].name,
+                    wheels_[rank].value().ToString());
   }
   return text;
 }

@@ -15,11 +15,13 @@ namespace zermelo {
 // thread-safe.
 class Cursor {
  public:
-  // Both must outlive it.
-  Cursor(const Grid& grid, Budget& budget);
+  // All must outlive it. The ends of ranges are worked out on `budget`, and the values that a cell
+  // asks for on `cell_budget`.
+  Cursor(const Grid& grid, Budget& budget, Budget& cell_budget);
+  Cursor(const Grid& grid, Budget& budget) : Cursor(grid, budget, budget) {}
 
-  // Each returns false, from then on, once there are no more cells. They throw Error if the end of a
-  // range cannot be worked out.
+  // Each returns false, from then on, once there are no more cells. They throw Error if the end of
+  // a range cannot be worked out.
   bool Next() { return Turn(grid_.ranges().size()); }
   bool NextRun() { return Turn(grid_.outer_ranges()); }
 
@@ -29,7 +31,7 @@ class Cursor {
   double fraction() const;
 
   // Is worked out only when it is asked for.
-  const Datum& ValueOf(size_t axis);
+  const Datum& ValueOf(size_t axis) { return ValueOf(axis, for_cells_); }
   NamedData ValuesOf(Role role);
   int turn();
 
@@ -50,15 +52,20 @@ class Cursor {
     Integer value() const { return first + offset; }
   };
 
+  using Evaluators = std::vector<std::vector<Evaluator>>;  // For each axis's formulas.
+
   bool Turn(size_t ranges);
   void Rewind(size_t rank);
   void Forget(size_t rank);
-  Datum Evaluate(size_t axis, size_t formula);
+  const Datum& ValueOf(size_t axis, Evaluators& evaluators);
+  Datum Evaluate(size_t axis, size_t formula, Evaluators& evaluators);
 
   const Grid& grid_;
   Budget& budget_;
-  std::vector<std::vector<Evaluator>> evaluators_;  // For each axis's formulas.
+  Evaluators for_ranges_;
+  Evaluators for_cells_;
   std::vector<std::optional<Datum>> values_;
+  std::vector<size_t> items_;  // In each of values_, or 0.
   std::vector<Wheel> wheels_;  // For each range.
   size_t set_ = 0;             // How many wheels show a value.
   uint64_t run_ = 0;

@@ -15,27 +15,33 @@ bool IsNumber(const DatumType& type) {
 }
 
 // The one expression of a setting, or the two ends of its range.
-std::vector<std::string> ExpressionsOf(const Variable& variable, const std::string& text) {
-  const size_t dots = text.find("..");
-  if (dots == std::string::npos || variable.type.leaf == Datum::Kind::kText) return {text};
+std::vector<std::string> ExpressionsOf(const Variable& variable, const Setting& setting) {
+  std::vector<std::string> parts = SplitRange(setting);
+  if (parts.size() == 1) return parts;
   if (!IsNumber(variable.type)) {
     throw Error(Reason::kBadSetting,
                 fmt::format("{0} is {1}, so it cannot have a range; sweep a new name and use that, "
                             "as in k=1..9 '{0}=[k, 2]'",
                             variable.name, variable.type.ToString()));
   }
-  if (dots == 0 || dots + 2 == text.size()) {
-    throw Error(Reason::kBadSetting,
-                fmt::format("the range of {0} needs both its ends, as in {0}=1..9", variable.name));
+  const auto refuse = [&](const char* message) {
+    throw Error(Reason::kBadSetting, fmt::format(fmt::runtime(message), variable.name));
+  };
+  if (parts[1].starts_with('.')) refuse("a range has two dots, as in {}=1..5");
+  if (parts.size() > 2) {
+    refuse("a range has no step; sweep a new name and use that, as in k=0..4 '{}=1+2*k'");
   }
-  return {text.substr(0, dots), text.substr(dots + 2)};
+  if (parts[0].empty() || parts[1].empty()) {
+    refuse("the range of {0} needs both its ends, as in {0}=1..9");
+  }
+  return parts;
 }
 
 }  // namespace
 
 Grid::Grid(const Outline& outline, std::span<const Setting> settings, Budget& budget) {
   RefuseRepeats(settings);
-  for (const Setting& setting : settings) Add(outline, setting, budget);
+  while (axes_.size() < settings.size()) Add(outline, settings, budget);
   FindRuns();
 }
 
@@ -47,14 +53,20 @@ bool Grid::IsUsed(size_t axis) const {
   });
 }
 
-void Grid::Add(const Outline& outline, const Setting& setting, Budget& budget) {
+void Grid::Add(const Outline& outline, std::span<const Setting> settings, Budget& budget) {
+  const Setting& setting = settings[axes_.size()];
   auto [role, variable] = FindSettable(outline, setting.name);
   Axis axis = {.role = role, .follows = std::vector<bool>(axes_.size())};
   if (variable.type == DatumType{Datum::Kind::kText}) {
     axis.constant = Datum::Text(setting.value);
   } else {
-    for (const std::string& text : ExpressionsOf(variable, setting.value)) {
-      axis.formulas.emplace_back(setting.name, text, variables_, nullptr, budget);
+    for (const std::string& text : ExpressionsOf(variable, setting)) {
+      try {
+        axis.formulas.emplace_back(setting.name, text, variables_, nullptr, budget);
+      } catch (const Error& error) {
+        if (!error.ran_out()) RefuseUnsetName(outline, settings, variables_, text, budget);
+        throw;
+      }
     }
   }
   if (axis.is_range()) {

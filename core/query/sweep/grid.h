@@ -20,7 +20,8 @@ class Grid {
   struct Axis {
     Variable variable;
     Role role = Role::kUnknown;
-    // One of: a value that is the same in every cell, an expression, or two for the ends of a range.
+    // One of: a value that is the same in every cell, an expression, or two for the ends of a
+    // range.
     std::optional<Datum> constant;
     std::vector<Formula> formulas;
     std::vector<bool> follows;  // For each earlier axis: whether this one's value rests on it.
@@ -43,7 +44,8 @@ class Grid {
   bool IsUsed(size_t axis) const;
 
  private:
-  void Add(const Outline& outline, const Setting& setting, Budget& budget);
+  // Adds the first of the settings that has no axis yet.
+  void Add(const Outline& outline, std::span<const Setting> settings, Budget& budget);
   void FindRuns();
 
   std::vector<Axis> axes_;

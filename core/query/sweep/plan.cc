@@ -5,14 +5,29 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
 #include "core/rules/rules.h"
 
 namespace zermelo {
 namespace {
 
 std::string ValueText(const SweepOptions& options) {
+  if (!options.print.empty() && (options.count || !options.sum.empty())) {
+    throw Error(Reason::kBadRequest,
+                fmt::format("{} gives no cells for --print to show; give one or the other",
+                            options.sum.empty() ? "--count" : "--sum"));
+  }
   if (!options.sum.empty()) return options.sum;
   return options.print.empty() ? "winner" : options.print;
+}
+
+// Whether `text` is that one name, in any number of parentheses.
+bool IsJust(absl::string_view text, absl::string_view name) {
+  while (absl::ConsumePrefix(&text, "(")) {
+    if (!absl::ConsumeSuffix(&text, ")")) return false;
+    text = absl::StripAsciiWhitespace(text);
+  }
+  return text == name;
 }
 
 }  // namespace
@@ -21,7 +36,7 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
     : definition(LoadDefinition(setup.game, budget)),
       grid(definition->outline(), setup.settings, budget),
       after(setup.after),
-      results(CellResults(LabelsAreInts(*definition))),
+      results(CellResults(definition->outline().int_labels)),
       has_rows(options.sum.empty() && !options.count),
       has_sum(!options.sum.empty()),
       value_text(absl::StripAsciiWhitespace(ValueText(options))) {
@@ -30,7 +45,7 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
     const size_t index = std::ranges::find(variables, name, &Variable::name) - variables.begin();
     return index < sources.size() && sources[index].kind == Source::Kind::kResult;
   };
-  is_time = value_text == "seconds" && is_result("seconds") && is_result("microseconds");
+  is_time = IsJust(value_text, "seconds") && is_result("seconds") && is_result("microseconds");
   if (!options.where.empty()) {
     where.emplace("--where", options.where, variables, definition.get(), budget);
   }

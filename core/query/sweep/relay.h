@@ -14,8 +14,8 @@
 
 namespace zermelo {
 
-// Hands runs of cells out to workers, and what they find to one reader, in order. A worker that gets
-// too far ahead of the reader waits, so it holds only a few megabytes. Thread-safe.
+// Hands runs of cells out to workers, and what they find to one reader, in order. A worker that
+// gets too far ahead of the reader waits, so it holds only a few megabytes. Thread-safe.
 class Relay {
  public:
   // The outcome of some neighbouring cells.

@@ -21,7 +21,7 @@ class Worker {
                  .cancel = crew.budget.stopped(),
                  .shared_memory = &crew.budget.memory(),
                  .progress = &progress_}),
-        cursor_(crew.plan.grid, crew.budget),
+        cursor_(crew.plan.grid, crew.budget, budget_),
         solver_(crew.plan, cursor_, crew.workshop, budget_) {}
 
   // Returns false if the sweep has no such run. Runs must be asked for in order.

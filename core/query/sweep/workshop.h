@@ -18,8 +18,8 @@ class Workshop {
   // The sole use of a workbench.
   class Place {
    public:
-    // Waits until the workbench is free. With `alone`, it starts a new one once every other place has
-    // been left, so that it has all the memory. Throws as Definition::Bind does.
+    // Waits until the workbench is free. With `alone`, it starts a new one once every other place
+    // has been left, so that it has all the memory. Throws as Definition::Bind does.
     Place(Workshop& workshop, NamedData parameters, bool alone, Budget& worker);
 
     Workbench& bench() const { return loan_->bench(); }

@@ -7,6 +7,7 @@
 #include "core/query/lines.h"
 #include "core/query/match.h"
 #include "core/query/solve.h"
+#include "core/query/tree.h"
 #include "tests/core/support/errors.h"
 #include "tests/core/support/graph_game.h"
 
@@ -59,7 +60,8 @@ TEST(Solve, RefusesALineTooLongToHoldButNamesTheWinner) {
   Budget budget({.memory_bytes = 1 << 30});
   Study study({{"hundred"}, {{"target", "1000000000000"}}}, budget);
   EXPECT_EQ(Evaluate(study).best_move, "1");
-  EXPECT_TRUE(Fails([&] { Solve(study); }, Reason::kOutOfMemory, {"first player wins"}));
+  EXPECT_TRUE(
+      Fails([&] { Solve(study); }, Reason::kOutOfMemory, {"first player wins", "`analyze`"}));
 }
 
 const Graph kRing = {.nodes = {{.moves = {{{1}}}}, {.moves = {{{0}}}}}};
@@ -153,6 +155,79 @@ TEST(Match, PlaysTheSameGameOnEveryPlatform) {
   const Match match = PlayMatch(asked.study, {.first = "random", .second = "random", .seed = 5489});
   const Labels& moves = match.game->line.moves;
   EXPECT_EQ(Labels(moves.begin(), moves.begin() + 3), Labels({"1", "9", "1"}));
+}
+
+// Passing keeps the win, and comes first.
+TEST(Match, PerfectPlayHurriesOnceAPositionHasRepeated) {
+  Budget budget;
+  Study study({{"dawdle.game", R"(
+class State:
+    n: int = 2
+def result(s):
+    if s.n == 0:
+        return WIN if s.turn == 0 else LOSS
+def moves(s):
+    yield move("pass", n=s.n)
+    if s.turn == 0:
+        yield move("on", n=s.n - 1)
+)"}},
+              budget);
+  EXPECT_EQ(PlayMatch(study, {}).game->line.moves, Labels({"pass", "pass", "on", "pass", "on"}));
+}
+
+TEST(Queries, PlayedGamesHaveADistanceOnlyIfItIsAskedFor) {
+  zermelo::Setup setup = {.settings = {{"pool", "2"}, {"target", "5"}}, .after = {"1"}};
+  EXPECT_EQ(Asked("hundred", setup).Lines().at(0).outcome->distance, std::nullopt);
+  setup.fastest = true;
+  Asked asked("hundred", setup);
+  EXPECT_EQ(asked.Lines().at(0).outcome->distance, 4);
+  EXPECT_EQ(PlayMatch(asked.study, {}).game->outcome->distance, 3);
+}
+
+// Making the moves again for each of them would take minutes.
+TEST(Queries, GoThroughManyMovesInOrder) {
+  Budget budget;
+  Study study({{"games/wide.game", R"(
+class State:
+    over: bool = False
+def moves(s):
+    for k in range(0 if s.over else 40000):
+        yield move(k, over=True)
+)"}},
+              budget);
+  EXPECT_EQ(study.subject().title, "wide.game");
+  const Analysis analysis = Analyze(study);
+  const Match match = PlayMatch(study, {.each_opening = true});
+  const std::vector<TreeNode> nodes = GrowTree(study);
+  ASSERT_EQ(analysis.moves.size(), 40000);
+  for (size_t i = 0; i < analysis.moves.size(); ++i) {
+    ASSERT_EQ(analysis.moves[i].move, std::to_string(i));
+    ASSERT_EQ(match.openings.at(i).move, std::to_string(i));
+    ASSERT_EQ(nodes.at(i + 1).step.move, std::to_string(i));
+  }
+}
+
+TEST(Settings, AreReadOrRefusedWithTheCause) {
+  EXPECT_EQ(
+      Asked("hundred", {.settings = {{"target", R"(len("a..b"))"}}}).study.subject().parameters[1],
+      "target=4");
+  EXPECT_TRUE(Fails([] { Asked("hundred", {.settings = {{"target", "2*pool"}}}); },
+                    Reason::kBadSetting, {"only the names set before it", "pool=..."}));
+  EXPECT_TRUE(Fails([] { Asked("hundred", {.settings = {{"target", "2*nope"}}}); },
+                    Reason::kBadSetting, {"'nope' is not defined"}));
+  const GameSource rules = {"two.game",
+                            "a = param(['x'])\nb = param(['x'])\nclass State:\n n: int = 0\n"
+                            "def moves(s):\n if s.n > 0:\n  yield move(1, n=0)\n"};
+  Budget budget;
+  const Setting large = {"a", "['x' * 10**4] * 4000"};
+  EXPECT_NO_THROW(Study({rules, {large}}, budget));
+  EXPECT_TRUE(Fails([&] { Study({rules, {large, {"b", "a"}}}, budget); }, Reason::kLimitPassed,
+                    {"1000000 items"}));
+}
+
+TEST(Datum, WritesTextAsPythonsReprDoes) {
+  EXPECT_EQ(Datum::Text(std::string("\0\x1b\x7f\n\u0085\u00e9\\'", 10)).ToLiteral(),
+            R"("\x00\x1b\x7f\n\x85é\\'")");
 }
 
 TEST(Queries, RefuseBadRequests) {

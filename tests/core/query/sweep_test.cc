@@ -12,6 +12,7 @@ namespace zermelo::testing {
 namespace {
 
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 const GameSource kTakeAway = {"take.game", R"(
@@ -43,6 +44,9 @@ struct Swept : SweepSink {
                    cell.value.value_or("?"));
   }
 
+  void OnTally(const SweepTally& tally) override { tallies.emplace_back(tally, rows.size()); }
+
+  std::vector<std::pair<SweepTally, size_t>> tallies;  // Each with how many rows had come.
   SweepHeading heading;
   std::vector<std::string> rows;
   SweepSummary summary;
@@ -127,6 +131,86 @@ TEST(Sweep, ACellIsOutOfMemoryOnlyIfItIsSoAlone) {
   EXPECT_EQ(solved.summary.sum, "5");
 }
 
+// Each cell has positions of its own, so the solver that they share fills up again and again.
+TEST(Sweep, ACellThatEarlierOnesCrowdOutIsTriedAgain) {
+  const GameSource rules = {"apart.game", R"(
+class State:
+    tag: int = 0
+    n: int = 999
+def moves(s):
+    if s.n > 0:
+        yield move(1, n=s.n - 1)
+)"};
+  constexpr size_t kMemory = 1 << 20;
+  const Swept swept(rules, {{"tag", "1..150"}}, {.sum = "grundy"}, {.memory_bytes = kMemory});
+  EXPECT_GT(swept.visited * sizeof(uint64_t), kMemory) << "their keys alone do not fit together";
+  EXPECT_EQ(swept.summary.tally.unknown, 0);
+  EXPECT_EQ(swept.summary.sum, "150");
+}
+
+TEST(Sweep, ASettingIsPartOfItsCell) {
+  const Swept slow(kTakeAway,
+                   {{"k", "0..2"}, {"n", "sum(1 for i in range(10**15 if k == 1 else 4 + k))"}},
+                   {.cell_time = std::chrono::milliseconds(400)});
+  EXPECT_THAT(slow.rows, ElementsAre("0=SECOND", "1=?", "2=FIRST"));
+  for (const char* value : {"int(is_prime(2**89 - 1))", "1..int(is_prime(2**89 - 1))"}) {
+    Budget budget;
+    Swept sink(kTakeAway, {});
+    Sweep({kTakeAway, {{"k", "1..1"}, {"n", value}}}, {.print = "n + k"}, budget, sink);
+    EXPECT_TRUE(budget.probable_primes()) << value;
+  }
+}
+
+TEST(Sweep, WinsAreIntsInTheTunedGames) {
+  EXPECT_THAT(Swept({"hundred"}, {{"target", "9..9"}}, {.print = "max(wins)"}).rows,
+              ElementsAre("9=10"));
+}
+
+TEST(Sweep, SecondsKeepTheirFractionOnlyAlone) {
+  EXPECT_EQ(Swept(kTakeAway, {}, {.print = "( (seconds) )"}).heading.type, "decimal");
+  EXPECT_EQ(Swept(kTakeAway, {}, {.print = "(seconds) + (0)"}).heading.type, "int");
+}
+
+TEST(Sweep, DotsInQuotesAreNoRange) {
+  EXPECT_THAT(Swept(kTakeAway, {{"n", R"(len("a..b")..len('\'..b.'))"}}, {.print = "n"}).rows,
+              ElementsAre("4=4", "5=5"));
+}
+
+TEST(Sweep, NotesSettingsThatMakeNoTable) {
+  EXPECT_THAT(Swept(kTakeAway, {{"most", "1..2"}, {"n", "5..1"}}).summary.notes,
+              ElementsAre(HasSubstr("range of n is empty")));
+  EXPECT_THAT(Swept(kTakeAway, {{"n", "5-1"}}).summary.notes,
+              ElementsAre(HasSubstr("No setting is a range")));
+  EXPECT_THAT(Swept(kTakeAway, {{"most", "1..2"}, {"n", "2..most"}}).summary.notes, IsEmpty());
+}
+
+TEST(Sweep, ATallyCoversExactlyTheCellsGiven) {
+  const Swept swept(kTakeAway, {{"n", "0..199"}}, {.where = "n % 2 == 0", .print = "' ' * 100000"});
+  ASSERT_GT(swept.tallies.size(), 1);
+  for (const auto& [tally, rows] : swept.tallies) {
+    EXPECT_EQ(tally.count, rows);
+    EXPECT_EQ((tally.passed + 1) / 2, rows);
+  }
+  EXPECT_EQ(swept.tallies.back().first.passed, 200);
+}
+
+TEST(Sweep, FindsAPeriodThroughEarlierValues) {
+  const Swept rest(kTakeAway, {{"n", "10..19"}},
+                   {.print = "n % 2",
+                    .done = {.passed = 8, .count = 8},
+                    .earlier_values = {"7", "7", "7", "1", "0", "1", "0", "1"}});
+  EXPECT_THAT(rest.rows, ElementsAre("18=0", "19=1"));
+  EXPECT_EQ(rest.summary.period, 2);
+  EXPECT_EQ(rest.summary.periodic_from, 13);
+}
+
+TEST(Sweep, GivesUpOnAPeriodThatDoesNotFitInMemory) {
+  const Swept swept(kTakeAway, {{"n", "1..3000"}}, {.print = "str(n) + ' ' * 1000"},
+                    {.memory_bytes = 2 << 20});
+  EXPECT_EQ(swept.summary.tally.count, 3000);
+  EXPECT_THAT(swept.summary.notes, ElementsAre(HasSubstr("too many values")));
+}
+
 TEST(Sweep, TheWholeSweepsTimeLimitIsAnError) {
   EXPECT_TRUE(Fails(
       [] { Swept(kTakeAway, {{"n", "666..667"}}, {}, {.time = std::chrono::milliseconds(50)}); },
@@ -151,6 +235,17 @@ TEST(Sweep, RefusesWhatMakesNoSense) {
   };
   EXPECT_TRUE(refuses({"mots", "1..3"}, {}, "did you mean most"));
   EXPECT_TRUE(refuses({"n", "1.."}, {}, "both its ends"));
+  EXPECT_TRUE(refuses({"n", "1..10..2"}, {}, "k=0..4 'n=1+2*k'"));
+  EXPECT_TRUE(refuses({"n", "1...5"}, {}, "two dots"));
+  EXPECT_TRUE(refuses({"n", "[1..5]"}, {}, "inside brackets"));
+  EXPECT_TRUE(refuses({"n", "1..most"}, {}, "only the names set before it"));
+  EXPECT_TRUE(Fails([] { Swept(kTakeAway, {}, {.print = "n", .count = true}); },
+                    Reason::kBadRequest, {"--count"}));
+  EXPECT_TRUE(Fails([] { Swept(kTakeAway, {}, {.print = "n", .sum = "n"}); }, Reason::kBadRequest,
+                    {"--sum"}));
+  EXPECT_TRUE(Fails(
+      [] { Swept(kTakeAway, {{"a", "['x' * 10**4] * 4000"}, {"b", "a"}}, {.print = "len(b)"}); },
+      Reason::kLimitPassed, {"1000000 items"}));
   EXPECT_TRUE(refuses({"turn", "0..2"}, {}, "turn must be"));
   EXPECT_TRUE(refuses({"n", "1..3"}, {.where = "winer == FIRST"}, "winner"));
   EXPECT_TRUE(refuses({"n", "1..3"}, {.sum = "wins"}, "adds up numbers"));
@@ -195,12 +290,13 @@ std::optional<PeriodFinder::Period> PlainPeriod(const std::vector<std::string>& 
 
 TEST(Period, AgreesWithThePlainDefinition) {
   Random random(1);
+  Budget budget;
   int found = 0;
   for (int trial = 0; trial < 2000; ++trial) {
     std::vector<std::string> values(random.Below(40));
     const size_t period = 1 + random.Below(8);
     const size_t noise = period + random.Below(20);
-    PeriodFinder finder;
+    PeriodFinder finder(budget);
     for (size_t i = 0; i < values.size(); ++i) {
       values[i] = i < noise ? std::to_string(random.Below(2)) : values[i - period];
       finder.Add(values[i]);

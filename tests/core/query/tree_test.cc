@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/games/catalogue.h"
 #include "core/query/look.h"
 #include "core/query/solve.h"
 #include "tests/core/support/errors.h"
@@ -82,6 +83,36 @@ TEST_F(Warm, LaterMovesAreNotSolvedAgainEvenAfterAMistypedOne) {
   EXPECT_TRUE(Fails([&] { Visits(game); }, Reason::kBadMove));
   game.after = {"3", "7"};
   EXPECT_LT(Visits(game), cold / 100);
+}
+
+TEST_F(Warm, FastestMakesNoDifferenceToAScoredGame) {
+  game = {{"binary-primes"}, {{"zeros", "20"}}};
+  const uint64_t cold = Visits(game);
+  game.fastest = true;
+  EXPECT_LT(Visits(game), cold / 2);
+}
+
+TEST_F(Warm, AProbablePrimeTaintsOnlyTheSettingsThatLedToIt) {
+  const auto is_probable = [&](const std::vector<Setting>& settings) {
+    Budget budget({.shared_memory = &memory});
+    Study study({{"binary-primes"}, settings}, budget, &shelf);
+    Evaluate(study);
+    return budget.probable_primes();
+  };
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_FALSE(is_probable({}));
+    EXPECT_TRUE(is_probable({{"value", "2**64+12"}, {"cards", "0"}}));
+  }
+}
+
+TEST_F(Warm, RulesThatAreSentRunAsSentWhateverTheirName) {
+  const auto tuned = FindGame("hundred");
+  Visits({{"hundred"}});
+  Budget budget;
+  const GameSource sent = {"hundred", tuned->outline().source};
+  EXPECT_NE(shelf.Load(sent, budget), tuned);
+  Visits({sent});
+  EXPECT_EQ(shelf.Load(sent, budget), shelf.Load(sent, budget));
 }
 
 TEST_F(Warm, SolversGiveWayToRunningWork) {

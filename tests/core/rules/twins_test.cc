@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "core/games/catalogue.h"
 #include "core/query/analyze.h"
 #include "core/query/census.h"
 #include "core/query/lines.h"
 #include "core/query/look.h"
 #include "core/query/match.h"
+#include "core/query/sweep.h"
 #include "core/query/tree.h"
 #include "tests/core/rules/sample.h"
 
@@ -88,10 +90,11 @@ std::string AskEverything(const zermelo::Setup& setup) {
   out.Line("match"s, PlayMatch(study, {"random", "random", 1, 7, false, 99}));
   out.Line(PlayMatch(study, {.games = 2}));
   if (!Look(study).outcome) out.Line(PlayMatch(study, {"random", "random", 5, 7, true}));
-  if (has_one_best) {
-    out.Line(PlayMatch(study, {"perfect", "random", 1, 8, false, 99}),
-             PlayMatch(study, {"random", "perfect", 20, 9}));
+  for (uint64_t seed = 0; seed < 5; ++seed) {
+    out.Line(PlayMatch(study, {"perfect", "random", 1, seed, false, 99}),
+             PlayMatch(study, {"random", "perfect", 1, seed, false, 99}));
   }
+  out.Line(PlayMatch(study, {.steps = 99}), PlayMatch(study, {"random", "perfect", 20, 9}));
   for (const bool strategy : {false, true}) {
     if (strategy && !has_one_best) break;
     for (const TreeNode& node : GrowTree(study, {.depth = 3, .strategy = strategy})) {
@@ -102,14 +105,30 @@ std::string AskEverything(const zermelo::Setup& setup) {
   return out.text();
 }
 
+std::string SweepEverything(zermelo::Setup setup) {
+  struct Sink : SweepSink {
+    void OnHeading(const SweepHeading& heading) override { out.Line(heading.type); }
+    void OnCell(const SweepCell& cell) override { out.Line(cell.at, cell.value); }
+    Transcript out;
+  } sink;
+  setup.settings.push_back({"k", "0..1"});
+  for (const char* value : {"(k, winner, score, distance, positions, games)", "wins * k"}) {
+    Budget budget;
+    Sweep(setup, {.print = value}, budget, sink);
+  }
+  return sink.out.text();
+}
+
 struct Start {
   std::vector<Setting> settings;
   std::vector<std::string> after;
 };
 
 void ExpectTwins(const std::string& name, const std::vector<Start>& starts) {
-  const std::string rules = ReadFile(Data() / "games" / (name + ".game"));
+  const std::string rules = FindGame(name)->outline().source;
   for (const auto& [settings, after] : starts) {
+    EXPECT_EQ(SweepEverything({{name}, settings, after}),
+              SweepEverything({{name, rules}, settings, after}));
     for (const bool fastest : {false, true}) {
       EXPECT_EQ(AskEverything({{name}, settings, after, fastest}),
                 AskEverything({{name, rules}, settings, after, fastest}));
