@@ -15,7 +15,7 @@ namespace zermelo::client {
 namespace {
 
 constexpr std::string_view kSymbols = ".#=o+x";
-constexpr size_t kMostLinesUnasked = 250;
+constexpr int64_t kMostLinesUnasked = 250;
 
 size_t MarginOf(const Chart::Axis& down) {
   return std::max(
@@ -115,7 +115,7 @@ bool SuitsMap(const v1::SweepHeading& heading, size_t width) {
   const Chart chart(heading, "");
   const Chart::Axis& down = chart.axes()[0];
   const int64_t bands = chart.axes()[1].size() / BandWidth(down, width) + 1;
-  return static_cast<size_t>(bands * (down.size() + 3)) <= kMostLinesUnasked;
+  return bands * (down.size() + 3) <= kMostLinesUnasked;
 }
 
 std::unique_ptr<CellWriter> NewMapWriter(const v1::SweepHeading& heading, size_t width) {

@@ -132,6 +132,7 @@ Settable FindSettable(const Outline& outline, const std::string& name) {
 
 void RefuseName(const Outline& outline, const std::string& name) {
   std::vector<std::string> names;
+  names.reserve(outline.parameters.size() + outline.fields.size() + 1);
   for (const Variable& parameter : outline.parameters) names.push_back(parameter.name);
   for (const Variable& field : outline.fields) names.push_back(field.name);
   names.emplace_back("turn");
