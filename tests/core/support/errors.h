@@ -12,7 +12,7 @@ namespace zermelo::testing {
 
 // Whether `work` throws Error for `reason`, with every one of `texts` in its message.
 template <typename Work>
-::testing::AssertionResult Fails(Work work, Reason reason,
+::testing::AssertionResult Fails(const Work& work, Reason reason,
                                  std::initializer_list<std::string_view> texts = {}) {
   try {
     work();
