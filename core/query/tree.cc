@@ -10,6 +10,8 @@ namespace {
 
 using Kind = TreeNode::Kind;
 
+constexpr size_t kMostTextMiB = 64;  // Of all the positions in a tree.
+
 class Grower {
  public:
   Grower(Study& study, const TreeOptions& options)
@@ -50,6 +52,16 @@ class Grower {
                             options_.strategy ? "" : ", --strategy"));
   }
 
+  void Charge(const TreeNode& node) {
+    lease_.Add(2 * sizeof(node) + node.step.position.size());
+    text_bytes_ += node.step.position.size();
+    if (text_bytes_ <= kMostTextMiB << 20) return;
+    throw Error(Reason::kLimitPassed,
+                fmt::format("the tree's positions pass the limit of {} MiB of text; narrow it with "
+                            "--depth N or --strategy, or use `analyze`",
+                            kMostTextMiB));
+  }
+
   Kind KindHere() {
     if (walk_.Ending()) return Kind::kEnding;
     if (walk_.occurrences() > 1) return Kind::kRepeats;
@@ -75,7 +87,7 @@ class Grower {
       node.main_line = nodes_[fork.node].main_line && node.step.move == fork.best_move;
     }
     if (options_.strategy && node.kind == Kind::kInner && !node.main_line) Share(node);
-    lease_.Add(2 * sizeof(node) + node.step.position.size());
+    Charge(node);
     nodes_.push_back(node);
     if (node.kind != Kind::kInner) return Walk::Next::kSkip;
 
@@ -110,6 +122,7 @@ class Grower {
   TreeOptions options_;
   Progress& progress_;
   Lease lease_;
+  size_t text_bytes_ = 0;
   int planner_ = 0;
   std::vector<TreeNode> nodes_;
   std::vector<Fork> path_;

@@ -35,6 +35,11 @@ TEST(Tree, TooLargeIsRefusedWithoutSolving) {
             Reason::kLimitPassed, {"99 nodes", "--depth"}));
 }
 
+TEST(Tree, TooMuchTextIsRefused) {
+  const zermelo::Setup wide = {{"can-i-win"}, {{"pool", "10000"}, {"target", "3"}}};
+  EXPECT_TRUE(Fails([&] { Grow(wide, {.depth = 1}); }, Reason::kLimitPassed, {"64 MiB"}));
+}
+
 // However the loser answers, following the plan never gives up the verdict.
 TEST(Tree, AStrategyHasOneMoveForThePlannerAndAllForTheOther) {
   for (uint64_t seed = 0; seed < 120; ++seed) {
