@@ -26,11 +26,29 @@ target_compile_options(zermelo_warnings INTERFACE -Wall -Wextra $<$<CXX_COMPILER
                        -Wconversion
                        -Wno-sign-conversion -Wno-missing-field-initializers)
 
+# Sanitized builds are most of CI's time. Outside the core nothing in them needs optimising, and
+# everywhere the same system headers are most of each file.
+function(zermelo_hasten_sanitized target)
+  if(NOT ZERMELO_SANITIZE)
+    return()
+  endif()
+  target_precompile_headers(
+    ${target} PRIVATE <algorithm> <chrono> <functional> <map> <memory> <mutex> <optional> <ranges>
+    <span> <stop_token> <string> <thread> <vector> <gmpxx.h> <fmt/format.h>
+    <absl/container/flat_hash_map.h> <absl/container/inlined_vector.h> ${ARGN})
+  if(target MATCHES "wire|proto|server|client")
+    target_compile_options(${target} PRIVATE -O0)
+    target_precompile_headers(${target} PRIVATE <grpcpp/grpcpp.h> <google/protobuf/message.h>
+                              <google/protobuf/map_field_inl.h>)
+  endif()
+endfunction()
+
 # zermelo_library(NAME FOLDER DEPENDENCY...) builds FOLDER's sources, subfolders included.
 function(zermelo_library name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${name} PUBLIC ${ARGN} PRIVATE zermelo_warnings)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_link_libraries(${name} PUBLIC ${ARGN} PRIVATE $<BUILD_INTERFACE:zermelo_warnings>)
+  zermelo_hasten_sanitized(${name})
 endfunction()

@@ -35,6 +35,7 @@ zermelo_generate(${GRPC_PROTO_DIR} grpc/reflection/v1alpha/reflection)
 add_library(zermelo_proto STATIC ${sources})
 target_include_directories(zermelo_proto SYSTEM PUBLIC ${generated})
 target_link_libraries(zermelo_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+zermelo_hasten_sanitized(zermelo_proto)
 
 # What both ends must agree on beyond the messages.
 zermelo_library(zermelo_wire wire zermelo_proto fmt::fmt)

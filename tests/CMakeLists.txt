@@ -11,6 +11,7 @@ function(zermelo_tests name folder)
   # Tests are dear to optimise, and the code under test is optimised already.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  zermelo_hasten_sanitized(${name} <gmock/gmock.h>)
 endfunction()
 
 add_subdirectory(core)
@@ -38,6 +39,9 @@ if(ZERMELO_PROGRAMS)
            COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py
                    $<TARGET_FILE_DIR:zermelo>)
   set_tests_properties(Differential.AgreesWithCPython PROPERTIES TIMEOUT 300)
+  if(NOT ZERMELO_SANITIZE)
+    add_subdirectory(package)
+  endif()
   add_test(NAME Docs.Examples COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples_test.py
                                       $<TARGET_FILE_DIR:zermelo>)
 endif()

@@ -1,0 +1,88 @@
+#include "core/api/solver.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "core/query/analyze.h"
+#include "core/query/solve.h"
+
+namespace zermelo::api {
+namespace {
+
+Error::Reason ReasonOf(const zermelo::Error& error) {
+  if (error.reason() == Reason::kOutOfTime) return Error::Reason::kOutOfTime;
+  if (error.reason() == Reason::kOutOfMemory) return Error::Reason::kOutOfMemory;
+  return error.reason() == Reason::kCancelled ? Error::Reason::kCancelled
+                                              : Error::Reason::kBadInput;
+}
+
+Verdict Convert(const zermelo::Verdict& verdict, Study& study) {
+  Verdict converted = {.distance = verdict.distance,
+                       .probable_primes = study.budget().probable_primes()};
+  if (const int sign = SignOf(verdict.winner); sign != 0) {
+    converted.winner = sign > 0 ? Winner::kFirst : Winner::kSecond;
+  }
+  if (verdict.score) converted.score = verdict.score->ToString();
+  return converted;
+}
+
+}  // namespace
+
+class Solver::Parts {
+ public:
+  explicit Parts(size_t memory_bytes) : memory_(memory_bytes) {}
+
+  template <typename Answer>
+  auto Ask(const Question& question, Answer answer) {
+    Setup setup = {{question.game, question.rules}, {}, question.after, question.fastest};
+    for (const auto& [name, value] : question.settings) setup.settings.push_back({name, value});
+    const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+    Budget budget({.time = question.time_limit,
+                   .memory_bytes = memory_.limit(),
+                   .threads = question.threads > 0 ? question.threads : cores,
+                   .cancel = question.cancel,
+                   .shared_memory = &memory_});
+    try {
+      Study study(setup, budget, &shelf_);
+      return answer(study);
+    } catch (const zermelo::Error& error) {
+      throw Error(ReasonOf(error), error.what());
+    }
+  }
+
+ private:
+  MemoryPool memory_;
+  Shelf shelf_{memory_};
+};
+
+Solver::Solver(size_t memory_bytes) : parts_(std::make_unique<Parts>(memory_bytes)) {}
+
+Solver::~Solver() = default;
+
+Evaluation Solver::Evaluate(const Question& question) {
+  return parts_->Ask(question, [](Study& study) {
+    const zermelo::Evaluation found = zermelo::Evaluate(study);
+    return Evaluation{Convert(found.verdict, study), found.best_move};
+  });
+}
+
+Solution Solver::Solve(const Question& question) {
+  return parts_->Ask(question, [](Study& study) {
+    zermelo::Solution found = zermelo::Solve(study);
+    return Solution{Convert(found.verdict, study), std::move(found.line.moves),
+                    std::move(found.line.end)};
+  });
+}
+
+Analysis Solver::Analyze(const Question& question) {
+  return parts_->Ask(question, [](Study& study) {
+    const zermelo::Analysis found = zermelo::Analyze(study);
+    Analysis analysis = {Convert(found.verdict, study)};
+    for (const AnalyzedMove& move : found.moves) {
+      analysis.moves.push_back({move.move, Convert(move.verdict, study), move.reply});
+    }
+    return analysis;
+  });
+}
+
+}  // namespace zermelo::api
