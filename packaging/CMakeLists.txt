@@ -13,7 +13,7 @@ install(TARGETS ${layers} EXPORT ZermeloTargets ARCHIVE DESTINATION ${CMAKE_INST
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Zermelo)
 install(EXPORT ZermeloTargets NAMESPACE Zermelo:: DESTINATION ${package})
-write_basic_package_version_file(ZermeloConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(ZermeloConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ZermeloConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ZermeloConfigVersion.cmake
         DESTINATION ${package})
 

@@ -1,6 +1,7 @@
 #include "core/api/solver.h"
 
 #include <algorithm>
+#include <new>
 #include <thread>
 
 #include "core/query/analyze.h"
@@ -10,6 +11,7 @@ namespace zermelo::api {
 namespace {
 
 Error::Reason ReasonOf(const zermelo::Error& error) {
+  if (error.reason() == Reason::kLimitPassed) return Error::Reason::kLimitPassed;
   if (error.reason() == Reason::kOutOfTime) return Error::Reason::kOutOfTime;
   if (error.reason() == Reason::kOutOfMemory) return Error::Reason::kOutOfMemory;
   return error.reason() == Reason::kCancelled ? Error::Reason::kCancelled
@@ -47,6 +49,8 @@ class Solver::Parts {
       return answer(study);
     } catch (const zermelo::Error& error) {
       throw Error(ReasonOf(error), error.what());
+    } catch (const std::bad_alloc&) {
+      throw Error(Error::Reason::kOutOfMemory, "the machine ran out of memory");
     }
   }
 

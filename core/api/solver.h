@@ -24,7 +24,7 @@ struct Question {
   bool fastest = false;  // The winner hurries, and the distance is reported.
 
   std::optional<std::chrono::nanoseconds> time_limit;
-  int threads = 0;  // 0 for every core.
+  int threads = 0;  // 0 for every core of the machine, whatever quota it has.
   std::stop_token cancel;
 };
 
@@ -62,7 +62,7 @@ struct Analysis {
 // Why there is no answer. The message may quote the caller's text, control characters included.
 class Error : public std::runtime_error {
  public:
-  enum class Reason { kBadInput, kOutOfTime, kOutOfMemory, kCancelled };
+  enum class Reason { kBadInput, kLimitPassed, kOutOfTime, kOutOfMemory, kCancelled };
 
   Error(Reason reason, const char* message) : std::runtime_error(message), reason_(reason) {}
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -30,8 +31,11 @@ void ParallelFor(int threads, size_t count, absl::FunctionRef<void(int worker, s
   };
   {
     std::vector<std::jthread> helpers;
-    for (int worker = 1; worker < threads && std::cmp_less(worker, count); ++worker) {
-      helpers.emplace_back(run, worker);
+    try {
+      for (int worker = 1; worker < threads && std::cmp_less(worker, count); ++worker) {
+        helpers.emplace_back(run, worker);
+      }
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do.
     }
     run(0);
   }

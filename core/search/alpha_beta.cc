@@ -19,6 +19,8 @@ constexpr size_t kRoomyBytes = size_t{8} << 20;
 // Smaller searches are not worth telling other threads about.
 constexpr uint64_t kLeastMarked = 16;
 constexpr size_t kMostCheckedAtOnce = 16;
+// Or a line that never ends would outrun the checks, which would never come back to the root.
+constexpr size_t kDeepestChecked = 1024;
 
 }  // namespace
 
@@ -267,7 +269,7 @@ auto AlphaBeta<Table>::CatchUp() -> std::optional<Bounds<Score>> {
     marks_->Set(WordIndex::Hash(KeyOf(frames_[marked_++])));
   }
   for (size_t left = std::min(marked_, kMostCheckedAtOnce); left > 0; --left) {
-    checked_ = checked_ + 1 < marked_ ? checked_ + 1 : 0;
+    checked_ = checked_ + 1 < std::min(marked_, kDeepestChecked) ? checked_ + 1 : 0;
     const Frame& frame = frames_[checked_];
     const auto known = table_.Find(KeyOf(frame), table_.Prepare(KeyOf(frame)));
     if (!known || !known->bounds.Settle(frame.alpha, frame.beta)) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stop_token>
+#include <system_error>
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -27,10 +28,14 @@ class Search<Table>::Helpers {
         budget_({.cancel = stop_.get_token(),
                  .shared_memory = &search.expander_.budget().memory(),
                  .progress = &search.expander_.budget().progress()}) {
+    const size_t count = search.table_.entries().MakeRoomForThreads(search.expander_.threads());
+    threads_.reserve(count);
+    try {
+      for (size_t i = 1; i < count; ++i)
+        threads_.emplace_back([=, this] { Help(key, alpha, beta); });
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do.
+    }
     search.own_.ShareWith(&marks_);
-    const size_t count =
-        std::min<size_t>(search.expander_.threads(), search.table_.entries().most_threads());
-    for (size_t i = 1; i < count; ++i) threads_.emplace_back([=, this] { Help(key, alpha, beta); });
   }
 
   ~Helpers() {
@@ -93,9 +98,20 @@ auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
   const Bounds<Score> known = Known(key);
   if (known.Settle(alpha, beta)) return known;
   table_.NextPass();
-  own_.Begin(key, alpha, beta, options_);
-  const Bounds<Score> found =
-      Traced([&] { return Finish(key, alpha, beta, watcher); }, [&] { return own_.Trail(); });
+  const auto search = [&] {
+    own_.Begin(key, alpha, beta, options_);
+    return Traced([&] { return Finish(key, alpha, beta, watcher); }, [&] { return own_.Trail(); });
+  };
+  Bounds<Score> found;
+  try {
+    found = search();
+  } catch (const Fault&) {
+    // Threads and a changed order can lead where one thread in the rules' order would never go.
+    if (!has_strayed_) throw;
+    has_strayed_ = options_.backwards = false;
+    keeps_to_order_ = true;
+    found = search();
+  }
   expander_.ReportVisits();
   return found.Within(known);
 }
@@ -112,14 +128,16 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
       helpers.reset();
       table_.MakeRoom(*blocked);
     }
+    if (keeps_to_order_) continue;
     if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
       helpers.reset();
-      options_.backwards = true;
+      has_strayed_ = options_.backwards = true;
       own_.Begin(key, alpha, beta, options_);
     }
     if (helpers == nullptr && expander_.threads() > 1 && own_.depth() < kDeepestShared) {
       if (!began) began = Clock::now();
       if (Clock::now() - *began >= tuning_.alone_for) {
+        has_strayed_ = true;
         helpers = std::make_unique<Helpers>(*this, key, alpha, beta);
       }
     }

@@ -41,6 +41,8 @@ class Search {
   Table table_;
   AlphaBeta<Table> own_;
   bool has_chosen_order_ = false;
+  bool has_strayed_ = false;     // From what one thread would do in the rules' order.
+  bool keeps_to_order_ = false;  // Since straying met a failure.
 };
 
 extern template class Search<WinnerTable>;

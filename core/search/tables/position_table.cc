@@ -64,6 +64,13 @@ PositionTable::Entry PositionTable::FindOrAdd(PositionView key, uint64_t hash, s
   }
 }
 
+size_t PositionTable::MakeRoomForThreads(size_t wanted) {
+  const auto most = [&] { return capacity_ / 4 / kMostUncounted; };
+  while (most() < wanted && GrowSlots()) {
+  }
+  return std::min(wanted, most());
+}
+
 void PositionTable::MakeRoom(PositionView key) {
   const size_t needed = IsLong(key) ? 1 + key.size() : 0;
   while (IsFull() && !GrowSlots()) Evict();

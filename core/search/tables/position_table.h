@@ -75,11 +75,11 @@ class PositionTable {
 
   size_t size() const { return count_.load(kRelaxed); }
   size_t bytes() const { return slots_.size() * sizeof(uint64_t); }
-  // How many threads it has the slack for.
-  size_t most_threads() const { return std::max<size_t>(1, capacity_ / 4 / kMostUncounted); }
 
   // No other thread may be using the table during these.
 
+  // Gives how many of these threads it then has the slack for.
+  size_t MakeRoomForThreads(size_t wanted);
   // Lets `key` be added. Throws Error if memory is so short that a search would only go in circles.
   void MakeRoom(PositionView key);
   // Drops the entries for which `drop(key, note)` says so, and lets go of memory if that is all.

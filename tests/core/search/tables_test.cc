@@ -123,6 +123,33 @@ TEST(Threads, MeetTheSameFailureInACensus) {
   EXPECT_EQ(trail(3), trail(1));
 }
 
+// One thread wins by the second move, and never sees the third. Two may put the second off.
+TEST(Threads, AreNotLedAstrayByAMoveThatOneWouldNeverTry) {
+  for (const std::string third : {"n=s.n + 1", "n=1 // (5000 - s.n) * 0 + s.n + 1"}) {
+    Bench bench(R"(
+seed = param(0)
+class State:
+    lane: range(4) = 0
+    n: int = 0
+def moves(s):
+    if s.lane == 0:
+        for lane in (1, 2, 3):
+            yield move(lane, lane=lane, n=lane)
+    elif s.lane == 3:
+        yield move(0, )" +
+                    third + R"()
+    elif s.n < 3000:
+        yield move(0, n=s.n + 1)
+)",
+                0, {.memory_bytes = 64 << 20, .threads = 3});
+    for (int run = 0; run < 10; ++run) {
+      EXPECT_EQ(
+          NewOutcomeSolver(bench.game(), Goal::kValue, bench, {{}, {}})->Solve(bench.start).score,
+          kWin);
+    }
+  }
+}
+
 // Take the numbers in 1..pool once each, until they reach the target.
 constexpr const char* kRace = R"(
 seed = param(0)
