@@ -18,5 +18,5 @@ if(GRPCURL)
 endif()
 foreach(part IN LISTS parts)
   add_test(NAME Package.${part}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${part})
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${part} ${GRPCURL})
 endforeach()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: install_test.sh BUILD_FOLDER installed|callers|grpcurl
+# Usage: install_test.sh BUILD_FOLDER installed|callers|grpcurl [PATH_OF_GRPCURL]
 # Installs the build in a new folder, and uses it from there as docs/installing.md and
 # docs/callers.md say.
 set -euo pipefail
@@ -72,6 +72,7 @@ callers() {
 
 # Runs the commands as the page has them.
 grpcurl_examples() {
+  ln -s "$1" bin/grpcurl
   start_server
   sed -n "/^grpcurl /,/SolverService/{s/127.0.0.1:50051/$address/;p}" \
     share/doc/zermelo/docs/callers.md >commands
@@ -79,4 +80,4 @@ grpcurl_examples() {
   expect '"reply"' bash -e commands
 }
 
-"${2/grpcurl/grpcurl_examples}"
+"${2/grpcurl/grpcurl_examples}" "${3-}"

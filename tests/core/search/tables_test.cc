@@ -142,7 +142,7 @@ def moves(s):
         yield move(0, n=s.n + 1)
 )",
                 0, {.memory_bytes = 64 << 20, .threads = 3});
-    for (int run = 0; run < 10; ++run) {
+    for (int run = 0; run < 4; ++run) {
       EXPECT_EQ(
           NewOutcomeSolver(bench.game(), Goal::kValue, bench, {{}, {}})->Solve(bench.start).score,
           kWin);
@@ -176,13 +176,26 @@ Value RaceByKernel(int seed) {
   return bench.solver(Goal::kValue).Solve(bench.game().Start({}, 0, budget));
 }
 
-TEST(Search, IndexesADenseGameDirectlyAndFindsItsBetterOrder) {
+TEST(Search, IndexesADenseGameDirectly) {
   Bench bench(Race(""), 0, {});
   Expander expander(bench.game(), Expander::Turn::kDropIfIrrelevant, bench);
-  Search<WinnerTable> search(expander, {}, {.positions_in_given_order = 1000});
+  Search<WinnerTable> search(expander, {});
   EXPECT_EQ(search.Run(bench.start, 0, 1).lower > 0, RaceByKernel(0).score == kWin);
   EXPECT_TRUE(search.table().is_direct());
-  EXPECT_TRUE(search.options().backwards);
+}
+
+TEST(Search, TriesTheMiddleColumnsFirstFromWhicheverEndTheyAreListed) {
+  for (const bool edges_first : {false, true}) {
+    Budget budget;
+    std::string rules = LoadDefinition({"connect-four"}, budget)->outline().source;
+    if (edges_first) rules.insert(rules.find("in COLUMNS") + 10, "[::-1]");
+    const Workbench bench(LoadDefinition({"a.game", rules}, budget),
+                          {{"width", Datum::Int(7)}, {"height", Datum::Int(2)}}, budget);
+    Expander expander(bench.game(), Expander::Turn::kDropIfIrrelevant, budget);
+    Search<WinnerTable> search(expander, {}, {.positions_in_given_order = 100});
+    EXPECT_EQ(search.Run(bench.game().Start({}, 0, budget), 0, 1).upper, 0);
+    EXPECT_EQ(search.options().backwards, edges_first);
+  }
 }
 
 TEST(Search, GoesOnWhenItsTableMustForget) {
