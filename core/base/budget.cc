@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/error.h"
+#include "core/base/shortage.h"
 #include "core/base/text.h"
 
 namespace zermelo {
@@ -21,7 +22,7 @@ void Budget::Charge(size_t bytes) {
     const std::string cause = bytes > memory_.room()
                                   ? fmt::format("the memory budget of {} ran out",
                                                 FormatBytes(static_cast<double>(memory_.limit())))
-                                  : "other questions hold the rest of the server's memory";
+                                  : std::string(kOthersHoldMemory);
     throw Error(Reason::kOutOfMemory, cause + ", so the answer is unknown");
   }
   progress().AddMemory(static_cast<int64_t>(bytes));
