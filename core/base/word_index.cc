@@ -12,11 +12,13 @@ namespace {
 constexpr size_t kFirstSlots = 16;
 constexpr size_t kMostSlots = UINT32_MAX;
 
+uint32_t IdMaskFor(size_t slots) { return static_cast<uint32_t>(std::bit_ceil(slots) - 1); }
+
 }  // namespace
 
 WordIndex::WordIndex(size_t width, Budget& budget)
     : width_(width),
-      id_mask_(kFirstSlots - 1),
+      id_mask_(IdMaskFor(kFirstSlots)),
       slots_(budget, kFirstSlots),
       words_(budget),
       starts_(budget, width == 0 ? 1 : 0) {}
@@ -40,7 +42,7 @@ void WordIndex::Grow() {
   }
   slots_.Resize(std::min(kMostSlots, slots_.size() * 7 / 4));
   std::ranges::fill(slots_, 0);
-  id_mask_ = static_cast<uint32_t>(std::bit_ceil(slots_.size()) - 1);
+  id_mask_ = IdMaskFor(slots_.size());
   std::array<uint64_t, 32> hashes{};  // Those whose slots are on their way from memory.
   for (size_t next = 0; next < size_ + hashes.size(); ++next) {
     uint64_t& hash = hashes[next % hashes.size()];

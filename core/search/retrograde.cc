@@ -97,7 +97,7 @@ class Analysis {
   // and a loss last by its slowest.
   void WorkBack() {
     const auto distance = [&](Id id) { return graph_.nodes[id].distance; };
-    std::ranges::stable_sort(seeds_, {}, distance);
+    std::ranges::sort(seeds_, {}, distance);
     size_t seed = 0;
     size_t next = 0;
     while (seed < seeds_.size() || next < decided_.size()) {

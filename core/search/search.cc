@@ -95,7 +95,7 @@ void Search<Table>::Assume(PositionView key, const Bounds<Score>& bounds) {
 template <typename Table>
 auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher)
     -> Bounds<Score> {
-  const Bounds<Score> known = Known(key);
+  Bounds<Score> known = Known(key);
   if (known.Settle(alpha, beta)) return known;
   table_.NextPass();
   const auto search = [&] {

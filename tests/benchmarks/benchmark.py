@@ -32,6 +32,9 @@ class Row:
     same: str = ""  # A field of the result that the baseline must print too.
 
 
+GAMES = "tests/data/games"
+TABLE = "connect_four_table 5 5 27"
+
 ROWS = [
     Row("solve can-i-win pool=34 target=420", ("can_i_win_sliced 34 420",), "winner"),
     Row("analyze can-i-win pool=34 target=420", ("can_i_win_sliced 34 420",), "winner"),
@@ -42,6 +45,16 @@ ROWS = [
         "sweep can-i-win pool=1..24 target=1..300 --count --where 'winner == SECOND'",
         tuple(f"can_i_win_memo 24 {target}" for target in range(210, 220)),
     ),
+    Row(f"census {GAMES}/connect-four.game width=5 height=5 --values", (TABLE,), "positions"),
+    Row(f"census {GAMES}/connect-four.game width=5 height=5 --values --threads 1", (TABLE,)),
+    Row(f"solve {GAMES}/connect-four.game width=6 height=5", (TABLE,)),
+    Row(f"solve {GAMES}/can-i-win.game pool=26 target=250", ("can_i_win_memo 26 250",), "winner"),
+    Row(f"solve {GAMES}/binary-primes.game zeros=1500", ("binary_primes_gmp 1500 cut",), "score"),
+    Row(f"solve {GAMES}/tic-tac-toe.game"),
+    # Smaller, to show how time and memory grow.
+    Row(f"census {GAMES}/connect-four.game width=5 height=4 --values"),
+    Row(f"solve {GAMES}/connect-four.game width=5 height=5"),
+    Row(f"solve {GAMES}/can-i-win.game pool=23 target=196"),
 ]
 
 
@@ -87,7 +100,8 @@ def time_baseline(command: str, runs: int) -> Timing:
 
 def measure(row: Row, runs: int) -> list[str]:
     ours = time_median([str(CLIENT), *shlex.split(row.command), "--json"], runs)
-    cells = [f"`{row.command}`", f"{ours.seconds:.3g} s", f"{ours.peak_bytes / 1e6:.0f} MB"]
+    shown = row.command.replace(f"{GAMES}/", "")
+    cells = [f"`{shown}`", f"{ours.seconds:.3g} s", f"{ours.peak_bytes / 1e6:.0f} MB"]
     if not row.baseline:
         return [*cells, "", "", ""]
     theirs = [time_baseline(command, runs) for command in row.baseline]

@@ -76,12 +76,17 @@ const std::vector<std::string> kFields = {"    n: range(1250) = 0", "    n: int 
                                           "    n: int = 0\n    wide: int = 3**99",
                                           "    wide: range(2**60) = 5\n    n: range(1250) = 0"};
 
-struct Bench : Budget, Workbench {
+struct Bench {
   Bench(const std::string& rules, int seed, const Allowance& allowance)
-      : Budget(allowance),
-        Workbench(LoadDefinition({"a.game", rules}, *this), {{"seed", Datum::Int(seed)}}, *this) {}
+      : budget(allowance),
+        work(LoadDefinition({"a.game", rules}, budget), {{"seed", Datum::Int(seed)}}, budget) {}
 
-  Position start = game().Start({}, 0, *this);
+  const Game& game() const { return work.game(); }
+  Referee& referee() const { return work.referee(); }
+
+  Budget budget;
+  Workbench work;
+  Position start = game().Start({}, 0, budget);
 };
 
 TEST(Threads, FindWhatAPlainMinimaxDoes) {
@@ -90,8 +95,8 @@ TEST(Threads, FindWhatAPlainMinimaxDoes) {
     Bench bench(Maze(kFields[seed % 4], scored, seed % 3 == 1), seed, {.threads = 3});
     const Minimax minimax(bench.game(), bench.start);
     for (const Goal goal : {Goal::kValue, Goal::kFastest}) {
-      const auto solver = scored ? NewScoreSolver(bench.game(), bench, kEager)
-                                 : NewOutcomeSolver(bench.game(), goal, bench, kEager);
+      const auto solver = scored ? NewScoreSolver(bench.game(), bench.budget, kEager)
+                                 : NewOutcomeSolver(bench.game(), goal, bench.budget, kEager);
       EXPECT_EQ(solver->Solve(bench.start), minimax.ValueOf(bench.start, goal)) << seed;
       ExpectAgreement(minimax, *solver, goal, scored, seed);
     }
@@ -101,7 +106,8 @@ TEST(Threads, FindWhatAPlainMinimaxDoes) {
 TEST(Threads, CountWhatOneDoes) {
   const auto census = [](int seed, int threads) {
     Bench bench(Maze(kFields[seed % 4], false, seed % 2 == 1), seed, {.threads = threads});
-    const Census found = Enumerate(bench.game(), bench.start, 0, {.values = true}, bench, kEager);
+    const Census found =
+        Enumerate(bench.game(), bench.start, 0, {.values = true}, bench.budget, kEager);
     return std::tuple(found.positions, found.endings, found.cyclic, found.by_ply,
                       found.tree ? found.tree->first_wins : 0, found.values->won,
                       found.values->lost);
@@ -113,7 +119,7 @@ TEST(Threads, MeetTheSameFailureInACensus) {
   const auto trail = [](int threads) {
     Bench bench(Maze("    n: range(900) = 0", false), 1, {.threads = threads});
     try {
-      Enumerate(bench.game(), bench.start, 0, {}, bench, kEager);
+      Enumerate(bench.game(), bench.start, 0, {}, bench.budget, kEager);
     } catch (const Fault& fault) {
       return fault.trail;
     }
@@ -143,9 +149,10 @@ def moves(s):
 )",
                 0, {.memory_bytes = 64 << 20, .threads = 3});
     for (int run = 0; run < 4; ++run) {
-      EXPECT_EQ(
-          NewOutcomeSolver(bench.game(), Goal::kValue, bench, {{}, {}})->Solve(bench.start).score,
-          kWin);
+      EXPECT_EQ(NewOutcomeSolver(bench.game(), Goal::kValue, bench.budget, {{}, {}})
+                    ->Solve(bench.start)
+                    .score,
+                kWin);
     }
   }
 }
@@ -178,7 +185,7 @@ Value RaceByKernel(int seed) {
 
 TEST(Search, IndexesADenseGameDirectly) {
   Bench bench(Race(""), 0, {});
-  Expander expander(bench.game(), Expander::Turn::kDropIfIrrelevant, bench);
+  Expander expander(bench.game(), Expander::Turn::kDropIfIrrelevant, bench.budget);
   Search<WinnerTable> search(expander, {});
   EXPECT_EQ(search.Run(bench.start, 0, 1).lower > 0, RaceByKernel(0).score == kWin);
   EXPECT_TRUE(search.table().is_direct());
