@@ -7,7 +7,7 @@ option(ZERMELO_FUZZ "Build the fuzzer of rules files in place of the tests; need
 set(ZERMELO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Settings.cmake)
-include(cmake/EmbedRules.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(core)
 if(ZERMELO_PROGRAMS)

@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "absl/synchronization/mutex.h"
+#include "core/rules/native/mode.h"
 #include "server/address.h"
 #include "server/options.h"
 #include "server/server.h"
@@ -67,6 +68,7 @@ int main(int argc, char** argv) {
   try {
     const auto parsed = zermelo::server::ParseOptions(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
+    zermelo::rules::ChosenNativeMode();  // Refuses a mistyped one now.
     zermelo::server::Serve(std::get<zermelo::server::Options>(parsed));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "zermelod: %s\n", error.what());

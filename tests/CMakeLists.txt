@@ -14,6 +14,12 @@ function(zermelo_tests name folder)
   zermelo_hasten_sanitized(${name} <gmock/gmock.h>)
 endfunction()
 
+# zermelo_native_tests(NAME FILTER) runs these of a program's tests again, with all rules compiled.
+function(zermelo_native_tests name filter)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_PREFIX Compiled. TEST_FILTER ${filter}
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT ZERMELO_NATIVE=always)
+endfunction()
+
 add_subdirectory(core)
 add_subdirectory(fuzz)
 
@@ -25,6 +31,8 @@ if(ZERMELO_PROGRAMS)
   target_include_directories(e2e_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(e2e_tests PRIVATE ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
   add_dependencies(e2e_tests zermelo zermelod)
+  # Not the sweeps, which would compile for each of thousands of sets of parameters.
+  zermelo_native_tests(e2e_tests Light/Cases.Answer/rules_*:Light/Cases.Answer/catalogue_*)
   add_executable(zermelo_load benchmarks/load/main.cc benchmarks/load/rig.cc e2e/process.cc)
   set_target_properties(zermelo_load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_compile_definitions(zermelo_load PRIVATE ZERMELO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -35,10 +43,13 @@ if(ZERMELO_PROGRAMS)
            COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/kill_rounds.py
                    $<TARGET_FILE_DIR:zermelo> --rounds 3)
   set_tests_properties(Jobs.SurviveKills PROPERTIES TIMEOUT 300)
-  add_test(NAME Differential.AgreesWithCPython
-           COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py
-                   $<TARGET_FILE_DIR:zermelo>)
-  set_tests_properties(Differential.AgreesWithCPython PROPERTIES TIMEOUT 300)
+  foreach(mode never always)
+    add_test(NAME Differential.AgreesWithCPython/${mode}
+             COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py
+                     $<TARGET_FILE_DIR:zermelo>)
+    set_tests_properties(Differential.AgreesWithCPython/${mode}
+                         PROPERTIES TIMEOUT 300 ENVIRONMENT ZERMELO_NATIVE=${mode})
+  endforeach()
   if(NOT ZERMELO_SANITIZE)
     add_subdirectory(package)
   endif()

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/rules/native/native_referee.h"
 #include "core/rules/rules_referee.h"
 #include "core/rules/runtime/data.h"
 
@@ -45,6 +46,9 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
   machine.Run(binder);
   heap_ = std::move(machine.runtime().heap);
   heap_.Freeze(globals_);
+  if (const NativeMode mode = ChosenNativeMode(); mode != NativeMode::kNever) {
+    native_code_.emplace(bound_rules(), mode, budget);
+  }
 }
 
 Traits RulesGame::traits() const {
@@ -116,6 +120,7 @@ std::vector<Datum> RulesGame::Fields(PositionView position) const {
 }
 
 std::unique_ptr<Referee> RulesGame::NewReferee(Budget& budget) const {
+  if (native_code_) return std::make_unique<NativeReferee>(*this, *native_code_, budget);
   return std::make_unique<RulesReferee>(*this, budget);
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/game/definition.h"
 #include "core/rules/check/module.h"
+#include "core/rules/native/native_code.h"
 #include "core/rules/runtime/layout.h"
 #include "core/rules/runtime/machine.h"
 
@@ -46,6 +47,7 @@ class RulesGame final : public Game {
 
   const RulesDefinition& definition() const { return definition_; }
   const Layout& layout() const { return *layout_; }
+  BoundRules bound_rules() const { return {program_, *layout_, globals_}; }
 
   // Lets `machine` use this game's top level.
   void Lend(Machine& machine) const;
@@ -62,6 +64,7 @@ class RulesGame final : public Game {
   std::vector<Word> globals_;
   Heap heap_;  // Of the globals.
   std::optional<Layout> layout_;
+  mutable std::optional<NativeCode> native_code_;  // Absent if rules are never compiled.
 };
 
 // Appends one part to a sum. The arguments are those of Layout::Pack.

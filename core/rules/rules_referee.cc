@@ -79,7 +79,6 @@ Word RulesReferee::Call(uint32_t function, PositionView position) {
   return machine_.Run(*this);
 }
 
-// To the player to move.
 Integer RulesReferee::Worth(Word outcome, int turn) const {
   if (program_.traits.scored) return ToInteger(outcome);
   switch (static_cast<Outcome>(SmallValue(outcome))) {

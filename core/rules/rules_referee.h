@@ -22,12 +22,15 @@ class RulesReferee final : public Referee, private Host {
   void Canonicalize(Position& position) override;
   std::string Show(PositionView position) override;
 
+  Runtime& runtime() { return machine_.runtime(); }
+  // Of what `result` or `stuck` returns, to the player to move.
+  Integer Worth(Word outcome, int turn) const;
+
  private:
   void Part(const Word* fields, const Word* state) override;
   bool Move(std::span<const Word> operands, const Word* state) override;
 
   Word Call(uint32_t function, PositionView position);
-  Integer Worth(Word outcome, int turn) const;
 
   const RulesGame& game_;
   const Program& program_;

@@ -15,6 +15,7 @@ import random_games
 import reference
 
 FUNCTIONS_PER_SEED = 100
+SCORED_PER_SEED = 4
 FAILURES_PER_SEED = 4  # Each takes a run of its own.
 GAMES_PER_SEED = 3
 BAD_INPUT = 2  # The client's exit status.
@@ -74,12 +75,22 @@ class Comparison:
         for (name, wanted), line in zip(expected.items(), lines, strict=True):
             require(line == wanted, f"{name} gives {line}, not {wanted}")
             self.counts["functions"] += 1
+        self.compare_scoring({name: functions[name] for name in list(expected)[:SCORED_PER_SEED]})
         for name in failing[:FAILURES_PER_SEED]:
             self.load_showing({name: functions[name]})
             done = self.run("solve")
             failed_running = done.returncode == BAD_INPUT and "position: n=0" in done.stderr
             require(failed_running, f"{name} should fail as it runs: {done.stdout}{done.stderr}")
             self.counts["failing functions"] += 1
+
+    def compare_scoring(self, functions):
+        """Native code leaves show to the interpreter, so these texts become a score."""
+        text = " + ".join(f"{name}()" for name in functions)
+        result = f"\ndef result(s):\n    return sum(i * ord(c) for i, c in enumerate({text}, 1))\n"
+        game = self.load(random_code.HELPERS + "".join(functions.values()) + NO_GAME + result)
+        got, wanted = self.ask("solve")["score"], str(game.rules["result"](game.start))
+        require(got == wanted, f"the score is {got}, not {wanted}")
+        self.counts["scores"] += 1
 
     def compare_game(self, rng):
         turn = rng.randrange(2)

@@ -165,7 +165,8 @@ TEST_P(Cases, Answer) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Light, Cases, testing::ValuesIn(LightCases()));
+INSTANTIATE_TEST_SUITE_P(Light, Cases, testing::ValuesIn(LightCases()),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace zermelo::e2e

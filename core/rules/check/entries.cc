@@ -101,6 +101,7 @@ void Lowering::WriteGame() {
   };
   program_->result = WriteEntry("result", ending);
   program_->stuck = WriteEntry("stuck", ending);
+  const bool play_compares_states = found_.compares_states;
   const auto returning = [&](Kind kind) {
     return [this, kind](const Def& def, const Operands& arguments) {
       const Operand value = Inline(def, arguments, /*is_builtin=*/false);
@@ -110,6 +111,7 @@ void Lowering::WriteGame() {
   };
   program_->show = WriteEntry("show", returning(Kind::kText));
   program_->canonical = WriteEntry("canonical", returning(Kind::kState));
+  found_.compares_states = play_compares_states;  // Those two cannot change play.
   FindTraits();
 }
 

@@ -197,6 +197,8 @@ Operand Lowering::Written(const Operand& value, bool as_repr) {
   if (types_.Contains(value.type, Kind::kMove) || types_.Contains(value.type, Kind::kMixed)) {
     Fail(fmt::format("{} cannot be written as text", NameOf(value)));
   }
+  // The text of a State has its turn, and can be compared.
+  if (types_.Contains(value.type, Kind::kState)) found_.compares_states = true;
   program_->shapes.push_back(types_.Settle(value.type));
   return Run({Kind::kText}, Routine::kStr,
              {value, Int(std::ssize(program_->shapes) - 1), Truth(as_repr)});

@@ -42,19 +42,19 @@ void Heap::AddChunk(size_t items, size_t extra) {
       items + extra, std::clamp(2 * taken_words_, kSmallestChunkWords, kLargestChunkWords));
   Pages chunk(*budget_);
   chunk.GrowTo(words * sizeof(Word));
-  first_ = next_ = static_cast<Word*>(chunks_.emplace_back(std::move(chunk)).data());
-  end_ = first_ + words;
+  first_ = room_.next = static_cast<Word*>(chunks_.emplace_back(std::move(chunk)).data());
+  room_.end = first_ + words;
   taken_words_ += words;
 }
 
 // Keeps the last chunk, which is likely to be enough for the next call, unless it is a huge one.
 void Heap::Shrink() {
-  if (std::cmp_greater(end_ - first_, kLargestChunkWords)) {
+  if (std::cmp_greater(room_.end - first_, kLargestChunkWords)) {
     *this = Heap(*budget_);
     return;
   }
   chunks_.erase(chunks_.begin(), chunks_.end() - 1);
-  taken_words_ = end_ - first_;
+  taken_words_ = room_.end - first_;
   collect_at_words_ = kLeastCollectedWords;
 }
 

@@ -15,6 +15,12 @@ namespace zermelo::rules {
 // Where Objects live: a bump arena, charged to a Budget. Making one never moves another.
 class Heap {
  public:
+  // The words not yet given out. Native code takes them as New does.
+  struct Room {
+    Word* next = nullptr;
+    Word* end = nullptr;
+  };
+
   explicit Heap(Budget& budget) : budget_(&budget) {}
 
   // The items are for the caller to fill in. Throws Fault past kMostItems.
@@ -32,9 +38,11 @@ class Heap {
   // Frees every object.
   void Clear() {
     if (chunks_.size() > 1 || taken_words_ > kLargestChunkWords) Shrink();
-    next_ = first_;
+    room_.next = first_;
   }
 
+  Room& room() { return room_; }
+  size_t bytes() const { return taken_words_ * sizeof(Word); }
   bool wants_collection() const { return taken_words_ > collect_at_words_; }
 
   // Frees the objects that `roots` do not lead to, and moves the rest. If it throws, they are lost.
@@ -48,12 +56,12 @@ class Heap {
   static constexpr size_t kLeastCollectedWords = size_t{1} << 17;
 
   Word* Allocate(size_t items, size_t extra = 0) {
-    if (items >= kLargestChunkWords || items + extra > static_cast<size_t>(end_ - next_))
+    if (items >= kLargestChunkWords || items + extra > static_cast<size_t>(room_.end - room_.next))
         [[unlikely]] {
       AddChunk(items, extra);
     }
-    Word* words = next_;
-    next_ += items + extra;
+    Word* words = room_.next;
+    room_.next += items + extra;
     return words;
   }
   void AddChunk(size_t items, size_t extra);
@@ -62,9 +70,8 @@ class Heap {
 
   Budget* budget_;
   std::vector<Pages> chunks_;
-  Word* first_ = nullptr;  // These three are in the last chunk.
-  Word* next_ = nullptr;
-  Word* end_ = nullptr;
+  Word* first_ = nullptr;  // These two are in the last chunk.
+  Room room_;
   size_t taken_words_ = 0;
   size_t collect_at_words_ = kLeastCollectedWords;
 };

@@ -59,19 +59,27 @@ bool IsBlank(int64_t code) {
          kOthers.find(static_cast<char32_t>(code)) != std::u32string_view::npos;
 }
 
-// What stands between colons is hashed as an int where it spells one, so "1:2" matches (1, 2).
-uint64_t MixText(uint64_t hash, Word text) {
-  const std::span<const Word> codes = ItemsOf(text);
+}  // namespace
+
+// What stands between colons is an int where it spells one, so "1:2" matches (1, 2).
+void ForEachAtom(Word piece, absl::FunctionRef<void(uint64_t)> visit) {
+  if (piece == kNone) throw Fault("a label cannot be None");
   uint64_t letters = kSeed;
+  if (!Is(piece, Object::Kind::kText)) {
+    for (const char digit : ToInteger(piece).ToString()) letters = Mix(letters, Small(digit));
+    visit(letters | 1);
+    return;
+  }
+  const std::span<const Word> codes = ItemsOf(piece);
   size_t start = 0;
   for (size_t i = 0; i <= codes.size(); ++i) {
     if (i == codes.size() || codes[i] == Small(':')) {
-      hash = Mix(hash, SpeltInt(codes.subspan(start, i - start)).value_or(letters | 1));
+      visit(SpeltInt(codes.subspan(start, i - start)).value_or(letters | 1));
       letters = kSeed;
       start = i + 1;
     } else if (codes[i] == Small(',') || codes[i] == Small(' ')) {
       throw Fault(fmt::format("the label {} has a comma or a space; use a tuple, written with ':'",
-                              Quote(ToUtf8(text))));
+                              Quote(ToUtf8(piece))));
     } else if (IsBlank(SmallValue(codes[i]))) {
       throw Fault(
           fmt::format("this label has the blank character U+{:04X}, which cannot be typed in a "
@@ -81,18 +89,7 @@ uint64_t MixText(uint64_t hash, Word text) {
       letters = Mix(letters, codes[i]);
     }
   }
-  return hash;
 }
-
-uint64_t MixObject(uint64_t hash, Word piece) {
-  if (piece == kNone) throw Fault("a label cannot be None");
-  if (Is(piece, Object::Kind::kText)) return MixText(hash, piece);
-  uint64_t letters = kSeed;
-  for (const char digit : ToInteger(piece).ToString()) letters = Mix(letters, Small(digit));
-  return Mix(hash, letters | 1);
-}
-
-}  // namespace
 
 std::string LabelText(std::span<const Word> label) {
   std::string text;
@@ -115,8 +112,12 @@ uint64_t LabelSet::Hash(std::span<const Word> label) const {
       throw Fault(fmt::format("this label passes the limit of {} characters", kMostLabelLength),
                   Reason::kLimitPassed);
     }
-    if (IsObject(piece)) budget_.Poll();
-    hash = IsImmediate(piece) ? Mix(hash, piece) : MixObject(hash, piece);
+    if (IsImmediate(piece)) {
+      hash = Mix(hash, piece);
+    } else {
+      budget_.Poll();
+      ForEachAtom(piece, [&](uint64_t atom) { hash = Mix(hash, atom); });
+    }
   });
   if (is_empty)
     throw Fault("this label is empty, so it cannot be typed; use a word such as 'pass'");

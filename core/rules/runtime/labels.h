@@ -6,12 +6,17 @@
 #include <span>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/array.h"
 #include "core/rules/ir/word.h"
 
 namespace zermelo::rules {
 
 std::string LabelText(std::span<const Word> label);
+
+// Visits the words to hash for a string or a big int, as an immediate is hashed. Throws Fault if it
+// cannot be part of a label.
+void ForEachAtom(Word piece, absl::FunctionRef<void(uint64_t)> visit);
 
 // The labels of one position so far. It keeps a 64-bit hash of each one's text, which it works out
 // without writing the text. Ints that come in rising order, as most do, need no hash.

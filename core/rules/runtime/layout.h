@@ -45,6 +45,8 @@ class Layout {
 
   std::span<const FieldLayout> fields() const { return fields_; }
   size_t position_words() const { return varies_ ? 0 : fixed_words(); }
+  size_t fixed_bits() const { return fixed_bits_; }
+  size_t fixed_words() const { return (fixed_bits_ + 63) / 64; }
   Storage storage() const;
 
   // Sets a value for each field and then the turn.
@@ -56,8 +58,6 @@ class Layout {
             PositionView from = {}, const Word* kept = nullptr) const;
 
  private:
-  size_t fixed_words() const { return (fixed_bits_ + 63) / 64; }
-
   std::vector<FieldLayout> fields_;
   size_t fixed_bits_ = 1;
   bool varies_ = false;

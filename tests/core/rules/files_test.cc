@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "core/query/describe.h"
+#include "core/rules/rules.h"
 #include "tests/core/rules/sample.h"
 #include "tests/core/support/errors.h"
 #include "tests/fuzz/rules_fuzzer.h"
@@ -103,6 +104,18 @@ TEST(RulesFiles, StorageCountsBitsAndNamesUnboundedFields) {
     EXPECT_EQ(storage->fields.at(0).bits, std::nullopt);
     EXPECT_THAT(storage->fields.at(0).advice, ::testing::HasSubstr("range(n)"));
     EXPECT_EQ(storage->fields.at(2).bits, 5);
+  }
+}
+
+TEST(RulesFiles, TheTurnMattersOnlyIfPlayCanSeeIt) {
+  for (const auto& [code, matters] : {std::pair("def show(s): return f'{s.turn} {s}'", false),
+                                      {"def canonical(s): return s if s == State() else s", false},
+                                      {"def stuck(s): return FIRST", true},
+                                      {"def stuck(s): return WIN if s == State() else LOSS", true},
+                                      {"def stuck(s): return str(s).count('1')", true}}) {
+    Budget budget;
+    const auto definition = ReadRules("my.game", AtTop(code), budget);
+    EXPECT_EQ(definition->Bind({}, budget)->traits().turn_matters, matters) << code;
   }
 }
 

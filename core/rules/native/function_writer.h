@@ -1,0 +1,98 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/rules/native/packer.h"
+#include "core/rules/native/registers.h"
+#include "core/rules/native/translate.h"
+
+namespace zermelo::rules {
+
+// What the functions of one module share.
+struct Translation {
+  struct Callee {
+    std::vector<Form> takes;
+    Form gives;
+    bool is_coroutine;
+  };
+
+  const BoundRules& rules;
+  Widths widths;
+  Constants constants;
+  std::map<uint32_t, Callee> callees;
+  std::vector<uint32_t> unwritten;
+};
+
+// Writes one Function in LLVM IR. Each register is a stack slot, which LLVM will do away with, or
+// in a coroutine, a part of its object.
+class FunctionWriter {
+ public:
+  FunctionWriter(Translation& translation, uint32_t index);
+
+  std::string WriteEntry(Entry entry);
+  std::string WriteCallee();
+
+ private:
+  // function_writer.cc
+  void Body();
+  void Step(const Instruction& in);
+  void StartRegisters();
+  bool IsConstant(Register reg) const;
+  bool IsUnset(Register reg) const { return IsConstant(reg) && function_.frame[reg] == kUnset; }
+  Value Read(Register reg);
+  std::string Read(Register reg, Form form) { return out_.As(form, Read(reg)); }
+  void Write(Register reg, const Value& value);
+  void Leave(std::string_view instruction);
+  void BailOut();
+  std::string Truth(Register reg);
+  std::string Compare(Register a, Register b, bool for_equality);
+  std::string Length(Register sequence);
+  Value Item(Register sequence, const std::string& index, Form form);
+  std::string Index(Register sequence, Register index);
+  void Next(const Instruction& in);
+  void NewObject(const Instruction& in);
+  void RunRoutine(const Instruction& in);
+  bool StoreInline(const Instruction& in);
+
+  // calls.cc
+  const Translation::Callee& CalleeOf(const Instruction& in);
+  size_t SlotWords() const;
+  std::string Enter(uint32_t function);
+  void Call(const Instruction& in);
+  void Start(const Instruction& in);
+  void Resume(const Instruction& in);
+  void Yield(const Instruction& in);
+  void Return(const Instruction& in);
+
+  // entries.cc
+  void FindPackedPuts();
+  std::vector<NextField> NextFields(std::span<const Register> fields);
+  void Part(const Instruction& in);
+  void Move(const Instruction& in);
+  void ReturnPosition(const Value& state);
+
+  Translation& translation_;
+  const Layout& layout_;
+  const uint32_t index_;
+  const Function& function_;
+  const std::vector<RegisterUse> uses_;
+  Writer out_;
+
+  size_t arguments_ = 0;
+  Form gives_ = Form::kWord;
+  bool is_coroutine_ = false;
+  std::vector<std::string> slots_;
+  std::vector<bool> is_read_;
+  std::vector<std::string> resumptions_;  // The label after each yield.
+
+  // Of an entry.
+  std::optional<Entry> entry_;
+  std::optional<Packer> packer_;
+  // put(s.field, ...) that only goes back into that field is done on its bits, which wait here.
+  std::map<Register, std::string> packed_puts_;
+};
+
+}  // namespace zermelo::rules

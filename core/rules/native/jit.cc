@@ -1,0 +1,117 @@
+#include "core/rules/native/jit.h"
+
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "core/rules/native/llvm.h"
+
+namespace zermelo::rules {
+namespace {
+
+template <typename T, typename Dispose>
+std::unique_ptr<T, Dispose> Own(T* pointer, Dispose dispose) {
+  return {pointer, dispose};
+}
+
+auto OwnText(char* text) { return Own(text, ZERMELO_LLVM(DisposeMessage)); }
+
+void Check(LLVMErrorRef error) {
+  if (error == nullptr) return;
+  throw std::runtime_error(
+      Own(ZERMELO_LLVM(GetErrorMessage)(error), ZERMELO_LLVM(DisposeErrorMessage)).get());
+}
+
+LLVMTargetMachineRef NewHostMachine() {
+  const auto triple = OwnText(ZERMELO_LLVM(GetDefaultTargetTriple)());
+  return ZERMELO_LLVM(CreateTargetMachine)(
+      ZERMELO_LLVM(GetFirstTarget)(), triple.get(), OwnText(ZERMELO_LLVM(GetHostCPUName)()).get(),
+      OwnText(ZERMELO_LLVM(GetHostCPUFeatures)()).get(), LLVMCodeGenLevelDefault, LLVMRelocDefault,
+      LLVMCodeModelJITDefault);
+}
+
+// It belongs to `context`.
+LLVMModuleRef Parse(const std::string& text, LLVMContextRef context) {
+  LLVMMemoryBufferRef buffer = ZERMELO_LLVM(CreateMemoryBufferWithMemoryRange)(
+      text.c_str(), text.size(), "rules", /*RequiresNullTerminator=*/1);
+  LLVMModuleRef module = nullptr;
+  char* message = nullptr;
+  if (ZERMELO_LLVM(ParseIRInContext)(context, buffer, &module, &message) != 0) {
+    throw std::runtime_error(OwnText(message).get());
+  }
+  return module;
+}
+
+// Unrolling multiplies the code that each loop, or each call that holds one, stands for.
+bool HasFewLoops(std::string_view module) {
+  constexpr size_t kMostUnrolledLoops = 40;
+  size_t loops = 0;
+  for (const char* sign : {"@tick(", "@sort(", "@find(", "@count(", "@power(", "@to_set("}) {
+    for (size_t at = 0; (at = module.find(sign, at)) != std::string_view::npos; ++at) ++loops;
+  }
+  return loops <= kMostUnrolledLoops;
+}
+
+void Optimise(LLVMModuleRef module, bool unrolls) {
+  const auto machine = Own(NewHostMachine(), ZERMELO_LLVM(DisposeTargetMachine));
+  const auto options =
+      Own(ZERMELO_LLVM(CreatePassBuilderOptions)(), ZERMELO_LLVM(DisposePassBuilderOptions));
+  const auto run = [&](const char* passes) {
+    Check(ZERMELO_LLVM(RunPasses)(module, passes, machine.get(), options.get()));
+  };
+  const auto function = [&](const char* name) {
+    return ZERMELO_LLVM(GetNamedFunction)(module, name);
+  };
+  ZERMELO_LLVM(PassBuilderOptionsSetLoopVectorization)(options.get(), 0);
+  ZERMELO_LLVM(PassBuilderOptionsSetLoopUnrolling)(options.get(), unrolls ? 1 : 0);
+  run("globaldce,verify,default<O2>");
+  // See library/objects.ll.
+  if (function("allocate") != nullptr) {
+    ZERMELO_LLVM(ReplaceAllUsesWith)(function("allocate"), function("bump"));
+  }
+  ZERMELO_LLVM(SetLinkage)(function("bump"), LLVMInternalLinkage);
+  run("always-inline,globaldce");
+}
+
+void DefineHelpers(LLVMOrcLLJITRef jit) {
+  std::vector<LLVMOrcCSymbolMapPair> symbols;
+  for (const Helper& helper : Helpers()) {
+    symbols.push_back({ZERMELO_LLVM(OrcLLJITMangleAndIntern)(jit, helper.name),
+                       {helper.address, {LLVMJITSymbolGenericFlagsExported, 0}}});
+  }
+  Check(ZERMELO_LLVM(OrcJITDylibDefine)(
+      ZERMELO_LLVM(OrcLLJITGetMainJITDylib)(jit),
+      ZERMELO_LLVM(OrcAbsoluteSymbols)(symbols.data(), symbols.size())));
+}
+
+}  // namespace
+
+MachineCode::MachineCode(const std::string& module, std::span<const Entry> entries) {
+  LLVMOrcLLJITRef jit = nullptr;
+  Check(ZERMELO_LLVM(OrcCreateLLJIT)(&jit, nullptr));
+  jit_.reset(jit, [](LLVMOrcLLJITRef done) {
+    ZERMELO_LLVM(ConsumeError)(ZERMELO_LLVM(OrcDisposeLLJIT)(done));
+  });
+  DefineHelpers(jit);
+
+  const auto context =
+      Own(ZERMELO_LLVM(OrcCreateNewThreadSafeContext)(), ZERMELO_LLVM(OrcDisposeThreadSafeContext));
+  const std::string target =
+      std::string("target datalayout = \"") + ZERMELO_LLVM(OrcLLJITGetDataLayoutStr)(jit) +
+      "\"\ntarget triple = \"" + ZERMELO_LLVM(OrcLLJITGetTripleString)(jit) + "\"\n";
+  LLVMModuleRef parsed =
+      Parse(target + module, ZERMELO_LLVM(OrcThreadSafeContextGetContext)(context.get()));
+  Optimise(parsed, HasFewLoops(module));
+  Check(ZERMELO_LLVM(OrcLLJITAddLLVMIRModule)(
+      jit, ZERMELO_LLVM(OrcLLJITGetMainJITDylib)(jit),
+      ZERMELO_LLVM(OrcCreateNewThreadSafeModule)(parsed, context.get())));
+  for (const Entry entry : entries) {
+    const auto index = static_cast<size_t>(entry);
+    LLVMOrcExecutorAddress address = 0;
+    Check(ZERMELO_LLVM(OrcLLJITLookup)(jit, &address, kEntryNames[index]));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how ORC gives an address.
+    functions_[index] = reinterpret_cast<EntryFunction>(address);
+  }
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,115 @@
+#include "core/rules/native/native_referee.h"
+
+#include <chrono>
+#include <utility>
+
+namespace zermelo::rules {
+
+// Times an interpreted call, if it is one of the sample.
+class NativeReferee::Stopwatch {
+ public:
+  explicit Stopwatch(NativeReferee& referee) {
+    constexpr size_t kStride = 13;  // A prime, so as not to keep step with the calls.
+    const size_t call = referee.interpreted_calls_++;
+    if (call >= kStride && call % kStride != 0) return;
+    weight_ = call < kStride ? 1 : static_cast<int>(kStride);
+    code_ = &referee.code_;
+    start_ = Clock::now();
+  }
+
+  void Stop() const {
+    if (code_ != nullptr) code_->NoteTime((Clock::now() - start_) * weight_);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  NativeCode* code_ = nullptr;
+  int weight_ = 0;
+  Clock::time_point start_;
+};
+
+NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& budget)
+    : program_(game.definition().program()),
+      code_(code),
+      interpreter_(game, budget),
+      context_(interpreter_.runtime()),
+      from_(budget) {
+  if (code.mode() == NativeMode::kAlways) code.Await(budget);
+}
+
+inline Word NativeReferee::Run(Entry entry, PositionView position, size_t first_move) {
+  const NativeCode::Version* version = code_.version();
+  if (version == nullptr || interpreted_calls_ < native_from_call_) return kUnset;
+  const EntryFunction function = version->code.function(entry);
+  if (function == nullptr) return kUnset;
+  context_.runtime->budget.Poll();
+  context_.runtime->heap.Clear();
+  try {
+    return function(&context_, position.data(), position.size(), first_move);
+  } catch (const Bailed& bailed) {
+    Recover(*version, bailed.why);
+  } catch (...) {
+    if (std::exchange(context_.is_visiting, false)) throw;
+    Recover(*version, Bail::kUnusual);
+  }
+  return kUnset;
+}
+
+void NativeReferee::Recover(const NativeCode::Version& version, Bail why) {
+  constexpr size_t kCallsAfterBailing = 16;
+  context_.ResetLabels();
+  code_.NoteBail(version, why);
+  if (code_.mode() == NativeMode::kAlways) {
+    code_.Await(context_.runtime->budget);
+  } else {
+    native_from_call_ = interpreted_calls_ + kCallsAfterBailing;
+  }
+}
+
+std::optional<Integer> NativeReferee::Result(PositionView position) {
+  if (!program_.result) return std::nullopt;
+  const Word outcome = Run(Entry::kResult, position);
+  if (outcome == kNone) return std::nullopt;
+  if (outcome != kUnset) return interpreter_.Worth(outcome, TurnOf(position));
+  const Stopwatch stopwatch(*this);
+  std::optional<Integer> result = interpreter_.Result(position);
+  stopwatch.Stop();
+  return result;
+}
+
+void NativeReferee::MovesFrom(PositionView position, size_t first, MoveVisitor visit) {
+  from_.Truncate(0);
+  from_.Append(position);
+  context_.visit = &visit;
+  context_.moves_done = first;
+  ++context_.generation;
+  if (Run(Entry::kMoves, from_, first) != kUnset) return;
+  const Stopwatch stopwatch(*this);
+  interpreter_.MovesFrom(from_, context_.moves_done, visit);
+  stopwatch.Stop();
+}
+
+Integer NativeReferee::Stuck(PositionView position) {
+  if (!program_.stuck) return interpreter_.Stuck(position);
+  const Word outcome = Run(Entry::kStuck, position);
+  if (outcome != kUnset) return interpreter_.Worth(outcome, TurnOf(position));
+  const Stopwatch stopwatch(*this);
+  Integer result = interpreter_.Stuck(position);
+  stopwatch.Stop();
+  return result;
+}
+
+void NativeReferee::Canonicalize(Position& position) {
+  if (!program_.canonical) return;
+  if (const Word size = Run(Entry::kCanonical, position); size != kUnset) {
+    position.resize(SmallValue(size));
+    for (size_t i = 0; i < position.size(); ++i) position[i] = context_.target[i];
+    return;
+  }
+  const Stopwatch stopwatch(*this);
+  interpreter_.Canonicalize(position);
+  stopwatch.Stop();
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "core/rules/native/native_code.h"
+#include "core/rules/rules_referee.h"
+
+namespace zermelo::rules {
+
+// Applies a rules file with native code, once there is some, and otherwise with the interpreter.
+//
+// Native code reports no error. It bails out, and since the rules have no side effects, the
+// interpreter makes the call again, leaving out the moves that have been visited.
+class NativeReferee final : public Referee {
+ public:
+  NativeReferee(const RulesGame& game, NativeCode& code, Budget& budget);
+
+  std::optional<Integer> Result(PositionView position) override;
+  void Moves(PositionView position, MoveVisitor visit) override { MovesFrom(position, 0, visit); }
+  void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
+  Integer Stuck(PositionView position) override;
+  void Canonicalize(Position& position) override;
+  std::string Show(PositionView position) override { return interpreter_.Show(position); }
+
+  // Of the rules' functions, `show` apart.
+  size_t interpreted_calls() const { return interpreted_calls_; }
+
+ private:
+  class Stopwatch;
+
+  // Gives kUnset if the interpreter must make the call.
+  Word Run(Entry entry, PositionView position, size_t first_move = 0);
+  void Recover(const NativeCode::Version& version, Bail why);
+
+  const Program& program_;
+  NativeCode& code_;
+  RulesReferee interpreter_;
+  Context context_;
+  Array<uint64_t> from_;  // A copy, since the visitor may move the original.
+  size_t interpreted_calls_ = 0;
+  size_t native_from_call_ = 0;  // Bailing out is dear, so the next few calls are interpreted.
+};
+
+}  // namespace zermelo::rules

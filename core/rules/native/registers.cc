@@ -1,0 +1,102 @@
+#include "core/rules/native/registers.h"
+
+#include "core/rules/native/routines.h"
+
+namespace zermelo::rules {
+namespace {
+
+Form FormOf(Kind kind) {
+  switch (kind) {
+    case Kind::kBool:
+    case Kind::kInt:
+    case Kind::kOutcome:
+      return Form::kInt;
+    case Kind::kSet:
+      return Form::kSet;
+    case Kind::kNever:
+    case Kind::kMixed:
+      return Form::kWord;
+    default:
+      return Form::kObject;
+  }
+}
+
+std::vector<Register> Reads(const Function& function, const Instruction& in) {
+  switch (in.op) {
+    case Op::kJump:
+    case Op::kLoop:
+    case Op::kGlobal:
+    case Op::kFail:
+      return {};
+    case Op::kCopy:
+    case Op::kJumpIfTrue:
+    case Op::kJumpIfFalse:
+    case Op::kMember:
+    case Op::kLength:
+    case Op::kReturn:
+    case Op::kYield:
+      return {in.b};
+    case Op::kResume:
+      return {in.c};
+    case Op::kRoutine:
+      return ArgumentsOf(in);
+    case Op::kPack:
+    case Op::kCall:
+    case Op::kStart:
+    case Op::kPart:
+    case Op::kMove:
+      return {ListOf(function, in).begin(), ListOf(function, in).end()};
+    default:
+      return {in.b, in.c};
+  }
+}
+
+bool Writes(Op op) {
+  return op <= Op::kShiftRight || (op >= Op::kNext && op <= Op::kGlobal) || op == Op::kCall ||
+         op == Op::kStart || op == Op::kResume;
+}
+
+}  // namespace
+
+// A register keeps the form of a Word if it may hold what its Kind does not cover.
+std::vector<RegisterUse> SurveyRegisters(const Function& function) {
+  std::vector<RegisterUse> uses;
+  uses.reserve(function.kinds.size());
+  for (const Kind kind : function.kinds) uses.push_back({.form = FormOf(kind)});
+  for (const Instruction& in : function.code) {
+    for (const Register read : Reads(function, in)) ++uses[read].reads;
+    if (Writes(in.op)) uses[in.a].writer = &in;
+  }
+  const Instruction* last = nullptr;
+  for (const Instruction& in : function.code) {
+    // A variable that may have no value yet.
+    if (in.op == Op::kRefuse && uses[in.c].writer == nullptr && function.frame[in.c] == kUnset) {
+      uses[in.b].form = Form::kWord;
+    }
+    // The left side of `or` may be None.
+    if (in.op == Op::kJumpIfTrue && last != nullptr && last->op == Op::kCopy && last->a == in.b &&
+        uses[last->b].form == Form::kWord) {
+      uses[in.b].form = Form::kWord;
+    }
+    // The part that a stored move leaves has kUnset for each field that is kept.
+    for (const Register field :
+         in.op == Op::kPart ? ListOf(function, in) : std::span<const Register>()) {
+      if (uses[field].writer != nullptr && uses[field].writer->op == Op::kMember)
+        uses[field].form = Form::kWord;
+    }
+    last = &in;
+  }
+  return uses;
+}
+
+std::span<const Register> ListOf(const Function& function, const Instruction& in) {
+  return std::span(function.lists).subspan(in.c, in.d);
+}
+
+std::vector<Register> ArgumentsOf(const Instruction& in) {
+  std::vector<Register> arguments = {in.b, in.c, in.d, in.e};
+  arguments.resize(ArityOf(in.routine));
+  return arguments;
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,89 @@
+#include "core/rules/native/translate.h"
+
+#include <optional>
+#include <set>
+
+#include "core/rules/native/function_writer.h"
+#include "core/rules/native/library.h"
+
+namespace zermelo::rules {
+namespace {
+
+// This bounds the time and the memory that LLVM takes.
+constexpr size_t kMostWeight = 2500;
+
+std::optional<uint32_t> FunctionOf(const Program& program, Entry entry) {
+  const std::array<std::optional<uint32_t>, kEntryNames.size()> functions = {
+      program.moves, program.result, program.canonical, program.stuck};
+  return functions[static_cast<size_t>(entry)];
+}
+
+size_t WeightOf(const Instruction& in, size_t packing) {
+  switch (in.op) {
+    case Op::kRoutine:
+    case Op::kLoop:
+      return 5;
+    case Op::kPack:
+      return 2 + in.d;
+    case Op::kCall:
+    case Op::kStart:
+      return 10 + in.d;
+    case Op::kPart:
+    case Op::kMove:
+      return packing + in.d;
+    default:
+      return 1;
+  }
+}
+
+// Of the entry, and of what it calls that is not yet `counted`. It stops once that is too much.
+size_t WeightOf(const BoundRules& rules, uint32_t entry, std::set<uint32_t>& counted) {
+  const size_t packing = Packer::Weight(rules.layout);
+  size_t weight = packing;
+  std::vector<uint32_t> unread = {entry};
+  while (!unread.empty() && weight <= kMostWeight) {
+    const Function& function = rules.program.functions[unread.back()];
+    unread.pop_back();
+    weight += function.frame.size() / 8;
+    for (const Instruction& in : function.code) {
+      weight += WeightOf(in, packing);
+      const bool calls = in.op == Op::kCall || in.op == Op::kStart;
+      if (calls && counted.insert(in.b).second) unread.push_back(in.b);
+    }
+  }
+  return weight;
+}
+
+}  // namespace
+
+Selection Select(const BoundRules& rules) {
+  Selection selection;
+  std::set<uint32_t> counted;
+  for (const Entry entry : {Entry::kMoves, Entry::kResult, Entry::kCanonical, Entry::kStuck}) {
+    const std::optional<uint32_t> function = FunctionOf(rules.program, entry);
+    if (!function) continue;
+    std::set<uint32_t> with_it = counted;
+    const size_t weight = selection.weight + WeightOf(rules, *function, with_it);
+    if (weight > kMostWeight) continue;
+    selection.entries.push_back(entry);
+    selection.weight = weight;
+    counted = std::move(with_it);
+  }
+  return selection;
+}
+
+std::string Translate(const BoundRules& rules, std::span<const Entry> entries, Widths widths) {
+  Translation translation{.rules = rules, .widths = widths, .constants = Constants(widths)};
+  std::string functions;
+  for (const Entry entry : entries) {
+    functions += FunctionWriter(translation, *FunctionOf(rules.program, entry)).WriteEntry(entry);
+  }
+  while (!translation.unwritten.empty()) {
+    const uint32_t index = translation.unwritten.back();
+    translation.unwritten.pop_back();
+    functions += FunctionWriter(translation, index).WriteCallee();
+  }
+  return Library(widths) + translation.constants.definitions() + functions;
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,327 @@
+// Native code against the interpreter, move for move.
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <set>
+#include <thread>
+
+#include "core/base/random.h"
+#include "core/game/sum.h"
+#include "core/rules/native/native_referee.h"
+#include "tests/core/rules/sample.h"
+#include "tests/core/support/errors.h"
+
+namespace zermelo::testing {
+namespace {
+
+using rules::NativeMode;
+using rules::Widths;
+
+constexpr std::array kAllWidths = {Widths{64, 64}, Widths{128, 256},
+                                   Widths{Widths::kAny, Widths::kAny}};
+
+struct Rules {
+  // With kNever, the code is compiled once, and is not widened.
+  explicit Rules(const std::string& source, NativeMode mode = NativeMode::kNever,
+                 std::optional<Widths> widths = {}, const Allowance& allowance = {})
+      : budget(allowance),
+        definition("my.game", source, budget),
+        game(definition, {}, budget),
+        code(game.bound_rules(), mode, budget, widths) {
+    if (mode == NativeMode::kNever) code.Await(budget);
+  }
+
+  Position Start() { return game.Start({}, 0, budget); }
+  rules::NativeReferee Native() { return {game, code, budget}; }
+
+  Budget budget;
+  rules::RulesDefinition definition;
+  rules::RulesGame game;
+  rules::NativeCode code;
+};
+
+// All that a referee says of a position, errors included. Adds the targets of its moves to `next`.
+std::string Ask(Referee& referee, const Position& position, size_t first,
+                std::vector<Position>& next) {
+  std::string text;
+  const auto write_moves = [&](size_t from, size_t most) {
+    referee.MovesFrom(position, from, [&](const MoveView& move) {
+      text += fmt::format("{} {} {:x}\n", move.label(), move.points.ToString(),
+                          fmt::join(move.target, ","));
+      next.push_back(CopyOf(move.target));
+      return --most > 0;
+    });
+  };
+  try {
+    if (const std::optional<Integer> result = referee.Result(position)) return result->ToString();
+    Position canonical = position;
+    referee.Canonicalize(canonical);
+    text += fmt::format("{:x}\n", fmt::join(canonical, ","));
+    write_moves(first, 2);
+    write_moves(0, 1000);
+    if (next.empty()) text += referee.Stuck(position).ToString();
+  } catch (const Error& error) {
+    text += fmt::format("{} {}", static_cast<int>(error.reason()), error.what());
+  }
+  return text;
+}
+
+// Compares the referees at positions met at random, and gives the share at which native code
+// managed alone.
+double Compare(Rules& rules, size_t count) {
+  rules::RulesReferee interpreter(rules.game, rules.budget);
+  Random random(1);
+  std::vector<Position> open;
+  std::set<Position> seen;
+  const auto meet = [&](PositionView position) {
+    if (seen.insert(CopyOf(position)).second) open.push_back(CopyOf(position));
+  };
+  const auto meet_target = [&](const Position& target) {
+    rules.game.traits().splits ? ForEachPart(target, meet) : meet(target);
+  };
+  meet_target(rules.Start());
+  size_t compared = 0;
+  size_t alone = 0;
+  for (; compared < count && !open.empty(); ++compared) {
+    // Mostly one of the latest, so as to reach the ends of games.
+    const size_t back =
+        random.Below(random.Below(8) == 0 ? open.size() : std::min<size_t>(open.size(), 3));
+    std::swap(open.back(), open[open.size() - 1 - back]);
+    const Position position = open.back();
+    open.pop_back();
+    const size_t first = random.Below(4);
+    std::vector<Position> targets;
+    std::vector<Position> ignored;
+    rules::NativeReferee native = rules.Native();
+    const std::string expected = Ask(interpreter, position, first, targets);
+    const std::string found = Ask(native, position, first, ignored);
+    EXPECT_EQ(found, expected) << interpreter.Show(position);
+    if (found != expected) break;
+    alone += native.interpreted_calls() == 0 ? 1 : 0;
+    std::ranges::for_each(targets, meet_target);
+  }
+  return static_cast<double>(alone) / static_cast<double>(compared);
+}
+
+TEST(NativeCode, PlaysEverySampleGame) {
+  const std::filesystem::directory_iterator folder(Data() / "games");
+  size_t count = 0;
+  for (const auto& path : std::set<std::filesystem::path>(begin(folder), end(folder))) {
+    SCOPED_TRACE(path);
+    Rules rules(ReadFile(path), NativeMode::kAlways, kAllWidths[count++ % kAllWidths.size()]);
+    EXPECT_GT(Compare(rules, 100), 0.9);
+  }
+  EXPECT_GT(count, 50);
+}
+
+// A game that offers each of `expressions` as a label, with a and b from each pair of `values`.
+std::string OnPairs(std::string_view values, std::span<const std::string_view> expressions) {
+  std::string source = fmt::format(
+      "VALUES = {}\nN = len(VALUES)\n"
+      "class State:\n op: range(-1, 99) = -1\n i: range(N) = 0\n j: range(N) = 0\n"
+      "def moves(s):\n if s.op < 0:\n"
+      "  if s.j == 0 and s.i + 1 < N: yield move('i', i=s.i + 1)\n"
+      "  if s.j + 1 < N: yield move('j', j=s.j + 1)\n"
+      "  for op in range({}): yield move(op, op=op)\n"
+      "  return\n"
+      " a, b = VALUES[s.i], VALUES[s.j]\n",
+      values, expressions.size());
+  for (size_t i = 0; i < expressions.size(); ++i) {
+    source += fmt::format(" if s.op == {}: text = str(({}))\n", i, expressions[i]);
+  }
+  return source + " yield move([ord(c) for c in text[:150]])\n";
+}
+
+// Errors and overflows are the interpreter's, but the rest must not be.
+void CompareAtAllWidths(const std::string& source, double least_share, size_t count = 100'000) {
+  for (const Widths widths : kAllWidths) {
+    SCOPED_TRACE(widths.int_bits);
+    Rules rules(source, NativeMode::kNever, widths);
+    EXPECT_GT(Compare(rules, count), least_share);
+  }
+}
+
+TEST(NativeCode, Arithmetic) {
+  const auto expressions = std::to_array<std::string_view>(
+      {"a + b", "a - b", "a * b", "a // b", "a % b", "a & b, a | b, a ^ b", "a << min(b, 200)",
+       "a >> b", "a ** min(b, 130)", "a < b, a == b, not a",
+       "a.bit_length(), a.bit_count(), a // 4, a % 8", "(a + b) * 2 // 5",
+       "len(range(a, b)), len(range(a, b, -3))", "range(a, 70, 7)[b]",
+       "b in range(a, 70, 3), b in range(9, -70, a)", "isqrt(a)"});
+  CompareAtAllWidths(
+      OnPairs("[0, 1, -1, 2, -7, 3, 63, 64, 2**31, 2**52 - 1, 2**62 - 1, -2**62, 2**62,"
+              " -2**63, 2**64, 2**127 - 1, -2**127]",
+              expressions),
+      0.3);
+}
+
+TEST(NativeCode, Lists) {
+  const auto expressions = std::to_array<std::string_view>(
+      {"a + b, a < b, a == b", "a[b[0]]", "put(a, b[0], 9)", "a[b[0]:], a[:b[0]], a[b[0]:b[-1]]",
+       "a[::b[0]]", "sorted(a + b), sorted(a, reverse=True)", "b[0] in a, a.count(b[0])",
+       "a.index(b[0])", "[x * 2 for x in a * 3], tuple(b)", "[x + y for x, y in [a]]",
+       "a and b, min(a, default=None) or 5", "list(zip(a, b))"});
+  CompareAtAllWidths(
+      OnPairs("[[], [0], [-1, 2], [2, -3], [3, 1, 3, -9], [1, 2**70, 0], [-5] + list(range(70))]",
+              expressions),
+      0.4);
+}
+
+TEST(NativeCode, Sets) {
+  const auto expressions = std::to_array<std::string_view>(
+      {"a | b, a & b, a - b, a ^ b", "a <= b, a < b, a == b, not a", "len(a), list(a), sum(b)",
+       "[x + d in a for x in b for d in (-1, 0, 64)]", "{x + 1 for x in a}", "a | {len(b) * 21}",
+       "None in a"});
+  CompareAtAllWidths(
+      OnPairs("[set(), {0}, {1, 5}, {0, 1, 62}, {63}, {5, 64, 255}, {256}, {-1, 5}]", expressions),
+      0.2);
+}
+
+TEST(NativeCode, Fields) {
+  const std::vector<std::pair<std::string, std::string>> kinds = {
+      {"bool", "[0, 1, 2, -1]"},
+      {"int", "[0, -1, 1, 2**57, 2**58, 2**62 - 1, -2**62, 2**62, -2**64, 2**200]"},
+      {"range(7, 8)", "[7, 8]"},
+      {"range(-3, 5)", "[-3, 4, 5, -4]"},
+      {"range(2**63)", "[0, 2**63 - 1, 2**63, -1]"},
+      {"range(-5, 2**100)", "[-5, 2**100 - 1, 2**100, -6]"},
+      {"range(2**200)", "[0, 2**199, -1]"},
+      {"set[range(2, 63)]", "[set(), {2, 62}, {1}, {63}]"},
+      {"set[range(1, 130)]", "[{1, 63, 129}, {5}, {130}, {0}]"},
+      {"set[int]", "[{3}, set(), {62, 200}, {-5}]"},
+      {"list[bool, 70]", "[[1, 0], [], [1] * 70, [2], [0] * 71]"},
+      {"list[range(-1, 4), 30]", "[[3, -1, 0], [], [3] * 30, [4], [0] * 29 + [-2], [2**70]]"},
+      {"list[range(3), 3]", "[[2, 0, 1], [2], [0] * 4]"},
+      {"list[range(1, 4)]", "[[1, 3] * 40, [2], [], [0]]"},
+      {"list[int, 2]", "[[-1, 5], [], [2**64], [1, 2, 3]]"},
+  };
+  for (const auto& [type, values] : kinds) {
+    SCOPED_TRACE(type);
+    const bool is_list = type.starts_with("list");
+    Rules rules(
+        fmt::format(
+            "VALUES = {1}\n"
+            "class State:\n a: range(2**55) = 0\n x: {0} = VALUES[0]\n k: range(99) = 0\n"
+            "def moves(s):\n"
+            " yield move('again', a=s.k, again=True, points=s.k)\n"
+            " if s.k + 1 < len(VALUES): yield move('on', k=s.k + 1)\n"
+            " if s.a: yield move('set', x=VALUES[s.k])\n{2}"
+            "def canonical(s): return State(x=s.x, k=s.a)",
+            type, values,
+            is_list ? " if s.x: yield move('put', x=put(s.x, -1, s.x[0] + (s.k == 1)))\n" : ""),
+        NativeMode::kAlways);
+    EXPECT_GT(Compare(rules, 150), 0.1);
+  }
+}
+
+TEST(NativeCode, ControlAndStoredMoves) {
+  const std::string helpers =
+      "def walk(n):\n if n:\n  yield from walk(n - 1)\n  yield {n}, n\n  yield from walk(n // 2)\n"
+      "def depth(n): return 0 if n <= 0 else 1 + depth(n - 1)\n"
+      "def maybe(n):\n if n % 2: return n\n"
+      "def both(s):\n yield move('a', n=s.n + 1)\n if s.n % 3: yield move(('b', 1), row=[s.n % "
+      "4])\n"
+      "def moves(s):\n if s.n > 12: return\n yield from both(s)\n"
+      " if s.n != 11: late = s.n\n"
+      " yield move((maybe(s.n) or -1, late, depth(50_000 if s.n == 5 else s.n)), used={s.n % 5})\n"
+      " yield move(sum(len(a) + b for a, b in walk(s.n)), row=[])\n"
+      " if s.n == 7: yield move(len([len([i] * 999) for i in range(3000)]) + 10**6)\n";
+  for (const char* sum : {"", "start = [State()]"})
+    CompareAtAllWidths(kState + helpers + sum, 0.5, 60);
+}
+
+TEST(NativeCode, Labels) {
+  Rules rules(
+      InMoves("if s.n == 3:\n"
+              "  for n in range(4, 16): yield move(n, n=n)\n"
+              " if s.n == 4: yield from [move((1, 2)), move('1:2')]\n"
+              " if s.n == 5: yield from [move('x'), move('y'), move(chr(120))]\n"
+              " if s.n == 6: yield from [move(2**70), move(str(2**70))]\n"
+              " if s.n == 7: yield move('a b')\n"
+              " if s.n == 12: yield move('')\n"
+              " if s.n == 13: yield move(s.row[:0])\n"
+              " if s.n == 8:\n  for i in range(900): yield move(i * 4096 % 3_000_320)\n"
+              " if s.n == 9:\n  for i in range(900): yield move(i * 4096 % (899 * 4096))\n"
+              " if s.n == 10: yield from [move('01'), move(1), move([1, 0]), move(('a', 1))]\n"
+              " if s.n == 11:\n  yield move('x')\n  yield move(('x',))\n"),
+      NativeMode::kAlways);
+  EXPECT_GT(Compare(rules, 100), 0.3);
+}
+
+TEST(NativeCode, WidensUntilItNoLongerBailsOut) {
+  Rules rules(InMoves("yield move(len({s.n.bit_length()}), n=s.n * 3)"), NativeMode::kAlways);
+  EXPECT_GT(Compare(rules, 300), 0.98);
+  EXPECT_EQ(rules.code.version()->widths, kAllWidths.back());
+}
+
+TEST(NativeCode, TakesOverOnceTheRulesHaveRunForAWhile) {
+  Rules rules(AtTop(""), NativeMode::kAuto);
+  const Position start = rules.Start();
+  EXPECT_FALSE(rules.Native().Ending(start));
+  EXPECT_EQ(rules.code.version(), nullptr);
+  const auto run_until_native = [&] {
+    rules::NativeReferee referee = rules.Native();
+    for (size_t calls = 0; referee.interpreted_calls() == calls; ++calls)
+      EXPECT_FALSE(referee.Ending(start));
+  };
+  const std::jthread other(run_until_native);
+  run_until_native();
+  EXPECT_NE(rules.code.version(), nullptr);
+}
+
+TEST(NativeCode, MayBeAbandonedWhileItIsCompiled) {
+  std::stop_source cancel;
+  Rules rules(ReadFile(Data() / "games/fill-and-fit-strips.game"), NativeMode::kAuto, {},
+              {.cancel = cancel.get_token()});
+  cancel.request_stop();
+  EXPECT_TRUE(Fails([&] { rules.code.Await(rules.budget); }, Reason::kCancelled));
+}
+
+TEST(NativeCode, StopsWhenCancelled) {
+  for (const char* endless : {"while True: pass", "x = f(80)", "while True: x = [s.n] * 9"}) {
+    std::stop_source cancel;
+    Rules rules("def f(n): return n and f(n - 1) ^ f(n - 1)\n" +
+                    InMoves(std::string("yield move(1)\n ") + endless),
+                NativeMode::kAlways, {}, {.cancel = cancel.get_token()});
+    const Position start = rules.Start();
+    const auto visit = [&](const MoveView& /*move*/) { return cancel.request_stop(); };
+    EXPECT_TRUE(Fails([&] { rules.Native().Moves(start, visit); }, Reason::kCancelled)) << endless;
+  }
+}
+
+TEST(NativeCode, LetsTheVisitorThrow) {
+  Rules rules(AtTop(""));
+  rules::NativeReferee referee = rules.Native();
+  int visits = 0;
+  const auto visit = [&](const MoveView& /*move*/) -> bool {
+    throw Error(Reason::kOutOfMemory, std::to_string(++visits));
+  };
+  EXPECT_TRUE(Fails([&] { referee.Moves(rules.Start(), visit); }, Reason::kOutOfMemory, {"1"}));
+  EXPECT_FALSE(referee.Ending(rules.Start()));
+  EXPECT_EQ(referee.interpreted_calls(), 0);
+}
+
+TEST(NativeCode, LeavesAHugeFunctionToTheInterpreter) {
+  std::string result = "def result(s):\n";
+  for (int i = 4; i < 5000; ++i) result += fmt::format(" if s.n == {}: return WIN\n", i);
+  Rules rules(AtTop(result));
+  EXPECT_NE(rules.code.version()->code.function(rules::Entry::kMoves), nullptr);
+  EXPECT_EQ(rules.code.version()->code.function(rules::Entry::kResult), nullptr);
+  EXPECT_EQ(Compare(rules, 10), 0);
+}
+
+TEST(NativeCode, IsChargedUntilItsGameEnds) {
+  Rules rules(AtTop(""), NativeMode::kAuto);
+  const size_t before = rules.budget.memory_used();
+  {
+    rules::NativeCode code(rules.game.bound_rules(), NativeMode::kAlways, rules.budget);
+    code.Await(rules.budget);
+    EXPECT_GT(rules.budget.memory_used(), before + 100'000);
+  }
+  EXPECT_EQ(rules.budget.memory_used(), before);
+}
+
+}  // namespace
+}  // namespace zermelo::testing
