@@ -55,8 +55,11 @@ std::shared_ptr<Ticket> Scheduler::Submit(Assignment assignment) {
   if (budget.has_time_limit() && FromProto(budget.time_limit()).count() <= 0) {
     refusal = {v1::ERROR_REASON_BAD_REQUEST, "the time limit must be positive"};
   } else {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     refusal = Admit(assignment, ticket);
+    std::condition_variable* const wanted = WhomToWake();
+    lock.unlock();  // Or the worker would wake only to wait for it.
+    if (wanted != nullptr) wanted->notify_one();
   }
   if (refusal) ticket->Abort(*refusal);
   return ticket;
@@ -110,8 +113,7 @@ std::optional<wire::Failure> Scheduler::Admit(Assignment& assignment,
                       .key = std::move(assignment.key),
                       .background = assignment.background,
                       .stage = assignment.admitted ? Stage::kWaiting : Stage::kUntried});
-  CallWorker();
-  if (supervisor_idle_) supervisor_needed_.notify_one();
+  if (std::exchange(supervisor_idle_, false)) supervisor_needed_.notify_one();
   return std::nullopt;
 }
 
@@ -134,9 +136,13 @@ Scheduler::Entries::iterator Scheduler::Next() {
   return next;
 }
 
+std::condition_variable* Scheduler::WhomToWake() {
+  if (Next() == entries_.end()) return nullptr;
+  return idle_workers_ > 0 ? &work_arrived_ : &supervisor_needed_;
+}
+
 void Scheduler::CallWorker() {
-  if (Next() == entries_.end()) return;
-  (idle_workers_ > 0 ? work_arrived_ : supervisor_needed_).notify_one();
+  if (std::condition_variable* const wanted = WhomToWake()) wanted->notify_one();
 }
 
 // Only the supervisor hires, because a thread inherits the priority of the one that starts it.
@@ -203,25 +209,27 @@ bool Scheduler::DoNext(std::unique_lock<std::mutex>& lock) {
 
 void Scheduler::Supervise() {
   std::unique_lock lock(mutex_);
-  for (auto next_tick = Clock::now(); !stopping_;) {
+  for (auto next_tick = Clock::now() + kTick; !stopping_;) {
     if (idle_workers_ == 0 && Next() != entries_.end()) Hire();
-    if (const auto now = Clock::now(); now >= next_tick) {
-      next_tick = now + kTick;
-      DropAbandoned();
-      for (Entry& entry : entries_) {
-        if (entry.stage == Stage::kRunning && now - entry.start > kSmall) Demote(entry);
-      }
-      const auto tasks = AllTasks();
-      lock.unlock();
-      for (const auto& task : tasks) task->Tick(now);
-      lock.lock();
-    } else if (entries_.empty()) {
-      supervisor_idle_ = true;
-      supervisor_needed_.wait(lock);
-      supervisor_idle_ = false;
-    } else {
+    const auto now = Clock::now();
+    if (now < next_tick) {
       supervisor_needed_.wait_until(lock, next_tick);
+      continue;
     }
+    DropAbandoned();
+    for (Entry& entry : entries_) {
+      if (entry.stage == Stage::kRunning && now - entry.start > kSmall) Demote(entry);
+    }
+    const auto tasks = AllTasks();
+    lock.unlock();
+    for (const auto& task : tasks) task->Tick(now);
+    lock.lock();
+    // It goes idle only here, or every small question would have to wake it.
+    supervisor_idle_ = true;
+    supervisor_needed_.wait(lock,
+                            [this] { return stopping_ || !entries_.empty() || !supervisor_idle_; });
+    supervisor_idle_ = false;
+    next_tick = Clock::now() + kTick;
   }
 }
 

@@ -74,6 +74,7 @@ class Scheduler {
   std::optional<wire::Failure> Admit(Assignment& assignment, const std::shared_ptr<Ticket>& ticket);
   void DropAbandoned();
   Entries::iterator Next();
+  std::condition_variable* WhomToWake();
   void CallWorker();
   void Hire();
   void Demote(Entry& entry) const;

@@ -22,7 +22,8 @@ using std::chrono::seconds;
 using Step = std::function<void(Client&)>;
 
 // Clients that each take `step` again and again until `end`. Destroying them waits for that.
-std::vector<std::jthread> Crowd(const Server& server, int clients, Clock::time_point end, const Step& step) {
+std::vector<std::jthread> Crowd(const Server& server, int clients, Clock::time_point end,
+                                const Step& step) {
   static unsigned seed = 0;
   std::vector<std::jthread> threads;
   threads.reserve(clients);
@@ -37,9 +38,10 @@ std::vector<std::jthread> Crowd(const Server& server, int clients, Clock::time_p
 double Mebibytes(const Server& server, const char* name) { return server.Status(name) / 1024; }
 
 void Mixed(seconds time) {
-  constexpr int kBudget = 1024;  // MiB.
+  constexpr int kBudget = 256;  // MiB, which the long solves together would far exceed.
   const Server server({"--memory", fmt::format("{}M", kBudget)});
-  fmt::print("Budget {} MiB; resident at the start {:.0f} MiB\n", kBudget, Mebibytes(server, "VmRSS"));
+  fmt::print("Budget {} MiB; resident at the start {:.0f} MiB\n", kBudget,
+             Mebibytes(server, "VmRSS"));
   std::atomic<int> small = 0;
   std::atomic<int> bad = 0;
   std::atomic<int> long_ones = 0;
@@ -61,11 +63,14 @@ void Mixed(seconds time) {
   for (int third = 1; third <= 3; ++third) {
     Crowd(server, 64, Clock::now() + milliseconds(time) / 3, step);
     std::this_thread::sleep_for(seconds(2));
-    fmt::print("After third {}: resident {:.0f} MiB, {} threads\n", third, Mebibytes(server, "VmRSS"), server.Status("Threads"));
+    fmt::print("After third {}: resident {:.0f} MiB, {} threads\n", third,
+               Mebibytes(server, "VmRSS"), server.Status("Threads"));
   }
   fmt::print("Peak resident {:.0f} MiB\n", Mebibytes(server, "VmHWM"));
-  fmt::print("{} small solves and {} bad requests, all answered rightly\n", small.load(), bad.load());
-  fmt::print("{} long solves, of which {} ran out of memory\n", long_ones.load(), out_of_memory.load());
+  fmt::print("{} small solves and {} bad requests, all answered rightly\n", small.load(),
+             bad.load());
+  fmt::print("{} long solves, of which {} ran out of memory\n", long_ones.load(),
+             out_of_memory.load());
 }
 
 double Rate(const Server& server, int clients, seconds time, const Step& call) {
@@ -79,7 +84,8 @@ double Rate(const Server& server, int clients, seconds time, const Step& call) {
 
 void PrintLatency(const Server& server, int long_solves, seconds time) {
   const auto end = Clock::now() + seconds(1) + time;
-  const auto crowd = Crowd(server, long_solves, end, [end](Client& client) { client.AskLong(end); });
+  const auto crowd =
+      Crowd(server, long_solves, end, [end](Client& client) { client.AskLong(end); });
   std::this_thread::sleep_for(seconds(1));
   const double cpu_before = server.CpuSeconds();
   std::vector<double> waits;
@@ -90,9 +96,11 @@ void PrintLatency(const Server& server, int long_solves, seconds time) {
     waits.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
   }
   std::ranges::sort(waits);
-  fmt::print("{} long solves, {:.2f} cores busy: {} small solves, p50 {:.2f} ms, p99 {:.2f} ms, worst {:.1f} ms\n",
-             long_solves, (server.CpuSeconds() - cpu_before) / static_cast<double>(time.count()), waits.size(),
-             waits[waits.size() / 2], waits[waits.size() * 99 / 100], waits.back());
+  fmt::print(
+      "{} long solves, {:.2f} cores busy: {} small solves, p50 {:.2f} ms, p99 {:.2f} ms, worst "
+      "{:.1f} ms\n",
+      long_solves, (server.CpuSeconds() - cpu_before) / static_cast<double>(time.count()),
+      waits.size(), waits[waits.size() / 2], waits[waits.size() * 99 / 100], waits.back());
 }
 
 void Small(seconds time) {
@@ -100,11 +108,13 @@ void Small(seconds time) {
   for (const int clients : {1, 16}) {
     const double health = Rate(server, clients, time, &Client::CheckHealth);
     const double solves = Rate(server, clients, time, &Client::AskSmall);
-    fmt::print("{} clients: {:.0f} health checks/s, {:.0f} small solves/s, ratio {:.2f}\n", clients, health, solves, solves / health);
+    fmt::print("{} clients: {:.0f} health checks/s, {:.0f} small solves/s, ratio {:.2f}\n", clients,
+               health, solves, solves / health);
   }
   // The second is more than may run at once, so that small solves have to pass the queue.
   const int cores = static_cast<int>(std::thread::hardware_concurrency());
-  for (const int long_solves : {2 * cores, std::max(16, 2 * cores) + 8}) PrintLatency(server, long_solves, 2 * time);
+  for (const int long_solves : {2 * cores, std::max(16, 2 * cores) + 8})
+    PrintLatency(server, long_solves, 2 * time);
 }
 
 }  // namespace
@@ -114,7 +124,8 @@ int main(int argc, char** argv) {
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   const std::string_view mode = argc > 1 ? argv[1] : "";
   int seconds = mode == "mixed" ? 60 : 4;
-  if ((mode != "mixed" && mode != "small") || (argc > 2 && !absl::SimpleAtoi(argv[2], &seconds)) || seconds < 1) {
+  if ((mode != "mixed" && mode != "small") || (argc > 2 && !absl::SimpleAtoi(argv[2], &seconds)) ||
+      seconds < 1) {
     std::fputs("usage: zermelo_load mixed|small [SECONDS]\n", stderr);
     return 2;
   }

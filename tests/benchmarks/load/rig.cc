@@ -148,12 +148,16 @@ void Client::AskBad() {
 
 bool Client::AskLong(Clock::time_point until) {
   v1::RunRequest request;
-  // One thread of big integers, or every thread and a large table.
-  *request.mutable_query() =
-      Between(0, 1) == 0
-          ? QueryOf("binary-primes", {{"zeros", Between(5000, 9000)}})
-          : QueryOf("can-i-win", {{"pool", Between(33, 35)}, {"target", Between(380, 460)}});
-  request.mutable_query()->mutable_solve();
+  v1::Query& query = *request.mutable_query();
+  const int kind = Between(0, 2);  // Big integers, the kernel on every core, or a growing table.
+  if (kind == 0) query = QueryOf("binary-primes", {{"zeros", Between(2000, 4000)}});
+  if (kind == 1)
+    query = QueryOf("can-i-win", {{"pool", Between(31, 35)}, {"target", Between(380, 460)}});
+  query.mutable_solve();
+  if (kind == 2) {
+    query = QueryOf("can-i-win", {{"pool", 27}, {"target", Between(200, 370)}});
+    query.mutable_census();
+  }
   grpc::ClientContext context;
   const auto reader = solver_.Run(&context, request);
   for (v1::RunResponse response; reader->Read(&response);) {
