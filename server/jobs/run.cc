@@ -125,7 +125,7 @@ SweepJournal JobRun::ReadJournal(const v1::Query& query) {
   return journal;
 }
 
-Assignment JobRun::AssignmentFor(v1::Query query) {
+Assignment JobRun::AssignmentFor(const v1::Query& query) {
   v1::Budget budget = query.budget();
   if (budget.has_time_limit()) {
     const auto spent = static_cast<int64_t>(job_.checkpoint().seconds() * 1e9);

@@ -32,7 +32,7 @@ class JobRun {
 
  private:
   SweepJournal ReadJournal(const v1::Query& query);
-  Assignment AssignmentFor(v1::Query query);
+  Assignment AssignmentFor(const v1::Query& query);
   void Record();
   void Save(Recording::Batch batch);
   void Commit(absl::FunctionRef<void(v1::Job&)> change, std::span<const v1::Event> events = {});

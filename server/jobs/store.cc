@@ -200,7 +200,7 @@ v1::ListJobsResponse JobStore::List(const v1::ListJobsRequest& request) {
   // A token is the number of the first job of its page.
   int64_t first = std::numeric_limits<int64_t>::max();
   if (!request.page_token().empty() &&
-      !(absl::SimpleAtoi(request.page_token(), &first) && first > 0)) {
+      (!absl::SimpleAtoi(request.page_token(), &first) || first <= 0)) {
     throw Refusal(v1::ERROR_REASON_BAD_REQUEST, "the page token is not one that ListJobs gave");
   }
   return Locked([&] {

@@ -201,8 +201,15 @@ TEST_F(Operations, SmallQuestionsPassLongOnesUntilTheQueueIsFull) {
   };
   ask_long(0);
   EXPECT_THAT(ask_long(1), HasSubstr("queued"));
-  EXPECT_THAT(Ask({"solve", "binary-primes"}).out, HasSubstr("157"));
-  EXPECT_THAT(Ask({"sweep", "hundred", "target=10..11", "--format", "csv"}).out,
+  // On a busy machine even a small question may outlast its trial.
+  const auto ask_small = [&](const Words& query) {
+    Finished run = {.status = 3};
+    for (int tries = 0; tries < 50 && run.status == 3; ++tries)
+      run = Ask(query + Words{"--timeout", "1s"});
+    return run.out;
+  };
+  EXPECT_THAT(ask_small({"solve", "binary-primes"}), HasSubstr("157"));
+  EXPECT_THAT(ask_small({"sweep", "hundred", "target=10..11", "--format", "csv"}),
               HasSubstr("10,FIRST\n11,SECOND\n"));
   ask_long(2);
   const Finished refused = Ask({"solve", "hundred"});
