@@ -38,7 +38,8 @@ NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& bu
   if (code.mode() == NativeMode::kAlways) code.Await(budget);
 }
 
-inline Word NativeReferee::Run(Entry entry, PositionView position, size_t first_move) {
+[[gnu::always_inline]] inline Word NativeReferee::Run(Entry entry, PositionView position,
+                                                      size_t first_move) {
   const NativeCode::Version* version = code_.version();
   if (version == nullptr || interpreted_calls_ < native_from_call_) return kUnset;
   const EntryFunction function = version->code.function(entry);

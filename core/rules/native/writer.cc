@@ -14,15 +14,15 @@ bool Is(Word word, Object::Kind kind) { return IsObject(word) && ObjectOf(word).
 
 std::optional<std::string> IntLiteral(Word word, size_t bits) {
   if (bits == Widths::kAny) return std::nullopt;
-  if (!IsImmediate(word) && !(Is(word, Object::Kind::kBigInt) && Mpz(word).bits() < bits)) {
-    return std::nullopt;
-  }
+  const bool fits =
+      IsImmediate(word) || (Is(word, Object::Kind::kBigInt) && Mpz(word).bits() < bits);
+  if (!fits) return std::nullopt;
   return ToInteger(word).ToString();
 }
 
 std::optional<std::string> SetLiteral(Word word, size_t bits) {
-  if (bits == Widths::kAny || !(IsImmediate(word) || Is(word, Object::Kind::kSet)))
-    return std::nullopt;
+  const bool is_set = IsImmediate(word) || Is(word, Object::Kind::kSet);
+  if (bits == Widths::kAny || !is_set) return std::nullopt;
   mpz_class mask;
   const Members members(word);
   for (const Word member : members.span()) {
