@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <chrono>
 #include <csignal>
@@ -36,12 +37,23 @@ void Drain(Server& server, std::chrono::milliseconds time, const sigset_t& stop_
   }
 }
 
+// gRPC stops accepting for good if it runs out of them, and the usual soft limit is only 1,024.
+void AllowEveryDescriptor() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 [[noreturn]] void Serve(const Options& options) {
+  AllowEveryDescriptor();
   // Blocked before any thread starts, so that only sigwait sees them.
   sigset_t stop_signals;
   sigemptyset(&stop_signals);
   sigaddset(&stop_signals, SIGINT);
   sigaddset(&stop_signals, SIGTERM);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
+    sigaddset(&stop_signals, SIGHUP);  // Not under nohup.
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead, as on a full disk.
@@ -54,7 +66,7 @@ void Drain(Server& server, std::chrono::milliseconds time, const sigset_t& stop_
   server.StartJobs();
   int signal = 0;
   sigwait(&stop_signals, &signal);
-  if (signal == SIGTERM) Drain(server, options.drain_time, stop_signals);
+  if (signal != SIGINT) Drain(server, options.drain_time, stop_signals);
   server.Stop();
   Log(LogLevel::kInfo, "stopped");
   FlushLog();

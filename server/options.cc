@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <charconv>
 #include <cstdint>
+#include <cstdlib>
 #include <map>
 #include <string_view>
 
@@ -49,8 +50,9 @@ void AddSize(CLI::App& app, const char* name, Count& bytes, double most, const c
     units[prefix] = units[prefix + "b"] = units[prefix + "ib"] = unit *= 1024;
   }
   app.add_option(name, bytes, help)
-      ->transform(
-          Quantity(units, 1, most, "a positive size such as 64M, up to " + FormatBytes(most)))
+      ->transform(Quantity(units, 1, most,
+                           most < 0x1p40 ? "a size such as 4M, up to " + FormatBytes(most)
+                                         : "a positive size such as 64M"))
       ->type_name("SIZE")
       ->default_str(FormatBytes(static_cast<double>(bytes)));
 }
@@ -145,6 +147,20 @@ void ReadEnvironmentToo(CLI::App& app) {
   }
 }
 
+// CLI11 takes an empty variable for none, which must not turn a check off or lose the jobs.
+void RefuseEmptyPaths(const CLI::App& app) {
+  for (const CLI::Option* option : app.get_options()) {
+    const bool is_path =
+        option->get_type_name().starts_with("FILE") || option->get_type_name() == "DIR";
+    const std::string& name = option->get_envname();
+    const char* value =
+        std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): no threads yet.
+    if (is_path && option->empty() && value != nullptr && *value == '\0') {
+      throw CLI::ValidationError(name, "it is set but empty; expected a path");
+    }
+  }
+}
+
 }  // namespace
 
 std::variant<Options, int> ParseOptions(int argc, char** argv) {
@@ -169,6 +185,7 @@ std::variant<Options, int> ParseOptions(int argc, char** argv) {
   }
   try {
     app.parse(argc, argv);
+    RefuseEmptyPaths(app);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }

@@ -30,6 +30,7 @@ namespace {
 constexpr std::chrono::milliseconds kLastWords{500};
 // For the job service's calls that are not watches, and for reflection.
 constexpr int kSpareThreads = 512;
+constexpr size_t kLeastBufferBytes = size_t{768} << 20;
 
 // Finds a client that has vanished without closing its connection, and lets clients do likewise.
 void EnableKeepalive(grpc::ServerBuilder& builder) {
@@ -42,8 +43,11 @@ void EnableKeepalive(grpc::ServerBuilder& builder) {
 void LimitCalls(const Options& options, grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(options.request_bytes);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, options.streams);
+  // A request is buffered before its token is seen.
   builder.SetResourceQuota(
-      grpc::ResourceQuota().SetMaxThreads(static_cast<int>(options.jobs.watchers) + kSpareThreads));
+      grpc::ResourceQuota()
+          .Resize(kLeastBufferBytes + 64 * static_cast<size_t>(options.request_bytes))
+          .SetMaxThreads(static_cast<int>(options.jobs.watchers) + kSpareThreads));
 }
 
 }  // namespace

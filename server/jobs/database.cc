@@ -83,6 +83,16 @@ void ReserveJournal(const fs::path& store) {
   close(journal);
 }
 
+// SQLite would take it for a new store, but the reserve shows that it was once whole.
+void RefuseIfEmptied(const fs::path& store) {
+  constexpr uintmax_t kHeaderBytes = 100;
+  const fs::path journal = store.string() + "-journal";
+  if (exists(store) && file_size(store) < kHeaderBytes && exists(journal) &&
+      file_size(journal) >= kJournalReserve) {
+    Damaged("it has been emptied");
+  }
+}
+
 }  // namespace
 
 JobDatabase::JobDatabase(const fs::path& directory) {
@@ -93,14 +103,15 @@ JobDatabase::JobDatabase(const fs::path& directory) {
   std::error_code failure;
   if (fs::create_directories(directory, failure)) fs::permissions(directory, fs::perms::owner_all);
   if (failure) throw unusable(failure.message());
-  lock_.reset(std::fopen(directory.c_str(), "re"));
+  const fs::path store = fs::weakly_canonical(fs::absolute(directory) / "jobs.db");
+  lock_.reset(std::fopen(store.parent_path().c_str(), "re"));
   if (!lock_ || flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0) {
     throw unusable(errno == EWOULDBLOCK ? "another zermelod is using it"
                                         : std::generic_category().message(errno));
   }
 
-  const fs::path store = fs::absolute(directory) / "jobs.db";
   try {
+    RefuseIfEmptied(store);
     sql_.emplace(store, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, kBusyMilliseconds);
     if (sqlite3_db_readonly(sql_->getHandle(), "main") == 1) throw unusable("jobs.db is read-only");
     const int version = Inspect();
@@ -142,6 +153,10 @@ int JobDatabase::Inspect() {
       "SELECT job FROM jobs UNION ALL SELECT query FROM queries UNION ALL SELECT event FROM "
       "events");
   while (records.executeStep()) Verified(records.getColumn(0));
+  auto gaps = Prepare(
+      "SELECT 1 FROM jobs WHERE number NOT IN (SELECT job FROM queries) OR "
+      "(SELECT count(*) < max(events.number) FROM events WHERE events.job = jobs.number)");
+  if (gaps.executeStep()) Damaged("a record is missing");
   return version;
 }
 
@@ -177,6 +192,15 @@ Refusal RefusalFor(const SQLite::Exception& error) {
   if (error.getErrorCode() == SQLITE_BUSY) {
     return {v1::ERROR_REASON_UNAVAILABLE,
             "another program has locked the job store; try again later"};
+  }
+  if (error.getExtendedErrorCode() == SQLITE_READONLY_DBMOVED) {
+    return {v1::ERROR_REASON_INTERNAL, "the job store was moved or removed while the server ran"};
+  }
+  // Such as a shortage of file descriptors, which passes.
+  if (error.getErrorCode() == SQLITE_CANTOPEN || error.getErrorCode() == SQLITE_IOERR ||
+      error.getErrorCode() == SQLITE_NOMEM) {
+    return {v1::ERROR_REASON_UNAVAILABLE,
+            fmt::format("the job store cannot be used just now: {}", error.what())};
   }
   return {
       v1::ERROR_REASON_INTERNAL,

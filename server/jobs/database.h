@@ -1,4 +1,4 @@
-// The file that jobs are kept in. docs/running.md describes its format.
+// The file that jobs are kept in. docs/service.md describes its format.
 
 #pragma once
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "core/base/shortage.h"
 #include "core/base/text.h"
 #include "proto/wire/chunks.h"
 #include "server/answers/convert.h"
@@ -49,11 +50,16 @@ uint64_t RowsThatComeAgain(const v1::Job& job) {
   return job.has_checkpoint() ? std::min<uint64_t>(job.rows(), 1) : job.rows();
 }
 
+bool WasCrowdedOut(const Ending& ending) {
+  return ending.failure && ending.failure->reason == v1::ERROR_REASON_OUT_OF_MEMORY &&
+         ending.failure->message.starts_with(kOthersHoldMemory);
+}
+
 void Conclude(const Ending& ending, v1::Job& job) {
   job.set_starts_without_progress(0);
   if (!ending.failure) {
     job.set_state(v1::JOB_STATE_SUCCEEDED);
-  } else if (ending.failure->reason == Stopping().reason) {
+  } else if (ending.failure->reason == Stopping().reason || WasCrowdedOut(ending)) {
     job.set_state(v1::JOB_STATE_QUEUED);
   } else {
     Fail(*ending.failure, job);
@@ -176,6 +182,12 @@ void JobRun::Save(Recording::Batch batch) {
         if (batch.ending) Conclude(*batch.ending, job);
       },
       events);
+  if (batch.ending && WasCrowdedOut(*batch.ending)) {
+    // It keeps its place meanwhile, or it would start again at once.
+    std::unique_lock lock(mutex_);
+    interrupt_.wait_for(lock, kBetweenRetries * std::min(job_.starts(), 60U),
+                        [this] { return interrupted_; });
+  }
 }
 
 // A full disk or a locked store may well mend, so it waits for that, until it is interrupted.

@@ -121,6 +121,7 @@ bool JobRunner::StartNext() {
 
   std::unique_lock lock(mutex_);
   if (closed_ || active_.size() >= options_.running ||
+      std::ranges::count(active_, next->id(), &Active::id) > 0 ||
       (!active_.empty() && (alone || active_.front().alone))) {
     return false;
   }

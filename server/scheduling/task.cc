@@ -15,7 +15,7 @@ Task::Task(std::function<std::any(const Attempt&)> work, Allowance allowance)
     : work_(std::move(work)), allowance_(std::move(allowance)) {
   allowance_.cancel = stop_.get_token();
   allowance_.progress = &progress_;
-  progress_.SetPhase("queued");
+  progress_.SetPhase(kQueuedPhase);
 }
 
 bool Task::Join(const std::shared_ptr<Ticket>& ticket) {

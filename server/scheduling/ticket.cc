@@ -19,7 +19,8 @@ double Seconds(Ticket::Clock::duration duration) {
 }  // namespace
 
 Ticket::Ticket(Assignment& assignment)
-    : on_progress_(std::move(assignment.on_progress)),
+    : waits_free_(assignment.admitted),
+      on_progress_(std::move(assignment.on_progress)),
       on_end_(std::move(assignment.on_end)),
       next_report_(admitted_ + kFirstReport) {
   if (assignment.budget.has_time_limit()) time_limit_ = FromProto(assignment.budget.time_limit());
@@ -39,7 +40,9 @@ void Ticket::End(Ending ending) {
 
 void Ticket::Tick(Clock::time_point now, const Progress& progress) {
   if (ended()) return;
-  if (time_limit_ && now - admitted_ >= *time_limit_) {
+  waits_free_ = waits_free_ && progress.Read().phase == kQueuedPhase;
+  if (waits_free_) timed_from_ = now;
+  if (time_limit_ && now - timed_from_ >= *time_limit_) {
     Abort({v1::ERROR_REASON_OUT_OF_TIME,
            fmt::format("the time limit of {:g} s ran out, so the answer is unknown",
                        Seconds(*time_limit_))});

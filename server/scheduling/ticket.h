@@ -11,6 +11,8 @@
 
 namespace zermelo::server {
 
+inline constexpr const char* kQueuedPhase = "queued";
+
 // One caller's wait for an answer, with its own time limit and progress reports. It can end before
 // the work has stopped, so that no caller waits for a step that cannot be interrupted. Thread-safe.
 class Ticket {
@@ -43,6 +45,9 @@ class Ticket {
 
   const Clock::time_point admitted_ = Clock::now();
   std::optional<std::chrono::nanoseconds> time_limit_;
+  // A job's time in the queue does not count. Only Tick changes these.
+  bool waits_free_;
+  Clock::time_point timed_from_ = admitted_;
   std::function<void()> on_abort_;
   std::atomic<bool> ended_ = false;
 

@@ -230,6 +230,20 @@ TEST_F(Operations, SigtermDrainsUntilTheWorkIsDone) {
   EXPECT_EQ(server->Finish().status, 0);
 }
 
+TEST_F(Operations, AHangUpIsAnOrderlyStop) {
+  const auto inherited = std::signal(SIGHUP, SIG_DFL);
+  Start();
+  std::signal(SIGHUP, inherited);
+  server->Signal(SIGHUP);
+  EXPECT_EQ(server->Finish().status, 0);
+}
+
+TEST_F(Operations, AnEmptyVariableDoesNotTurnSecurityOff) {
+  const Finished run = Process(kServer, {"--listen", address}, {"ZERMELOD_TOKEN_FILE="}).Finish();
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("ZERMELOD_TOKEN_FILE"));
+}
+
 TEST_F(Operations, TlsClientCertificatesAndATokenAreAllEnforced) {
   for (const char* name : {"server", "friend", "stranger"}) MakeCertificate(name);
   std::ofstream(In("token")) << "open-sesame\n";

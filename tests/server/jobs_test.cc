@@ -22,7 +22,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 const std::string kSmall = R"(game {name: "binary-primes"} solve {} )";
-const std::string kEndless = R"(game {name: "binary-primes"} settings {name: "zeros" value: "5000"} census {} )";
+const std::string kEndless =
+    R"(game {name: "binary-primes"} settings {name: "zeros" value: "5000"} census {} )";
 const std::string kSweep = R"(game {name: "hundred"} settings {name: "target" value: "1..100"} )";
 
 v1::Query QueryOf(const std::string& text) {
@@ -95,7 +96,8 @@ class JobsTest : public testing::Test {
     watched.failure = ReasonOf([&] {
       desk->Watch(request, [&](const v1::WatchJobResponse& response) {
         const v1::Event event = joiner.Add(response.event()).value_or(v1::Event());
-        for (const v1::Row& row : event.rows().rows()) watched.rows.push_back(row.ShortDebugString());
+        for (const v1::Row& row : event.rows().rows())
+          watched.rows.push_back(row.ShortDebugString());
         if (event.has_result()) watched.result = event.result();
       });
     });
@@ -121,7 +123,8 @@ class JobsTest : public testing::Test {
     EXPECT_TRUE(Contents(file) == before);
   }
 
-  const std::filesystem::path folder = testing::TempDir() + "zermelo-jobs-" + std::to_string(getpid());
+  const std::filesystem::path folder =
+      testing::TempDir() + "zermelo-jobs-" + std::to_string(getpid());
   const std::filesystem::path file = folder / "jobs.db";
   JobOptions options = {.data_dir = folder};
   Scheduler scheduler{{.memory_bytes = size_t{1} << 30, .running = 4, .queued = 4}};
@@ -142,7 +145,8 @@ TEST_F(JobsTest, AnAnswerIsKeptAcrossRestarts) {
 
 TEST_F(JobsTest, ABigAnswerComesWholeButOnlyToWatchers) {
   Start();
-  const std::string id = Submit(R"(game {name: "hundred"} solve {} settings {name: "pool" value: "1"}
+  const std::string id =
+      Submit(R"(game {name: "hundred"} solve {} settings {name: "pool" value: "1"}
                                    settings {name: "target" value: "400000"})");
   EXPECT_EQ(Watch(id).result.solve().line_size(), 400'000);
   EXPECT_FALSE(desk->Get(id).has_result());
@@ -150,10 +154,12 @@ TEST_F(JobsTest, ABigAnswerComesWholeButOnlyToWatchers) {
 
 TEST_F(JobsTest, ABadQueryIsRefusedAtOnce) {
   Open();
-  EXPECT_EQ(ReasonOf([&] { Submit(R"(game {name: "chess"} solve {})"); }), v1::ERROR_REASON_UNKNOWN_GAME);
+  EXPECT_EQ(ReasonOf([&] { Submit(R"(game {name: "chess"} solve {})"); }),
+            v1::ERROR_REASON_UNKNOWN_GAME);
   EXPECT_EQ(ReasonOf([&] { Submit(kSmall + R"(after: "7")"); }), v1::ERROR_REASON_BAD_MOVE);
   EXPECT_EQ(ReasonOf([&] { Submit(kSweep); }), v1::ERROR_REASON_BAD_REQUEST);
-  EXPECT_EQ(ReasonOf([&] { Submit(kSmall + "budget {time_limit {}}"); }), v1::ERROR_REASON_BAD_REQUEST);
+  EXPECT_EQ(ReasonOf([&] { Submit(kSmall + "budget {time_limit {}}"); }),
+            v1::ERROR_REASON_BAD_REQUEST);
   EXPECT_THROW(Submit(kSweep + R"(sweep {where: "1 +"})"), Refusal);
   EXPECT_EQ(desk->List({}).jobs_size(), 0);
 }
@@ -215,9 +221,12 @@ TEST_F(JobsTest, CancellingOrDeletingStopsTheWorkAndTellsWatchers) {
 TEST_F(JobsTest, BudgetsAndTheLimitOnOutputFailAJob) {
   options.output_bytes = 100'000;
   Start();
-  EXPECT_EQ(Watch(Submit(kEndless + "budget {time_limit {nanos: 1000}}")).failure, v1::ERROR_REASON_OUT_OF_TIME);
-  EXPECT_EQ(Watch(Submit(kEndless + "budget {memory_bytes: 9999}")).failure, v1::ERROR_REASON_OUT_OF_MEMORY);
-  EXPECT_EQ(Watch(Submit(R"(game {name: "hundred"} lines {})")).failure, v1::ERROR_REASON_LIMIT_PASSED);
+  EXPECT_EQ(Watch(Submit(kEndless + "budget {time_limit {nanos: 1000}}")).failure,
+            v1::ERROR_REASON_OUT_OF_TIME);
+  EXPECT_EQ(Watch(Submit(kEndless + "budget {memory_bytes: 9999}")).failure,
+            v1::ERROR_REASON_OUT_OF_MEMORY);
+  EXPECT_EQ(Watch(Submit(R"(game {name: "hundred"} lines {})")).failure,
+            v1::ERROR_REASON_LIMIT_PASSED);
   Await([&] { return scheduler.load().running == 0; });
 }
 
@@ -244,7 +253,9 @@ TEST_F(JobsTest, FinishedJobsExpireAndTheirRoomIsFreed) {
   options.retention = std::chrono::milliseconds(1);
   Open();
   const std::string finished = Submit(kSmall);
-  desk->store().Update(finished, [](v1::Job& job) { job.set_state(v1::JOB_STATE_SUCCEEDED); }, std::vector<v1::Event>(40));
+  desk->store().Update(
+      finished, [](v1::Job& job) { job.set_state(v1::JOB_STATE_SUCCEEDED); },
+      std::vector<v1::Event>(40));
   const std::string unfinished = Submit(kEndless);
   EXPECT_FALSE(desk->store().Tidy({}));
   desk->runner().Start();
@@ -261,7 +272,8 @@ TEST_F(JobsTest, FinishedJobsExpireAndTheirRoomIsFreed) {
 TEST_F(JobsTest, ASumGoesOnFromItsCheckpointWithTheTimeThatWasLeft) {
   Open();
   const std::string sum = Submit(kSweep + R"(sweep {sum: "target"})");
-  const std::string late = Submit(R"(game {name: "binary-primes"} settings {name: "zeros" value: "1..9999"}
+  const std::string late =
+      Submit(R"(game {name: "binary-primes"} settings {name: "zeros" value: "1..9999"}
                                      sweep {sum: "score"} budget {time_limit {seconds: 1000}})");
   for (const std::string& id : {sum, late}) {
     desk->store().Update(id, [](v1::Job& job) {
@@ -280,15 +292,18 @@ TEST_F(JobsTest, ASumGoesOnFromItsCheckpointWithTheTimeThatWasLeft) {
 }
 
 TEST_F(JobsTest, RowsAreNeitherLostNorRepeatedWhereverAJobWasCut) {
-  for (const std::string& query : {kSweep + "sweep {}", std::string(R"(game {name: "binary-primes"} lines {})")}) {
+  for (const std::string& query :
+       {kSweep + "sweep {}", std::string(R"(game {name: "binary-primes"} lines {})")}) {
     std::vector<v1::Row> rows;
     Budget budget;
-    const v1::Result whole = Execute(QueryOf(query), budget, scheduler.shelf(), [&](v1::Row row) { rows.push_back(std::move(row)); });
+    const v1::Result whole = Execute(QueryOf(query), budget, scheduler.shelf(),
+                                     [&](v1::Row row) { rows.push_back(std::move(row)); });
     for (const size_t kept : {size_t{1}, size_t{2}, rows.size() - 1, rows.size()}) {
       Open();
       const std::string id = Submit(query);
       v1::Event stored;
-      stored.mutable_rows()->mutable_rows()->Add(rows.begin(), rows.begin() + static_cast<int>(kept));
+      stored.mutable_rows()->mutable_rows()->Add(rows.begin(),
+                                                 rows.begin() + static_cast<int>(kept));
       const auto cut = [&](v1::Job& job) {
         job.set_rows(kept);
         if (!whole.has_sweep() || kept == 1) return;
@@ -299,7 +314,8 @@ TEST_F(JobsTest, RowsAreNeitherLostNorRepeatedWhereverAJobWasCut) {
       Start();
       const Watched watched = Watch(id);
       ASSERT_EQ(watched.rows.size(), rows.size());
-      for (size_t i = 0; i < rows.size(); ++i) EXPECT_EQ(watched.rows[i], rows[i].ShortDebugString());
+      for (size_t i = 0; i < rows.size(); ++i)
+        EXPECT_EQ(watched.rows[i], rows[i].ShortDebugString());
       EXPECT_EQ(watched.result.sweep().DebugString(), whole.sweep().DebugString());
       EXPECT_EQ(watched.result.lines().count(), whole.lines().count());
     }
@@ -321,9 +337,27 @@ TEST_F(JobsTest, ALastChanceIsTakenAloneAndAnOrderlyStopIsNoCrash) {
   EXPECT_EQ(StateOf(ids[1]), v1::JOB_STATE_RUNNING);
 }
 
+TEST_F(JobsTest, AJobWaitsForMemoryThatOthersHold) {
+  Start();
+  std::atomic<bool> holding = false;
+  const auto hog = scheduler.Submit(
+      {.work = [&](const Attempt& attempt) -> std::any {
+         attempt.budget.Charge(attempt.budget.memory_left());
+         for (holding = true;; std::this_thread::sleep_for(std::chrono::milliseconds(2)))
+           attempt.budget.Poll();
+       },
+       .on_end = [](const Ending& /*ending*/) {}});
+  Await([&] { return holding.load(); });
+  const std::string id = Submit(kSmall);
+  Await([&] { return desk->Get(id).starts() > 1 || StateOf(id) == v1::JOB_STATE_FAILED; });
+  hog->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(Watch(id).result.solve().score(), "-157");
+}
+
 TEST_F(JobsTest, TwoServersCannotShareAStore) {
   Open();
-  EXPECT_THAT([&] { const JobStore second(folder); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr("another zermelod")));
+  EXPECT_THAT([&] { const JobStore second(folder); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("another zermelod")));
 }
 
 TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
@@ -334,17 +368,21 @@ TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
   Submit(kSmall);
   desk.reset();
   const std::string good = Contents(file);
-  RunSql("PRAGMA user_version = 2");
+  RunSql("PRAGMA journal_mode = PERSIST; PRAGMA user_version = 2");
   ExpectRefusedUntouched("newer zermelod");
 
   std::string altered = good;
   altered[altered.rfind("binary-primes")] = 'B';
   std::string holed = good;
   holed.replace(8192, 100, 100, '\xff');
-  for (const std::string& bad : {altered, holed, good.substr(0, good.size() / 2), std::string(999, 'x')}) {
+  for (const std::string& bad :
+       {altered, holed, good.substr(0, good.size() / 2), std::string(999, 'x'), std::string()}) {
     std::ofstream(file, std::ios::binary) << bad;
     ExpectRefusedUntouched("is damaged");
   }
+  std::ofstream(file, std::ios::binary) << good;
+  RunSql("DELETE FROM queries");
+  ExpectRefusedUntouched("a record is missing");
 }
 
 // Never remake this dump: it stands for the stores that users have.

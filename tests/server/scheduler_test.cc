@@ -24,7 +24,8 @@ struct Submitted {
 };
 
 // `assignment` has all but the work and the ending.
-Submitted Submit(Scheduler& scheduler, const std::function<void(Budget&)>& work, Assignment assignment = {}) {
+Submitted Submit(Scheduler& scheduler, const std::function<void(Budget&)>& work,
+                 Assignment assignment = {}) {
   const auto ended = std::make_shared<std::promise<v1::ErrorReason>>();
   Submitted submitted{.end = ended->get_future()};
   assignment.work = [work](const Attempt& attempt) {
@@ -60,13 +61,12 @@ class SchedulerTest : public testing::Test {
   }
 
   Submitted HoldTheWorker(const v1::Budget& budget = {}) {
-    return Submit(
-        scheduler,
-        [this](Budget&) {
-          held.count_down();
-          released.wait();
-        },
-        {budget});
+    return Submit(scheduler,
+                  [this](Budget&) {
+                    held.count_down();
+                    released.wait();
+                  },
+                  {budget});
   }
 
   std::latch held{1};
@@ -101,9 +101,10 @@ TEST_F(SchedulerTest, AFullQueueRefusesUntilAPlaceIsGivenUp) {
 TEST_F(SchedulerTest, ProgressSaysThatATaskIsQueued) {
   HoldTheWorker();
   const auto phase = std::make_shared<std::promise<std::string>>();
-  Submit(scheduler, Nothing, {.on_progress = [phase, first = true](const v1::Progress& progress) mutable {
-    if (std::exchange(first, false)) phase->set_value(progress.phase());
-  }});
+  Submit(scheduler, Nothing,
+         {.on_progress = [phase, first = true](const v1::Progress& progress) mutable {
+           if (std::exchange(first, false)) phase->set_value(progress.phase());
+         }});
   EXPECT_EQ(phase->get_future().get(), "queued");
 }
 
@@ -122,8 +123,8 @@ TEST_F(SchedulerTest, TheServersLimitsCapABudget) {
     budget.set_memory_bytes(memory);
     budget.set_threads(threads);
     std::pair<size_t, int> got;
-    Submit(
-        scheduler, [&](Budget& meter) { got = {meter.memory_left(), meter.threads()}; }, {budget})
+    Submit(scheduler, [&](Budget& meter) { got = {meter.memory_left(), meter.threads()}; },
+           {budget})
         .end.wait();
     return got;
   };
@@ -159,7 +160,8 @@ TEST_F(SchedulerTest, IdenticalQuestionsShareWorkButNotTheirFates) {
   Submitted leaves = Submit(scheduler, count, {.key = "same"});
   // The queue is full now, but these need no place.
   Submitted hurried = Submit(scheduler, count, {.budget = brief, .key = "same"});
-  std::array patient = {Submit(scheduler, count, {.key = "same"}), Submit(scheduler, count, {.key = "same"})};
+  std::array patient = {Submit(scheduler, count, {.key = "same"}),
+                        Submit(scheduler, count, {.key = "same"})};
   EXPECT_EQ(Submit(scheduler, count, {.key = "other"}).end.get(), v1::ERROR_REASON_QUEUE_FULL);
   leaves.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
   EXPECT_EQ(leaves.end.get(), v1::ERROR_REASON_CANCELLED);
@@ -171,7 +173,8 @@ TEST_F(SchedulerTest, IdenticalQuestionsShareWorkButNotTheirFates) {
 }
 
 TEST_F(SchedulerTest, SharedWorkStopsWhenItsLastCallerLeaves) {
-  const std::array callers = {Submit(scheduler, Endless, {.key = "same"}), Submit(scheduler, Endless, {.key = "same"})};
+  const std::array callers = {Submit(scheduler, Endless, {.key = "same"}),
+                              Submit(scheduler, Endless, {.key = "same"})};
   for (const Submitted& caller : callers) caller.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
   EXPECT_EQ(Submit(scheduler, Nothing, {.key = "same"}).end.get(), kAnswered);
 }
@@ -180,6 +183,19 @@ TEST_F(SchedulerTest, AdmittedWorkIsNeverRefusedForLackOfRoom) {
   HoldTheWorker();
   Submit(scheduler, Nothing);
   Submitted job = Submit(scheduler, Nothing, {.admitted = true});
+  Release();
+  EXPECT_EQ(job.end.get(), kAnswered);
+}
+
+TEST_F(SchedulerTest, OnlyAJobsTimeInTheQueueIsFree) {
+  HoldTheWorker();
+  v1::Budget budget;
+  budget.mutable_time_limit()->set_nanos(300'000'000);
+  v1::Budget longer;
+  longer.mutable_time_limit()->set_nanos(400'000'000);
+  Submitted call = Submit(scheduler, Nothing, {.budget = longer});
+  Submitted job = Submit(scheduler, Nothing, {.budget = budget, .admitted = true});
+  EXPECT_EQ(call.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
   Release();
   EXPECT_EQ(job.end.get(), kAnswered);
 }
@@ -228,7 +244,8 @@ TEST(Scheduler, LongWorkSinksInPriorityAndLaterWorkDoesNot) {
 }
 
 CgroupLimits LimitsUnder(const std::map<std::string, std::string>& files) {
-  const std::filesystem::path root = testing::TempDir() + "zermelo-cgroup-" + std::to_string(getpid());
+  const std::filesystem::path root =
+      testing::TempDir() + "zermelo-cgroup-" + std::to_string(getpid());
   for (const auto& [name, text] : files) {
     create_directories((root / name).parent_path());
     std::ofstream(root / name) << text << '\n';
@@ -246,12 +263,13 @@ TEST(Cgroup, TheTightestLimitOfEitherVersionHolds) {
                                            {"sys/fs/cgroup/a/b/cpu.max", "250000 100000"}});
   EXPECT_EQ(nested.memory_bytes, 5000);
   EXPECT_EQ(nested.cores, 3);
-  const CgroupLimits old = LimitsUnder({{"proc/self/cgroup", "4:memory:/hidden\n1:cpu,cpuacct:/x"},
-                                        {"sys/fs/cgroup/memory/memory.limit_in_bytes", "7000"},
-                                        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1"},
-                                        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000"},
-                                        {"sys/fs/cgroup/cpu,cpuacct/x/cpu.cfs_quota_us", "50000"},
-                                        {"sys/fs/cgroup/cpu,cpuacct/x/cpu.cfs_period_us", "100000"}});
+  const CgroupLimits old =
+      LimitsUnder({{"proc/self/cgroup", "4:memory:/hidden\n1:cpu,cpuacct:/x"},
+                   {"sys/fs/cgroup/memory/memory.limit_in_bytes", "7000"},
+                   {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1"},
+                   {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000"},
+                   {"sys/fs/cgroup/cpu,cpuacct/x/cpu.cfs_quota_us", "50000"},
+                   {"sys/fs/cgroup/cpu,cpuacct/x/cpu.cfs_period_us", "100000"}});
   EXPECT_EQ(old.memory_bytes, 7000);
   EXPECT_EQ(old.cores, 1);
   EXPECT_EQ(LimitsUnder({}).cores, CgroupLimits().cores);
