@@ -61,8 +61,10 @@ TEST(Arguments, SlipsGetTheNearestValidWord) {
 }
 
 TEST(Arguments, JobsNeedAServerAndTakeOptionsAnywhere) {
-  EXPECT_THAT(Complaint({"solve", "g", "--detach", "--server", ""}), HasSubstr("zermelod --data-dir"));
-  const Command watch = ParseCommand({"--server", "s", "jobs", "--json", "watch", "12", "--token-file", "t"});
+  EXPECT_THAT(Complaint({"solve", "g", "--detach", "--server", ""}),
+              HasSubstr("zermelod --data-dir"));
+  const Command watch =
+      ParseCommand({"--server", "s", "jobs", "--json", "watch", "12", "--token-file", "t"});
   EXPECT_EQ(watch.action, Command::Action::kWatchJob);
   EXPECT_EQ(watch.job.id + watch.server.address + watch.server.token_file, "12st");
   EXPECT_TRUE(watch.json);

@@ -10,9 +10,9 @@
 #include <fstream>
 
 #include "grpc/health/v1/health.grpc.pb.h"
+#include "grpc/reflection/v1alpha/reflection.pb.h"
 #include "proto/wire/chunks.h"
 #include "proto/wire/failure.h"
-#include "grpc/reflection/v1alpha/reflection.pb.h"
 #include "server/rpc/services.h"
 #include "server/security/listening.h"
 #include "server/server.h"
@@ -35,11 +35,11 @@ Request Ask(const std::string& query) {
   return request;
 }
 
-  std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
-    grpc::ChannelArguments arguments;
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    return CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
-  }
+std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
 
 struct Reply {
   grpc::Status status;
@@ -55,13 +55,15 @@ Reply Call(const std::shared_ptr<grpc::Channel>& channel, const std::string& met
   grpc::CompletionQueue queue;
   grpc::ByteBuffer response;
   Reply reply;
-  const auto call = grpc::GenericStub(channel).PrepareUnaryCall(&context, method, grpc::ByteBuffer(&bytes, 1), &queue);
+  const auto call = grpc::GenericStub(channel).PrepareUnaryCall(
+      &context, method, grpc::ByteBuffer(&bytes, 1), &queue);
   call->StartCall();
   call->Finish(&response, &reply.status, &reply);
   void* tag = nullptr;
   bool ok = false;
   EXPECT_TRUE(queue.Next(&tag, &ok));
-  if (grpc::Slice slice; response.DumpToSingleSlice(&slice).ok()) reply.bytes.assign(slice.begin(), slice.end());
+  if (grpc::Slice slice; response.DumpToSingleSlice(&slice).ok())
+    reply.bytes.assign(slice.begin(), slice.end());
   return reply;
 }
 
@@ -241,11 +243,13 @@ TEST_F(ServiceTest, IdenticalCallsShareTheOneWorker) {
 }
 
 TEST_F(ServiceTest, AHugeRequestOrAnUnknownMethodIsRefused) {
-  EXPECT_EQ(Call(channel, "/zermelo.v1.SolverService/Evaluate", std::string(5 << 20, 'x')).status.error_code(),
+  EXPECT_EQ(Call(channel, "/zermelo.v1.SolverService/Evaluate", std::string(5 << 20, 'x'))
+                .status.error_code(),
             grpc::RESOURCE_EXHAUSTED);
   EXPECT_FALSE(Call(channel, "/zermelo.v1.SolverService/Evaluate", "\xff").status.ok());
   EXPECT_FALSE(Call(channel, "/zermelo.v1.JobService/GetJob", "\xff").status.ok());
-  EXPECT_EQ(Call(channel, "/zermelo.v1.SolverService/Guess", "").status.error_code(), grpc::UNIMPLEMENTED);
+  EXPECT_EQ(Call(channel, "/zermelo.v1.SolverService/Guess", "").status.error_code(),
+            grpc::UNIMPLEMENTED);
   ExpectTheWorkerIsFreed();
 }
 
@@ -259,11 +263,14 @@ TEST(Security, EveryMethodButHealthNeedsTheToken) {
     if (service->name() == "Health") continue;
     for (int i = 0; i < service->method_count(); ++i) {
       const std::string method = '/' + service->full_name() + '/' + service->method(i)->name();
-      for (const char* wrong : {"", "Bearer", "Bearer open-sesam", "Bearer open-sesame!", "open-sesame"}) {
+      for (const char* wrong :
+           {"", "Bearer", "Bearer open-sesam", "Bearer open-sesame!", "open-sesame"}) {
         const grpc::Status status = Call(channel, method, "", wrong).status;
         EXPECT_EQ(status.error_code(), grpc::UNAUTHENTICATED) << method << ' ' << wrong;
       }
-      EXPECT_NE(Call(channel, method, "", "bearer open-sesame").status.error_code(), grpc::UNAUTHENTICATED) << method;
+      EXPECT_NE(Call(channel, method, "", "bearer open-sesame").status.error_code(),
+                grpc::UNAUTHENTICATED)
+          << method;
     }
   }
   EXPECT_TRUE(Call(channel, "/grpc.health.v1.Health/Check", "").status.ok());
