@@ -52,10 +52,11 @@ Process::Process(const std::string& program, std::vector<std::string> arguments,
   std::array<int, 2> err{};
   if (pipe2(out.data(), O_CLOEXEC) != 0 ||
       (terminal ? openpty(err.data(), &err[1], nullptr, nullptr, nullptr)
-                : pipe2(err.data(), O_CLOEXEC)) != 0 ||
-      (pid_ = fork()) < 0) {
-    throw std::runtime_error("cannot start " + program);
+                : pipe2(err.data(), O_CLOEXEC)) != 0) {
+    throw std::runtime_error("cannot make pipes for " + program);
   }
+  pid_ = fork();
+  if (pid_ < 0) throw std::runtime_error("cannot start " + program);
   if (pid_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(out[1], STDOUT_FILENO);
