@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace zermelo::client {
@@ -13,7 +14,7 @@ bool Within(int slips, std::string_view a, std::string_view b) {
   const size_t same = std::ranges::mismatch(a, b).in1 - a.begin();
   a.remove_prefix(same);
   b.remove_prefix(same);
-  if (a.empty() || b.empty()) return static_cast<int>(a.size() + b.size()) <= slips;
+  if (a.empty() || b.empty()) return std::cmp_less_equal(a.size() + b.size(), slips);
   if (--slips < 0) return false;
   const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
   return Within(slips, a.substr(1), b) || Within(slips, a, b.substr(1)) ||
