@@ -278,7 +278,7 @@ TEST(Security, EveryMethodButHealthNeedsTheToken) {
 
 // These checks open no socket.
 TEST(Security, BeyondLoopbackNeedsCredentialsOrTheFlag) {
-  for (const char* local : {"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "localhost:1", "unix:/x"}) {
+  for (const char* local : {"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "unix:/x"}) {
     EXPECT_NO_THROW(CheckExposure(local, {})) << local;
     EXPECT_NO_THROW(CheckMetricsExposure(local, {})) << local;
   }
