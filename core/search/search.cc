@@ -106,10 +106,8 @@ auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
   try {
     found = search();
   } catch (const Fault&) {
-    // Threads and a changed order can lead where one thread in the rules' order would never go.
     if (!has_strayed_) throw;
-    has_strayed_ = options_.backwards = false;
-    keeps_to_order_ = true;
+    KeepToOrder();
     found = search();
   }
   expander_.ReportVisits();
@@ -128,6 +126,11 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
       helpers.reset();
       table_.MakeRoom(*blocked);
     }
+    if (has_strayed_ && own_.depth() >= kDeepestShared) {
+      helpers.reset();
+      KeepToOrder();
+      own_.Begin(key, alpha, beta, options_);
+    }
     if (keeps_to_order_) continue;
     if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
       helpers.reset();
@@ -142,6 +145,14 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
       }
     }
   }
+}
+
+// Threads and a changed order can lead where one thread in the rules' order would never go: into a
+// failure of the rules, or down a line with no end.
+template <typename Table>
+void Search<Table>::KeepToOrder() {
+  has_strayed_ = options_.backwards = false;
+  keeps_to_order_ = true;
 }
 
 // Returns true only once, if ever.

@@ -33,6 +33,7 @@ class Search {
   class Helpers;
 
   Bounds<Score> Finish(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher);
+  void KeepToOrder();
   bool IsTimeToChooseOrder();
 
   Expander& expander_;
@@ -42,7 +43,7 @@ class Search {
   AlphaBeta<Table> own_;
   bool has_chosen_order_ = false;
   bool has_strayed_ = false;     // From what one thread would do in the rules' order.
-  bool keeps_to_order_ = false;  // Since straying met a failure.
+  bool keeps_to_order_ = false;  // From now on.
 };
 
 extern template class Search<WinnerTable>;
