@@ -5,7 +5,8 @@ target_link_libraries(test_games PUBLIC zermelo_core GTest::gtest)
 zermelo_tests(search_tests search test_games)
 zermelo_tests(games_tests games test_games)
 zermelo_tests(rules_tests rules zermelo_core rules_fuzzer)
-zermelo_native_tests(rules_tests *-Native*)
+# The fuzzer gives each file less time than compiling it takes.
+zermelo_native_tests(rules_tests *-Native*:*Fuzzer)
 zermelo_tests(query_tests query test_games)
 # Its plain minimax visits millions of positions.
 set_source_files_properties(games/can_i_win_test.cc PROPERTIES COMPILE_OPTIONS -O1)
