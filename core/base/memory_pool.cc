@@ -3,6 +3,18 @@
 #include <algorithm>
 
 namespace zermelo {
+namespace {
+
+// Whether `user`, one of several, would take the last of `shared`. That is kept for small users, so
+// that large questions cannot starve small ones.
+bool TakesTheReserve(const MemoryPool& user, size_t bytes, const MemoryPool& shared) {
+  constexpr size_t kSmall = size_t{512} << 10;
+  const size_t reserve = std::min(shared.limit() / 16, size_t{64} << 20);
+  return user.used() > kSmall && shared.room() < bytes + reserve &&
+         shared.used() + bytes > user.used() + reserve;
+}
+
+}  // namespace
 
 bool MemoryPool::TryTakeOwn(size_t bytes) {
   size_t before = used();
@@ -16,7 +28,13 @@ bool MemoryPool::TryTake(size_t bytes) {
   if (bytes > limit()) return false;
   while (true) {
     if (TryTakeOwn(bytes)) {
-      if (parent_ == nullptr || parent_->TryTake(bytes)) return true;
+      if (parent_ == nullptr) return true;
+      const bool shares_with_other_questions = parent_->parent_ == nullptr && parent_->reclaim_;
+      bool fits = true;
+      while (shares_with_other_questions && fits && TakesTheReserve(*this, bytes, *parent_)) {
+        fits = parent_->reclaim_();
+      }
+      if (fits && parent_->TryTake(bytes)) return true;
       used_.fetch_sub(bytes, std::memory_order_relaxed);
     }
     if (!reclaim_ || !reclaim_()) return false;

@@ -50,8 +50,11 @@ uint64_t RowsThatComeAgain(const v1::Job& job) {
   return job.has_checkpoint() ? std::min<uint64_t>(job.rows(), 1) : job.rows();
 }
 
-bool WasCrowdedOut(const Ending& ending) {
-  return ending.failure && ending.failure->reason == v1::ERROR_REASON_OUT_OF_MEMORY &&
+// It is tried only so often, as what crowds it out may be small and never go.
+bool WasCrowdedOut(const Ending& ending, const v1::Job& job) {
+  constexpr uint32_t kMostStarts = 60;
+  return job.starts() < kMostStarts && ending.failure &&
+         ending.failure->reason == v1::ERROR_REASON_OUT_OF_MEMORY &&
          ending.failure->message.starts_with(kOthersHoldMemory);
 }
 
@@ -59,7 +62,7 @@ void Conclude(const Ending& ending, v1::Job& job) {
   job.set_starts_without_progress(0);
   if (!ending.failure) {
     job.set_state(v1::JOB_STATE_SUCCEEDED);
-  } else if (ending.failure->reason == Stopping().reason || WasCrowdedOut(ending)) {
+  } else if (ending.failure->reason == Stopping().reason || WasCrowdedOut(ending, job)) {
     job.set_state(v1::JOB_STATE_QUEUED);
   } else {
     Fail(*ending.failure, job);
@@ -182,11 +185,10 @@ void JobRun::Save(Recording::Batch batch) {
         if (batch.ending) Conclude(*batch.ending, job);
       },
       events);
-  if (batch.ending && WasCrowdedOut(*batch.ending)) {
+  if (batch.ending && WasCrowdedOut(*batch.ending, job_)) {
     // It keeps its place meanwhile, or it would start again at once.
     std::unique_lock lock(mutex_);
-    interrupt_.wait_for(lock, kBetweenRetries * std::min(job_.starts(), 60U),
-                        [this] { return interrupted_; });
+    interrupt_.wait_for(lock, kBetweenRetries * job_.starts(), [this] { return interrupted_; });
   }
 }
 

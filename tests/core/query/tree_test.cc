@@ -131,6 +131,15 @@ TEST_F(Warm, SolversGiveWayToRunningWork) {
   EXPECT_EQ(Visits(game), cold);
 }
 
+TEST_F(Warm, LargeQuestionsLeaveRoomForSmallOnes) {
+  Budget first({.shared_memory = &memory});
+  Budget second({.shared_memory = &memory});
+  first.Charge(32 << 20);
+  second.Charge(27 << 20);
+  EXPECT_TRUE(Fails([&] { second.Charge(5 << 20); }, Reason::kOutOfMemory, {"other questions"}));
+  EXPECT_GT(Visits({{"binary-primes"}}), 0);
+}
+
 TEST_F(Warm, ACancelledQuestionLeavesNoMemoryBehind) {
   std::stop_source stop;
   const auto ask = [&] {
