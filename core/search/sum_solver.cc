@@ -22,7 +22,7 @@ class SumSolver final : public Solver {
   size_t BestMove(PositionView sum) override {
     const uint32_t total = grundy_.Of(sum);
     if (total == 0) return 0;
-    if (const bool is_one_part = sum.size() == 2 + sum[1]; is_one_part) {
+    if (HasOnePart(sum)) {
       if (const auto win = FindImmediateWin(*sums_, sum, budget_)) return *win;
     }
     size_t index = 0;
