@@ -1,33 +1,134 @@
 #include "core/query/analyze.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "core/query/spread.h"
+
 namespace zermelo {
+namespace {
+
+// Of the move that the walk has just made.
+AnalyzedMove JudgeMove(Walk& walk, int opponent) {
+  AnalyzedMove move = {.move = walk.labels().back(), .verdict = walk.Judge()};
+  if (move.verdict.winner == WinnerOf(opponent) && walk.turn() == opponent && !walk.Ending()) {
+    move.reply = walk.LabelOf(walk.BestMove());
+  }
+  return move;
+}
+
+// The moves of an analysis as they are judged, with the progress that they make.
+class Judged {
+ public:
+  Judged(Walk& walk, Budget& budget)
+      : count_(walk.LegalMoves().size()), progress_(budget.progress()), lease_(budget) {
+    progress_.SetPhase("judging each move");
+  }
+
+  void Add(AnalyzedMove move) {
+    progress_.AddDecided({move.move, SignOf(move.verdict.winner)});
+    lease_.Add(2 * sizeof(move) + move.move.size() + (move.reply ? move.reply->size() : 0));
+    moves_.push_back(std::move(move));
+    progress_.SetFraction(static_cast<double>(moves_.size()) / static_cast<double>(count_));
+  }
+
+  size_t count() const { return count_; }
+  std::vector<AnalyzedMove> Take() { return std::move(moves_); }
+
+ private:
+  size_t count_;
+  Progress& progress_;
+  Lease lease_;
+  std::vector<AnalyzedMove> moves_;
+};
+
+// The verdict after the best of the moves, of which there must be some.
+Verdict BestOf(const std::vector<AnalyzedMove>& moves, int turn) {
+  const auto worth = [turn](const AnalyzedMove& move) {
+    const Integer margin = move.verdict.score.value_or(SignOf(move.verdict.winner));
+    const Integer gain = turn == 0 ? margin : -margin;
+    return std::pair(gain, -gain.sign() * move.verdict.distance.value_or(0));
+  };
+  return std::ranges::max_element(moves, {}, worth)->verdict;
+}
+
+int64_t MovesBefore(const Mark& mark) {
+  return mark.empty() ? 0 : std::min(mark[0], kMarkEnd - 1) + 1;
+}
+
+// A move to a piece, unless there are very many.
+class MoveCutter final : public Cutter {
+ public:
+  explicit MoveCutter(size_t count) : count_(static_cast<int64_t>(count)) {}
+
+  Mark Cut(const Piece& rest) override {
+    constexpr int64_t kMostPieces = 256;
+    const int64_t last = MovesBefore(rest.after) + (count_ - 1) / kMostPieces;
+    return last + 1 < count_ ? std::min(rest.through, Mark{last, kMarkEnd}) : rest.through;
+  }
+
+ private:
+  int64_t count_;
+};
+
+class AnalysisSolver final : public PieceSolver {
+ public:
+  AnalysisSolver(const Setup& setup, Budget& budget) : study_(setup, budget) {}
+
+  PieceCost Solve(const Piece& piece, const std::atomic<bool>& /*others_idle*/,
+                  FindingSink found) override {
+    Walk& walk = study_.Rewind();
+    const int opponent = 1 - walk.turn();
+    Finding finding = {.piece = piece};
+    int64_t index = 0;
+    walk.ForEachMove([&] {
+      if (index >= MovesBefore(piece.after) && index < MovesBefore(piece.through)) {
+        finding.moves.push_back(JudgeMove(walk, opponent));
+      }
+      ++index;
+    });
+    finding.tally.probable_primes = study_.budget().probable_primes();
+    found(std::move(finding));
+    return {};
+  }
+
+ private:
+  Study study_;
+};
+
+}  // namespace
 
 Analysis Analyze(Study& study) {
   Walk& walk = study.Rewind();
-  Progress& progress = study.budget().progress();
-  progress.SetPhase("solving");
+  study.budget().progress().SetPhase("solving");
   walk.Anticipate();
 
-  progress.SetPhase("judging each move");
-  Analysis analysis;
   const int opponent = 1 - walk.turn();
-  const size_t count = walk.LegalMoves().size();
-  Lease lease(study.budget());
-  walk.ForEachMove([&] {
-    AnalyzedMove move = {.move = walk.labels().back(), .verdict = walk.Judge()};
-    const Winner winner = move.verdict.winner;
-    if (winner == WinnerOf(opponent) && walk.turn() == opponent && !walk.Ending()) {
-      move.reply = walk.LabelOf(walk.BestMove());
-    }
-    progress.AddDecided({move.move, SignOf(winner)});
-    lease.Add(2 * sizeof(move) + move.move.size() + (move.reply ? move.reply->size() : 0));
-    analysis.moves.push_back(std::move(move));
-    progress.SetFraction(static_cast<double>(analysis.moves.size()) / static_cast<double>(count));
+  Judged judged(walk, study.budget());
+  walk.ForEachMove([&] { judged.Add(JudgeMove(walk, opponent)); });
+  return {walk.Judge(), judged.Take()};
+}
+
+bool MovesAreIndependent(Study& study) {
+  const Game& game = study.bench().game();
+  return game.part_game() == nullptr && game.NewSolver(study.goal(), study.budget()) == nullptr &&
+         study.Rewind().LegalMoves().size() > 1;
+}
+
+Analysis Analyze(Study& study, Farm& farm) {
+  Walk& walk = study.Rewind();
+  Judged judged(walk, study.budget());
+  MoveCutter cutter(judged.count());
+  farm.Gather(cutter, {}, study.budget(), [&](Finding finding) {
+    for (AnalyzedMove& move : finding.moves) judged.Add(std::move(move));
+    if (finding.tally.probable_primes) study.budget().NoteProbablePrime();
   });
-  analysis.verdict = walk.Judge();
-  return analysis;
+  std::vector<AnalyzedMove> moves = judged.Take();
+  return {moves.empty() ? walk.Judge() : BestOf(moves, walk.turn()), std::move(moves)};
+}
+
+std::unique_ptr<PieceSolver> NewAnalysisSolver(const Setup& setup, Budget& budget) {
+  return std::make_unique<AnalysisSolver>(setup, budget);
 }
 
 }  // namespace zermelo

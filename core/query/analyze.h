@@ -9,6 +9,8 @@
 
 namespace zermelo {
 
+class Farm;
+
 struct AnalyzedMove {
   std::string move;
   Verdict verdict;  // Its distance includes this move.
@@ -23,5 +25,13 @@ struct Analysis {
 
 // The verdict after each legal move.
 Analysis Analyze(Study& study);
+
+// Whether it may pay to judge the moves apart: there are several, and they are searched one by one.
+// A sum, or a game with a solver of its own, finds them all together.
+bool MovesAreIndependent(Study& study);
+
+// The same analysis, with the moves judged by `farm`. Where several replies win, it may give
+// another.
+Analysis Analyze(Study& study, Farm& farm);
 
 }  // namespace zermelo

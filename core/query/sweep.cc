@@ -2,66 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <stop_token>
-#include <thread>
-
-#include "absl/cleanup/cleanup.h"
+#include "core/query/spread.h"
 #include "core/query/sweep/cursor.h"
+#include "core/query/sweep/cutter.h"
+#include "core/query/sweep/gatherer.h"
 #include "core/query/sweep/period.h"
-#include "core/query/sweep/worker.h"
 
 namespace zermelo {
 namespace {
 
-Resumption ResumeAfter(uint64_t cells, const Grid& grid, Budget& budget) {
-  Resumption resumption;
-  for (Cursor cursor(grid, budget); cells > 0 && cursor.Next(); --cells) {
-    resumption = {cursor.run(), cursor.run() == resumption.run ? resumption.cells_done + 1 : 1};
-  }
-  return resumption;
-}
-
-// One for each thread, or for each run if there are fewer.
-int WorkersFor(const Grid& grid, Budget& budget) {
+Mark MarkAfter(uint64_t cells, const Grid& grid, Budget& budget) {
+  if (cells == 0) return {};
   Cursor cursor(grid, budget);
-  int runs = 0;
-  try {
-    while (runs < budget.threads() && cursor.NextRun()) ++runs;
-  } catch (const Error& error) {
-    if (error.ran_out()) throw;  // A worker will meet any other, after the cells before it.
-  }
-  return std::max(runs, 1);
-}
-
-// Runs the workers, and gives `take` what they find, in order.
-void Gather(const SweepPlan& plan, const SweepOptions& options, Budget& budget,
-            absl::FunctionRef<void(const Relay::Batch&)> take) {
-  std::stop_source stop;
-  Budget shared({.memory_bytes = budget.memory_left(),
-                 .threads = budget.threads(),
-                 .cancel = stop.get_token(),
-                 .shared_memory = &budget.memory(),
-                 .progress = &budget.progress()});
-  const std::stop_callback follow(budget.stopped(), [&] { stop.request_stop(); });
-  Workshop workshop(plan.definition, shared);
-  const Resumption resumption = ResumeAfter(options.done.passed, plan.grid, budget);
-  Relay relay(resumption.run, stop.get_token());
-  const int count = WorkersFor(plan.grid, budget);
-  const Crew crew = {
-      plan, workshop, relay, shared, options.cell_time, budget.threads() / count, resumption};
-
-  std::vector<std::jthread> workers;
-  const absl::Cleanup stop_workers = [&] { stop.request_stop(); };
-  workers.reserve(count);
-  for (int i = 0; i < count; ++i) workers.emplace_back(WorkOnSweep, std::cref(crew));
-  for (Relay::Batch batch; !batch.is_last;) {
-    batch = relay.Take();
-    take(batch);
-    budget.Poll();
-    if (batch.failure) std::rethrow_exception(batch.failure);
-  }
-  if (shared.probable_primes()) budget.NoteProbablePrime();  // From the end of a range.
+  return cursor.Skip(cells) ? cursor.MarkAfter(grid.ranges().size()) : Piece().through;
 }
 
 // Says so if the settings give no table, which is most likely a slip.
@@ -78,8 +31,8 @@ void NoteShape(const SweepHeading& heading, SweepSummary& summary) {
 
 }  // namespace
 
-SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget,
-                   SweepSink& sink) {
+SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
+                   Farm* farm) {
   if (options.cell_time && options.cell_time->count() <= 0) {
     throw Error(Reason::kBadRequest, "the time limit of a cell must be positive");
   }
@@ -97,7 +50,8 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   }
   SweepSummary summary = {.title = plan.definition->outline().title, .tally = options.done};
   budget.progress().SetPhase("sweeping");
-  Gather(plan, options, budget, [&](const Relay::Batch& batch) {
+  const auto take = [&](const auto& batch) {
+    if (batch.tally.probable_primes) budget.NoteProbablePrime();
     if (batch.tally.passed == 0) return;
     for (const SweepCell& cell : batch.rows) {
       sink.OnCell(cell);
@@ -106,7 +60,14 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
     AddTo(summary.tally, batch.tally);
     sink.OnTally(summary.tally);
     budget.progress().SetFraction(batch.fraction);
-  });
+  };
+  const Mark done = MarkAfter(options.done.passed, plan.grid, budget);
+  if (farm != nullptr) {
+    SweepCutter cutter(plan.grid, budget);
+    farm->Gather(cutter, done, budget, take);
+  } else {
+    Gatherer(plan, options.cell_time, budget).Gather({.after = done}, nullptr, take);
+  }
 
   if (summary.tally.probable_primes) budget.NoteProbablePrime();
   if (plan.has_sum) summary.sum = plan.Format(Datum::Int(summary.tally.sum));

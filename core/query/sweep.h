@@ -13,6 +13,8 @@
 
 namespace zermelo {
 
+class Farm;
+
 // The cells that a sweep has been through, added up.
 struct SweepTally {
   uint64_t passed = 0;  // All of them, kept or not.
@@ -78,7 +80,8 @@ struct SweepSummary {
 
 // Works out a cell for each choice from the ranges, "a..b", in `setup.settings`. A cell that runs
 // out of time or memory is unknown. Any other failure ends the sweep after the cells before it.
-SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget,
-                   SweepSink& sink);
+// With a `farm`, the cells are solved there.
+SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
+                   Farm* farm = nullptr);
 
 }  // namespace zermelo

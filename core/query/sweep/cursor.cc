@@ -28,6 +28,7 @@ Cursor::Cursor(const Grid& grid, Budget& budget, Budget& cell_budget)
 bool Cursor::Turn(size_t ranges) {
   if (ended_) return false;
   bool is_new_run = run_ == 0;
+  bool is_new_family = is_new_run;
   set_ = is_new_run ? 0 : ranges;
   for (bool must_carry = !is_new_run; must_carry || set_ < wheels_.size();) {
     budget_.Poll();
@@ -41,13 +42,58 @@ bool Cursor::Turn(size_t ranges) {
     } else if (Wheel& wheel = wheels_[set_ - 1]; ++wheel.offset < wheel.size) {
       must_carry = false;
       is_new_run = is_new_run || set_ <= grid_.outer_ranges();
+      is_new_family = is_new_family || set_ <= grid_.family_ranges();
       Forget(set_ - 1);
     } else {
       --set_;
     }
   }
   if (is_new_run) ++run_;
+  if (is_new_family) ++family_;
   return true;
+}
+
+bool Cursor::Skip(uint64_t cells) {
+  // Cells that differ only in the last range are passed at one go, unless each is a run.
+  const bool can_leap = grid_.outer_ranges() < wheels_.size();
+  while (cells > 0) {
+    if (!Next()) return false;
+    --cells;
+    if (!can_leap) continue;
+    Wheel& wheel = wheels_.back();
+    const uint64_t leap = std::min<uint64_t>(cells, wheel.size - 1 - wheel.offset);
+    wheel.offset += static_cast<int64_t>(leap);
+    cells -= leap;
+  }
+  return true;
+}
+
+bool Cursor::NextAfter(const Mark& mark) {
+  if (mark.empty()) return Next();
+  for (; set_ + 1 < mark.size(); Forget(set_++)) {
+    if (set_ < wheels_.size()) Rewind(set_);
+    if (set_ == wheels_.size() || mark[set_] < 0 || mark[set_] >= wheels_[set_].size) {
+      throw Error(Reason::kBadRequest, "the piece is not of this sweep");
+    }
+    wheels_[set_].offset = mark[set_];
+  }
+  run_ = 1;
+  const bool has_cell = Turn(set_);
+  run_ = family_ = 1;
+  return has_cell;
+}
+
+Mark Cursor::MarkAfter(size_t ranges) const {
+  Mark mark(ranges + 1, kMarkEnd);
+  for (size_t rank = 0; rank < ranges; ++rank) mark[rank] = wheels_[rank].offset;
+  return mark;
+}
+
+bool Cursor::IsPast(const Mark& mark) const {
+  for (size_t rank = 0; rank + 1 < mark.size() && rank < wheels_.size(); ++rank) {
+    if (wheels_[rank].offset != mark[rank]) return wheels_[rank].offset > mark[rank];
+  }
+  return mark.empty();
 }
 
 void Cursor::Rewind(size_t rank) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/query/piece.h"
 #include "core/query/sweep.h"
 #include "core/query/sweep/grid.h"
 
@@ -24,9 +25,20 @@ class Cursor {
   // a range cannot be worked out.
   bool Next() { return Turn(grid_.ranges().size()); }
   bool NextRun() { return Turn(grid_.outer_ranges()); }
+  bool NextFamily() { return Turn(grid_.family_ranges()); }
+  // As Next, `cells` times.
+  bool Skip(uint64_t cells);
+  // To the first cell past `mark`, for a cursor that has not moved. Runs and families count from
+  // it.
+  bool NextAfter(const Mark& mark);
 
-  // The cell's run, counted from 1. It is 0 before the first.
+  // After every cell that has the same first `ranges` ranges as this one.
+  Mark MarkAfter(size_t ranges) const;
+  bool IsPast(const Mark& mark) const;
+
+  // The cell's run and family, counted from 1. They are 0 before the first.
   uint64_t run() const { return run_; }
+  uint64_t family() const { return family_; }
   // Roughly how much of the grid is behind, this cell included.
   double fraction() const;
 
@@ -69,6 +81,7 @@ class Cursor {
   std::vector<Wheel> wheels_;  // For each range.
   size_t set_ = 0;             // How many wheels show a value.
   uint64_t run_ = 0;
+  uint64_t family_ = 0;
   bool ended_ = false;
 };
 

@@ -98,6 +98,7 @@ void Grid::FindRuns() {
         });
     if (sets_a_parameter) {
       outer_ranges_ = rank + 1;
+      if (!passed_a_free_range) family_ranges_ = rank + 1;
       parameters_recur_ = passed_a_free_range;
     } else {
       passed_a_free_range = true;

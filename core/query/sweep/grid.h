@@ -14,7 +14,8 @@ namespace zermelo {
 
 // The settings of a sweep, checked. Immutable, so threads may share it.
 //
-// Its cells fall into runs: neighbouring cells that are sure to have the same parameters.
+// Its cells fall into runs: neighbouring cells that are sure to have the same parameters. Runs fall
+// into families, which keep together the runs that come back to the same parameters.
 class Grid {
  public:
   struct Axis {
@@ -37,6 +38,8 @@ class Grid {
   const std::vector<size_t>& ranges() const { return ranges_; }          // The axes that are.
   // How many of the ranges stay as they are throughout a run.
   size_t outer_ranges() const { return outer_ranges_; }
+  // The same for a family.
+  size_t family_ranges() const { return family_ranges_; }
   // Whether runs are likely to come back to the parameters of earlier ones.
   bool parameters_recur() const { return parameters_recur_; }
 
@@ -52,6 +55,7 @@ class Grid {
   std::vector<Variable> variables_;
   std::vector<size_t> ranges_;
   size_t outer_ranges_ = 0;
+  size_t family_ranges_ = 0;
   bool parameters_recur_ = false;
 };
 

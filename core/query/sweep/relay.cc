@@ -12,13 +12,13 @@ constexpr size_t kMostBytes = size_t{4} << 20;
 // The reader is woken only if workers would otherwise wait, as a cell may take under a microsecond.
 constexpr std::chrono::milliseconds kBetweenTakes{25};
 
+}  // namespace
+
 size_t BytesOf(const SweepCell& row) {
   size_t bytes = sizeof(row) + (row.value ? row.value->size() : 0);
   for (const Integer& value : row.at) bytes += sizeof(value) + value.heap_bytes();
   return bytes;
 }
-
-}  // namespace
 
 void AddTo(SweepTally& total, const SweepTally& more) {
   total.passed += more.passed;

@@ -65,6 +65,8 @@ class Relay {
   bool ended_ = false;
 };
 
+// Roughly the memory that it holds.
+size_t BytesOf(const SweepCell& row);
 void AddTo(SweepTally& total, const SweepTally& more);
 
 }  // namespace zermelo

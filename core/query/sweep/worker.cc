@@ -24,21 +24,18 @@ class Worker {
         cursor_(crew.plan.grid, crew.budget, budget_),
         solver_(crew.plan, cursor_, crew.workshop, budget_) {}
 
-  // Returns false if the sweep has no such run. Runs must be asked for in order.
+  // Returns false if there is nothing to do after this run. Runs must be asked for in order.
   bool Do(uint64_t run) {
     try {
-      while (has_cell_ && cursor_.run() < run) has_cell_ = cursor_.NextRun();
-      if (!has_cell_) return false;
-      for (uint64_t skip = run == crew_.resumption.run ? crew_.resumption.cells_done : 0;
-           has_cell_ && cursor_.run() == run; has_cell_ = cursor_.Next()) {
-        if (skip > 0) {
-          --skip;
-        } else {
-          DoCell(run);
-        }
+      if (cursor_.run() == 0) has_cell_ = cursor_.NextAfter(crew_.piece.after);
+      while (IsInPiece() && cursor_.run() < run) has_cell_ = cursor_.NextRun();
+      for (; IsInPiece() && cursor_.run() == run; has_cell_ = cursor_.Next()) {
+        if (!pacer_.GoesOn(cursor_)) break;
+        DoCell(run);
       }
-      solver_.Leave(crew_.plan.grid.parameters_recur());
-      return true;
+      const bool is_finished = !has_cell_ || cursor_.run() != run;
+      solver_.Leave(!is_finished || crew_.plan.grid.parameters_recur());
+      return is_finished && IsInPiece();
     } catch (const Error& error) {
       if (error.ran_out() || cursor_.Where().empty()) throw;
       throw Error(error.reason(), fmt::format("at {}: {}", cursor_.Where(), error.what()));
@@ -46,6 +43,8 @@ class Worker {
   }
 
  private:
+  bool IsInPiece() const { return has_cell_ && !cursor_.IsPast(crew_.piece.through); }
+
   void DoCell(uint64_t run) {
     using Kind = CellSolver::Outcome::Kind;
     const auto [kind, value] = solver_.Solve();
@@ -69,6 +68,7 @@ class Worker {
   Budget budget_;
   Cursor cursor_;
   CellSolver solver_;
+  Pacer pacer_ = crew_.pacer;
   bool has_cell_ = true;
 };
 

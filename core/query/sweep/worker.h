@@ -1,20 +1,15 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <optional>
 
+#include "core/query/piece.h"
+#include "core/query/sweep/pacer.h"
 #include "core/query/sweep/plan.h"
 #include "core/query/sweep/relay.h"
 #include "core/query/sweep/workshop.h"
 
 namespace zermelo {
-
-// Where a sweep begins, or an interrupted one goes on.
-struct Resumption {
-  uint64_t run = 1;
-  uint64_t cells_done = 0;  // Of that run.
-};
 
 // What the workers of one sweep share.
 struct Crew {
@@ -24,7 +19,8 @@ struct Crew {
   Budget& budget;  // Is cancelled when the sweep ends for any reason.
   std::optional<std::chrono::nanoseconds> cell_time;
   int threads_per_cell = 1;
-  Resumption resumption;
+  const Piece& piece;  // The cells to solve. Runs count from the first of them.
+  Pacer pacer;
 };
 
 // Takes runs from the relay and solves their cells until there are none. Failures go to the relay.

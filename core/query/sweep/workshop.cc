@@ -4,14 +4,9 @@
 #include <utility>
 
 namespace zermelo {
-namespace {
 
-constexpr size_t kMostBenches = 4096;
-
-}  // namespace
-
-Workshop::Workshop(std::shared_ptr<const Definition> definition, Budget& sweep)
-    : definition_(std::move(definition)), sweep_(sweep), shelf_(sweep.memory(), kMostBenches) {}
+Workshop::Workshop(std::shared_ptr<const Definition> definition, Shelf& shelf, Budget& sweep)
+    : definition_(std::move(definition)), sweep_(sweep), shelf_(shelf) {}
 
 Workshop::Place::Place(Workshop& workshop, NamedData parameters, bool alone, Budget& worker)
     : ticket_(workshop, parameters, alone, worker) {

@@ -40,8 +40,8 @@ class Workshop {
     std::optional<Shelf::Loan> loan_;
   };
 
-  // Everything is charged to `sweep`, and nobody waits once that has stopped.
-  Workshop(std::shared_ptr<const Definition> definition, Budget& sweep);
+  // Workbenches are kept on `shelf`. Nobody waits once `sweep` has stopped.
+  Workshop(std::shared_ptr<const Definition> definition, Shelf& shelf, Budget& sweep);
 
   // Whether a worker is waiting to be alone, so that others should leave their places soon.
   bool is_wanted() const { return wanting_.load(std::memory_order_relaxed) > 0; }
@@ -49,7 +49,7 @@ class Workshop {
  private:
   std::shared_ptr<const Definition> definition_;
   Budget& sweep_;
-  Shelf shelf_;
+  Shelf& shelf_;
   std::mutex mutex_;
   std::condition_variable_any left_;
   std::list<NamedData> taken_;
