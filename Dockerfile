@@ -5,6 +5,13 @@ RUN tools/install-packages build
 COPY . .
 RUN tools/build programs
 
+FROM debian:12-slim AS broker
+COPY tools/packages.txt tools/install-packages /tmp/tools/
+RUN /tmp/tools/install-packages broker && rm -rf /tmp/tools /var/lib/apt/lists/*
+USER nobody
+EXPOSE 4222
+ENTRYPOINT ["/usr/sbin/nats-server", "--jetstream", "--store_dir", "/tmp/nats"]
+
 FROM debian:12-slim
 COPY tools/packages.txt tools/install-packages /tmp/tools/
 RUN /tmp/tools/install-packages runtime \

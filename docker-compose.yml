@@ -1,5 +1,5 @@
 services:
-  server:
+  server: &server
     build: .
     image: zermelo
     ports:
@@ -35,5 +35,43 @@ services:
       server:
         condition: service_healthy
 
+  # docker compose --profile cluster up --scale worker=4 coordinator worker
+  # See docs/cluster.md. The broker asks for no credentials, so its port is not published.
+  broker:
+    build:
+      context: .
+      target: broker
+    image: zermelo-broker
+    profiles: [cluster]
+    restart: unless-stopped
+
+  # As `server`, but that its sweeps and long analyses go to the workers.
+  coordinator:
+    <<: *server
+    profiles: [cluster]
+    ports:
+      - "127.0.0.1:50052:50051"
+    environment:
+      ZERMELOD_DATA_DIR: /var/lib/zermelo
+      ZERMELOD_ALLOW_UNAUTHENTICATED: "true"
+      ZERMELOD_NATS: nats://broker:4222
+    volumes:
+      - cluster-data:/var/lib/zermelo
+    depends_on: [broker]
+
+  worker:
+    build: .
+    image: zermelo
+    profiles: [cluster]
+    command: ["--worker"]
+    environment:
+      ZERMELOD_NATS: nats://broker:4222
+      # They share one machine, so start one for each core.
+      ZERMELOD_THREADS: "${ZERMELO_WORKER_THREADS:-1}"
+      ZERMELOD_MEMORY: "${ZERMELO_WORKER_MEMORY:-1G}"
+    depends_on: [broker]
+    restart: unless-stopped
+
 volumes:
   data:
+  cluster-data:

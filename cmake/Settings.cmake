@@ -36,7 +36,7 @@ function(zermelo_hasten_sanitized target)
     ${target} PRIVATE <algorithm> <chrono> <functional> <map> <memory> <mutex> <optional> <ranges>
     <span> <stop_token> <string> <thread> <vector> <gmpxx.h> <fmt/format.h>
     <absl/container/flat_hash_map.h> <absl/container/inlined_vector.h> ${ARGN})
-  if(target MATCHES "wire|proto|server|client")
+  if(target MATCHES "wire|proto|server|client|cluster")
     target_compile_options(${target} PRIVATE -O0)
     target_precompile_headers(${target} PRIVATE <grpcpp/grpcpp.h> <google/protobuf/message.h>
                               <google/protobuf/map_field_inl.h>)

@@ -29,6 +29,7 @@ foreach(file IN LISTS schema)
   cmake_path(GET file STEM stem)
   zermelo_generate(${CMAKE_CURRENT_SOURCE_DIR} zermelo/v1/${stem})
 endforeach()
+zermelo_generate(${CMAKE_CURRENT_SOURCE_DIR} zermelo/cluster/v1/cluster)
 zermelo_generate(${GRPC_PROTO_DIR} grpc/health/v1/health)
 zermelo_generate(${GRPC_PROTO_DIR} grpc/reflection/v1alpha/reflection)
 

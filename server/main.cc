@@ -9,6 +9,7 @@
 #include "absl/synchronization/mutex.h"
 #include "core/rules/native/mode.h"
 #include "server/address.h"
+#include "server/cluster/worker.h"
 #include "server/options.h"
 #include "server/server.h"
 
@@ -27,7 +28,8 @@ void Announce(const Options& options, const Server& server) {
 }
 
 // Until the work is done, the time is up, or another signal comes.
-void Drain(Server& server, std::chrono::milliseconds time, const sigset_t& stop_signals) {
+template <typename Service>
+void Drain(Service& server, std::chrono::milliseconds time, const sigset_t& stop_signals) {
   constexpr timespec kPause = {.tv_nsec = 10'000'000};
   server.Drain();
   Log(LogLevel::kInfo, "draining", {{"seconds", std::chrono::duration<double>(time).count()}});
@@ -35,6 +37,28 @@ void Drain(Server& server, std::chrono::milliseconds time, const sigset_t& stop_
   while (server.busy() && std::chrono::steady_clock::now() < deadline) {
     if (sigtimedwait(&stop_signals, nullptr, &kPause) > 0) return;
   }
+}
+
+template <typename Service>
+[[noreturn]] void StopAndExit(Service& server, int signal, const Options& options,
+                              const sigset_t& stop_signals) {
+  if (signal != SIGINT) Drain(server, options.drain_time, stop_signals);
+  server.Stop();
+  Log(LogLevel::kInfo, "stopped");
+  FlushLog();
+  std::_Exit(0);  // A thread may be seconds from the end of a step that cannot be interrupted.
+}
+
+[[noreturn]] void Work(const Options& options, const sigset_t& stop_signals) {
+  constexpr timespec kPause = {.tv_nsec = 200'000'000};
+  Worker worker(options.cluster, options.limits);
+  fmt::print(stderr, "zermelod: working for {}\n", worker.broker().address());
+  worker.Start();
+  int signal = 0;
+  while ((signal = sigtimedwait(&stop_signals, nullptr, &kPause)) < 0) {
+    if (const auto why = worker.broker().ended()) throw std::runtime_error(*why);
+  }
+  StopAndExit(worker, signal, options, stop_signals);
 }
 
 // gRPC stops accepting for good if it runs out of them, and the usual soft limit is only 1,024.
@@ -61,16 +85,13 @@ void AllowEveryDescriptor() {
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
   if (!options.connection) StartLog(options.log_level);
+  if (options.cluster.is_worker) Work(options, stop_signals);
   Server server(options);
   if (!options.connection) Announce(options, server);
-  server.StartJobs();
+  server.Start();
   int signal = 0;
   sigwait(&stop_signals, &signal);
-  if (signal != SIGINT) Drain(server, options.drain_time, stop_signals);
-  server.Stop();
-  Log(LogLevel::kInfo, "stopped");
-  FlushLog();
-  std::_Exit(0);  // A worker may be seconds from the end of a step that cannot be interrupted.
+  StopAndExit(server, signal, options, stop_signals);
 }
 
 }  // namespace

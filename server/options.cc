@@ -12,6 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "core/base/text.h"
+#include "server/cluster/urls.h"
 
 namespace zermelo::server {
 namespace {
@@ -121,20 +122,55 @@ void AddJobs(CLI::App& app, JobOptions& jobs) {
   AddCount(app, "--max-watchers", jobs.watchers, 1, kMostQueued, "Watchers of all jobs together");
 }
 
+CLI::Option* AddFile(CLI::App& app, const char* name, std::string& path, const char* help) {
+  // An unset shell variable must not turn a check off.
+  return app.add_option(name, path, help)->type_name("FILE")->check([](const std::string& text) {
+    return text.empty() ? "expected the name of a file" : "";
+  });
+}
+
 void AddSecurity(CLI::App& app, SecurityOptions& security) {
-  const auto add_file = [&](const char* name, std::string& path, const char* help) {
-    // An unset shell variable must not turn a check off.
-    app.add_option(name, path, help)->type_name("FILE")->check([](const std::string& text) {
-      return text.empty() ? "expected the name of a file" : "";
-    });
-  };
-  add_file("--tls-cert", security.tls_cert, "Serve TLS with this certificate chain, in PEM");
-  add_file("--tls-key", security.tls_key, "Its private key");
-  add_file("--tls-client-ca", security.tls_client_ca,
-           "Require client certificates signed by these");
-  add_file("--token-file", security.token_file, "Require this bearer token");
+  AddFile(app, "--tls-cert", security.tls_cert, "Serve TLS with this certificate chain, in PEM");
+  AddFile(app, "--tls-key", security.tls_key, "Its private key");
+  AddFile(app, "--tls-client-ca", security.tls_client_ca,
+          "Require client certificates signed by these");
+  AddFile(app, "--token-file", security.token_file, "Require this bearer token");
   app.add_flag("--allow-unauthenticated", security.allow_unauthenticated,
                "Listen beyond loopback even with no token or client certificates");
+}
+
+void AddCluster(CLI::App& app, ClusterOptions& cluster) {
+  CLI::Option* nats =
+      app.add_option("--nats", cluster.urls, "Spread sweeps and analyses through this NATS broker")
+          ->type_name("URL");
+  app.add_flag("--worker", cluster.is_worker, "Solve pieces from the broker, and serve no calls")
+      ->needs(nats);
+  CLI::Option* user =
+      app.add_option("--nats-user", cluster.user, "Log in to the broker as this user")
+          ->type_name("NAME");
+  AddFile(app, "--nats-password-file", cluster.password_file, "That user's password")->needs(user);
+  AddFile(app, "--nats-token-file", cluster.token_file, "Log in with this token");
+  AddFile(app, "--nats-creds", cluster.creds_file, "Log in with this JWT and NKey seed");
+  AddFile(app, "--nats-tls-ca", cluster.tls_ca, "Use TLS, and trust these authorities");
+  CLI::Option* cert =
+      AddFile(app, "--nats-tls-cert", cluster.tls_cert, "Use TLS, and present this certificate");
+  cert->needs(AddFile(app, "--nats-tls-key", cluster.tls_key, "Its private key")->needs(cert));
+  AddTime(app, "--nats-ack-wait", cluster.ack_wait, "10s",
+          "How long a worker may be silent before its piece goes to another");
+  AddCount(app, "--max-piece-attempts", cluster.attempts, 1, kMostQueued,
+           "A question fails once a piece has been lost this often with no progress made");
+}
+
+void CheckCluster(const CLI::App& app, const ClusterOptions& cluster) {
+  if (cluster.ack_wait < std::chrono::milliseconds(100) ||
+      cluster.ack_wait > std::chrono::hours(1)) {
+    throw CLI::ValidationError("--nats-ack-wait", "expected a time from 100ms to 1h");
+  }
+  try {
+    if (app.count("--nats") > 0) const BrokerUrls checked(cluster.urls);
+  } catch (const std::runtime_error& error) {
+    throw CLI::ValidationError("--nats", error.what());
+  }
 }
 
 // --data-dir is also ZERMELOD_DATA_DIR.
@@ -163,6 +199,8 @@ void RefuseEmptyPaths(const CLI::App& app) {
 
 }  // namespace
 
+const char* Version() { return ZERMELO_VERSION; }
+
 std::variant<Options, int> ParseOptions(int argc, char** argv) {
   Options options;
   CLI::App app("Solves two-player games exactly, as a gRPC service.", "zermelod");
@@ -181,11 +219,14 @@ std::variant<Options, int> ParseOptions(int argc, char** argv) {
     AddJobs(app, options.jobs);
     app.option_defaults()->group("Security");
     AddSecurity(app, options.security);
+    app.option_defaults()->group("Cluster");
+    AddCluster(app, options.cluster);
     ReadEnvironmentToo(app);
   }
   try {
     app.parse(argc, argv);
     RefuseEmptyPaths(app);
+    if (!options.connection) CheckCluster(app, options.cluster);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }

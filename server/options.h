@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "server/cluster/options.h"
 #include "server/jobs/options.h"
 #include "server/scheduling/limits.h"
 #include "server/security/options.h"
@@ -22,6 +23,7 @@ struct Options {
   std::chrono::milliseconds drain_time = std::chrono::seconds(5);
   JobOptions jobs;
   SecurityOptions security;
+  ClusterOptions cluster;
   std::string metrics_listen;  // Empty for none.
   LogLevel log_level = LogLevel::kInfo;
 };

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "server/address.h"
+#include "server/cluster/dispatcher.h"
 #include "server/rpc/job_service.h"
 #include "server/rpc/reflection_service.h"
 #include "server/rpc/solver_service.h"
@@ -53,7 +54,11 @@ void LimitCalls(const Options& options, grpc::ServerBuilder& builder) {
 }  // namespace
 
 struct Server::Parts {
-  explicit Parts(const Options& options) : gate(options.security), scheduler(options.limits) {
+  explicit Parts(const Options& options)
+      : gate(options.security),
+        dispatcher(options.cluster.urls.empty() ? nullptr
+                                                : std::make_unique<Dispatcher>(options.cluster)),
+        scheduler(options.limits, dispatcher.get()) {
     services.push_back(NewSolverService(gate, scheduler));
   }
 
@@ -80,6 +85,7 @@ struct Server::Parts {
   }
 
   Gate gate;
+  std::unique_ptr<Dispatcher> dispatcher;
   Scheduler scheduler;
   std::unique_ptr<JobDesk> jobs;
   std::unique_ptr<Metrics> metrics;
@@ -116,7 +122,8 @@ std::string Server::metrics_address() const {
   return parts_->metrics ? parts_->metrics->address() : "";
 }
 
-void Server::StartJobs() {
+void Server::Start() {
+  if (parts_->dispatcher) parts_->dispatcher->Start();
   if (parts_->jobs) parts_->jobs->runner().Start();
 }
 
@@ -135,6 +142,7 @@ void Server::Stop() {
   parts_->scheduler.Stop();
   if (parts_->jobs) parts_->jobs->runner().Stop();
   parts_->server->Shutdown(std::chrono::system_clock::now() + kLastWords);
+  if (parts_->dispatcher) parts_->dispatcher->Stop();
 }
 
 }  // namespace zermelo::server

@@ -10,7 +10,8 @@ namespace zermelo::server {
 // The services, with health, reflection and metrics, running until they are stopped.
 class Server {
  public:
-  // Throws std::runtime_error if it cannot listen, or cannot use a file that the options name.
+  // Throws std::runtime_error if it cannot listen, or cannot use a file or a broker that the
+  // options name.
   explicit Server(const Options& options);
   // Stops, and waits for the workers.
   ~Server();
@@ -20,8 +21,8 @@ class Server {
   const std::string& address() const;
   std::string metrics_address() const;
 
-  // Jobs are accepted from the first, but none runs until this is called.
-  void StartJobs();
+  // Calls are accepted from the first, but no job runs and no worker is answered until this.
+  void Start();
 
   // Turns health to NOT_SERVING and takes on no more work. What it has goes on.
   void Drain();

@@ -33,6 +33,12 @@ if(ZERMELO_PROGRAMS)
   add_dependencies(e2e_tests zermelo zermelod)
   # Not the sweeps, which would compile for each of thousands of sets of parameters.
   zermelo_native_tests(e2e_tests Light/Cases.Answer/rules_*:Light/Cases.Answer/catalogue_*)
+  find_program(NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
+  zermelo_tests(cluster_tests cluster zermelo_server)
+  target_sources(cluster_tests PRIVATE e2e/process.cc)
+  target_compile_definitions(cluster_tests PRIVATE ZERMELO_NATS_SERVER="${NATS_SERVER}"
+                                                   ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
+  add_dependencies(cluster_tests zermelo zermelod)
   add_executable(zermelo_load benchmarks/load/main.cc benchmarks/load/rig.cc e2e/process.cc)
   set_target_properties(zermelo_load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_compile_definitions(zermelo_load PRIVATE ZERMELO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -37,8 +37,8 @@ v1::SolveResult Answer(const v1::SolveQuery& query, Study& study) {
   return result;
 }
 
-v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, Study& study) {
-  const Analysis analysis = Analyze(study);
+v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, Study& study, Farm* farm) {
+  const Analysis analysis = farm != nullptr ? Analyze(study, *farm) : Analyze(study);
   v1::AnalyzeResult result;
   SetVerdict(analysis.verdict, result);
   for (const AnalyzedMove& move : analysis.moves) {
@@ -166,7 +166,8 @@ v1::TreeResult Answer(const v1::TreeQuery& query, Study& study) {
 }
 
 // Any verb that is about one position.
-v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit) {
+v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
+                      Farm* farm = nullptr) {
   Study study(FromProto(query), budget, &shelf);
   v1::Result result;
   switch (query.verb_case()) {
@@ -177,7 +178,7 @@ v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowS
       *result.mutable_solve() = Answer(query.solve(), study);
       break;
     case v1::Query::kAnalyze:
-      *result.mutable_analyze() = Answer(query.analyze(), study);
+      *result.mutable_analyze() = Answer(query.analyze(), study, farm);
       break;
     case v1::Query::kCensus:
       *result.mutable_census() = Answer(query.census(), study);
@@ -202,10 +203,38 @@ v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowS
   return result;
 }
 
+// Moves that are judged apart share no table, so an analysis is spread only once it proves long, or
+// too large for this machine.
+v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
+                          Farm& farm) {
+  const bool may_pay = [&] {
+    Study study(FromProto(query), budget, &shelf);
+    return MovesAreIndependent(study);
+  }();
+  if (!may_pay) return AnswerVerb(query, budget, shelf, emit);
+  budget.progress().SetPhase("solving");
+  try {
+    Progress unseen(&budget.progress());
+    Budget brief({.time = std::chrono::seconds(1),
+                  .memory_bytes = budget.memory().limit(),
+                  .threads = budget.threads(),
+                  .cancel = budget.stopped(),
+                  .shared_memory = &budget.memory(),
+                  .progress = &unseen});
+    v1::Result result = AnswerVerb(query, brief, shelf, emit);
+    if (brief.probable_primes()) budget.NoteProbablePrime();
+    return result;
+  } catch (const Error& error) {
+    if (!error.ran_out()) throw;
+  }
+  budget.Poll();
+  return AnswerVerb(query, budget, shelf, emit, &farm);
+}
+
 }  // namespace
 
 v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
-                   const SweepJournal& journal) {
+                   const SweepJournal& journal, Farm* farm) {
   const auto start = std::chrono::steady_clock::now();
   const auto set_cost = [&](auto& message) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
@@ -216,8 +245,14 @@ v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink
     set_cost(checkpoint);
     if (journal.on_checkpoint) journal.on_checkpoint(std::move(checkpoint));
   };
-  v1::Result result = query.has_sweep() ? AnswerSweep(query, budget, emit, journal, pass_on)
-                                        : AnswerVerb(query, budget, shelf, emit);
+  v1::Result result;
+  if (query.has_sweep()) {
+    result = AnswerSweep(query, budget, emit, journal, pass_on, farm);
+  } else if (query.has_analyze() && farm != nullptr) {
+    result = AnswerAnalysis(query, budget, shelf, emit, *farm);
+  } else {
+    result = AnswerVerb(query, budget, shelf, emit);
+  }
   result.set_probable_primes(budget.probable_primes());
   set_cost(result);
   return result;

@@ -11,6 +11,10 @@
 #include "zermelo/v1/query.pb.h"
 #include "zermelo/v1/result.pb.h"
 
+namespace zermelo {
+class Farm;
+}  // namespace zermelo
+
 namespace zermelo::server {
 
 // Takes an answer's rows as they are found. It may block, and may throw.
@@ -25,9 +29,10 @@ struct SweepJournal {
 };
 
 // Answers a query on the calling thread, whatever route it came by. `budget` stands in for the
-// query's own, and carries the progress. `shelf` keeps solvers warm between queries. Throws Error.
+// query's own, and carries the progress. `shelf` keeps solvers warm between queries. A `farm`
+// takes a sweep, and a long analysis if that pays. Throws Error, or what the farm does.
 v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
-                   const SweepJournal& journal = {});
+                   const SweepJournal& journal = {}, Farm* farm = nullptr);
 
 // Sets a query up without solving anything. Throws Error if that shows it to be bad.
 void CheckQuery(const v1::Query& query, Budget& budget, Shelf& shelf);

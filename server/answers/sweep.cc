@@ -61,13 +61,13 @@ class RowMaker final : public SweepSink {
   std::vector<std::string> names_;
 };
 
+}  // namespace
+
 SweepOptions OptionsOf(const v1::SweepQuery& query) {
   SweepOptions options = {query.where(), query.print(), query.sum(), query.count()};
   if (query.has_cell_time_limit()) options.cell_time = FromProto(query.cell_time_limit());
   return options;
 }
-
-}  // namespace
 
 void CheckSweep(const v1::Query& query, Budget& budget) {
   const Setup setup = FromProto(query);
@@ -76,7 +76,7 @@ void CheckSweep(const v1::Query& query, Budget& budget) {
 }
 
 v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
-                       const SweepJournal& journal, CheckpointSink on_checkpoint) {
+                       const SweepJournal& journal, CheckpointSink on_checkpoint, Farm* farm) {
   SweepOptions options = OptionsOf(query.sweep());
   const v1::SweepCheckpoint& done = journal.done;
   options.done = {.passed = done.cells(),
@@ -86,7 +86,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
                   .probable_primes = done.probable_primes()};
   options.earlier_values = journal.earlier_values;
   RowMaker rows(emit, on_checkpoint);
-  const SweepSummary summary = Sweep(FromProto(query), options, budget, rows);
+  const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, farm);
   v1::Result result;
   result.mutable_subject()->set_title(ValidUtf8(summary.title));
   for (const std::string& note : summary.notes) result.mutable_subject()->add_notes(note);

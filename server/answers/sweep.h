@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/budget.h"
+#include "core/query/sweep.h"
 #include "server/answers/execute.h"
 
 namespace zermelo::server {
@@ -11,7 +12,9 @@ using CheckpointSink = absl::FunctionRef<void(v1::SweepCheckpoint)>;
 // The answer and the subject of a query whose verb is `sweep`, going on from where `journal` says.
 // Throws Error.
 v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
-                       const SweepJournal& journal, CheckpointSink on_checkpoint);
+                       const SweepJournal& journal, CheckpointSink on_checkpoint, Farm* farm);
+
+SweepOptions OptionsOf(const v1::SweepQuery& query);
 
 // Throws Error if the ranges or the expressions are bad.
 void CheckSweep(const v1::Query& query, Budget& budget);

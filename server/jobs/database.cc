@@ -46,6 +46,14 @@ CREATE TABLE events (
   PRIMARY KEY (job, number)
 );
 CREATE TABLE discarded (job INTEGER PRIMARY KEY);
+)sql",
+                                  R"sql(
+CREATE TABLE parts (
+  job INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  part BLOB NOT NULL,
+  PRIMARY KEY (job, number)
+);
 )sql"};
 constexpr int kVersion = kUpgrades.size();
 
@@ -153,6 +161,11 @@ int JobDatabase::Inspect() {
       "SELECT job FROM jobs UNION ALL SELECT query FROM queries UNION ALL SELECT event FROM "
       "events");
   while (records.executeStep()) Verified(records.getColumn(0));
+  if (version >= 2) {
+    for (auto parts = Prepare("SELECT part FROM parts"); parts.executeStep();) {
+      Verified(parts.getColumn(0));
+    }
+  }
   auto gaps = Prepare(
       "SELECT 1 FROM jobs WHERE number NOT IN (SELECT job FROM queries) OR "
       "(SELECT count(*) < max(events.number) FROM events WHERE events.job = jobs.number)");

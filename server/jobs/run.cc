@@ -13,6 +13,7 @@
 #include "core/base/text.h"
 #include "proto/wire/chunks.h"
 #include "server/answers/convert.h"
+#include "server/cluster/dispatcher.h"
 #include "server/failure.h"
 #include "server/jobs/states.h"
 #include "server/telemetry/log.h"
@@ -134,6 +135,12 @@ SweepJournal JobRun::ReadJournal(const v1::Query& query) {
   return journal;
 }
 
+PartJournal JobRun::ReadParts() {
+  if (scheduler_.dispatcher() == nullptr) return {};
+  return {job_.checkpoint().cells(), store_.PartsOf(job_.id()),
+          std::bind_front(&JobStore::SaveParts, &store_, job_.id())};
+}
+
 Assignment JobRun::AssignmentFor(const v1::Query& query) {
   v1::Budget budget = query.budget();
   if (budget.has_time_limit()) {
@@ -141,15 +148,21 @@ Assignment JobRun::AssignmentFor(const v1::Query& query) {
     *budget.mutable_time_limit() = google::protobuf::util::TimeUtil::NanosecondsToDuration(
         std::max<int64_t>(1, FromProto(budget.time_limit()).count() - spent));
   }
+  // Work that stores as it goes is one job's own.
+  const bool is_own =
+      query.has_sweep() || (query.has_analyze() && scheduler_.dispatcher() != nullptr);
   return {.budget = std::move(budget),
-          .key = query.has_sweep() ? "" : SharingKey(query),  // A sweep needs its own checkpoints.
+          .key = is_own ? "" : SharingKey(query),
           .background = true,
           .admitted = true,
           .work =
-              [journal = ReadJournal(query), query, recording = recording_,
-               &shelf = scheduler_.shelf()](const Attempt& attempt) {
+              [journal = ReadJournal(query), parts = ReadParts(), query, recording = recording_,
+               &scheduler = scheduler_](const Attempt& attempt) mutable {
                 const auto emit = [&](v1::Row row) { recording->AddRow(std::move(row)); };
-                return wire::SplitResult(Execute(query, attempt.budget, shelf, emit, journal));
+                const std::unique_ptr<Farm> farm =
+                    NewFarm(scheduler.dispatcher(), query, std::move(parts));
+                return wire::SplitResult(
+                    Execute(query, attempt.budget, scheduler.shelf(), emit, journal, farm.get()));
               },
           .on_progress = std::bind_front(&Recording::SetProgress, recording_),
           .on_end = std::bind_front(&Recording::End, recording_)};

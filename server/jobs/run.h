@@ -8,6 +8,7 @@
 #include <span>
 
 #include "server/answers/execute.h"
+#include "server/cluster/journal.h"
 #include "server/jobs/options.h"
 #include "server/jobs/recording.h"
 #include "server/jobs/store.h"
@@ -32,6 +33,7 @@ class JobRun {
 
  private:
   SweepJournal ReadJournal(const v1::Query& query);
+  PartJournal ReadParts();
   Assignment AssignmentFor(const v1::Query& query);
   void Record();
   void Save(Recording::Batch batch);

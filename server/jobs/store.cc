@@ -25,6 +25,9 @@ constexpr uint32_t kMostPageSize = 1000;
 constexpr int kTidyStep = 16;  // Few enough rows for the journal's reserve.
 constexpr const char* kSelectJob = "SELECT job FROM jobs WHERE number = ?";
 constexpr const char* kSelectQuery = "SELECT query FROM queries WHERE job = ?";
+constexpr const char* kDeleteSpentParts =
+    "DELETE FROM parts WHERE rowid IN (SELECT rowid FROM parts WHERE NOT EXISTS "
+    "(SELECT 1 FROM jobs WHERE jobs.number = parts.job AND finish_ms IS NULL) LIMIT ?)";
 
 std::string NewId() {
   std::random_device random;
@@ -144,6 +147,37 @@ v1::Job JobStore::Update(const std::string& id, absl::FunctionRef<void(v1::Job&)
   });
 }
 
+uint64_t JobStore::SaveParts(const std::string& id, std::span<const cluster::v1::Part> parts,
+                             std::span<const uint64_t> spent) {
+  return Locked([&] {
+    const int64_t number = NumberOf(id);
+    SQLite::Transaction transaction(database_->sql());
+    for (const cluster::v1::Part& part : parts) {
+      auto add = database_->Prepare("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", number,
+                                    static_cast<int64_t>(part.number()));
+      BindSealed(add, 3, part);
+      add.exec();
+    }
+    for (const uint64_t part : spent) {
+      database_
+          ->Prepare("DELETE FROM parts WHERE job = ? AND number = ?", number,
+                    static_cast<int64_t>(part))
+          .exec();
+    }
+    transaction.commit();
+    return Read<v1::Job>(kSelectJob, number).checkpoint().cells();
+  });
+}
+
+std::vector<cluster::v1::Part> JobStore::PartsOf(const std::string& id) {
+  return Locked([&] {
+    std::vector<cluster::v1::Part> parts;
+    auto rows = database_->Prepare("SELECT part FROM parts WHERE job = ?", NumberOf(id));
+    while (rows.executeStep()) Unseal(rows.getColumn(0), parts.emplace_back());
+    return parts;
+  });
+}
+
 void JobStore::Delete(const std::string& id) {
   Locked([&] {
     SQLite::Transaction transaction(database_->sql());
@@ -160,6 +194,10 @@ bool JobStore::Tidy(std::chrono::system_clock::time_point expiry) {
       return select.getColumn(0).getInt64();
     };
     SQLite::Transaction transaction(database_->sql());
+    if (auto free_parts = database_->Prepare(kDeleteSpentParts, kTidyStep); free_parts.exec() > 0) {
+      transaction.commit();
+      return true;
+    }
     auto number = first(database_->Prepare("SELECT job FROM discarded LIMIT 1"));
     if (!number) {
       number = first(database_->Prepare("SELECT number FROM jobs WHERE finish_ms < ? LIMIT 1",

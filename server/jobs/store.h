@@ -8,9 +8,11 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "server/jobs/bells.h"
+#include "zermelo/cluster/v1/cluster.pb.h"
 #include "zermelo/v1/job.pb.h"
 
 namespace zermelo::server {
@@ -34,11 +36,16 @@ class JobStore {
   v1::Job Update(const std::string& id, absl::FunctionRef<void(v1::Job&)> change,
                  std::span<const v1::Event> events = {});
 
+  // What workers have found of an unfinished job, as PartJournal describes.
+  uint64_t SaveParts(const std::string& id, std::span<const cluster::v1::Part> parts,
+                     std::span<const uint64_t> spent);
+  std::vector<cluster::v1::Part> PartsOf(const std::string& id);
+
   // The job is gone at once, and its room is freed by Tidy.
   void Delete(const std::string& id);
 
   // Takes a small step in deleting the jobs that finished before `expiry`, and in freeing the room
-  // of those deleted. False if there was nothing to do.
+  // of those deleted and of spent parts. False if there was nothing to do.
   bool Tidy(std::chrono::system_clock::time_point expiry);
 
   v1::Job Get(const std::string& id);

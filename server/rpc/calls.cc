@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "proto/wire/chunks.h"
 #include "server/answers/execute.h"
+#include "server/cluster/dispatcher.h"
 #include "server/rpc/outbox.h"
 
 namespace zermelo::server {
@@ -64,12 +65,15 @@ class Call : public Reactor {
 class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
  public:
   // Gives the stream's last events.
-  Events Work(const v1::Query& query, Shelf& shelf, const Attempt& attempt) {
+  Events Work(const v1::Query& query, Scheduler& scheduler, const Attempt& attempt) {
+    Shelf& shelf = scheduler.shelf();
     if (attempt.trial) return AnswerOnTrial(query, shelf, attempt.budget);
-    return wire::SplitResult(Execute(query, attempt.budget, shelf, [&](v1::Row row) {
+    const auto emit = [&](v1::Row row) {
       outbox_.AddRow(std::move(row), attempt.stop);
       SendNext();
-    }));
+    };
+    const std::unique_ptr<Farm> farm = NewFarm(scheduler.dispatcher(), query);
+    return wire::SplitResult(Execute(query, attempt.budget, shelf, emit, {}, farm.get()));
   }
 
   void Report(v1::Progress progress) {
@@ -130,14 +134,13 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
 
 grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, v1::Query query) {
   const auto call = std::make_shared<Stream>();
-  call->Start(
-      scheduler, call,
-      {.budget = query.budget(),
-       .key = SharingKey(query),
-       .background = query.has_sweep(),
-       .work = std::bind_front(&Stream::Work, call, std::move(query), std::ref(scheduler.shelf())),
-       .on_progress = std::bind_front(&Stream::Report, call),
-       .on_end = std::bind_front(&Stream::End, call)});
+  call->Start(scheduler, call,
+              {.budget = query.budget(),
+               .key = SharingKey(query),
+               .background = query.has_sweep(),
+               .work = std::bind_front(&Stream::Work, call, std::move(query), std::ref(scheduler)),
+               .on_progress = std::bind_front(&Stream::Report, call),
+               .on_end = std::bind_front(&Stream::End, call)});
   return call.get();
 }
 

@@ -1,5 +1,6 @@
 #include "server/scheduling/limits.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -23,6 +24,16 @@ Limits DefaultLimits() {
       .queued = 256,
       .trials = static_cast<size_t>(std::max(2, cores)),
       .long_work_nice = 10};
+}
+
+// The default follows `ulimit -s`, and is only 2 MB where that is unlimited.
+void UseGenerousStacks() {
+  constexpr size_t kStackBytes = size_t{32} << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace zermelo::server

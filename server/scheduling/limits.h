@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 
 namespace zermelo::server {
 
@@ -16,5 +18,13 @@ struct Limits {
 
 // Limits that suit the machine or container that this process is in.
 Limits DefaultLimits();
+
+// What a question gets of a limit. `wanted` is zero if it did not say.
+inline uint64_t Capped(uint64_t wanted, uint64_t cap) {
+  return wanted == 0 ? cap : std::min(wanted, cap);
+}
+
+// For every thread that is started from now on, those of the engines included.
+void UseGenerousStacks();
 
 }  // namespace zermelo::server

@@ -1,7 +1,6 @@
 #include "server/scheduling/scheduler.h"
 
 #include <malloc.h>
-#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -20,24 +19,11 @@ using Clock = Ticket::Clock;
 constexpr std::chrono::milliseconds kTick{25};
 // Work that takes longer is not small.
 constexpr std::chrono::milliseconds kSmall{50};
-constexpr size_t kStackBytes = size_t{32} << 20;
-
-// The default follows `ulimit -s`, and is only 2 MB where that is unlimited. This also covers the
-// threads that the engines start.
-void UseGenerousStacks() {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_setattr_default_np(&attributes);
-  pthread_attr_destroy(&attributes);
-}
-
-// `wanted` is zero if it was not given.
-uint64_t Capped(uint64_t wanted, uint64_t cap) { return wanted == 0 ? cap : std::min(wanted, cap); }
 
 }  // namespace
 
-Scheduler::Scheduler(const Limits& limits) : limits_(limits), memory_(limits.memory_bytes) {
+Scheduler::Scheduler(const Limits& limits, Dispatcher* dispatcher)
+    : limits_(limits), dispatcher_(dispatcher), memory_(limits.memory_bytes) {
   UseGenerousStacks();
   supervisor_ = std::jthread([this] { Supervise(); });
 }

@@ -19,6 +19,8 @@
 
 namespace zermelo::server {
 
+class Dispatcher;
+
 // Runs tasks in order of arrival on a bounded pool of workers, within the server's limits, and
 // keeps their clocks. It knows nothing of gRPC. Thread-safe.
 //
@@ -34,7 +36,8 @@ class Scheduler {
     uint64_t shared = 0;  // Assignments so far that joined another's work.
   };
 
-  explicit Scheduler(const Limits& limits);
+  // Any `dispatcher` must outlive it.
+  explicit Scheduler(const Limits& limits, Dispatcher* dispatcher = nullptr);
   // Stops, and waits for the workers.
   ~Scheduler();
   Scheduler(const Scheduler&) = delete;
@@ -53,6 +56,8 @@ class Scheduler {
 
   // The solvers that tasks leave warm, which give way when running work needs their memory.
   Shelf& shelf() { return shelf_; }
+  // Through which tasks reach other machines. It is null for a server that works alone.
+  Dispatcher* dispatcher() const { return dispatcher_; }
 
  private:
   enum class Stage { kUntried, kOnTrial, kWaiting, kRunning };
@@ -84,6 +89,7 @@ class Scheduler {
   void Supervise();
 
   const Limits limits_;
+  Dispatcher* const dispatcher_;
   MemoryPool memory_;
   Shelf shelf_{memory_};
 

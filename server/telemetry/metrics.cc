@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "server/address.h"
+#include "server/cluster/dispatcher.h"
 #include "server/jobs/states.h"
 #include "server/telemetry/log.h"
 
@@ -46,6 +47,25 @@ size_t ResidentBytes() {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
+void AddCluster(Dispatcher& dispatcher, std::vector<MetricFamily>& families) {
+  const PieceCounts& counts = dispatcher.counts();
+  MetricFamily pieces = {"zermelo_pieces_total", "What has befallen pieces.", MetricType::Counter};
+  const auto add = [&](const char* event, uint64_t count) {
+    pieces.metric.push_back(Sample(count));
+    pieces.metric.back().label = {{"event", event}};
+  };
+  add("published", counts.published);
+  add("republished", counts.republished);
+  add("begun", counts.begun);
+  add("solved", counts.solved);
+  add("lost", counts.lost);
+  families.push_back(std::move(pieces));
+  families.push_back(Gauge("zermelo_pieces_running", "Pieces that workers are solving.",
+                           dispatcher.CountRunningPieces()));
+  families.push_back(Gauge("zermelo_broker_connected", "Whether the broker is connected.",
+                           dispatcher.broker().connected()));
+}
+
 // What is read afresh for each scrape.
 class Readings final : public prometheus::Collectable {
  public:
@@ -65,6 +85,7 @@ class Readings final : public prometheus::Collectable {
         Gauge("process_resident_memory_bytes", "Resident memory.", ResidentBytes()),
         Counter("process_cpu_seconds_total", "User and system CPU time.",
                 static_cast<double>(std::clock()) / CLOCKS_PER_SEC)};
+    if (Dispatcher* dispatcher = scheduler_.dispatcher()) AddCluster(*dispatcher, families);
     try {
       if (store_ != nullptr) families.push_back(Jobs());
     } catch (const std::exception& error) {

@@ -1,6 +1,5 @@
 // The real server as its operator meets it: jobs, overload, security, metrics and the log.
 
-#include <arpa/inet.h>
 #include <gmock/gmock.h>
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
@@ -308,21 +307,6 @@ TEST_F(Operations, EveryFlagIsAVariableThatThePrivateServerIgnores) {
   const Finished alone = RunClient({"census", "binary-primes"}, variables);
   EXPECT_EQ(alone.status, 0);
   EXPECT_EQ(alone.err, "");
-}
-
-std::string Scrape(const std::string& url) {
-  const sockaddr_in name = {
-      .sin_family = AF_INET,
-      .sin_port = htons(static_cast<uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)))),
-      .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  const int stream = socket(AF_INET, SOCK_STREAM, 0);
-  EXPECT_EQ(connect(stream, reinterpret_cast<const sockaddr*>(&name), sizeof name), 0);
-  const std::string request = "GET /metrics HTTP/1.0\r\n\r\n";
-  EXPECT_EQ(write(stream, request.data(), request.size()), request.size());
-  std::string page(1 << 16, '\0');
-  page.resize(recv(stream, page.data(), page.size(), MSG_WAITALL));
-  close(stream);
-  return page;
 }
 
 TEST_F(Operations, EachCallIsLoggedAndCounted) {

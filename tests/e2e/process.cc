@@ -1,5 +1,6 @@
 #include "tests/e2e/process.h"
 
+#include <arpa/inet.h>
 #include <fcntl.h>
 #include <pty.h>
 #include <sys/prctl.h>
@@ -102,6 +103,21 @@ Finished Process::Finish() {
 
 Finished RunClient(std::vector<std::string> arguments, std::vector<std::string> environment) {
   return Process(kClient, std::move(arguments), std::move(environment)).Finish();
+}
+
+std::string Scrape(const std::string& url) {
+  const sockaddr_in name = {
+      .sin_family = AF_INET,
+      .sin_port = htons(static_cast<uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)))),
+      .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  constexpr std::string_view kRequest = "GET /metrics HTTP/1.0\r\n\r\n";
+  const int stream = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const bool is_sent =
+      connect(stream, reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0 &&
+      write(stream, kRequest.data(), kRequest.size()) > 0;
+  std::string page = is_sent ? ReadAll(stream) : "";
+  close(stream);
+  return page;
 }
 
 }  // namespace zermelo::e2e

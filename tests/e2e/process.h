@@ -45,4 +45,7 @@ class Process {
 
 Finished RunClient(std::vector<std::string> arguments, std::vector<std::string> environment = {});
 
+// The page of metrics at a URL on 127.0.0.1.
+std::string Scrape(const std::string& url);
+
 }  // namespace zermelo::e2e

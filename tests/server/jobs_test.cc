@@ -368,7 +368,7 @@ TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
   Submit(kSmall);
   desk.reset();
   const std::string good = Contents(file);
-  RunSql("PRAGMA journal_mode = PERSIST; PRAGMA user_version = 2");
+  RunSql("PRAGMA journal_mode = PERSIST; PRAGMA user_version = 3");
   ExpectRefusedUntouched("newer zermelod");
 
   std::string altered = good;

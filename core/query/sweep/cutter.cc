@@ -39,10 +39,9 @@ Mark SweepCutter::AfterFamilies(Cursor& cursor, const Mark& limit) const {
   const auto least = static_cast<uint64_t>(latest_.threads);
   const double most_fraction = cursor.fraction() + kMostShare;
   for (uint64_t families = 1;; ++families) {
-    if (families >= least && (families >= wanted || cursor.fraction() >= most_fraction)) {
-      return cursor.MarkAfter(grid_.family_ranges());
-    }
+    Mark end = cursor.MarkAfter(grid_.family_ranges());
     if (!cursor.NextFamily() || cursor.IsPast(limit)) return limit;
+    if (families >= least && (families >= wanted || cursor.fraction() >= most_fraction)) return end;
   }
 }
 

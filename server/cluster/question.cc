@@ -1,0 +1,178 @@
+#include "server/cluster/question.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "server/failure.h"
+#include "server/telemetry/log.h"
+
+namespace zermelo::server {
+namespace {
+
+constexpr std::chrono::milliseconds kBetweenPolls{25};
+constexpr std::chrono::milliseconds kBetweenReconciling{200};
+constexpr std::chrono::milliseconds kWaitWorthShowing{300};
+
+}  // namespace
+
+Question::Question(Host host, const v1::Query& query, const Mark& after, PartJournal journal,
+                   Budget& budget)
+    : host_(host),
+      query_(query.SerializeAsString()),
+      budget_(budget),
+      phase_(budget.progress().Read().phase),
+      journal_(std::move(journal)),
+      ledger_(after, host.options, budget.progress(), host.counts),
+      cells_(journal_.cells_done) {
+  for (pb::Part& part : std::exchange(journal_.parts, {})) {
+    const uint64_t number = part.number();
+    if (!ledger_.Restore(std::move(part))) spent_.push_back(number);
+  }
+}
+
+void Question::Run(Cutter& cutter, FindingSink take) {
+  for (Clock::time_point next_reconciling;; budget_.Poll()) {
+    if (Clock::now() >= next_reconciling) {
+      ShowWait(Reconcile());
+      next_reconciling = Clock::now() + kBetweenReconciling;
+    }
+    CutAndPublish(cutter);
+
+    std::unique_lock lock(mutex_);
+    if (ledger_.finished()) return;
+    const std::optional<pb::Part> part = ledger_.Take(Clock::now());
+    if (!part) {
+      changed_.wait_for(lock, kBetweenPolls, [this] { return has_news_; });
+      has_news_ = false;
+      continue;
+    }
+    cells_ += part->cells();
+    if (journal_.save && cells_ > 0) taken_.emplace_back(cells_, part->number());
+    lock.unlock();
+    take(FromPart(*part));
+  }
+}
+
+pb::Reply Question::Answer(const pb::Report& report) {
+  const std::scoped_lock lock(mutex_);
+  pb::Reply reply = ledger_.Answer(report, Clock::now());
+  if (report.has_query_from()) {
+    *reply.mutable_query() = SliceOf(query_, report.query_from(), host_.broker.slice_bytes());
+  }
+  if (report.has_begin()) workers_idle_ = false;  // Until the broker says so again.
+  reply.set_others_idle(workers_idle_ && !ledger_.has_queue());
+  if (reply.order() == pb::ORDER_GO_ON) heard_ = Clock::now();
+  if (report.news_case() != pb::Report::NEWS_NOT_SET) {
+    has_news_ = true;
+    changed_.notify_one();
+  }
+  return reply;
+}
+
+bool Question::Store() {
+  std::unique_lock lock(mutex_);
+  std::ranges::move(ledger_.NewParts(), std::back_inserter(unsaved_));
+  if (!journal_.save) unsaved_.clear();
+  if (unsaved_.empty()) return true;
+  lock.unlock();
+  uint64_t covered = 0;
+  try {
+    covered = journal_.save(unsaved_, spent_);
+  } catch (const Refusal& refusal) {
+    if (!store_refuses_.exchange(true) && refusal.reason() != v1::ERROR_REASON_UNKNOWN_JOB) {
+      Log(LogLevel::kError, "store", {{"message", refusal.what()}});
+    }
+    return false;
+  }
+  store_refuses_ = false;
+  unsaved_.clear();
+  spent_.clear();
+  lock.lock();
+  for (; !taken_.empty() && taken_.front().first <= covered; taken_.pop_front()) {
+    spent_.push_back(taken_.front().second);
+  }
+  return true;
+}
+
+size_t Question::CountRunningPieces() {
+  const std::scoped_lock lock(mutex_);
+  return ledger_.CountAttended(Clock::now());
+}
+
+// Cutting runs the caller's expressions, so the lock is not held for it.
+void Question::CutAndPublish(Cutter& cutter) {
+  while (is_declared_) {
+    std::unique_lock lock(mutex_);
+    const std::optional<Piece> rest = ledger_.NextToCut(Clock::now());
+    const std::optional<PieceCost> cost = ledger_.NewCost();
+    lock.unlock();
+    if (cost) cutter.Learn(*cost);
+    if (!rest) return;
+    const Piece piece = {rest->after, cutter.Cut(*rest)};
+    lock.lock();
+    const uint64_t number = ledger_.Open(piece);
+    lock.unlock();
+    ++host_.counts.published;
+    try {
+      Publish(number);
+    } catch (const BrokerError&) {
+      is_declared_ = false;  // Reconcile will mend it, or say why not.
+    }
+  }
+}
+
+void Question::Publish(uint64_t piece) {
+  pb::Notice notice;
+  notice.set_server(host_.subject);
+  notice.set_question(id_);
+  notice.set_piece(piece);
+  host_.broker.Enqueue(NameOf(piece), notice.SerializeAsString());
+}
+
+std::string Question::Reconcile() {
+  const auto unattended = [this] {
+    const std::scoped_lock lock(mutex_);
+    return ledger_.Unattended(Clock::now());
+  };
+  Broker::Demand demand;
+  try {
+    if (!std::exchange(is_declared_, true)) host_.broker.DeclareQueue(host_.options.ack_wait);
+    demand = host_.broker.demand();
+    workers_idle_ = demand.has_idle_workers;
+    if (!unattended().empty()) {
+      const std::set<std::string> queued = host_.broker.Queued(fmt::format("{:016x}", id_));
+      for (const uint64_t piece : unattended()) {
+        if (queued.contains(NameOf(piece))) continue;
+        Publish(piece);
+        ++host_.counts.republished;
+      }
+    }
+    trouble_.clear();
+  } catch (const BrokerError& error) {
+    is_declared_ = false;
+    if (std::exchange(trouble_, error.what()) != error.what()) {
+      Log(LogLevel::kWarning, "broker", {{"message", trouble_}});
+    }
+    return "waiting: no broker";
+  }
+  if (store_refuses_) return "waiting for the disk";
+  const std::scoped_lock lock(mutex_);
+  const Clock::time_point now = Clock::now();
+  if (ledger_.CountAttended(now) > 0 || now - heard_ < kWaitWorthShowing) return "";
+  if (ledger_.was_refused(now)) return "waiting: no worker of version " + host_.options.version;
+  return demand.has_items_out ? "waiting: no worker is free" : "waiting: no worker";
+}
+
+void Question::ShowWait(const std::string& why) {
+  if (std::exchange(shown_wait_, why) == why) return;
+  Progress& progress = budget_.progress();
+  fraction_ = progress.Read().fraction.value_or(fraction_);
+  progress.SetPhase(why.empty() ? phase_ : why);
+  if (why.empty()) progress.SetFraction(fraction_);
+}
+
+std::string Question::NameOf(uint64_t piece) const { return fmt::format("{:016x}.{}", id_, piece); }
+
+}  // namespace zermelo::server

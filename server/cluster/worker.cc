@@ -1,0 +1,188 @@
+#include "server/cluster/worker.h"
+
+#include <fmt/core.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <climits>
+#include <utility>
+
+#include "core/base/error.h"
+#include "server/answers/convert.h"
+#include "server/answers/summary.h"
+#include "server/answers/sweep.h"
+#include "server/cluster/errand.h"
+#include "server/failure.h"
+#include "server/telemetry/log.h"
+
+namespace zermelo::server {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kLongestPull{500};
+constexpr std::chrono::milliseconds kAfterTrouble{100};
+constexpr std::chrono::seconds kBenchLife{5};  // With no work at all.
+constexpr size_t kMostBenches = 8;
+
+std::string NameOfThisProcess() {
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  gethostname(host.data(), host.size() - 1);
+  return wire::ValidUtf8(fmt::format("{}:{}", host.data(), getpid()));
+}
+
+}  // namespace
+
+// What is kept of a question from one of its pieces to the next.
+struct Worker::Bench {
+  Bench(uint64_t id, v1::Query asked, const Limits& limits, MemoryPool& memory)
+      : question(id),
+        query(std::move(asked)),
+        budget({.memory_bytes = Capped(query.budget().memory_bytes(), limits.memory_bytes),
+                .threads = static_cast<int>(Capped(query.budget().threads(), limits.threads)),
+                .cancel = cancel.get_token(),
+                .shared_memory = &memory}) {}
+
+  // If the question fails in this piece, that is its result.
+  PieceCost Solve(const Piece& piece, Errand& errand) {
+    const std::stop_callback follow(errand.dismissed(), [this] { cancel.request_stop(); });
+    errand.Watch(budget.progress());
+    Mark reached = piece.after;
+    try {
+      if (!solver) {
+        solver = query.has_sweep()
+                     ? NewSweepSolver(FromProto(query), OptionsOf(query.sweep()), budget)
+                     : NewAnalysisSolver(FromProto(query), budget);
+      }
+      return solver->Solve(piece, errand.should_yield(), [&](const Finding& finding) {
+        errand.Send(ToPart(finding));
+        reached = finding.piece.through;
+      });
+    } catch (const Error& error) {
+      if (error.reason() == Reason::kCancelled) throw;
+      errand.Send(FailedPart(reached, FailureOfCurrentException()));
+      throw;
+    }
+  }
+
+  uint64_t question;
+  v1::Query query;
+  std::stop_source cancel;
+  Budget budget;
+  std::unique_ptr<PieceSolver> solver;
+};
+
+Worker::Worker(const ClusterOptions& options, const Limits& limits)
+    : options_(options),
+      limits_(limits),
+      name_(NameOfThisProcess()),
+      broker_(options, "zermelod --worker " + name_),
+      memory_(limits.memory_bytes) {
+  UseGenerousStacks();
+  memory_.SetReclaimer([this] { return DropOldestBench(); });
+}
+
+Worker::~Worker() { Stop(); }
+
+void Worker::Start() {
+  thread_ = std::jthread([this] { Work(); });
+}
+
+void Worker::Stop() {
+  Drain();
+  stopping_.request_stop();
+  thread_ = {};
+}
+
+void Worker::Work() {
+  std::string trouble;
+  for (Clock::time_point worked = Clock::now(); !draining_.stop_requested();) {
+    try {
+      if (const std::optional<Broker::Message> item = broker_.Dequeue(kLongestPull)) {
+        busy_ = true;
+        Take(*item);
+        busy_ = false;
+        worked = Clock::now();
+      }
+      trouble.clear();
+    } catch (const BrokerError& error) {
+      if (std::exchange(trouble, error.what()) != error.what()) {
+        Log(LogLevel::kWarning, "broker", {{"message", trouble}});
+      }
+      Pause(kAfterTrouble, draining_.get_token());
+    }
+    if (Clock::now() - worked > kBenchLife && DropOldestBench()) malloc_trim(0);
+  }
+}
+
+// An item may be acknowledged whenever it is in doubt: a server that wants it publishes it again.
+void Worker::Take(const Broker::Message& item) {
+  pb::Notice notice;
+  if (draining_.stop_requested()) return item.Return();
+  if (!Parse(item.data(), notice) || !notice.server().starts_with(kServerSubjects)) {
+    return item.Ack();
+  }
+  Errand errand(broker_, item, notice, draining_.get_token(), stopping_.get_token());
+  const pb::Reply reply = errand.Begin(name_, options_.version);
+  if (reply.order() == pb::ORDER_REFUSE) {
+    item.Return();
+    Log(LogLevel::kError, "piece",
+        {{"message", fmt::format("refused: the server is version {}, and this worker is {}",
+                                 reply.version(), options_.version)}});
+    busy_ = false;
+    Pause(std::chrono::milliseconds(reply.ack_wait_ms()), draining_.get_token());
+    return;
+  }
+  if (reply.order() != pb::ORDER_GO_ON) return item.Ack();
+
+  const Clock::time_point start = Clock::now();
+  std::unique_ptr<Bench> bench;
+  pb::Leave leave;
+  try {
+    bench = BenchFor(notice.question(), errand);
+    *leave.mutable_cost() = ToCost(bench->Solve(FromSpan(reply.span()), errand));
+  } catch (const std::exception& error) {
+    if (!errand.dismissed().stop_requested()) leave.set_fault(wire::ValidUtf8(error.what()));
+  }
+  // One that was dismissed says nothing, as the piece may be another's now.
+  const bool has_news = leave.has_cost() || !leave.fault().empty() || stopping_.stop_requested();
+  errand.Leave(has_news ? std::optional(leave) : std::nullopt);
+  leave.fault().empty() ? item.Ack() : item.Return();
+
+  Log(leave.fault().empty() ? LogLevel::kInfo : LogLevel::kError, "piece",
+      {{"query", bench ? Summarize(bench->query) : ""},
+       {"cells", static_cast<double>(leave.cost().cells())},
+       {"seconds", std::chrono::duration<double>(Clock::now() - start).count()},
+       {"message", leave.has_cost() || !leave.fault().empty() ? leave.fault() : "stopped"}});
+  if (leave.has_cost() && !bench->cancel.stop_requested()) Keep(std::move(bench));
+}
+
+std::unique_ptr<Worker::Bench> Worker::BenchFor(uint64_t question, Errand& errand) {
+  std::unique_lock lock(mutex_);
+  const auto kept = std::ranges::find(kept_, question, &Bench::question);
+  if (kept != kept_.end()) {
+    std::unique_ptr<Bench> bench = std::move(*kept);
+    kept_.erase(kept);
+    return bench;
+  }
+  lock.unlock();
+  return std::make_unique<Bench>(question, errand.FetchQuery(), limits_, memory_);
+}
+
+void Worker::Keep(std::unique_ptr<Bench> bench) {
+  const std::scoped_lock lock(mutex_);
+  kept_.push_front(std::move(bench));
+  if (kept_.size() > kMostBenches) kept_.pop_back();
+}
+
+bool Worker::DropOldestBench() {
+  const std::scoped_lock lock(mutex_);
+  if (kept_.empty()) return false;
+  kept_.pop_back();
+  return true;
+}
+
+}  // namespace zermelo::server

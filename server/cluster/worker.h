@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "core/base/memory_pool.h"
+#include "server/cluster/broker.h"
+#include "server/cluster/options.h"
+#include "server/scheduling/limits.h"
+
+namespace zermelo::server {
+
+class Errand;
+
+// Takes pieces from the broker, one at a time, and solves each as a server of its size would.
+class Worker {
+ public:
+  // Throws as Broker does. Of the limits it takes the memory and the threads.
+  Worker(const ClusterOptions& options, const Limits& limits);
+  ~Worker();
+
+  const Broker& broker() const { return broker_; }
+
+  void Start();
+  // Takes no more pieces, and cuts the present one short where it can.
+  void Drain() { draining_.request_stop(); }
+  bool busy() const { return busy_; }
+  // Hands back what is left of the present piece.
+  void Stop();
+
+ private:
+  struct Bench;
+
+  void Work();
+  void Take(const Broker::Message& item);
+  std::unique_ptr<Bench> BenchFor(uint64_t question, Errand& errand);
+  void Keep(std::unique_ptr<Bench> bench);
+  bool DropOldestBench();
+
+  const ClusterOptions options_;
+  const Limits limits_;
+  const std::string name_;
+  Broker broker_;
+  std::stop_source draining_;
+  std::stop_source stopping_;
+  std::atomic<bool> busy_ = false;
+
+  MemoryPool memory_;
+  std::mutex mutex_;
+  // Of the latest questions, the latest first. They give way when the present one needs the memory.
+  std::list<std::unique_ptr<Bench>> kept_;
+  std::jthread thread_;
+};
+
+}  // namespace zermelo::server

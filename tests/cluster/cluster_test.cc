@@ -1,0 +1,336 @@
+// A server and its workers as their operator meets them, through a real broker.
+
+#include <SQLiteCpp/Database.h>
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <fstream>
+#include <iterator>
+
+#include "server/cluster/worker.h"
+#include "server/telemetry/log.h"
+#include "tests/cluster/rig.h"
+
+namespace zermelo::e2e {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+const Words kSmall = {"sweep", "hundred", "target=1..40"};
+const Words kLong = {"sweep", "binary-primes", "zeros=250..349", "--print", "score"};
+const std::string kRunning = "zermelo_pieces_running";
+
+// The cell with most=3 never ends.
+const char* const kSpinning = R"(
+most = param(1)
+class State:
+    n: int = 10
+def moves(s):
+    while most == 3:
+        pass
+    for k in range(1, min(most, s.n) + 1):
+        yield move(k, n=s.n - k)
+)";
+
+class Midway : public Cluster {
+ protected:
+  // Leaves both workers frozen, each with a piece of a job that has some of its rows.
+  void SetUp() override {
+    StartAll();
+    id = Submit(kLong);
+    Await([&] {
+      Signal(SIGSTOP);
+      if (Pieces("solved") > 3 && Reading(kRunning) == 2) return true;
+      Signal(SIGCONT);
+      return false;
+    });
+    ASSERT_THAT(Show(id), HasSubstr("running"));
+  }
+
+  void Signal(int signal) {
+    for (const Process& worker : workers) worker.Signal(signal);
+  }
+
+  std::string id;
+};
+
+TEST_F(Midway, AWorkerIsKilled) {
+  workers.pop_front();
+  Signal(SIGCONT);
+  ExpectLocalAnswer(id, kLong);
+}
+
+TEST_F(Midway, TheBrokerIsRestartedWithNothing) {
+  broker.reset();
+  remove_all(folder / "broker");
+  AwaitJob(id, "no broker");
+  Signal(SIGCONT);
+  StartBroker();
+  ExpectLocalAnswer(id, kLong);
+  EXPECT_GT(Pieces("republished"), 0);
+}
+
+TEST_F(Midway, TheServerIsRestarted) {
+  StartServer();
+  Signal(SIGCONT);
+  ExpectLocalAnswer(id, kLong);
+  EXPECT_THAT(Show(id), HasSubstr("(start 2)"));
+}
+
+TEST_F(Midway, WorkersLeaveAndAnotherJoins) {
+  workers.front().Signal(SIGTERM);
+  workers.back().Signal(SIGINT);
+  Signal(SIGCONT);
+  for (Process& worker : workers) EXPECT_EQ(worker.Finish().status, 0);
+  StartWorker({"--threads", "2"});
+  ExpectLocalAnswer(id, kLong);
+}
+
+TEST_F(Cluster, CallsAndJobsSayWhatOneMachineWould) {
+  StartAll();
+  for (const Words& query :
+       {kSmall, Words{"sweep", "kayles", "n=0..150", "--print", "grundy"},
+        Words{"sweep", "can-i-win", "pool=1..9", "target=pool..40", "--where", "winner == SECOND"},
+        Words{"sweep", "binary-primes", "zeros=60..70", "--sum", "score"},
+        Words{"sweep", "hundred", "target=1..60", "--print", "60 // (target - 41)"},
+        Words{"sweep", "hundred", "target=5..4"}, Words{"sweep", "games/nim.game"},
+        Words{"sweep", Write("spin.game", kSpinning), "most=3..3", "--cell-timeout", "20ms"}}) {
+    const int before = Pieces("published");
+    ExpectLocalAnswer(Submit(query), query);
+    const int between = Pieces("published");
+    EXPECT_GT(between, before);
+    EXPECT_EQ(Steady(Ask(query + Words{"--json"}).out),
+              Steady(RunClient(query + Words{"--json"}).out));
+    EXPECT_GT(Pieces("published"), between);
+  }
+}
+
+TEST_F(Cluster, OnlyALongAnalysisIsSpread) {
+  StartBroker();
+  StartServer();
+  EXPECT_EQ(Ask({"analyze", "tic-tac-toe"}).status, 0);
+  EXPECT_EQ(Pieces("published"), 0);
+
+  // It is too large for this server, so it is long on any machine.
+  StartServer({"--memory", "200K"});
+  StartWorker();
+  StartWorker();
+  const Words query = {"analyze", "connect-four", "width=4", "height=5", "--fastest"};
+  ExpectLocalAnswer(Submit(query), query);
+  EXPECT_EQ(Pieces("solved"), 4);
+}
+
+TEST_F(Cluster, RulesAndRowsMayBeLargerThanAMessage) {
+  StartBroker("max_payload: 4096");
+  StartServer();
+  StartWorker();
+  const std::string rules = Write("long.game", "# " + std::string(20'000, 'x') + kSpinning);
+  const Words query = {"sweep", rules, "most=1..2", "--print", "list(range(3000 * most))"};
+  ExpectLocalAnswer(Submit(query), query);
+}
+
+TEST_F(Cluster, ProgressSaysWhatIsMissingUntilItComes) {
+  StartServer();
+  const std::string id = Submit(kSmall);
+  AwaitJob(id, "waiting: no broker");
+  EXPECT_EQ(Reading("zermelo_broker_connected"), 0);
+  StartBroker();
+  AwaitJob(id, "waiting: no worker");
+  EXPECT_EQ(Pieces("published"), 2) << "the rest wait until these are taken";
+  StartWorker();
+  ExpectLocalAnswer(id, kSmall);
+}
+
+TEST_F(Cluster, AWorkerMayStartFirst) {
+  AwaitLine(StartWorker(), "cannot reach the broker");
+  StartBroker();
+  StartServer();
+  ExpectLocalAnswer(Submit(kSmall), kSmall);
+}
+
+TEST_F(Cluster, ALongPieceReportsItsProgressAndIsStoppedByCancelling) {
+  StartBroker();
+  StartServer();
+  const Process& worker = StartWorker();
+  const std::string id = Submit({"sweep", "binary-primes", "zeros=5000..5000", "--print", "games"});
+  Await([&] {
+    return testing::Value(Ask({"jobs", "show", id, "--json"}).out,
+                          testing::ContainsRegex("\"positions\":\"?[1-9]"));
+  });
+  EXPECT_EQ(Ask({"jobs", "cancel", id}).status, 0);
+  AwaitLine(worker, R"("message":"stopped")");
+  ExpectLocalAnswer(Submit(kSmall), kSmall);
+}
+
+TEST_F(Cluster, HeartbeatsKeepAPieceThatOutlastsTheAckWait) {
+  StartAll({"--nats-ack-wait", "2s"});
+  EXPECT_EQ(Ask({"sweep", Write("spin.game", kSpinning), "most=3", "--cell-timeout", "3s"}).status,
+            3);
+  EXPECT_EQ(Pieces("begun"), 1);
+}
+
+TEST_F(Cluster, APieceThatKeepsKillingWorkersFailsItsJobAfterTheCellsBeforeIt) {
+  StartBroker();
+  StartServer({"--max-piece-attempts", "2"});
+  const std::string id = Submit({"sweep", Write("spin.game", kSpinning), "most=2..3"});
+  pid_t last = 0;
+  for (const int begun : {2, 3}) {
+    last = StartWorker().pid();
+    Await([&] { return Pieces("begun") >= begun; });
+    workers.clear();
+  }
+  StartWorker();
+  const Finished watched = Ask({"jobs", "watch", id, "--format", "csv"});
+  EXPECT_EQ(watched.status, 1);
+  EXPECT_THAT(watched.out, HasSubstr("2,FIRST"));
+  EXPECT_THAT(watched.err, AllOf(HasSubstr("given up after 2 attempts"),
+                                 HasSubstr(std::to_string(last) + ", died or fell silent")));
+}
+
+TEST_F(Cluster, WhatIsFoundOutOfOrderIsStoredAndNotSolvedAgain) {
+  StartAll();
+  const std::string id = Submit({"sweep", Write("spin.game", kSpinning), "most=3..6"});
+  Await([&] { return Pieces("solved") == 3; });
+  workers.clear();
+  StartServer();
+  AwaitJob(id, "no worker");
+  EXPECT_EQ(Pieces("published"), 1);
+
+  Ask({"jobs", "cancel", id});
+  const SQLite::Database store(In("data/jobs.db"), SQLite::OPEN_READONLY,
+                               /*aBusyTimeoutMs=*/60'000);
+  Await([&] {
+    SQLite::Statement part(store, "SELECT 1 FROM parts");
+    return !part.executeStep();
+  });
+}
+
+// Never remake this dump: it stands for the stores that users have.
+TEST_F(Cluster, AStoreOfVersion2IsStillReadAndResumed) {
+  std::ifstream dump(ZERMELO_SOURCE_DIR "/tests/data/stores/version-2.sql");
+  create_directories(folder / "data");
+  SQLite::Database(In("data/jobs.db"), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+      .exec(std::string(std::istreambuf_iterator<char>(dump), {}));
+  StartAll();
+  ExpectLocalAnswer("f95757bd7c81d855",
+                    {"sweep", "binary-primes", "zeros=400..405", "--print", "score"});
+  EXPECT_EQ(Pieces("published"), 1);
+}
+
+TEST_F(Cluster, TwoServersShareWorkersAndNotResults) {
+  StartAll();
+  const Process other(kServer, {"--nats", url, "--listen", "127.0.0.1:0", "--nats-ack-wait", "1s"});
+  const std::string line = AwaitLine(other, "listening on");
+  const Words theirs = {"sweep", "hundred", "pool=3", "target=1..400", "--json"};
+  const Words ours = {"sweep", "hundred", "pool=7", "target=1..400"};
+  Process call(kClient, theirs + Words{"--server", line.substr(line.rfind(' ') + 1)});
+  ExpectLocalAnswer(Submit(ours), ours);
+  EXPECT_EQ(Steady(call.Finish().out), Steady(RunClient(theirs).out));
+}
+
+TEST_F(Cluster, AWorkerOfAnotherVersionRefuses) {
+  StartBroker();
+  StartServer();
+  testing::internal::CaptureStderr();
+  server::StartLog(server::LogLevel::kError);
+  server::Worker stranger({.urls = url, .version = "0.0.1"}, {.memory_bytes = 1 << 30});
+  stranger.Start();
+  const std::string id = Submit(kSmall);
+  AwaitJob(id, std::string("no worker of version ") + server::Version());
+  AwaitLine(*server, "refused: the worker is version 0.0.1");
+  EXPECT_EQ(Pieces("begun"), 0);
+  StartWorker();
+  AwaitJob(id, "succeeded");
+  stranger.Stop();
+  server::FlushLog();
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("and this worker is 0.0.1"));
+}
+
+class Access : public Cluster {
+ protected:
+  void ExpectRefusal(const Words& flags, int status, const std::string& why) const {
+    for (const Words& role : {Words{"--worker"}, Words{"--listen", "127.0.0.1:0"}}) {
+      const Finished run = Process(kServer, role + flags).Finish();
+      EXPECT_EQ(run.status, status);
+      EXPECT_THAT(run.err, AllOf(HasSubstr(why), Not(HasSubstr("sesame"))));
+    }
+  }
+
+  void ExpectToWork() {
+    StartServer();
+    Process& worker = StartWorker();
+    ExpectLocalAnswer(Submit(kSmall), kSmall);
+    for (Process* process : {&worker, &*server}) {
+      process->Signal(SIGTERM);
+      EXPECT_THAT(process->Finish().err, AllOf(HasSubstr("stopped"), Not(HasSubstr("sesame"))));
+    }
+  }
+
+  // NAME.pem and NAME.key, signed by themselves.
+  void MakeCertificate(const std::string& name, const std::string& host) const {
+    Process openssl("/usr/bin/openssl",
+                    {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                     "-noenc", "-subj", "/CN=" + name, "-addext", "subjectAltName=" + host,
+                     "-keyout", In(name + ".key"), "-out", In(name + ".pem")});
+    ASSERT_EQ(openssl.Finish().status, 0);
+  }
+
+  std::string TlsOf(const std::string& name) const {
+    return "tls {cert_file: \"" + In(name + ".pem") + "\", key_file: \"" + In(name + ".key") +
+           "\", ca_file: \"" + In("client.pem") + "\", verify: true, timeout: 30}";
+  }
+};
+
+TEST_F(Access, APasswordInTheUrlOrInAFile) {
+  StartBroker("authorization {user: ali, password: sesame, timeout: 30}");
+  ExpectRefusal({"--nats", url}, 1, "Authorization Violation");
+  ExpectRefusal({"--nats", "nats://ali:sesame2@" + broker_address}, 1, "Authorization Violation");
+  login = {"--nats-user", "ali", "--nats-password-file", Write("password", "sesame\r\n")};
+  ExpectToWork();
+  login = {};
+  url = "nats://ali:sesame@" + broker_address;
+  ExpectToWork();
+}
+
+TEST_F(Access, AToken) {
+  StartBroker("authorization {token: sesame, timeout: 30}");
+  ExpectRefusal({"--nats", url, "--nats-token-file", In("none")}, 1, "No such file");
+  login = {"--nats-token-file", Write("token", "sesame\n")};
+  ExpectToWork();
+
+  Process& worker = StartWorker();
+  StartBroker("authorization {token: other, timeout: 30}");
+  const Finished ended = worker.Finish();
+  EXPECT_EQ(ended.status, 1);
+  EXPECT_THAT(ended.err, HasSubstr("has ended the connection"));
+}
+
+TEST_F(Access, TlsWithCertificatesBothWays) {
+  MakeCertificate("broker", "IP:127.0.0.1");
+  MakeCertificate("client", "DNS:client.invalid");
+  const Words mine = {"--nats-tls-cert", In("client.pem"), "--nats-tls-key", In("client.key")};
+  StartBroker();
+  ExpectRefusal({"--nats", "tls://" + broker_address}, 1, "Secure Connection");
+  StartBroker(TlsOf("client"));
+  ExpectRefusal(mine + Words{"--nats", url, "--nats-tls-ca", In("client.pem")}, 1, "mismatch");
+  StartBroker(TlsOf("broker"));
+  ExpectRefusal(mine + Words{"--nats", url, "--nats-tls-ca", In("client.pem")}, 1, "certificate");
+  login = mine + Words{"--nats-tls-ca", In("broker.pem")};
+  ExpectToWork();
+}
+
+TEST_F(Access, MistakesAreRefusedAtTheStart) {
+  ExpectRefusal({"--nats", "http://ali:sesame@" + broker_address}, 2, "expected nats://HOST:PORT");
+  ExpectRefusal({"--nats", url, "--nats-ack-wait", "0"}, 2, "from 100ms");
+  ExpectRefusal({"--nats", url, "--nats-tls-key", "a.key"}, 2, "requires --nats-tls-cert");
+  EXPECT_THAT(Process(kServer, {"--worker"}).Finish().err, HasSubstr("requires --nats"));
+  broker.emplace(ZERMELO_NATS_SERVER,
+                 Words{"--config", Write("plain.conf", "listen: \"" + broker_address + '"')});
+  AwaitLine(*broker, "Server is ready");
+  ExpectRefusal({"--nats", url}, 1, "has no JetStream");
+}
+
+}  // namespace
+}  // namespace zermelo::e2e

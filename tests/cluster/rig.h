@@ -1,0 +1,68 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <functional>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/e2e/process.h"
+
+namespace zermelo::e2e {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words words, const Words& more);
+
+// Without the costs, which vary.
+std::string Steady(const std::string& json);
+
+void Await(const std::function<bool()>& condition);
+
+// Reads standard error up to the first line that holds `text`, and gives that line.
+std::string AwaitLine(const Process& process, const std::string& text);
+
+// A real broker, a server and workers, all on loopback.
+class Cluster : public testing::Test {
+ protected:
+  Cluster();
+  ~Cluster() override;
+
+  std::string In(const std::string& name) const { return folder / name; }
+  // Gives the file's path.
+  std::string Write(const std::string& name, const std::string& text) const;
+
+  // These two kill any earlier one, and the new one has its address.
+  void StartBroker(const std::string& settings = "");
+  void StartServer(const Words& flags = {});
+  Process& StartWorker(const Words& flags = {});
+  // With two workers.
+  void StartAll(const Words& server_flags = {});
+
+  Finished Ask(const Words& command) const;
+  std::string Submit(const Words& query) const;
+  std::string Show(const std::string& id) const { return Ask({"jobs", "show", id}).out; }
+  void AwaitJob(const std::string& id, const std::string& text) const;
+  // Compares a job's answer with a private server's.
+  void ExpectLocalAnswer(const std::string& id, const Words& query) const;
+
+  // Of the server's metrics.
+  int Reading(const std::string& name) const;
+  int Pieces(const std::string& event) const;
+
+  const std::filesystem::path folder;
+  const int reservation;  // A socket that keeps the broker's port ours while the broker is down.
+  const std::string broker_address;
+  std::string url = "nats://" + broker_address;
+  Words login;  // Flags for the server and the workers.
+  std::string address = "127.0.0.1:0";
+  std::string metrics_url;
+  std::optional<Process> broker;
+  std::optional<Process> server;
+  std::list<Process> workers;
+};
+
+}  // namespace zermelo::e2e
