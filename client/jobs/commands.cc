@@ -32,8 +32,12 @@ void List(const Command& command, JobConnection& server) {
   }
   if (command.json) {
     for (const v1::Job& job : jobs) PrintJson(JsonLine(job));
-  } else {
+  } else if (!jobs.empty()) {
     PrintText(JobsText(jobs));
+  } else if (command.job.limit > 0) {
+    const bool is_any = command.job.state == v1::JOB_STATE_UNSPECIFIED;
+    PrintText(
+        fmt::format("There are no {}jobs.\n", is_any ? "" : StateText(command.job.state) + ' '));
   }
 }
 

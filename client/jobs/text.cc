@@ -29,7 +29,6 @@ std::string StateText(v1::JobState state) {
 }
 
 std::string JobsText(const std::vector<v1::Job>& jobs) {
-  if (jobs.empty()) return "There are no jobs.\n";
   Table table({{"Job"}, {"State"}, {"Submitted"}, {"Query"}});
   for (const v1::Job& job : jobs) {
     std::string state = StateText(job.state());

@@ -13,6 +13,10 @@ std::string Summarize(const v1::Query& query) {
     if (text.size() > kMostBytes) break;
     text += ' ' + setting.name() + '=' + setting.value();
   }
+  for (int i = 0; i < query.after_size() && text.size() <= kMostBytes; ++i) {
+    text += (i == 0 ? " --after " : ",") + query.after(i);
+  }
+  if (!query.sweep().where().empty()) text += " --where '" + query.sweep().where() + '\'';
   if (text.size() <= kMostBytes) return text;
   return std::string(wire::Head(text, kMostBytes - 3)) + "...";
 }

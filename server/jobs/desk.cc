@@ -68,7 +68,7 @@ v1::Job JobDesk::Get(const std::string& id) {
 }
 
 v1::ListJobsResponse JobDesk::List(const v1::ListJobsRequest& request) {
-  v1::ListJobsResponse page = store_.List(request);
+  v1::ListJobsResponse page = store_.List(request, runner_.Waiting());
   for (v1::Job& job : *page.mutable_jobs()) Complete(job);
   return page;
 }
@@ -152,6 +152,7 @@ void JobDesk::Complete(v1::Job& job) {
   if (job.state() == v1::JOB_STATE_RUNNING) {
     if (auto progress = runner_.ProgressOf(job.id()))
       *job.mutable_progress() = std::move(*progress);
+    if (job.progress().phase() == kQueuedPhase) job.set_state(v1::JOB_STATE_QUEUED);
   }
   if (IsFinished(job) && options_.retention.count() > 0) {
     *job.mutable_expire_time() =

@@ -198,11 +198,7 @@ void JobRun::Save(Recording::Batch batch) {
         if (batch.ending) Conclude(*batch.ending, job);
       },
       events);
-  if (batch.ending && WasCrowdedOut(*batch.ending, job_)) {
-    // It keeps its place meanwhile, or it would start again at once.
-    std::unique_lock lock(mutex_);
-    interrupt_.wait_for(lock, kBetweenRetries * job_.starts(), [this] { return interrupted_; });
-  }
+  if (batch.ending && WasCrowdedOut(*batch.ending, job_)) rest_ = kBetweenRetries * job_.starts();
 }
 
 // A full disk or a locked store may well mend, so it waits for that, until it is interrupted.

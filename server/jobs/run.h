@@ -26,6 +26,9 @@ class JobRun {
   // when the store has the job as running.
   void Run();
 
+  // Once Run has returned: how long to leave a job that is queued again.
+  std::chrono::milliseconds rest() const { return rest_; }
+
   // Makes Run return soon. A job that has not been cancelled or deleted is queued again.
   void Interrupt();
 
@@ -40,6 +43,7 @@ class JobRun {
   void Commit(absl::FunctionRef<void(v1::Job&)> change, std::span<const v1::Event> events = {});
 
   v1::Job job_;  // As it was last stored. Only Run touches it.
+  std::chrono::milliseconds rest_{};
   JobStore& store_;
   Scheduler& scheduler_;
   const JobOptions& options_;

@@ -62,6 +62,16 @@ std::optional<v1::Progress> JobRunner::ProgressOf(const std::string& id) {
   return job == active_.end() ? std::nullopt : job->run->progress();
 }
 
+std::vector<std::string> JobRunner::Waiting() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> ids;
+  for (const Active& job : active_) {
+    const std::optional<v1::Progress> progress = job.run->progress();
+    if (progress && progress->phase() == kQueuedPhase) ids.push_back(job.id);
+  }
+  return ids;
+}
+
 bool JobRunner::busy() {
   const std::scoped_lock lock(mutex_);
   return !std::ranges::all_of(active_, &Active::done);
@@ -113,8 +123,17 @@ bool JobRunner::Recover() {
   return true;
 }
 
+std::vector<std::string> JobRunner::Resting() {
+  const auto now = std::chrono::steady_clock::now();
+  std::erase_if(resting_, [&](const auto& job) { return job.second <= now; });
+  std::vector<std::string> ids;
+  ids.reserve(resting_.size());
+  for (const auto& [id, until] : resting_) ids.push_back(id);
+  return ids;
+}
+
 bool JobRunner::StartNext() {
-  const auto next = store_.Oldest(v1::JOB_STATE_QUEUED);
+  const auto next = store_.Oldest(v1::JOB_STATE_QUEUED, /*except=*/Resting());
   if (!next) return false;
   const uint32_t crashes = next->starts_without_progress();
   const bool alone = crashes > 0 && crashes + 1 >= options_.crashes;
@@ -158,7 +177,9 @@ void JobRunner::Reap() {
   const std::scoped_lock lock(mutex_);
   for (auto job = active_.begin(); job != active_.end();) {
     const auto place = job++;
-    if (place->done) done.splice(done.end(), active_, place);
+    if (!place->done) continue;
+    resting_[place->id] = std::chrono::steady_clock::now() + place->run->rest();
+    done.splice(done.end(), active_, place);
   }
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <list>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "server/jobs/options.h"
 #include "server/jobs/run.h"
@@ -41,6 +44,8 @@ class JobRunner {
   void Drop(const std::string& id);
 
   std::optional<v1::Progress> ProgressOf(const std::string& id);
+  // The jobs that the store has as running, but which still wait for the scheduler.
+  std::vector<std::string> Waiting();
   bool busy();
   bool stopped() const { return stopped_; }
 
@@ -55,6 +60,7 @@ class JobRunner {
 
   void Dispatch();
   bool Recover();
+  std::vector<std::string> Resting();
   bool StartNext();
   void MarkDone(Active& active);
   void Reap();
@@ -62,6 +68,9 @@ class JobRunner {
   JobStore& store_;
   Scheduler& scheduler_;
   const JobOptions options_;
+
+  // Queued jobs that later ones may pass, and until when. Only the dispatcher uses it.
+  std::map<std::string, std::chrono::steady_clock::time_point> resting_;
 
   std::mutex mutex_;
   std::condition_variable wake_;

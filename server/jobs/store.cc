@@ -9,6 +9,7 @@
 #include <random>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "core/base/text.h"
 #include "proto/wire/chunks.h"
 #include "server/answers/summary.h"
@@ -232,7 +233,8 @@ v1::Event JobStore::EventOf(const std::string& id, uint64_t number) {
   });
 }
 
-v1::ListJobsResponse JobStore::List(const v1::ListJobsRequest& request) {
+v1::ListJobsResponse JobStore::List(const v1::ListJobsRequest& request,
+                                    std::span<const std::string> waiting) {
   const uint32_t size =
       request.page_size() == 0 ? kDefaultPageSize : std::min(request.page_size(), kMostPageSize);
   // A token is the number of the first job of its page.
@@ -244,8 +246,10 @@ v1::ListJobsResponse JobStore::List(const v1::ListJobsRequest& request) {
   return Locked([&] {
     v1::ListJobsResponse page;
     auto rows = database_->Prepare(
-        "SELECT number, job FROM jobs WHERE number <= ? AND ? IN (0, state) ORDER BY number DESC",
-        first, static_cast<int>(request.state()));
+        "SELECT number, job FROM jobs WHERE number <= ? AND "
+        "? IN (0, iif(state = ? AND instr(?, id), ?, state)) ORDER BY number DESC",
+        first, static_cast<int>(request.state()), static_cast<int>(v1::JOB_STATE_RUNNING),
+        absl::StrJoin(waiting, " "), static_cast<int>(v1::JOB_STATE_QUEUED));
     for (size_t bytes = 0; rows.executeStep(); bytes += rows.getColumn(1).getBytes()) {
       if (std::cmp_equal(page.jobs_size(), size) || bytes > 2 * wire::kChunkBytes) {
         page.set_next_page_token(rows.getColumn(0).getString());
@@ -257,11 +261,12 @@ v1::ListJobsResponse JobStore::List(const v1::ListJobsRequest& request) {
   });
 }
 
-std::optional<v1::Job> JobStore::Oldest(v1::JobState state) {
+std::optional<v1::Job> JobStore::Oldest(v1::JobState state, std::span<const std::string> except) {
   return Locked([&] {
     std::optional<v1::Job> job;
-    auto row = database_->Prepare("SELECT job FROM jobs WHERE state = ? ORDER BY number LIMIT 1",
-                                  static_cast<int>(state));
+    auto row = database_->Prepare(
+        "SELECT job FROM jobs WHERE state = ? AND NOT instr(?, id) ORDER BY number LIMIT 1",
+        static_cast<int>(state), absl::StrJoin(except, " "));
     if (row.executeStep()) Unseal(row.getColumn(0), job.emplace());
     return job;
   });

@@ -52,8 +52,10 @@ class JobStore {
   v1::Query QueryOf(const std::string& id);
   // They are numbered from 1.
   v1::Event EventOf(const std::string& id, uint64_t number);
-  v1::ListJobsResponse List(const v1::ListJobsRequest& request);
-  std::optional<v1::Job> Oldest(v1::JobState state);
+  // The running jobs that are among `waiting` are kept or left out as if they were queued.
+  v1::ListJobsResponse List(const v1::ListJobsRequest& request,
+                            std::span<const std::string> waiting = {});
+  std::optional<v1::Job> Oldest(v1::JobState state, std::span<const std::string> except = {});
   size_t Count(v1::JobState state);
 
   // Each change rings its job's bell.

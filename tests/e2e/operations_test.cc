@@ -118,6 +118,8 @@ TEST_F(Operations, JobsAreListedCancelledAndDeleted) {
   EXPECT_THAT(Ask({"jobs", "cancel", id}).out, HasSubstr("is cancelled"));
   EXPECT_THAT(Ask({"jobs", "list", "--json"}).out, HasSubstr(R"("state":"JOB_STATE_CANCELLED")"));
   EXPECT_EQ(Ask({"jobs", "list", "--json", "--state", "running"}).out, "");
+  EXPECT_EQ(Ask({"jobs", "list", "--state", "running"}).out, "There are no running jobs.\n");
+  EXPECT_EQ(Ask({"jobs", "list", "--limit", "0"}).out, "");
   EXPECT_EQ(Ask({"jobs", "watch", id}).status, 130);
   EXPECT_EQ(Ask({"jobs", "delete", id}).status, 0);
   EXPECT_EQ(Ask({"jobs", "show", id}).status, 2);

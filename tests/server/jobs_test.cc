@@ -337,21 +337,54 @@ TEST_F(JobsTest, ALastChanceIsTakenAloneAndAnOrderlyStopIsNoCrash) {
   EXPECT_EQ(StateOf(ids[1]), v1::JOB_STATE_RUNNING);
 }
 
-TEST_F(JobsTest, AJobWaitsForMemoryThatOthersHold) {
+// Work that holds a thread, and perhaps all the memory, from when this returns until it is aborted.
+std::shared_ptr<Ticket> Hog(Scheduler& scheduler, bool takes_memory) {
+  const auto holding = std::make_shared<std::atomic<bool>>();
+  auto hog = scheduler.Submit({.work = [=](const Attempt& attempt) -> std::any {
+                                 if (takes_memory)
+                                   attempt.budget.Charge(attempt.budget.memory_left());
+                                 for (*holding = true;;
+                                      std::this_thread::sleep_for(std::chrono::milliseconds(2)))
+                                   attempt.budget.Poll();
+                               },
+                               .on_end = [](const Ending& /*ending*/) {}});
+  Await([&] { return holding->load(); });
+  return hog;
+}
+
+TEST_F(JobsTest, AJobWaitsForMemoryThatOthersHoldAndLetsLaterOnesStart) {
+  options.running = 1;
   Start();
-  std::atomic<bool> holding = false;
-  const auto hog = scheduler.Submit(
-      {.work = [&](const Attempt& attempt) -> std::any {
-         attempt.budget.Charge(attempt.budget.memory_left());
-         for (holding = true;; std::this_thread::sleep_for(std::chrono::milliseconds(2)))
-           attempt.budget.Poll();
-       },
-       .on_end = [](const Ending& /*ending*/) {}});
-  Await([&] { return holding.load(); });
+  const auto hog = Hog(scheduler, /*takes_memory=*/true);
   const std::string id = Submit(kSmall);
+  const std::string later = Submit(kSmall);
   Await([&] { return desk->Get(id).starts() > 1 || StateOf(id) == v1::JOB_STATE_FAILED; });
+  Await([&] { return desk->Get(later).starts() > 0; });
   hog->Abort({v1::ERROR_REASON_CANCELLED, ""});
   EXPECT_EQ(Watch(id).result.solve().score(), "-157");
+}
+
+TEST_F(JobsTest, AJobThatWaitsForAThreadIsShownAsQueued) {
+  Open();
+  const std::string id = Submit(kSmall);
+  std::vector<std::shared_ptr<Ticket>> hogs(scheduler.limits().running);
+  for (auto& hog : hogs) hog = Hog(scheduler, /*takes_memory=*/false);
+  desk->runner().Start();
+  Await([&] { return desk->Get(id).has_progress(); });
+  EXPECT_EQ(StateOf(id), v1::JOB_STATE_QUEUED);
+  for (const v1::JobState state : {v1::JOB_STATE_QUEUED, v1::JOB_STATE_RUNNING}) {
+    v1::ListJobsRequest request;
+    request.set_state(state);
+    EXPECT_EQ(desk->List(request).jobs_size(), state == v1::JOB_STATE_QUEUED ? 1 : 0);
+  }
+  hogs[0]->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(Watch(id).result.solve().score(), "-157");
+}
+
+TEST_F(JobsTest, ASummaryTellsApartJobsThatDifferInMovesOrCondition) {
+  Open();
+  EXPECT_EQ(Ask(kSweep + R"(after: ["1", "2"] sweep {where: "target > 5"})", "").job().summary(),
+            "sweep hundred target=1..100 --after 1,2 --where 'target > 5'");
 }
 
 TEST_F(JobsTest, TwoServersCannotShareAStore) {
