@@ -13,6 +13,7 @@ namespace {
 constexpr size_t kMostFoundBytes = size_t{16} << 20;
 constexpr size_t kPartOverhead = 400;
 constexpr size_t kLeastQueued = 2;
+constexpr std::chrono::seconds kPatienceWithReader{2};
 
 size_t BytesOf(const pb::Part& part) { return part.finding().size() + kPartOverhead; }
 
@@ -164,7 +165,7 @@ pb::Order Ledger::Receive(pb::Part part, Pieces::iterator piece, Clock::time_poi
   // With no room, a worker waits for a reader that is catching up. Otherwise it is sent away, or
   // all might wait for a piece that none is free to take.
   const bool is_full = found_bytes_ >= kMostFoundBytes && span.after != next_;
-  if (is_full && found_.contains(next_) && now - taken_ < options_.ack_wait) {
+  if (is_full && found_.contains(next_) && now - taken_ < kPatienceWithReader) {
     return pb::ORDER_REPEAT;
   }
   rest.after = span.through;

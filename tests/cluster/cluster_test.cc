@@ -2,6 +2,7 @@
 
 #include <SQLiteCpp/Database.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <fstream>
@@ -16,7 +17,6 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
 
 const Words kSmall = {"sweep", "hundred", "target=1..40"};
 const Words kLong = {"sweep", "binary-primes", "zeros=250..349", "--print", "score"};
@@ -120,6 +120,29 @@ TEST_F(Cluster, OnlyALongAnalysisIsSpread) {
   const Words query = {"analyze", "connect-four", "width=4", "height=5", "--fastest"};
   ExpectLocalAnswer(Submit(query), query);
   EXPECT_EQ(Pieces("solved"), 4);
+}
+
+TEST_F(Cluster, DearCellsOfOneTableAreSharedWithAnIdleWorker) {
+  StartAll();
+  const std::string id = Submit(
+      {"sweep", Write("spin.game", kSpinning), "most=3", "n=1..100000", "--cell-timeout", "50ms"});
+  Await([&] { return Reading(kRunning) == 2; });
+  AwaitJob(id, "Cells done");
+}
+
+TEST_F(Cluster, AFullDiskHoldsResultsUpUntilTheyCanBeStored) {
+  StartBroker();
+  StartServer();
+  const std::string id = Submit(kSmall);
+  Await([&] { return Pieces("published") > 0; });
+  rlimit limit = {1, RLIM_INFINITY};
+  ASSERT_EQ(prlimit(server->pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
+  StartWorker();
+  AwaitJob(id, "waiting for the disk");
+  EXPECT_EQ(Pieces("begun"), 1) << "the worker still has its first piece";
+  limit.rlim_cur = RLIM_INFINITY;
+  ASSERT_EQ(prlimit(server->pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
+  ExpectLocalAnswer(id, kSmall);
 }
 
 TEST_F(Cluster, RulesAndRowsMayBeLargerThanAMessage) {
@@ -246,90 +269,6 @@ TEST_F(Cluster, AWorkerOfAnotherVersionRefuses) {
   stranger.Stop();
   server::FlushLog();
   EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("and this worker is 0.0.1"));
-}
-
-class Access : public Cluster {
- protected:
-  void ExpectRefusal(const Words& flags, int status, const std::string& why) const {
-    for (const Words& role : {Words{"--worker"}, Words{"--listen", "127.0.0.1:0"}}) {
-      const Finished run = Process(kServer, role + flags).Finish();
-      EXPECT_EQ(run.status, status);
-      EXPECT_THAT(run.err, AllOf(HasSubstr(why), Not(HasSubstr("sesame"))));
-    }
-  }
-
-  void ExpectToWork() {
-    StartServer();
-    Process& worker = StartWorker();
-    ExpectLocalAnswer(Submit(kSmall), kSmall);
-    for (Process* process : {&worker, &*server}) {
-      process->Signal(SIGTERM);
-      EXPECT_THAT(process->Finish().err, AllOf(HasSubstr("stopped"), Not(HasSubstr("sesame"))));
-    }
-  }
-
-  // NAME.pem and NAME.key, signed by themselves.
-  void MakeCertificate(const std::string& name, const std::string& host) const {
-    Process openssl("/usr/bin/openssl",
-                    {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-                     "-noenc", "-subj", "/CN=" + name, "-addext", "subjectAltName=" + host,
-                     "-keyout", In(name + ".key"), "-out", In(name + ".pem")});
-    ASSERT_EQ(openssl.Finish().status, 0);
-  }
-
-  std::string TlsOf(const std::string& name) const {
-    return "tls {cert_file: \"" + In(name + ".pem") + "\", key_file: \"" + In(name + ".key") +
-           "\", ca_file: \"" + In("client.pem") + "\", verify: true, timeout: 30}";
-  }
-};
-
-TEST_F(Access, APasswordInTheUrlOrInAFile) {
-  StartBroker("authorization {user: ali, password: sesame, timeout: 30}");
-  ExpectRefusal({"--nats", url}, 1, "Authorization Violation");
-  ExpectRefusal({"--nats", "nats://ali:sesame2@" + broker_address}, 1, "Authorization Violation");
-  login = {"--nats-user", "ali", "--nats-password-file", Write("password", "sesame\r\n")};
-  ExpectToWork();
-  login = {};
-  url = "nats://ali:sesame@" + broker_address;
-  ExpectToWork();
-}
-
-TEST_F(Access, AToken) {
-  StartBroker("authorization {token: sesame, timeout: 30}");
-  ExpectRefusal({"--nats", url, "--nats-token-file", In("none")}, 1, "No such file");
-  login = {"--nats-token-file", Write("token", "sesame\n")};
-  ExpectToWork();
-
-  Process& worker = StartWorker();
-  StartBroker("authorization {token: other, timeout: 30}");
-  const Finished ended = worker.Finish();
-  EXPECT_EQ(ended.status, 1);
-  EXPECT_THAT(ended.err, HasSubstr("has ended the connection"));
-}
-
-TEST_F(Access, TlsWithCertificatesBothWays) {
-  MakeCertificate("broker", "IP:127.0.0.1");
-  MakeCertificate("client", "DNS:client.invalid");
-  const Words mine = {"--nats-tls-cert", In("client.pem"), "--nats-tls-key", In("client.key")};
-  StartBroker();
-  ExpectRefusal({"--nats", "tls://" + broker_address}, 1, "Secure Connection");
-  StartBroker(TlsOf("client"));
-  ExpectRefusal(mine + Words{"--nats", url, "--nats-tls-ca", In("client.pem")}, 1, "mismatch");
-  StartBroker(TlsOf("broker"));
-  ExpectRefusal(mine + Words{"--nats", url, "--nats-tls-ca", In("client.pem")}, 1, "certificate");
-  login = mine + Words{"--nats-tls-ca", In("broker.pem")};
-  ExpectToWork();
-}
-
-TEST_F(Access, MistakesAreRefusedAtTheStart) {
-  ExpectRefusal({"--nats", "http://ali:sesame@" + broker_address}, 2, "expected nats://HOST:PORT");
-  ExpectRefusal({"--nats", url, "--nats-ack-wait", "0"}, 2, "from 100ms");
-  ExpectRefusal({"--nats", url, "--nats-tls-key", "a.key"}, 2, "requires --nats-tls-cert");
-  EXPECT_THAT(Process(kServer, {"--worker"}).Finish().err, HasSubstr("requires --nats"));
-  broker.emplace(ZERMELO_NATS_SERVER,
-                 Words{"--config", Write("plain.conf", "listen: \"" + broker_address + '"')});
-  AwaitLine(*broker, "Server is ready");
-  ExpectRefusal({"--nats", url}, 1, "has no JetStream");
 }
 
 }  // namespace

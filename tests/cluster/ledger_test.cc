@@ -142,7 +142,7 @@ TEST_F(LedgerTest, WhatIsHeldForASlowPieceOrReaderIsBounded) {
   EXPECT_FALSE(Cut(1));
   EXPECT_EQ(Send(first, 1, 0, 1), pb::ORDER_GO_ON);
   EXPECT_EQ(Send(second, 2, 3, 4), pb::ORDER_REPEAT) << "the reader may soon make room";
-  now += 2 * options.ack_wait;
+  now += std::chrono::minutes(1);
   EXPECT_EQ(Send(second, 2, 3, 4), pb::ORDER_STOP) << "it has not";
   EXPECT_TRUE(ledger->Take(now));
   Leave(first, 1);
