@@ -26,6 +26,7 @@ constexpr int64_t kCallMilliseconds = 2000;
 constexpr int64_t kReconnectMilliseconds = 200;
 constexpr int64_t kPingMilliseconds = 5000;
 constexpr int64_t kMostWorkers = 100'000;
+constexpr jsErrCode kNoCode = JSBadRequestErr;  // It has no zero, and this is never looked for.
 // Clears away what dead servers left. A live one publishes again what it still wants.
 constexpr std::chrono::hours kItemLife{1};
 
@@ -180,7 +181,7 @@ struct Broker::Parts {
     jet_stream.reset(made);
     if (!IsConnected()) return;
     jsAccountInfo* account = nullptr;
-    jsErrCode code{};
+    jsErrCode code = kNoCode;
     const natsStatus status = js_GetAccountInfo(&account, made, nullptr, &code);
     jsAccountInfo_Destroy(account);
     if (status == NATS_NO_RESPONDERS || code == JSNotEnabledErr ||
@@ -248,7 +249,7 @@ void Broker::DeclareQueue(milliseconds ack_wait) {
   stream.Retention = js_WorkQueuePolicy;
   stream.Storage = js_MemoryStorage;  // Servers know what it should hold.
   stream.MaxAge = nanoseconds(kItemLife).count();
-  jsErrCode code{};
+  jsErrCode code = kNoCode;
   const natsStatus status = js_AddStream(nullptr, parts_->JetStream(), &stream, nullptr, &code);
   // An operator may have made it, to choose its storage or its replicas.
   if (code != JSStreamNameExistErr) Check(status, "make the broker's stream");

@@ -103,7 +103,7 @@ void Worker::Work() {
     try {
       if (const std::optional<Broker::Message> item = broker_.Dequeue(kLongestPull)) {
         busy_ = true;
-        Take(*item);
+        draining_.stop_requested() ? item->Return() : Take(*item);
         busy_ = false;
         worked = Clock::now();
       }
@@ -121,9 +121,9 @@ void Worker::Work() {
 // An item may be acknowledged whenever it is in doubt: a server that wants it publishes it again.
 void Worker::Take(const Broker::Message& item) {
   pb::Notice notice;
-  if (draining_.stop_requested()) return item.Return();
   if (!Parse(item.data(), notice) || !notice.server().starts_with(kServerSubjects)) {
-    return item.Ack();
+    item.Ack();
+    return;
   }
   Errand errand(broker_, item, notice, draining_.get_token(), stopping_.get_token());
   const pb::Reply reply = errand.Begin(name_, options_.version);
@@ -134,16 +134,21 @@ void Worker::Take(const Broker::Message& item) {
                                  reply.version(), options_.version)}});
     busy_ = false;
     Pause(std::chrono::milliseconds(reply.ack_wait_ms()), draining_.get_token());
-    return;
+  } else if (reply.order() == pb::ORDER_GO_ON) {
+    Solve(item, notice.question(), FromSpan(reply.span()), errand);
+  } else {
+    item.Ack();
   }
-  if (reply.order() != pb::ORDER_GO_ON) return item.Ack();
+}
 
+void Worker::Solve(const Broker::Message& item, uint64_t question, const Piece& piece,
+                   Errand& errand) {
   const Clock::time_point start = Clock::now();
   std::unique_ptr<Bench> bench;
   pb::Leave leave;
   try {
-    bench = BenchFor(notice.question(), errand);
-    *leave.mutable_cost() = ToCost(bench->Solve(FromSpan(reply.span()), errand));
+    bench = BenchFor(question, errand);
+    *leave.mutable_cost() = ToCost(bench->Solve(piece, errand));
   } catch (const std::exception& error) {
     if (!errand.dismissed().stop_requested()) leave.set_fault(wire::ValidUtf8(error.what()));
   }

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/base/memory_pool.h"
+#include "core/query/piece.h"
 #include "server/cluster/broker.h"
 #include "server/cluster/options.h"
 #include "server/scheduling/limits.h"
@@ -38,6 +39,7 @@ class Worker {
 
   void Work();
   void Take(const Broker::Message& item);
+  void Solve(const Broker::Message& item, uint64_t question, const Piece& piece, Errand& errand);
   std::unique_ptr<Bench> BenchFor(uint64_t question, Errand& errand);
   void Keep(std::unique_ptr<Bench> bench);
   bool DropOldestBench();

@@ -18,7 +18,7 @@ const Words kSmall = {"sweep", "hundred", "target=1..40"};
 
 class Access : public Cluster {
  protected:
-  void ExpectRefusal(const Words& flags, int status, const std::string& why) const {
+  static void ExpectRefusal(const Words& flags, int status, const std::string& why) {
     for (const Words& role : {Words{"--worker"}, Words{"--listen", "127.0.0.1:0"}}) {
       const Finished run = Process(kServer, role + flags).Finish();
       EXPECT_EQ(run.status, status);

@@ -108,15 +108,15 @@ TEST_F(Cluster, CallsAndJobsSayWhatOneMachineWould) {
 }
 
 TEST_F(Cluster, OnlyALongAnalysisIsSpread) {
-  StartBroker();
-  StartServer();
-  EXPECT_EQ(Ask({"analyze", "tic-tac-toe"}).status, 0);
+  StartAll();
+  EXPECT_EQ(Ask({"analyze", "can-i-win"}).status, 0);
   EXPECT_EQ(Pieces("published"), 0);
+  const std::string json = Ask({"analyze", "binary-primes", "--json"}).out;
+  const double seconds = std::stod(json.substr(json.find(':', json.rfind("\"seconds\"")) + 1));
+  EXPECT_TRUE(Pieces("published") == 0 || seconds >= 1);  // As it may be on a loaded machine.
 
-  // It is too large for this server, so it is long on any machine.
+  // This is too large for the server, so it is long on any machine.
   StartServer({"--memory", "200K"});
-  StartWorker();
-  StartWorker();
   const Words query = {"analyze", "connect-four", "width=4", "height=5", "--fastest"};
   ExpectLocalAnswer(Submit(query), query);
   EXPECT_EQ(Pieces("solved"), 4);
@@ -180,7 +180,7 @@ TEST_F(Cluster, ALongPieceReportsItsProgressAndIsStoppedByCancelling) {
   const std::string id = Submit({"sweep", "binary-primes", "zeros=5000..5000", "--print", "games"});
   Await([&] {
     return testing::Value(Ask({"jobs", "show", id, "--json"}).out,
-                          testing::ContainsRegex("\"positions\":\"?[1-9]"));
+                          testing::ContainsRegex(R"("positions":"?[1-9])"));
   });
   EXPECT_EQ(Ask({"jobs", "cancel", id}).status, 0);
   AwaitLine(worker, R"("message":"stopped")");

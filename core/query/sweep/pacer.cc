@@ -18,7 +18,8 @@ bool Pacer::Weigh(const Cursor& cursor) {
     timed_from_.reset();
     return !others_idle || family_ <= threads_;
   }
-  return !GainsLittleFromTheTable() || !(starts_run || threads_ == 1);
+  const bool may_stop = starts_run || threads_ == 1;
+  return !GainsLittleFromTheTable() || !may_stop;
 }
 
 bool Pacer::GainsLittleFromTheTable() {
