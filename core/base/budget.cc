@@ -42,6 +42,7 @@ void Budget::Require(double bytes, std::string_view what) const {
 }
 
 void Budget::NoteProbablePrime() {
+  if (probable_primes() && question_->probable_primes()) return;  // Every poll reads this memory.
   probable_primes_.store(true, std::memory_order_relaxed);
   question_->probable_primes_.store(true, std::memory_order_relaxed);
 }

@@ -8,12 +8,39 @@ namespace zermelo {
 namespace {
 
 TEST(Primes, AgreeWithTrialDivision) {
-  for (uint64_t n = 0; n < 20'000; ++n) {
+  for (uint64_t n = 0; n < 100'000; ++n) {
     bool is_prime = n >= 2;
     for (uint64_t d = 2; d * d <= n; ++d) is_prime = is_prime && n % d != 0;
     ASSERT_EQ(IsPrime(n), is_prime) << n;
   }
   EXPECT_FALSE(IsPrime(3825123056546413051));  // A strong pseudoprime to the first nine primes.
+}
+
+TEST(Primes, AgreeWithGmpAtEverySize) {
+  Budget budget;
+  PrimeTester tester(budget);
+  gmp_randclass random(gmp_randinit_default);
+  const auto check = [&](const mpz_class& n) {
+    ASSERT_EQ(tester.IsPrime(n), mpz_probab_prime_p(n.get_mpz_t(), 30) != 0) << n.get_str();
+  };
+  for (int bits = 16; bits <= 330; ++bits) {
+    const mpz_class power = mpz_class(1) << bits;
+    const mpz_class start = power + random.get_z_bits(bits);
+    for (int i = 0; i < 60; ++i) check(start + i);
+    for (int i = bits % 64 == 0 ? -400 : -1; i <= (bits % 64 == 0 ? 400 : 1); ++i) check(power + i);
+    mpz_class prime;
+    mpz_nextprime(prime.get_mpz_t(), start.get_mpz_t());
+    check(prime);
+    check(prime * prime);
+  }
+}
+
+// Each is a strong pseudoprime to base 2 with no small factor, as are Mersenne's composites above.
+TEST(Primes, AreNotTheNumbersThatPassHalfOfTheTest) {
+  for (const uint64_t n : {1093UL * 1093, 3511UL * 3511, 1373653UL, 25326001UL, 2152302898747UL,
+                           3474749660383UL, 341550071728321UL}) {
+    EXPECT_FALSE(IsPrime(n)) << n;
+  }
 }
 
 TEST(Primes, AreOnlyProbableAboveAWord) {
