@@ -24,7 +24,9 @@ class Array {
     pages_.GrowTo(size * sizeof(T));
   }
 
+  Budget& budget() const { return pages_.budget(); }
   size_t size() const { return size_; }
+  size_t capacity() const { return pages_.size() / sizeof(T); }
   bool empty() const { return size_ == 0; }
   T* begin() { return static_cast<T*>(pages_.data()); }
   const T* begin() const { return static_cast<const T*>(pages_.data()); }
@@ -47,7 +49,9 @@ class Array {
   // `items` must lie outside this array.
   void Append(std::span<const T> items) {
     MakeRoom(items.size());
-    for (const T& item : items) begin()[size_++] = item;
+    T* next = end();
+    size_ += items.size();
+    for (const T& item : items) *next++ = item;
   }
   void Extend(size_t size, T filler) {
     while (size_ < size) push_back(filler);
@@ -57,6 +61,7 @@ class Array {
     pages_.GrowTo(size * sizeof(T));
     size_ = size;
   }
+  // `size` is at most the capacity.
   void Truncate(size_t size) { size_ = size; }
 
  private:

@@ -13,6 +13,10 @@ namespace {
 constexpr size_t kLeastMapped = size_t{256} << 10;
 constexpr size_t kHugePage = size_t{2} << 20;
 
+// Every question makes a few dozen tiny arrays, and each cell of a sweep some more. Charging them
+// would cost more than they do.
+size_t Charged(size_t bytes) { return bytes > 256 ? bytes : 0; }
+
 bool IsMapped(size_t bytes) { return bytes >= kLeastMapped; }
 
 void Free(void* data, size_t bytes) {
@@ -41,7 +45,7 @@ void* Remap(void* data, size_t old_bytes, size_t bytes) {
 Pages::~Pages() {
   if (size_ == 0) return;
   Free(data_, size_);
-  budget_->Release(size_);
+  if (Charged(size_) > 0) budget_->Release(size_);
 }
 
 void Pages::GrowTo(size_t bytes) {
@@ -49,10 +53,11 @@ void Pages::GrowTo(size_t bytes) {
   // The kernel aligns a mapping to huge pages only if its size is a multiple of them.
   const bool huge = bytes >= 4 * kHugePage;
   if (huge) bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
-  budget_->Charge(bytes - size_);
+  const size_t more = Charged(bytes) - Charged(size_);
+  if (more > 0) budget_->Charge(more);
   void* grown = Remap(data_, size_, bytes);
   if (grown == MAP_FAILED) {
-    budget_->Release(bytes - size_);
+    budget_->Release(more);
     throw Error(Reason::kOutOfMemory, "the machine ran out of memory, so the answer is unknown");
   }
   if (huge) madvise(grown, bytes, MADV_HUGEPAGE);

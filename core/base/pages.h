@@ -22,6 +22,7 @@ class Pages {
   // Keeps the contents, though they may move. Nothing changes if it throws.
   void GrowTo(size_t bytes);
 
+  Budget& budget() const { return *budget_; }
   void* data() const { return data_; }
   size_t size() const { return size_; }
 

@@ -1,56 +1,70 @@
 #include "core/base/word_index.h"
 
-#include <algorithm>
-#include <array>
-#include <bit>
+#include <atomic>
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 
 namespace zermelo {
 namespace {
 
-constexpr size_t kFirstSlots = 16;
-constexpr size_t kMostSlots = UINT32_MAX;
-
-uint32_t IdMaskFor(size_t slots) { return static_cast<uint32_t>(std::bit_ceil(slots) - 1); }
+constexpr size_t kMostKeys = 3'000'000'000;
+constexpr size_t kMostKeysPerBucket = 10;   // On average.
+constexpr size_t kShare = size_t{1} << 18;  // Of the buckets or the keys, for one thread at a time.
 
 }  // namespace
 
 WordIndex::WordIndex(size_t width, Budget& budget)
-    : width_(width),
-      id_mask_(IdMaskFor(kFirstSlots)),
-      slots_(budget, kFirstSlots),
-      words_(budget),
-      starts_(budget, width == 0 ? 1 : 0) {}
+    : width_(width), buckets_(budget, 2), words_(budget), starts_(budget, width == 0 ? 1 : 0) {}
 
-WordIndex::Id WordIndex::Insert(Words key, uint64_t hash, size_t place) {
-  if (size_ >= slots_.size() / 4 * 3) {
-    Grow();
-    place = SlotOf(key, hash);
+WordIndex::Id WordIndex::Insert(Words key, uint64_t hash) {
+  if (size_ == kMostKeys) {
+    throw Error(Reason::kLimitPassed, "a table holds at most 3 billion positions");
   }
+  if (size_ >= buckets_.size() * kMostKeysPerBucket) Grow();
   if (width_ == 0) starts_.MakeRoom(1);
   words_.Append(key);
   if (width_ == 0) starts_.push_back(words_.size());
-  slots_[place] = SlotFor(hash, size_);
+  Place</*kIsShared=*/false>(hash, size_);
   return size_++;
 }
 
-// The slots are filled again from the keys, so the old ones are never held beside the new.
-void WordIndex::Grow() {
-  if (slots_.size() == kMostSlots) {
-    throw Error(Reason::kLimitPassed, "a table holds at most 3 billion positions");
+template <bool kIsShared>
+void WordIndex::Place(uint64_t hash, Id id) {
+  for (size_t place = Home(hash);; place = After(place)) {
+    Bucket& bucket = buckets_[place];
+    const uint32_t rank =
+        kIsShared ? std::atomic_ref(bucket.arrivals).fetch_add(1, std::memory_order_relaxed)
+                  : bucket.arrivals++;
+    if (rank >= Bucket::kSize) continue;
+    bucket.tags[rank] = TagOf(hash);
+    bucket.ids[rank] = id;
+    return;
   }
-  slots_.Resize(std::min(kMostSlots, slots_.size() * 7 / 4));
-  std::ranges::fill(slots_, 0);
-  id_mask_ = IdMaskFor(slots_.size());
-  std::array<uint64_t, 32> hashes{};  // Those whose slots are on their way from memory.
-  for (size_t next = 0; next < size_ + hashes.size(); ++next) {
+}
+
+// The buckets are filled again from the keys, so the old ones are never held beside the new.
+void WordIndex::Grow() {
+  buckets_.Resize(buckets_.size() * 7 / 4);
+  const auto in_shares = [&](size_t count, auto work) {
+    ParallelFor(buckets_.budget().threads(), (count + kShare - 1) / kShare,
+                [&](int /*worker*/, size_t share) {
+                  work(share * kShare, std::min(count, (share + 1) * kShare));
+                });
+  };
+  in_shares(buckets_.size(), [&](size_t first, size_t end) {
+    std::fill(buckets_.begin() + first, buckets_.begin() + end, Bucket{});
+  });
+  in_shares(size_, [&](size_t first, size_t end) { Refill(first, end); });
+}
+
+void WordIndex::Refill(size_t first, size_t end) {
+  std::array<uint64_t, 32> hashes{};  // Those whose buckets are on their way from memory.
+  for (size_t next = first; next < end + hashes.size(); ++next) {
     uint64_t& hash = hashes[next % hashes.size()];
-    if (next >= hashes.size()) {
-      slots_[Probe(hash, [](Id /*id*/) { return false; })] =
-          SlotFor(hash, static_cast<Id>(next - hashes.size()));
-    }
-    if (next < size_) PrefetchSlot(hash = Hash((*this)[static_cast<Id>(next)]));
+    if (next >= first + hashes.size())
+      Place</*kIsShared=*/true>(hash, static_cast<Id>(next - hashes.size()));
+    if (next < end) PrefetchBucket(hash = Hash((*this)[static_cast<Id>(next)]));
   }
 }
 

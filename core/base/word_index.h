@@ -1,7 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 
@@ -43,26 +47,34 @@ class WordIndex {
     return hash * kMultiplier;
   }
 
-  // These start loading what a look-up will need: its slot and, a little later, the likely key.
-  void PrefetchSlot(uint64_t hash) const { __builtin_prefetch(&slots_[Home(hash)]); }
+  // These start loading what a look-up will need: its bucket and, a little later, the likely key or
+  // else the bucket that it overflows into.
+  void PrefetchBucket(uint64_t hash) const { __builtin_prefetch(&buckets_[Home(hash)]); }
   void PrefetchKey(uint64_t hash) const {
-    const uint32_t slot = slots_[Probe(hash, [](Id /*id*/) { return true; })];
-    if (slot == 0) return;
-    width_ != 0 ? __builtin_prefetch(&words_[IdIn(slot) * width_])
-                : __builtin_prefetch(&starts_[IdIn(slot)]);
+    const Bucket* bucket = &buckets_[Home(hash)];
+    const uint32_t matches = bucket->Matching(TagOf(hash));
+    const Id id =
+        bucket->ids[std::countr_zero(matches | 1U << (Bucket::kSize - 1))] & -Id{matches != 0};
+    __builtin_prefetch(width_ != 0 ? words_.begin() + id * width_ : starts_.begin() + id);
+    __builtin_prefetch(bucket + (bucket->arrivals > Bucket::kSize ? 1 : 0));
   }
 
   std::optional<Id> Find(Words key) const { return Find(key, Hash(key)); }
-  std::optional<Id> Find(Words key, uint64_t hash) const {
-    const uint32_t slot = slots_[SlotOf(key, hash)];
-    return slot == 0 ? std::nullopt : std::optional(IdIn(slot));
+  [[gnu::always_inline]] std::optional<Id> Find(Words key, uint64_t hash) const {
+    for (size_t place = Home(hash);; place = After(place)) {
+      const Bucket& bucket = buckets_[place];
+      for (uint32_t matches = bucket.Matching(TagOf(hash)); matches != 0; matches &= matches - 1) {
+        const Id id = bucket.ids[std::countr_zero(matches)];
+        if (SameWords((*this)[id], key)) return id;
+      }
+      if (bucket.arrivals <= Bucket::kSize) return std::nullopt;
+    }
   }
 
   Added Add(Words key) { return Add(key, Hash(key)); }
-  Added Add(Words key, uint64_t hash) {
-    const size_t place = SlotOf(key, hash);
-    if (slots_[place] != 0) return {IdIn(slots_[place]), false};
-    return {Insert(key, hash, place), true};
+  [[gnu::always_inline]] Added Add(Words key, uint64_t hash) {
+    if (const std::optional<Id> id = Find(key, hash)) return {*id, false};
+    return {Insert(key, hash), true};
   }
 
   // Valid until the next addition.
@@ -76,32 +88,45 @@ class WordIndex {
   static constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
   static constexpr uint64_t kSalt = 0x2545f4914f6cdd1d;
 
-  size_t Home(uint64_t hash) const { return (hash >> 32) * slots_.size() >> 32; }
-  Id IdIn(uint32_t slot) const { return (slot & id_mask_) - 1; }
-  uint32_t SlotFor(uint64_t hash, Id id) const {
-    return (static_cast<uint32_t>(hash) & ~id_mask_) | (id + 1);
-  }
+  // One cache line, which is searched without a branch.
+  struct Bucket {
+    static constexpr uint32_t kSize = 12;
 
-  // The first slot that is empty, or has this hash's bits and passes `test`.
-  template <typename Test>
-  size_t Probe(uint64_t hash, Test test) const {
-    for (size_t place = Home(hash);; place = place + 1 == slots_.size() ? 0 : place + 1) {
-      const uint32_t slot = slots_[place];
-      if (slot == 0) return place;
-      if ((slot ^ static_cast<uint32_t>(hash)) <= id_mask_ && test(IdIn(slot))) return place;
+    // A bit for each place that has this tag.
+    uint32_t Matching(uint8_t tag) const {
+      uint64_t first = 0;
+      uint32_t rest = 0;
+      std::memcpy(&first, tags.data(), sizeof(first));
+      std::memcpy(&rest, tags.data() + sizeof(first), sizeof(rest));
+      return BytesEqualTo(tag, first) | BytesEqualTo(tag, rest) << 8;
     }
+    static uint32_t BytesEqualTo(uint8_t tag, uint64_t bytes) {
+      constexpr uint64_t kLowBits = 0x7f7f7f7f7f7f7f7f;
+      const uint64_t unlike = bytes ^ 0x0101010101010101 * uint64_t{tag};
+      const uint64_t top_bits = ~(((unlike & kLowBits) + kLowBits) | unlike | kLowBits);
+      return static_cast<uint32_t>(top_bits * 0x0002040810204081 >> 56);
+    }
+
+    std::array<uint8_t, kSize> tags;  // Of the hash, and 0 for a place that is free.
+    uint32_t arrivals;                // Those beyond kSize went on to the next bucket.
+    std::array<Id, kSize> ids;
+  };
+
+  static uint8_t TagOf(uint64_t hash) {
+    return std::max<uint8_t>(static_cast<uint8_t>(hash >> 24), 1);
   }
-  size_t SlotOf(Words key, uint64_t hash) const {
-    return Probe(hash, [&](Id id) { return SameWords((*this)[id], key); });
-  }
-  Id Insert(Words key, uint64_t hash, size_t place);
+  size_t Home(uint64_t hash) const { return (hash >> 32) * buckets_.size() >> 32; }
+  size_t After(size_t place) const { return place + 1 == buckets_.size() ? 0 : place + 1; }
+
+  Id Insert(Words key, uint64_t hash);
+  template <bool kIsShared>
+  void Place(uint64_t hash, Id id);
   void Grow();
+  void Refill(size_t first, size_t end);
 
   size_t width_;
   Id size_ = 0;
-  // A slot is 0 or  | as many bits of the hash as there is room for | id + 1 |
-  uint32_t id_mask_;
-  Array<uint32_t> slots_;
+  Array<Bucket> buckets_;
   Array<uint64_t> words_;
   Array<size_t> starts_;  // Where each key begins in words_, if widths vary.
 };

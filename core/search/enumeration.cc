@@ -18,6 +18,8 @@ namespace {
 
 using Id = StateSpace::Id;
 
+constexpr size_t kLargePly = size_t{1} << 20;
+
 class Enumeration {
  public:
   Enumeration(const Game& game, PositionView root, Integer margin, const CensusOptions& options,
@@ -59,6 +61,10 @@ class Enumeration {
       by_ply.push_back(now->positions());
       if (options_.depth && by_ply.size() > *options_.depth) break;
       const Id known = space_.size();
+      // Once the game narrows, the memory of its widest plies is better given back.
+      if (next->size() > std::max(now->size(), kLargePly) && !survey_) {
+        next = std::make_unique<Ply>(traits_.scored, budget_);
+      }
       next->Reset(known);
       space_.Explore(
           now->size(), [&](size_t arrival) { return now->id(arrival); },
@@ -83,7 +89,7 @@ class Enumeration {
       const Integer ways = now.ways(arrival);
       const auto with = [&](const Integer& points) {
         if (points.sign() == 0) return now.margin(arrival);
-        const bool second_moves = TurnOf(space_[now.id(arrival)]) == 1;
+        const bool second_moves = TurnOf(batch.key(arrival - batch.first)) == 1;
         return second_moves ? now.margin(arrival) - points : now.margin(arrival) + points;
       };
       tree_.nodes += ways;
@@ -92,7 +98,7 @@ class Enumeration {
         CountEnding(ways, root_margin_ + with(*item.outcome));
       }
       for (size_t i = item.begin; i < item.end; ++i) {
-        next.Add(batch.targets[i], with(batch.moves.points(i)), ways);
+        next.Add(batch.targets[i], traits_.scored ? with(batch.moves.points(i)) : 0, ways);
       }
       ++arrival;
     }

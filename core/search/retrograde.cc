@@ -27,12 +27,6 @@ struct Node {
 struct Graph {
   Graph(size_t key_words, Budget& budget) : index(key_words, budget), nodes(budget) {}
 
-  Id Add(PositionView key, uint64_t hash) {
-    const auto [id, is_new] = index.Add(key, hash);
-    if (is_new) nodes.push_back({});
-    return id;
-  }
-
   WordIndex index;
   Array<Node> nodes;
 };
@@ -50,19 +44,19 @@ class Analysis {
 
   void Run(PositionView key, BulkExpander& bulk) {
     WordIndex& index = graph_.index;
-    graph_.Add(key, WordIndex::Hash(key));
+    index.Add(key);
     for (Id first = root_, end = index.size(); first < end;
          first = std::exchange(end, index.size())) {
       const auto id_at = [&](size_t place) { return static_cast<Id>(first + place); };
-      const auto link = [&](Expansions& batch) {
-        batch.Number(index,
-                     [&](PositionView target, uint64_t hash) { return graph_.Add(target, hash); });
+      const auto link = [&](const Expansions& batch) {
+        graph_.nodes.Extend(batch.numbered, {});
         for (size_t i = 0; i < batch.items.size(); ++i)
           Link(id_at(batch.first + i), batch.items[i], batch);
       };
       Traced(
           [&] {
-            bulk.InOrder(end - first, [&](size_t place) { return index[id_at(place)]; }, link);
+            bulk.InOrder(
+                end - first, [&](size_t place) { return index[id_at(place)]; }, index, link);
           },
           [&] { return TrailTo(std::min(id_at(bulk.failed_at()), end - 1)); });
     }

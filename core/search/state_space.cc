@@ -16,20 +16,13 @@ StateSpace::StateSpace(const Game& game, PositionView root, Budget& budget,
 }
 
 void StateSpace::Explore(size_t count, IdAt id_at, Take take) {
-  const auto number = [&](Expansions& batch) {
-    batch.Number(index_, [&](PositionView key, uint64_t hash) { return index_.Add(key, hash).id; });
-    take(batch);
-  };
-  Traced([&] { bulk_.InOrder(count, [&](size_t place) { return index_[id_at(place)]; }, number); },
+  const auto key_at = [&](size_t place) { return index_[id_at(place)]; };
+  Traced([&] { bulk_.InOrder(count, key_at, index_, take); },
          [&] { return TrailTo(id_at(std::min(bulk_.failed_at(), count - 1))); });
 }
 
 void StateSpace::Revisit(size_t count, IdAt id_at, Take take) {
-  const auto number = [&](Expansions& batch) {
-    batch.Number(index_, [&](PositionView key, uint64_t hash) { return *index_.Find(key, hash); });
-    take(batch);
-  };
-  bulk_.InAnyOrder(count, [&](size_t place) { return index_[id_at(place)]; }, number);
+  bulk_.InAnyOrder(count, [&](size_t place) { return index_[id_at(place)]; }, index_, take);
 }
 
 StateSpace::Survey StateSpace::Complete() {
@@ -41,7 +34,7 @@ StateSpace::Survey StateSpace::Complete() {
         end - first, [&](size_t place) { return static_cast<Id>(first + place); },
         [&](const Expansions& batch) {
           for (const Expansions::Item& item : batch.items) survey.endings += item.outcome ? 1 : 0;
-          entering.Extend(size(), 0);
+          entering.Extend(batch.numbered, 0);
           for (const Id target : batch.targets) ++entering[target];
         });
   }

@@ -24,6 +24,7 @@ class StateSpace {
   StateSpace(const Game& game, PositionView root, Budget& budget, const SearchTuning& tuning);
 
   // Expands a list of positions and gives them to `take` in order, with any new targets numbered.
+  // `take` must not use this object.
   void Explore(size_t count, IdAt id_at, Take take);
   // The same for positions that have been explored, with `take` called from many threads at once.
   void Revisit(size_t count, IdAt id_at, Take take);

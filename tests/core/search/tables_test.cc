@@ -56,6 +56,28 @@ TEST(PositionTable, AgreesWithAMap) {
   }
 }
 
+TEST(WordIndex, AgreesWithAMap) {
+  for (const KeyShape& shape : {KeyShape{0}, {1}, {2}}) {
+    Budget budget;
+    WordIndex index(shape.words, budget);
+    std::map<Position, size_t> model;
+    Random random(shape.words);
+    for (int step = 0; step < 8000; ++step) {
+      const Position key = RandomKey(shape, random);
+      ASSERT_EQ(index.Find(key).has_value(), model.contains(key));
+      ASSERT_EQ(index.Add(key).id, model.try_emplace(key, model.size()).first->second);
+    }
+  }
+}
+
+TEST(WordIndex, GrowsOnSeveralThreads) {
+  constexpr uint64_t kKeys = 350'000;
+  Budget budget({.threads = 3});
+  WordIndex index(1, budget);
+  for (uint64_t key = 0; key < kKeys; ++key) index.Add({&key, 1});
+  for (uint64_t key = 0; key < kKeys; ++key) ASSERT_EQ(index.Find({&key, 1}), key);
+}
+
 // A game of pseudo-random jumps. `fields` decides the shape of its keys.
 std::string Maze(const std::string& fields, bool scored, bool cyclic = false) {
   return "seed = param(0)\nclass State:\n" + fields + R"(
