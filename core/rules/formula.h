@@ -40,8 +40,9 @@ class Formula {
 // Evaluates one Formula again and again. Each thread has its own, which must not outlive `budget`.
 class Evaluator {
  public:
-  // Gives the variable with this index, of its declared type, each time evaluation reaches it.
-  using VariableSource = absl::FunctionRef<Datum(size_t)>;
+  // Gives the variable with this index, of its declared type, each time evaluation reaches it. It
+  // need last only until the next call.
+  using VariableSource = absl::FunctionRef<const Datum&(size_t)>;
   // Gives what the definition's Bind made, or its SumOfParts, if evaluation reaches a top-level
   // name. The game must last until the evaluation ends.
   using GameSource = absl::FunctionRef<const Game&()>;

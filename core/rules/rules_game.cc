@@ -81,9 +81,9 @@ Position RulesGame::Start(const NamedData& fields, int turn, Budget& budget) con
   return CopyOf(words);
 }
 
-std::vector<Word> RulesGame::StartValues(const NamedData& fields, Runtime& runtime) const {
-  std::vector<Word> values;
-  values.reserve(program_.fields.size());
+absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
+                                                    Runtime& runtime) const {
+  absl::InlinedVector<Word, 8> values;
   for (const Field& field : program_.fields) {
     try {
       const auto given = fields.find(field.name);

@@ -55,7 +55,7 @@ class RulesGame final : public Game {
  private:
   class Binder;
 
-  std::vector<Word> StartValues(const NamedData& fields, Runtime& runtime) const;
+  absl::InlinedVector<Word, 8> StartValues(const NamedData& fields, Runtime& runtime) const;
 
   const RulesDefinition& definition_;
   const Program& program_;

@@ -62,6 +62,7 @@ Datum ConvertSetting(const Variable& variable, const Datum& value) {
 Datum EvaluateSetting(const Variable& variable, std::string_view text, const NamedData& names,
                       Budget& budget) {
   if (variable.type == DatumType{Datum::Kind::kText}) return Datum::Text(std::string(text));
+  Datum converted;
   std::vector<Variable> variables;
   std::vector<const Datum*> values;
   for (const auto& [name, value] : names) {
@@ -70,10 +71,12 @@ Datum EvaluateSetting(const Variable& variable, std::string_view text, const Nam
   }
   const Formula formula(variable.name, text, variables, nullptr, budget);
   return ConvertSetting(
-      variable,
-      Evaluator(formula, budget)
-          .Evaluate([&](size_t i) { return ConvertSetting(variables[i], *values[i]); },
-                    []() -> const Game& { throw std::logic_error("a setting has no game"); }));
+      variable, Evaluator(formula, budget)
+                    .Evaluate(
+                        [&](size_t i) -> const Datum& {
+                          return converted = ConvertSetting(variables[i], *values[i]);
+                        },
+                        []() -> const Game& { throw std::logic_error("a setting has no game"); }));
 }
 
 }  // namespace zermelo

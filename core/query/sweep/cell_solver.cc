@@ -40,56 +40,60 @@ void CellSolver::Leave(bool keep_bench) {
 CellSolver::Outcome CellSolver::Attempt() {
   budget_.RestartClock();
   start_.reset();
-  is_walked_ = false;
-  std::ranges::fill(results_, std::nullopt);
+  if (std::exchange(is_walked_, false)) std::ranges::fill(results_, std::nullopt);
   spent_ = {};
   visited_ = 0;
 
-  const auto lookup = [&](size_t variable) { return Lookup(variable); };
+  const auto lookup = [&](size_t variable) -> const Datum& { return Lookup(variable); };
   const auto game = [&]() -> const Game& { return Bench().game(); };
   if (where_ && !where_->Holds(lookup, game)) return {Outcome::Kind::kDropped};
   return {Outcome::Kind::kKept, value_ ? value_->Evaluate(lookup, game) : Datum()};
 }
 
-Datum CellSolver::Lookup(size_t variable) {
+const Datum& CellSolver::Lookup(size_t variable) {
   using Kind = SweepPlan::Source::Kind;
   const auto [kind, index] = plan_.sources[variable];
   if (kind == Kind::kAxis) return cursor_.ValueOf(index);
-  if (kind == Kind::kParameter) return Bench().game().Parameters()[index];
-  if (kind == Kind::kTurn) return Datum::Int(0);
+  if (kind == Kind::kParameter) return looked_up_ = Bench().game().Parameters()[index];
+  if (kind == Kind::kTurn) return looked_up_ = Datum::Int(0);
   if (kind == Kind::kResult) return ResultOf(index);
   std::vector<Datum> fields = Bench().game().Fields(Start());
-  if (index < fields.size()) return std::move(fields[index]);
+  if (index < fields.size()) return looked_up_ = std::move(fields[index]);
   throw Error(Reason::kBadSetting, "the start is a sum of no parts, so it has no fields");
 }
 
-Datum CellSolver::ResultOf(size_t index) {
+const Datum& CellSolver::ResultOf(size_t index) {
   const CellResult& result = plan_.results[index];
   if (result.cost != nullptr) {
     if (std::ranges::none_of(results_, &std::optional<Datum>::has_value)) ResultOf(0);
-    return Datum::Int(
-        result.cost({std::chrono::duration_cast<std::chrono::microseconds>(spent_).count(),
-                     static_cast<int64_t>(visited_)}));
+    return looked_up_ = Datum::Int(
+               result.cost({std::chrono::duration_cast<std::chrono::microseconds>(spent_).count(),
+                            static_cast<int64_t>(visited_)}));
   }
   if (!results_[index]) {
     Walk& walk = Walked();
-    const auto began = std::chrono::steady_clock::now();
+    const auto began = Now();
     const uint64_t visited_before = budget_.progress().positions();
     results_[index] = result.solve(Bench(), walk);
-    spent_ += std::chrono::steady_clock::now() - began;
+    spent_ += Now() - began;
     visited_ += budget_.progress().positions() - visited_before;
   }
   return *results_[index];
 }
 
+// Reading the clock would be a good part of a quick cell's time.
+std::chrono::steady_clock::time_point CellSolver::Now() const {
+  return plan_.uses_costs ? std::chrono::steady_clock::now()
+                          : std::chrono::steady_clock::time_point();
+}
+
 Workbench& CellSolver::Bench() {
-  if (!place_) place_.emplace(workshop_, cursor_.ValuesOf(Role::kParameter), alone_, budget_);
+  if (!place_) place_.emplace(workshop_, cursor_.Parameters(), alone_, budget_);
   return place_->bench();
 }
 
 const Position& CellSolver::Start() {
-  if (!start_)
-    start_ = Bench().game().Start(cursor_.ValuesOf(Role::kField), cursor_.turn(), budget_);
+  if (!start_) start_ = Bench().game().Start(cursor_.Fields(), cursor_.turn(), budget_);
   return *start_;
 }
 

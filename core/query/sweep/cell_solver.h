@@ -32,8 +32,9 @@ class CellSolver {
 
  private:
   Outcome Attempt();
-  Datum Lookup(size_t variable);
-  Datum ResultOf(size_t index);
+  const Datum& Lookup(size_t variable);
+  const Datum& ResultOf(size_t index);
+  std::chrono::steady_clock::time_point Now() const;
   Workbench& Bench();
   const Position& Start();
   Walk& Walked();
@@ -45,6 +46,7 @@ class CellSolver {
   std::optional<Evaluator> where_;
   std::optional<Evaluator> value_;
 
+  Datum looked_up_;
   bool alone_ = false;
   std::optional<Workshop::Place> place_;
   std::optional<Walk> walk_;

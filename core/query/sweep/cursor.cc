@@ -14,6 +14,8 @@ namespace zermelo {
 Cursor::Cursor(const Grid& grid, Budget& budget, Budget& cell_budget)
     : grid_(grid), budget_(budget), items_(grid.axes().size()), wheels_(grid.ranges().size()) {
   for (const Grid::Axis& axis : grid.axes()) {
+    if (axis.role == Role::kField)
+      field_axes_.emplace_back(values_.size(), &fields_[axis.variable.name]);
     values_.push_back(axis.constant);
     for_ranges_.emplace_back();
     for_cells_.emplace_back();
@@ -110,7 +112,11 @@ void Cursor::Rewind(size_t rank) {
 
 void Cursor::Forget(size_t rank) {
   const size_t range = grid_.ranges()[rank];
-  values_[range].reset();
+  if (values_[range] && values_[range]->kind == Datum::Kind::kInt) {
+    values_[range]->number = wheels_[rank].value();
+  } else {
+    values_[range].reset();
+  }
   for (size_t later = range + 1; later < values_.size(); ++later) {
     if (!grid_.axes()[later].follows[range]) continue;
     values_[later].reset();
@@ -120,7 +126,7 @@ void Cursor::Forget(size_t rank) {
 
 Datum Cursor::Evaluate(size_t axis, size_t formula, Evaluators& evaluators) {
   return evaluators[axis][formula].Evaluate(
-      [&](size_t earlier) { return ValueOf(earlier, evaluators); },
+      [&](size_t earlier) -> const Datum& { return ValueOf(earlier, evaluators); },
       []() -> const Game& { throw std::logic_error("a setting has no game"); });
 }
 
@@ -133,9 +139,8 @@ double Cursor::fraction() const {
   return rest;
 }
 
-const Datum& Cursor::ValueOf(size_t axis, Evaluators& evaluators) {
+const Datum& Cursor::WorkOut(size_t axis, Evaluators& evaluators) {
   std::optional<Datum>& value = values_[axis];
-  if (value) return *value;
   const Grid::Axis& setting = grid_.axes()[axis];
   if (setting.is_range()) {
     const auto rank = std::ranges::find(grid_.ranges(), axis) - grid_.ranges().begin();
@@ -150,12 +155,18 @@ const Datum& Cursor::ValueOf(size_t axis, Evaluators& evaluators) {
   return *value;
 }
 
-NamedData Cursor::ValuesOf(Role role) {
+NamedData Cursor::Parameters() {
   NamedData values;
   for (size_t axis = 0; axis < values_.size(); ++axis) {
-    if (grid_.axes()[axis].role == role) values[grid_.variables()[axis].name] = ValueOf(axis);
+    if (grid_.axes()[axis].role == Role::kParameter)
+      values[grid_.variables()[axis].name] = ValueOf(axis);
   }
   return values;
+}
+
+const NamedData& Cursor::Fields() {
+  for (const auto& [axis, field] : field_axes_) *field = ValueOf(axis);
+  return fields_;
 }
 
 int Cursor::turn() {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/query/piece.h"
@@ -44,7 +45,8 @@ class Cursor {
 
   // Is worked out only when it is asked for.
   const Datum& ValueOf(size_t axis) { return ValueOf(axis, for_cells_); }
-  NamedData ValuesOf(Role role);
+  NamedData Parameters();
+  const NamedData& Fields();
   int turn();
 
   // The value of each range.
@@ -69,7 +71,10 @@ class Cursor {
   bool Turn(size_t ranges);
   void Rewind(size_t rank);
   void Forget(size_t rank);
-  const Datum& ValueOf(size_t axis, Evaluators& evaluators);
+  const Datum& ValueOf(size_t axis, Evaluators& evaluators) {
+    return values_[axis] ? *values_[axis] : WorkOut(axis, evaluators);
+  }
+  const Datum& WorkOut(size_t axis, Evaluators& evaluators);
   Datum Evaluate(size_t axis, size_t formula, Evaluators& evaluators);
 
   const Grid& grid_;
@@ -79,7 +84,9 @@ class Cursor {
   std::vector<std::optional<Datum>> values_;
   std::vector<size_t> items_;  // In each of values_, or 0.
   std::vector<Wheel> wheels_;  // For each range.
-  size_t set_ = 0;             // How many wheels show a value.
+  NamedData fields_;
+  std::vector<std::pair<size_t, Datum*>> field_axes_;  // Each with its place in fields_.
+  size_t set_ = 0;                                     // How many wheels show a value.
   uint64_t run_ = 0;
   uint64_t family_ = 0;
   bool ended_ = false;

@@ -57,7 +57,14 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
     throw Error(Reason::kBadSetting, fmt::format("--sum adds up numbers, but {} is {}", value_text,
                                                  value->type().ToString()));
   }
+  uses_costs = std::ranges::any_of(results, [&](const CellResult& result) {
+    return result.cost != nullptr && Uses(result.name);
+  });
   RefuseUnusedNames();
+}
+
+bool SweepPlan::Uses(std::string_view name) const {
+  return (where && where->Uses(name)) || (value && value->Uses(name));
 }
 
 std::string SweepPlan::Format(const Datum& shown) const {
@@ -93,8 +100,8 @@ std::vector<Variable> SweepPlan::Declare() {
 void SweepPlan::RefuseUnusedNames() const {
   for (size_t axis = 0; axis < grid.axes().size(); ++axis) {
     const std::string& name = grid.variables()[axis].name;
-    const bool is_used = grid.axes()[axis].role != Role::kUnknown || grid.IsUsed(axis) ||
-                         (where && where->Uses(name)) || (value && value->Uses(name));
+    const bool is_used =
+        grid.axes()[axis].role != Role::kUnknown || grid.IsUsed(axis) || Uses(name);
     if (!is_used) RefuseName(definition->outline(), name);
   }
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/query/sweep.h"
@@ -39,11 +40,13 @@ struct SweepPlan {
   std::string value_text;
   // The language has no fractions, so `seconds` alone is worked out in microseconds.
   bool is_time = false;
+  bool uses_costs = false;
   std::optional<Formula> where;
   std::optional<Formula> value;  // Absent for a bare count.
 
  private:
   std::vector<Variable> Declare();
+  bool Uses(std::string_view name) const;
   void RefuseUnusedNames() const;
 };
 

@@ -35,11 +35,11 @@ uint64_t Relay::Claim() {
   return head_ + slots_.size() - 1;
 }
 
-bool Relay::Add(uint64_t run, const SweepTally& cell, std::optional<SweepCell> row,
+bool Relay::Add(uint64_t run, const SweepTally& cells, std::optional<SweepCell> row,
                 double fraction) {
   const std::scoped_lock lock(mutex_);
   Slot& slot = SlotOf(run);
-  AddTo(slot.batch.tally, cell);
+  AddTo(slot.batch.tally, cells);
   slot.batch.fraction = fraction;
   if (row) {
     const size_t bytes = BytesOf(*row);
@@ -74,6 +74,7 @@ void Relay::EndSweep(uint64_t run, std::exception_ptr failure) {
 Relay::Batch Relay::Take() {
   std::unique_lock lock(mutex_);
   ready_.wait_for(lock, stop_, kBetweenTakes, [&] { return IsWorthTaking(); });
+  ++takes_;
   Batch whole;
   while (!slots_.empty()) {
     Slot& slot = slots_.front();

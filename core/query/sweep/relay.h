@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -34,12 +35,16 @@ class Relay {
   // The next run that nobody has. Its worker must call Finish or EndSweep.
   uint64_t Claim();
   // Returns whether there is room for more. If not, call AwaitRoom.
-  [[nodiscard]] bool Add(uint64_t run, const SweepTally& cell, std::optional<SweepCell> row,
+  [[nodiscard]] bool Add(uint64_t run, const SweepTally& cells, std::optional<SweepCell> row,
                          double fraction);
   void AwaitRoom(uint64_t run);
   void Finish(uint64_t run);
   // Nothing follows what this run has added.
   void EndSweep(uint64_t run, std::exception_ptr failure);
+
+  // How often the reader has come. A worker may save up cells with no rows while this stays the
+  // same.
+  uint64_t takes() const { return takes_.load(std::memory_order_relaxed); }
 
   // Waits a moment, and gives whatever is next in order, which may be nothing.
   Batch Take();
@@ -63,6 +68,7 @@ class Relay {
   std::deque<Slot> slots_;
   size_t bytes_ = 0;
   bool ended_ = false;
+  std::atomic<uint64_t> takes_ = 0;
 };
 
 // Roughly the memory that it holds.

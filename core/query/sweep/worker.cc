@@ -35,8 +35,10 @@ class Worker {
       }
       const bool is_finished = !has_cell_ || cursor_.run() != run;
       solver_.Leave(!is_finished || crew_.plan.grid.parameters_recur());
+      if (!HandOver(run)) crew_.relay.AwaitRoom(run);
       return is_finished && IsInPiece();
     } catch (const Error& error) {
+      HandOver(run);
       if (error.ran_out() || cursor_.Where().empty()) throw;
       throw Error(error.reason(), fmt::format("at {}: {}", cursor_.Where(), error.what()));
     }
@@ -49,18 +51,26 @@ class Worker {
     using Kind = CellSolver::Outcome::Kind;
     const auto [kind, value] = solver_.Solve();
     const SweepPlan& plan = crew_.plan;
-    SweepTally tally = {.passed = 1,
-                        .count = kind == Kind::kKept ? 1U : 0U,
-                        .unknown = kind == Kind::kUnknown ? 1U : 0U,
-                        .probable_primes = budget_.probable_primes()};
-    if (plan.has_sum) tally.sum = value.number;
+    ++saved_.passed;
+    if (kind == Kind::kKept) ++saved_.count;
+    if (kind == Kind::kUnknown) ++saved_.unknown;
+    if (kind == Kind::kKept && plan.has_sum) saved_.sum += value.number;
     std::optional<SweepCell> row;
     if (plan.has_rows && kind != Kind::kDropped) {
       row = {cursor_.At(), kind == Kind::kKept ? std::optional(plan.Format(value)) : std::nullopt};
     }
-    if (crew_.relay.Add(run, tally, std::move(row), cursor_.fraction())) return;
+    if (!row && crew_.relay.takes() == takes_) return;
+    fraction_ = cursor_.fraction();
+    if (HandOver(run, std::move(row))) return;
     solver_.Leave(true);  // The run that this one waits for may need the workbench.
     crew_.relay.AwaitRoom(run);
+  }
+
+  // Returns whether the relay has room for more.
+  bool HandOver(uint64_t run, std::optional<SweepCell> row = {}) {
+    takes_ = crew_.relay.takes();
+    saved_.probable_primes = budget_.probable_primes();
+    return crew_.relay.Add(run, std::exchange(saved_, {}), std::move(row), fraction_);
   }
 
   const Crew& crew_;
@@ -70,6 +80,9 @@ class Worker {
   CellSolver solver_;
   Pacer pacer_ = crew_.pacer;
   bool has_cell_ = true;
+  SweepTally saved_;  // Not yet handed over.
+  uint64_t takes_ = 0;
+  double fraction_ = 0;
 };
 
 }  // namespace
