@@ -81,6 +81,7 @@ BRANCHES = {
         isqrt(abs($int)) ; comb(abs($int), $small) ; factorial(($int) % 30) ; pow($int, $small)
         pow($int, abs($int), $int) ; pow($int, -1, 101) ; ($int).bit_length() ; ($int).bit_count()
         scaled($int) ; scaled($int, plus=$int) ; scaled(*$pair) ; fibonacci($small)
+        bin($int).count("1") ; sum($set) ; sum($set, $int) ; $str.count("1")
         (first_above($list, $int) or 0) ; sum($bool for i in $ints)"""),
     "small": choices("(($int) % 5)"),
     "index": choices("($int) % 4 - 2"),

@@ -25,6 +25,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"is_prime", Routine::kIsPrime, 1, Kind::kInt, Kind::kBool},
     {"chr", Routine::kChr, 1, Kind::kInt, Kind::kText},
     {"ord", Routine::kOrd, 1, Kind::kText, Kind::kInt},
+    {"_set_sum", Routine::kSetSum, 1, Kind::kSet, Kind::kInt},
     {"_gcd", Routine::kGcd, 2, Kind::kInt, Kind::kInt},
     {"_lcm", Routine::kLcm, 2, Kind::kInt, Kind::kInt},
     {"_pow_mod", Routine::kPowerMod, 3, Kind::kInt, Kind::kInt},
@@ -68,6 +69,8 @@ Operand Lowering::CallBuiltin(const std::string& name, const Node& call) {
     if (const Def* def = Prelude().FindDef(name)) {
       Operands values = Match(*def, ArgumentsOf(call, def), /*is_builtin=*/true);
       if (name == "combinations" || name == "permutations") values[0] = Collect(values[0]);
+      if (name == "sum" && !values[0].stream && values[0].kind() == Kind::kSet)
+        return CallPrelude("_sum_of_set", values);
       return CallDef(*def, std::move(values), /*is_builtin=*/true);
     }
     if (const auto builtin = Builtins().find(name); builtin != Builtins().end()) {

@@ -82,12 +82,24 @@ std::string MissingMethod(Kind owner, const std::string& name) {
   return fmt::format("{}; it has {}", cause, JoinWords(names));
 }
 
+// Whether the call reads bin(x).count("1"), which is how many people count bits.
+bool CountsOnes(const Node& call) {
+  const Node& owner = call[0][0];
+  return call[0].text == "count" && call.children.size() == 2 && call[1].kind == Syntax::kText &&
+         call[1].text == "1" && owner.kind == Syntax::kCall && owner[0].IsName("bin") &&
+         owner.children.size() == 2 && owner[1].kind != Syntax::kStar &&
+         owner[1].kind != Syntax::kKeyword;
+}
+
 }  // namespace
 
 Operand Lowering::CallMethod(const Node& call) {
   const Node& callee = call[0];
   const Visit visit(*this, callee);
   const std::string& name = callee.text;
+  if (CountsOnes(call) && file_.FindDef("bin") == nullptr && !file_.imports.contains("bin")) {
+    return CallPrelude("_ones_of_bin", {Value(callee[0][1])});
+  }
   const Operand owner = Unwrap(Value(callee[0]));
   if (owner.is_never()) return Never();
   const Kind kind = owner.type.is_int() ? Kind::kInt : owner.kind();

@@ -28,6 +28,12 @@ def sum(iterable, start=0):
         total = total + item
     return total
 
+def _sum_of_set(members, start):
+    return start + _set_sum(members)
+
+def _ones_of_bin(x):
+    return (+x).bit_count()
+
 def bin(x):
     return f"{+x:#b}"
 

@@ -41,6 +41,7 @@ enum class Routine : uint8_t {
   kSetOf,                // (n)
   kToSet,                // (list or tuple)
   kSetSize,              // (set)
+  kSetSum,               // (set)
   kSetContains,          // (set, n)
   kUnion,                // (set, set)
   kIntersection,         // (set, set)

@@ -56,6 +56,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {kSetOf, "w", "set_of", 's', kMachineSets},
     {kToSet, "o", "to_set", 's', kMachineSets},
     {kSetSize, "s", "set_size", 'i', kMachineSets},
+    {kSetSum, "s", "set_sum", 'i', kMachineSets},
     {kSetContains, "sw", "set_contains", 'i', kMachineSets},
     {kUnion, "ss", "union", 's', kMachineSets},
     {kIntersection, "ss", "intersection", 's', kMachineSets},

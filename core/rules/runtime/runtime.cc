@@ -60,6 +60,7 @@ constexpr auto MakeRoutines() noexcept {
       {kSetOf, Adapt<SetOf>},
       {kToSet, Adapt<ToSet>},
       {kSetSize, Adapt<SetSize>},
+      {kSetSum, Adapt<SetSum>},
       {kSetContains, Adapt<SetContains>},
       {kUnion, Adapt<Union>},
       {kIntersection, Adapt<Intersection>},

@@ -81,6 +81,13 @@ Word SetSize(Runtime& /*runtime*/, Word set) {
   return IsImmediate(set) ? Small(std::popcount(set)) : Small(ObjectOf(set).size);
 }
 
+Word SetSum(Runtime& runtime, Word set) {
+  const Members members(set);
+  Word total = 0;
+  for (const Word member : members.span()) total = Add(runtime, total, member);
+  return total;
+}
+
 Word SetContains(Runtime& /*runtime*/, Word set, Word n) {
   if (IsImmediate(set)) return Bool(FitsMask(n) && (set & BitOf(n)) != 0);
   return Bool(n != kNone && std::ranges::binary_search(ItemsOf(set), n, kLess));

@@ -46,6 +46,7 @@ Word FinishSet(const Object& members);
 Word SetOf(Runtime& runtime, Word n);
 Word ToSet(Runtime& runtime, Word sequence);
 Word SetSize(Runtime& runtime, Word set);
+Word SetSum(Runtime& runtime, Word set);
 Word SetContains(Runtime& runtime, Word set, Word n);
 Word Union(Runtime& runtime, Word a, Word b);
 Word Intersection(Runtime& runtime, Word a, Word b);

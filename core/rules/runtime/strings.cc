@@ -175,6 +175,7 @@ Word FindText(Runtime& runtime, Word text, Word part) {
 }
 
 Word CountText(Runtime& runtime, Word text, Word part) {
+  if (ObjectOf(part).size == 1) return Small(std::ranges::count(ItemsOf(text), ItemsOf(part)[0]));
   const size_t stride = std::max<size_t>(ObjectOf(part).size, 1);
   int64_t count = 0;
   for (int64_t at = Search(runtime, ItemsOf(text), ItemsOf(part), 0); at >= 0; ++count) {

@@ -152,6 +152,35 @@ define internal %int @set_size(ptr %context, i32 %id, %set %set) #0 {
   ret %int %int
 }
 
+; Adds to `total` the `place`, a power of two, for each member that has that bit.
+define internal i64 @add_place(i64 %total, %set %set, i64 %place) #0 {
+  %run = zext i64 %place to i1024
+  %above = shl i1024 1, %run
+  %period = add i1024 %above, 1
+  %without = udiv i1024 -1, %period
+  %with = shl i1024 %without, %run
+  %mask = trunc i1024 %with to %set
+  %members = and %set %set, %mask
+  %count = call i64 @member_count(%set %members)
+  %more = mul i64 %count, %place
+  %sum = add i64 %total, %more
+  ret i64 %sum
+}
+
+define internal %int @set_sum(ptr %context, i32 %id, %set %set) #0 {
+  %to1 = call i64 @add_place(i64 0, %set %set, i64 1)
+  %to2 = call i64 @add_place(i64 %to1, %set %set, i64 2)
+  %to4 = call i64 @add_place(i64 %to2, %set %set, i64 4)
+  %to8 = call i64 @add_place(i64 %to4, %set %set, i64 8)
+  %to16 = call i64 @add_place(i64 %to8, %set %set, i64 16)
+  %to32 = call i64 @add_place(i64 %to16, %set %set, i64 32)
+  %to64 = call i64 @add_place(i64 %to32, %set %set, i64 64)
+  %to128 = call i64 @add_place(i64 %to64, %set %set, i64 128)
+  %to256 = call i64 @add_place(i64 %to128, %set %set, i64 256)
+  %int = call %int @from_i64(i64 %to256)
+  ret %int %int
+}
+
 define internal %int @set_contains(ptr %context, i32 %id, %set %set, i64 %word) #0 {
   %member = call i64 @llvm.fshr(i64 %word, i64 %word, i64 1)
   %fits = icmp ult i64 %member, $SET_BITS
