@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,6 +40,8 @@ struct Storage {
     std::string name;
     std::optional<size_t> bits;  // Absent if the size varies, which rules out the fastest tables.
     std::string advice;          // Then: why it varies, and how to bound it.
+    // If its bits are a plain number, and each one below this is a value.
+    std::optional<uint64_t> values;
   };
 
   std::vector<Field> fields;

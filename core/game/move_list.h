@@ -13,18 +13,45 @@ namespace zermelo {
 // Moves copied out of a Referee's visit. Once it has grown, refilling it allocates nothing.
 class MoveList {
  public:
+  struct Entry {
+    size_t start;  // Among the words, of the target, which any points follow.
+    uint32_t size;
+    bool has_points;
+    bool goes_again;
+  };
+
+  // The room after the last move, for generated code to fill without a call.
+  struct Tail {
+    Entry* next_entry = nullptr;
+    Entry* entries_end = nullptr;
+    uint64_t* words = nullptr;
+    size_t next_word = 0;
+    size_t words_end = 0;
+  };
+
   explicit MoveList(Budget& budget) : entries_(budget), words_(budget) {}
 
   // `target` must lie outside this list.
   void Add(PositionView target, const Integer& points, bool goes_again) {
     entries_.MakeRoom(1);
     const size_t start = words_.size();
-    const Position packed_points = points.sign() == 0 ? Position() : Pack(points);
-    words_.MakeRoom(target.size() + packed_points.size());
-    words_.Append(target);
-    words_.Append(packed_points);
+    if (points.sign() == 0) {
+      words_.Append(target);
+    } else {
+      AppendWithPoints(target, points);
+    }
     entries_.push_back(
         {start, static_cast<uint32_t>(target.size()), points.sign() != 0, goes_again});
+  }
+
+  // Nothing else may change the list between these two.
+  Tail OpenTail() {
+    return {entries_.end(), entries_.begin() + entries_.capacity(), words_.begin(), words_.size(),
+            words_.capacity()};
+  }
+  void CloseTail(const Tail& tail) {
+    entries_.Truncate(tail.next_entry - entries_.begin());
+    words_.Truncate(tail.next_word);
   }
 
   void Truncate(size_t size) {
@@ -38,9 +65,7 @@ class MoveList {
 
   // Valid until the next addition.
   PositionView target(size_t i) const { return {&words_[entries_[i].start], entries_[i].size}; }
-  std::span<uint64_t> mutable_target(size_t i) {
-    return {&words_[entries_[i].start], entries_[i].size};
-  }
+  void DropTurn(size_t i) { words_[entries_[i].start] &= ~uint64_t{1}; }
   bool goes_again(size_t i) const { return entries_[i].goes_again; }
   Integer points(size_t i) const {
     if (!entries_[i].has_points) return 0;
@@ -49,18 +74,7 @@ class MoveList {
   }
 
  private:
-  struct Entry {
-    size_t start;  // In words_, of the target, which any points follow.
-    uint32_t size;
-    bool has_points;
-    bool goes_again;
-  };
-
-  static Position Pack(const Integer& points) {
-    Position words;
-    AppendInteger(points, words);
-    return words;
-  }
+  void AppendWithPoints(PositionView target, const Integer& points);
 
   Array<Entry> entries_;
   Array<uint64_t> words_;

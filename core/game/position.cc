@@ -20,11 +20,9 @@ void AppendInteger(const Integer& value, Position& words) {
   words.insert(words.end(), limbs, limbs + count);
 }
 
-Integer TakeInteger(Words& words) {
+Integer TakeBigInteger(Words& words) {
   const int64_t head = static_cast<int64_t>(words[0]) >> 1;
-  const bool is_small = (words[0] & 1) == 0;
   words = words.subspan(1);
-  if (is_small) return head;
   mpz_t view;
   mpz_class number(mpz_roinit_n(view, words.data(), head));
   words = words.subspan(std::abs(head));

@@ -23,6 +23,12 @@ inline Position CopyOf(PositionView position) { return {position.begin(), positi
 void AppendInteger(const Integer& value, Position& words);
 
 // Reads what AppendInteger wrote, and drops it from the front of `words`.
-Integer TakeInteger(Words& words);
+Integer TakeBigInteger(Words& words);
+inline Integer TakeInteger(Words& words) {
+  if ((words[0] & 1) != 0) return TakeBigInteger(words);
+  const int64_t value = static_cast<int64_t>(words[0]) >> 1;
+  words = words.subspan(1);
+  return value;
+}
 
 }  // namespace zermelo

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 
 #include "absl/functional/function_ref.h"
 #include "core/base/integer.h"
+#include "core/game/move_list.h"
 #include "core/game/position.h"
 
 namespace zermelo {
@@ -26,6 +28,24 @@ struct MoveView {
 // Returns whether it wants the next move. It must not call the Referee, and may throw.
 using MoveVisitor = absl::FunctionRef<bool(const MoveView&)>;
 
+// Ranks moves by a table with a byte for each position of one word. Other threads may be writing
+// it.
+struct MoveRanking {
+  const uint8_t* marks = nullptr;  // A position's is at its word >> shift.
+  uint64_t shift = 0;
+  const uint16_t* ranks = nullptr;  // For each mark, and again for when the mover goes again.
+  uint64_t enough = 0;              // No move is wanted after one of this rank or more.
+
+  uint32_t RankOf(PositionView position, PositionView target) const;
+};
+
+// Appends a move from `position`, as Referee::ListMoves does.
+inline void ListMove(PositionView position, const MoveView& move, bool keeps_turn,
+                     MoveList& moves) {
+  moves.Add(move.target, move.points, TurnOf(move.target) == TurnOf(position));
+  if (!keeps_turn) moves.DropTurn(moves.size() - 1);
+}
+
 // Applies one game's rules. It holds scratch space, so each thread has its own. Any call may throw
 // Error, if the rules fail or the budget runs out, and the Referee stays usable afterwards.
 class Referee {
@@ -41,6 +61,13 @@ class Referee {
 
   // As Moves, from the move with index `first` on.
   virtual void MovesFrom(PositionView position, size_t first, MoveVisitor visit);
+
+  // Appends the moves that MovesFrom visits to `moves`, outside which `position` must lie. Unless
+  // it `keeps_turn`, every target gets turn 0.
+  virtual void ListMoves(PositionView position, size_t first, bool keeps_turn, MoveList& moves);
+
+  // The highest rank among the moves that are wanted, or 0 if there is no move.
+  virtual uint32_t BestRank(PositionView position, const MoveRanking& ranking);
 
   // The outcome when there is no move.
   virtual Integer Stuck(PositionView position) = 0;

@@ -1,6 +1,7 @@
 #include "core/search/alpha_beta.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -31,7 +32,7 @@ AlphaBeta<Table>::AlphaBeta(Expander& expander, Table& table)
       frames_(expander.budget()),
       moves_(expander.budget()),
       untried_(expander.budget()),
-      prepared_(expander.budget()) {}
+      expanding_(expander.budget()) {}
 
 template <typename Table>
 void AlphaBeta<Table>::Begin(PositionView key, const Score& alpha, const Score& beta,
@@ -133,16 +134,21 @@ void AlphaBeta<Table>::MakeMoves(Frame& frame) {
   untried_.Truncate(frame.next = frame.first_untried);
   const bool is_crowded = moves_.bytes() > kRoomyBytes;
   const size_t dealt_with = frame.resume_at;
-  const size_t most = options_.look_ahead || dealt_with > 0 ? kNoMore : 1;
-  expanding_.assign(KeyOf(frame).begin(), KeyOf(frame).end());
-  expander_.AddMoves(expanding_, moves_, options_.backwards ? 0 : dealt_with, most);
+  const bool makes_all = options_.look_ahead || dealt_with > 0 || frame.beta >= Scale::Highest();
+  expanding_.Truncate(0);
+  expanding_.Append(KeyOf(frame));
+  if (makes_all) {
+    expander_.AddMoves(expanding_, moves_, options_.backwards ? 0 : dealt_with);
+  } else {
+    expander_.AddFirstMove(expanding_, moves_);
+  }
   const size_t count = moves_.size() - frame.first_move;
   if (count == 0 && dealt_with == 0) {
     const Score outcome = Scale::OfOutcome(expander_.referee().Stuck(expanding_));
     frame.best = {outcome, outcome};
   }
   if (!LookAhead(frame, options_.backwards ? dealt_with : 0)) return;
-  frame.resume_at = count == most ? 1 : kNoMore;
+  frame.resume_at = makes_all || count == 0 ? kNoMore : 1;
   if (is_crowded && untried_.size() > frame.first_untried) KeepOneMove(frame, dealt_with);
   frame.first_put_off = untried_.size();
 }
@@ -155,32 +161,79 @@ bool AlphaBeta<Table>::LookAhead(Frame& frame, size_t skipped) {
   const size_t count = end - frame.first_move - skipped;
   const size_t first = options_.backwards ? end - 1 - skipped : frame.first_move;
   const size_t stride = options_.backwards ? -1 : 1;
-  prepared_.Truncate(0);
-  prepared_.MakeRoom(count);
-  uint64_t* prepared = prepared_.begin();
-  for (size_t i = 0; i < count; ++i)
-    prepared[i] = table_.Prepare(moves_.target(first + i * stride));
+  for (size_t done = 0; done < count; done += kMostSifted) {
+    if (!Sift(frame, first + done * stride, stride, std::min(count - done, kMostSifted))) {
+      return false;
+    }
+  }
+  size_t kept = frame.first_untried;
+  for (size_t place = kept; place < untried_.size(); ++place) {
+    const size_t move = untried_[place] >> 2;
+    const bool is_in_table = (untried_[place] & 3) != 0;
+    if (const std::optional<Integer> result = is_in_table ? std::nullopt : ResultAfter(move)) {
+      Absorb(frame, move, {Scale::OfOutcome(*result), Scale::OfOutcome(*result)});
+      if (frame.best.lower >= frame.beta) return false;
+    } else {
+      untried_[kept++] = move;
+    }
+  }
+  untried_.Truncate(kept);
+  return true;
+}
 
-  size_t open = 0;  // From here on prepared[..open) is  | move | is it in the table |
+// Absorbs the moves that the table settles, and returns false if one cuts the search off. Adds the
+// others to untried_ as  | move | 2 bits that are 0 unless it is in the table |
+template <typename Table>
+bool AlphaBeta<Table>::Sift(Frame& frame, size_t first, size_t stride, size_t count)
+  requires(!kKeepsCodes)
+{
+  const auto key_at = [&](size_t i) { return moves_.target(first + i * stride); };
+  std::array<uint64_t, kMostSifted> prepared;  // NOLINT(*-member-init): as far as it is used.
+  for (size_t i = 0; i < count; ++i) prepared[i] = table_.Prepare(key_at(i));
   for (size_t i = 0, move = first; i < count; ++i, move += stride) {
-    const auto known = table_.Find(moves_.target(move), prepared[i]);
+    const auto known = table_.Find(key_at(i), prepared[i]);
     if (!known || !Absorb(frame, move, known->bounds)) {
-      prepared[open++] = move << 1 | (known ? 1 : 0);
+      untried_.push_back(move << 2 | (known ? 1 : 0));
     } else if (frame.best.lower >= frame.beta) {
       return false;
     }
   }
-  for (size_t i = 0; i < open; ++i) {
-    const size_t move = prepared[i] >> 1;
-    const std::optional<Integer> result = (prepared[i] & 1) != 0 ? std::nullopt : ResultAfter(move);
-    if (result) {
-      Absorb(frame, move, {Scale::OfOutcome(*result), Scale::OfOutcome(*result)});
-      if (frame.best.lower >= frame.beta) return false;
-    } else {
-      untried_.push_back(move);
-    }
-  }
   return true;
+}
+
+// Most of a search is spent here, and what the table says cannot be predicted. So the best of the
+// decided moves is found without a branch, and it alone is absorbed.
+template <typename Table>
+[[gnu::always_inline]] inline bool AlphaBeta<Table>::Sift(Frame& frame, size_t first, size_t stride,
+                                                          size_t count)
+  requires kKeepsCodes
+{
+  untried_.MakeRoom(count);
+  size_t* const begin = untried_.end();
+  size_t* open = begin;
+  uint64_t best = 0;  // | rank | i |, where a quick win ranks highest, and a quick loss lowest.
+  uint32_t all_open_codes = 0;
+  const auto key_at = [&](size_t i) { return moves_.target(first + i * stride); };
+  table_.ForEachCode(count, key_at, [&](size_t i, uint32_t code) {
+    const size_t move = first + i * stride;
+    const uint32_t is_decided = -static_cast<uint32_t>(code >= WinnerTable::kDecided);
+    const uint32_t wins = -((code ^ static_cast<uint32_t>(moves_.goes_again(move))) & 1);
+    best = std::max(best, uint64_t{(code ^ wins) & is_decided} << 8 | i);
+    all_open_codes |= code & ~is_decided;
+    *open = move << 2 | (code & 3);
+    open += is_decided + 1;
+  });
+  if (const auto rank = static_cast<uint32_t>(best >> 8); rank != 0) {
+    Absorb(frame, first + (best & 255) * stride, WinnerTable::Decode(std::min(rank, ~rank)));
+    if (frame.best.lower >= frame.beta) return false;
+  }
+  if (all_open_codes != 0) {
+    open = std::remove_if(begin, open, [&](size_t entry) {
+      return (entry & 3) != 0 && Absorb(frame, entry >> 2, WinnerTable::Decode(entry & 3));
+    });
+  }
+  untried_.Truncate(open - untried_.begin());
+  return frame.best.lower < frame.beta;
 }
 
 template <typename Table>
@@ -281,6 +334,7 @@ auto AlphaBeta<Table>::CatchUp() -> std::optional<Bounds<Score>> {
 
 template class AlphaBeta<WinnerTable>;
 template class AlphaBeta<BoundsTable<DistanceScale>>;
+template class AlphaBeta<BoundsTable<SmallPointsScale>>;
 template class AlphaBeta<BoundsTable<PointsScale>>;
 
 }  // namespace zermelo

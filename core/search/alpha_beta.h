@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "core/base/array.h"
@@ -60,6 +61,8 @@ class AlphaBeta {
 
  private:
   static constexpr size_t kNoMore = SIZE_MAX;
+  static constexpr bool kKeepsCodes = std::is_same_v<Table, WinnerTable>;
+  static constexpr size_t kMostSifted = WinnerTable::kMostAtOnce;
 
   // A position being searched. The moves that it has yet to try are those in untried_[next..].
   struct Frame {
@@ -82,6 +85,10 @@ class AlphaBeta {
   void TryNextMove(Frame& frame);
   void MakeMoves(Frame& frame);
   bool LookAhead(Frame& frame, size_t skipped);
+  bool Sift(Frame& frame, size_t first, size_t stride, size_t count)
+    requires(!kKeepsCodes);
+  bool Sift(Frame& frame, size_t first, size_t stride, size_t count)
+    requires kKeepsCodes;
   std::optional<Integer> ResultAfter(size_t move);
   void KeepOneMove(Frame& frame, size_t dealt_with);
   bool Absorb(Frame& frame, size_t move, const Bounds<Score>& child);
@@ -96,8 +103,7 @@ class AlphaBeta {
   ChargedVector<Frame> frames_;
   MoveList moves_;
   Array<size_t> untried_;
-  Array<uint64_t> prepared_;  // For the table: of the moves just made.
-  Position expanding_;
+  Array<uint64_t> expanding_;     // A copy, since adding to moves_ may move the original.
   std::optional<size_t> asking_;  // The move whose target the rules are being asked about.
   uint64_t positions_ = 0;
   bool is_blocked_ = false;
@@ -109,6 +115,7 @@ class AlphaBeta {
 
 extern template class AlphaBeta<WinnerTable>;
 extern template class AlphaBeta<BoundsTable<DistanceScale>>;
+extern template class AlphaBeta<BoundsTable<SmallPointsScale>>;
 extern template class AlphaBeta<BoundsTable<PointsScale>>;
 
 }  // namespace zermelo

@@ -29,20 +29,29 @@ Position Expander::KeyOf(PositionView position) {
   return key;
 }
 
-void Expander::AddMoves(PositionView key, MoveList& moves, size_t first, size_t most) {
-  constexpr uint64_t kVisitsPerReport = 256;
-  budget_.Poll();
-  if (first == 0 && ++unreported_ >= kVisitsPerReport) ReportVisits();
+void Expander::AddFirstMove(PositionView key, MoveList& moves) {
+  CountVisit();
   unmerged_.Truncate(0);
-  MoveList& made = traits_.has_symmetry ? unmerged_ : moves;
-  const uint64_t mask = key_shape_.has_turn ? ~uint64_t{0} : ~uint64_t{1};
-  referee_->MovesFrom(key, first, [&made, &most, mask, turn = TurnOf(key)](const MoveView& move) {
-    made.Add(move.target, move.points, TurnOf(move.target) == turn);
-    made.mutable_target(made.size() - 1)[0] &= mask;
-    return --most > 0;
+  referee_->Moves(key, [&](const MoveView& move) {
+    ListMove(key, move, key_shape_.has_turn, traits_.has_symmetry ? unmerged_ : moves);
+    return false;
   });
+  Merge(moves);
+}
+
+void Expander::AddSymmetricMoves(PositionView key, MoveList& moves, size_t first) {
+  unmerged_.Truncate(0);
+  referee_->ListMoves(key, first, key_shape_.has_turn, unmerged_);
+  Merge(moves);
+}
+
+void Expander::Merge(MoveList& moves) {
   for (size_t i = 0; i < unmerged_.size(); ++i) {
-    moves.Add(KeyOf(unmerged_.target(i)), unmerged_.points(i), unmerged_.goes_again(i));
+    const PositionView target = unmerged_.target(i);
+    merging_.resize(target.size());
+    for (size_t word = 0; word < target.size(); ++word) merging_[word] = target[word];
+    referee_->Canonicalize(merging_);
+    moves.Add(merging_, unmerged_.points(i), unmerged_.goes_again(i));
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
 #include <memory>
 #include <optional>
 
@@ -38,10 +37,15 @@ class Expander {
 
   Position KeyOf(PositionView position);
 
-  // Appends up to `most` moves, from index `first` on, with keys as their targets. `key` must lie
-  // outside `moves`, and Referee::Result must give nothing for it.
-  void AddMoves(PositionView key, MoveList& moves, size_t first = 0,
-                size_t most = std::numeric_limits<size_t>::max());
+  // Appends the moves from index `first` on, with keys as their targets. `key` must lie outside
+  // `moves`, and Referee::Result must give nothing for it.
+  void AddMoves(PositionView key, MoveList& moves, size_t first = 0) {
+    first == 0 ? CountVisit() : budget_.Poll();
+    traits_.has_symmetry ? AddSymmetricMoves(key, moves, first)
+                         : referee_->ListMoves(key, first, key_shape_.has_turn, moves);
+  }
+  // The same, with no work for any move but the first.
+  void AddFirstMove(PositionView key, MoveList& moves);
 
   // The outcome if the game is over at `key`. Otherwise appends all its moves.
   std::optional<Integer> Expand(PositionView key, MoveList& moves);
@@ -49,12 +53,21 @@ class Expander {
   // Adds the positions expanded since the last report to the budget's progress.
   void ReportVisits();
 
+  const Game* game() const { return game_; }  // Null unless this was made from one.
   Referee& referee() const { return *referee_; }
   const Traits& traits() const { return traits_; }
   const KeyShape& key_shape() const { return key_shape_; }
   Budget& budget() const { return budget_; }
 
  private:
+  void CountVisit() {
+    constexpr uint64_t kVisitsPerReport = 256;
+    budget_.Poll();
+    if (++unreported_ >= kVisitsPerReport) ReportVisits();
+  }
+  void AddSymmetricMoves(PositionView key, MoveList& moves, size_t first);
+  void Merge(MoveList& moves);
+
   const Game* game_ = nullptr;
   Turn turn_;
   std::unique_ptr<Referee> referee_;
@@ -62,6 +75,7 @@ class Expander {
   KeyShape key_shape_;
   Budget& budget_;
   MoveList unmerged_;  // Targets wait here until the referee is free to canonicalize them.
+  Position merging_;
   uint64_t unreported_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// The two kinds of value that alpha-beta works with. Each says how a value passes up through a
+// The kinds of value that alpha-beta works with. Each says how a value passes up through a
 // move, how a window passes down, and how a bound is kept in a table.
 
 #pragma once
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <exception>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -65,6 +66,50 @@ class DistanceScale {
   static Score Unpack(Stored stored) { return stored; }
 
   static int Sign(Score score) { return static_cast<int>(score > 0) - static_cast<int>(score < 0); }
+};
+
+// Scored games whose scores stay well inside a word, as nearly all do.
+class SmallPointsScale {
+ public:
+  using Score = int64_t;
+  using Stored = int64_t;
+  static constexpr bool kScored = true;
+
+  // Is thrown when a score does not fit. PointsScale must then take over.
+  struct Outgrown : std::exception {};
+
+  explicit SmallPointsScale(Budget& /*budget*/) {}
+
+  static Score Lowest() { return -kInfinity; }
+  static Score Highest() { return kInfinity; }
+  static Score OfOutcome(const Integer& outcome) {
+    return Checked(outcome.is_small() ? outcome.small() : kInfinity);
+  }
+
+  static Score Up(Score child, const Integer& points, bool again) {
+    return Plus(again ? child : -child, OfOutcome(points));
+  }
+  static Score Down(Score bound, const Integer& points, bool again) {
+    const Score rest = Plus(bound, -OfOutcome(points));
+    return again ? rest : -rest;
+  }
+
+  static Stored Pack(Score score) { return score; }
+  static Score Unpack(Stored stored) { return stored; }
+
+ private:
+  static constexpr Score kInfinity = Score{1} << 61;
+
+  static bool IsFinite(Score score) { return score > -kInfinity && score < kInfinity; }
+  static Score Checked(Score score) {
+    if (!IsFinite(score)) [[unlikely]] {
+      throw Outgrown();
+    }
+    return score;
+  }
+  static Score Plus(Score score, Score points) {
+    return IsFinite(score) ? Checked(score + points) : score;
+  }
 };
 
 // Scored games: an integer of any size, or an infinity. Thread-safe.

@@ -36,6 +36,12 @@ struct Context {
   LabelSlot* label_slots = nullptr;
   size_t label_mask = 0;
   uint64_t generation = 0;
+  // A move that fits here is put here, its first word masked, instead of being visited.
+  MoveList::Tail tail;
+  uint64_t turn_mask = 0;
+  // If this has marks, moves are ranked instead.
+  MoveRanking ranking;
+  uint64_t best_rank = 0;
 
   Runtime* runtime;
   Array<uint64_t> target_words;

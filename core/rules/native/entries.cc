@@ -23,7 +23,8 @@ std::optional<int64_t> AtomOf(Word piece) {
 
 }  // namespace
 
-// %made counts the moves, and %end is where the next part goes in the target.
+// %made counts the moves, %seen marks small labels, and %end is where the next part goes in the
+// target.
 std::string FunctionWriter::WriteEntry(Entry entry) {
   entry_ = entry;
   arguments_ = layout_.fields().size() + 1;
@@ -35,6 +36,8 @@ std::string FunctionWriter::WriteEntry(Entry entry) {
   out_.Do("%ticks = alloca i32");
   out_.Do("%made = alloca i64");
   out_.Do("%end = alloca i64");
+  out_.Do("%seen = alloca i64");
+  out_.Do("store i64 0, ptr %seen");
   out_.Do("store i32 0, ptr %ticks");
   out_.Do("store i64 0, ptr %made");
   out_.Do("store i64 1, ptr %end");
@@ -102,6 +105,27 @@ void FunctionWriter::Part(const Instruction& in) {
   out_.Put(done);
 }
 
+// Checks that the label is new, and leaves its pieces in the array `pieces`.
+void FunctionWriter::AddLabel(std::span<const Register> label, const std::string& pieces,
+                              const std::string& count) {
+  std::string hash = std::to_string(kLabelSeed);
+  for (size_t i = 0; i < label.size(); ++i) {
+    const std::string piece = Read(label[i], Form::kWord);
+    out_.Do("store i64 {}, ptr {}, !tbaa !14", piece,
+            out_.Let("getelementptr i64, ptr {}, i64 {}", pieces, i));
+    if (translation_.rules.program.labels_are_ints) {
+      out_.Do("call void @add_int_label(ptr %context, ptr %seen, i64 {}, i64 {})", piece, count);
+      return;
+    }
+    if (const auto atom = IsConstant(label[i]) ? AtomOf(function_.frame[label[i]]) : std::nullopt) {
+      hash = out_.Let("call i64 @hash_atom(i64 {}, i64 {})", hash, *atom);
+    } else {
+      hash = out_.Let("call i64 @hash_piece(ptr %context, i64 {}, i64 {})", hash, piece);
+    }
+  }
+  out_.Do("call void @add_label(ptr %context, i64 {}, i64 {})", hash, count);
+}
+
 void FunctionWriter::Move(const Instruction& in) {
   const bool splits = translation_.rules.program.traits.splits;
   const std::span<const Register> operands = ListOf(function_, in);
@@ -110,20 +134,9 @@ void FunctionWriter::Move(const Instruction& in) {
 
   if (!IsUsualSize(label.size())) BailOut();
   const std::string pieces = out_.Reserve(fmt::format("[{} x i64]", label.size()));
-  std::string hash = std::to_string(kLabelSeed);
-  for (size_t i = 0; i < label.size(); ++i) {
-    const std::string piece = Read(label[i], Form::kWord);
-    if (const auto atom = IsConstant(label[i]) ? AtomOf(function_.frame[label[i]]) : std::nullopt) {
-      hash = out_.Let("call i64 @hash_atom(i64 {}, i64 {})", hash, *atom);
-    } else {
-      hash = out_.Let("call i64 @hash_piece(ptr %context, i64 {}, i64 {})", hash, piece);
-    }
-    out_.Do("store i64 {}, ptr {}, !tbaa !14", piece,
-            out_.Let("getelementptr i64, ptr {}, i64 {}", pieces, i));
-  }
   const std::string made = out_.Let("add i64 {}, 1", out_.Let("load i64, ptr %made"));
   out_.Do("store i64 {}, ptr %made", made);
-  out_.Do("call void @add_label(ptr %context, i64 {}, i64 {})", hash, made);
+  AddLabel(label, pieces, made);
   const std::string done = out_.NewName();
   out_.JumpIf(out_.Let("icmp ule i64 {}, %first", made), done);
 
@@ -139,9 +152,11 @@ void FunctionWriter::Move(const Instruction& in) {
                          /*keeps_any=*/true);
     points = Read(operands[0], Form::kWord);
   }
-  out_.JumpIf(out_.Let("call i1 @visit(ptr %context, i64 {}, i64 {}, ptr {}, i64 {}, i64 {})", size,
-                       points, pieces, label.size(), made),
-              done);
+  const std::string wants_more =
+      out_.Let("call i1 @{}(ptr %context, i64 %turn, i64 {}, i64 {}, ptr {}, i64 {}, i64 {})",
+               RanksMoves(translation_.rules) ? "rank_or_offer" : "offer", size, points, pieces,
+               label.size(), made);
+  out_.JumpIf(wants_more, done);
   out_.Do("ret i64 0");
   out_.Put(done);
 }

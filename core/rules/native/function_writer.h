@@ -71,6 +71,8 @@ class FunctionWriter {
   void FindPackedPuts();
   std::vector<NextField> NextFields(std::span<const Register> fields);
   void Part(const Instruction& in);
+  void AddLabel(std::span<const Register> label, const std::string& pieces,
+                const std::string& count);
   void Move(const Instruction& in);
   void ReturnPosition(const Value& state);
 

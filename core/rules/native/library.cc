@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "absl/strings/str_replace.h"
+#include "core/game/move_list.h"
 #include "core/rules/limits.h"
 #include "core/rules/native/label_table.h"
 #include "core/rules/native/writer.h"
@@ -10,14 +11,17 @@
 namespace zermelo::rules {
 
 static_assert(sizeof(Object) == 16 && offsetof(Object, size) == 4 && offsetof(Object, items) == 8);
+static_assert(sizeof(MoveList::Entry) == 16 && offsetof(MoveList::Entry, size) == 8 &&
+              offsetof(MoveList::Entry, has_points) == 12 &&
+              offsetof(MoveList::Entry, goes_again) == 13);
 
 std::string Library(Widths widths) {
   const bool any_ints = widths.int_bits == Widths::kAny;
   const bool any_sets = widths.set_bits == Widths::kAny;
   std::string text;
   for (const char* name :
-       {"base", "objects", "sequences", "positions", any_ints ? "word_ints" : "machine_ints",
-        any_sets ? "word_sets" : "machine_sets"}) {
+       {"base", "objects", "sequences", "positions", "moves",
+        any_ints ? "word_ints" : "machine_ints", any_sets ? "word_sets" : "machine_sets"}) {
     text += LibraryFiles().at(name);
   }
   const auto number = [](auto value) { return std::to_string(static_cast<int64_t>(value)); };
@@ -40,6 +44,7 @@ std::string Library(Widths widths) {
        {"$LIST", number(TagOf({.kind = Object::Kind::kList}))},
        {"$SET", number(TagOf({.kind = Object::Kind::kSet}))},
        {"$ITEMS_END", number(kMostItems + 1)},
+       {"$LABEL_SEED", number(kLabelSeed)},
        {"$LABEL_FACTOR", number(kLabelFactor)}});
 }
 

@@ -32,6 +32,7 @@ class NativeReferee::Stopwatch {
 NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& budget)
     : program_(game.definition().program()),
       code_(code),
+      ranks_moves_(RanksMoves(game.bound_rules())),
       interpreter_(game, budget),
       context_(interpreter_.runtime()),
       from_(budget) {
@@ -82,6 +83,8 @@ std::optional<Integer> NativeReferee::Result(PositionView position) {
 void NativeReferee::MovesFrom(PositionView position, size_t first, MoveVisitor visit) {
   from_.Truncate(0);
   from_.Append(position);
+  context_.tail = {};
+  context_.ranking.marks = nullptr;
   context_.visit = &visit;
   context_.moves_done = first;
   ++context_.generation;
@@ -89,6 +92,43 @@ void NativeReferee::MovesFrom(PositionView position, size_t first, MoveVisitor v
   const Stopwatch stopwatch(*this);
   interpreter_.MovesFrom(from_, context_.moves_done, visit);
   stopwatch.Stop();
+}
+
+void NativeReferee::ListMoves(PositionView position, size_t first, bool keeps_turn,
+                              MoveList& moves) {
+  const auto add_slowly = [&](const MoveView& move) {
+    moves.CloseTail(context_.tail);
+    ListMove(position, move, keeps_turn, moves);
+    context_.tail = moves.OpenTail();
+    return true;
+  };
+  const MoveVisitor visit = add_slowly;
+  const size_t before = moves.size();
+  context_.visit = &visit;
+  context_.tail = moves.OpenTail();
+  context_.ranking.marks = nullptr;
+  context_.turn_mask = keeps_turn ? ~uint64_t{0} : ~uint64_t{1};
+  ++context_.generation;
+  if (Run(Entry::kMoves, position, first) != kUnset) {
+    moves.CloseTail(context_.tail);
+    return;
+  }
+  moves.Truncate(before);
+  const Stopwatch stopwatch(*this);
+  interpreter_.ListMoves(position, first, keeps_turn, moves);
+  stopwatch.Stop();
+}
+
+uint32_t NativeReferee::BestRank(PositionView position, const MoveRanking& ranking) {
+  if (!ranks_moves_) return Referee::BestRank(position, ranking);
+  context_.ranking = ranking;
+  context_.best_rank = 0;
+  ++context_.generation;
+  if (Run(Entry::kMoves, position) != kUnset) return static_cast<uint32_t>(context_.best_rank);
+  const Stopwatch stopwatch(*this);
+  const uint32_t rank = interpreter_.BestRank(position, ranking);
+  stopwatch.Stop();
+  return rank;
 }
 
 Integer NativeReferee::Stuck(PositionView position) {

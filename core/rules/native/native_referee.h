@@ -20,6 +20,8 @@ class NativeReferee final : public Referee {
   std::optional<Integer> Result(PositionView position) override;
   void Moves(PositionView position, MoveVisitor visit) override { MovesFrom(position, 0, visit); }
   void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
+  void ListMoves(PositionView position, size_t first, bool keeps_turn, MoveList& moves) override;
+  uint32_t BestRank(PositionView position, const MoveRanking& ranking) override;
   Integer Stuck(PositionView position) override;
   void Canonicalize(Position& position) override;
   std::string Show(PositionView position) override { return interpreter_.Show(position); }
@@ -36,6 +38,7 @@ class NativeReferee final : public Referee {
 
   const Program& program_;
   NativeCode& code_;
+  bool ranks_moves_;
   RulesReferee interpreter_;
   Context context_;
   Array<uint64_t> from_;  // A copy, since the visitor may move the original.

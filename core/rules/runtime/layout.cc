@@ -87,7 +87,11 @@ Layout::Layout(std::span<const Field> fields, std::span<const Word> globals) {
 Storage Layout::storage() const {
   Storage storage{.fixed_bits = fixed_bits_};
   for (const FieldLayout& layout : fields_) {
-    storage.fields.push_back({layout.field->name, layout.bits, layout.bits ? "" : Advice(layout)});
+    Storage::Field& field = storage.fields.emplace_back();
+    field = {layout.field->name, layout.bits, layout.bits ? "" : Advice(layout)};
+    if (layout.kind == Kind::kList || layout.bits.value_or(64) >= 62) continue;
+    if (layout.kind == Kind::kSet) field.values = uint64_t{1} << *layout.bits;
+    if (layout.kind == Kind::kInt && layout.small_count > 0) field.values = layout.small_count;
   }
   return storage;
 }

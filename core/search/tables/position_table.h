@@ -71,7 +71,9 @@ class PositionTable {
 
   // Adds one to `made` if the entry is new. Gives none if it would be, but needs MakeRoom first.
   Entry FindOrAdd(PositionView key, uint64_t hash, size_t& made);
-  void Count(size_t made) { count_.fetch_add(made, kRelaxed); }
+  void Count(size_t made) {
+    if (made > 0) count_.fetch_add(made, kRelaxed);
+  }
 
   size_t size() const { return count_.load(kRelaxed); }
   size_t bytes() const { return slots_.size() * sizeof(uint64_t); }

@@ -29,12 +29,16 @@ bool WinnerTable::Tighten(PositionView key, const Bounds<Score>& bounds, int wor
     entry.Update(work, [&](uint32_t note) { return Merge(note, code); });
   }
   if (direct_.empty()) return true;
-  const std::atomic_ref byte = Byte(IndexOf(key));
+  const std::atomic_ref byte = Byte(direct_.begin(), IndexOf(key));
   for (uint8_t old = byte.load(std::memory_order_relaxed);;) {
     const auto merged = static_cast<uint8_t>(Merge(old, std::min(code, kHashed)));
     if (merged == old || byte.compare_exchange_weak(old, merged, std::memory_order_relaxed)) break;
   }
   return true;
+}
+
+uint32_t WinnerTable::LargeCode(PositionView key) const {
+  return HashedCode(key, WordIndex::Hash(key));
 }
 
 void WinnerTable::MakeRoom(PositionView key) {

@@ -42,6 +42,20 @@ struct Rules {
   rules::NativeCode code;
 };
 
+// The moves listed twice: into a list that has to grow, and then without their turns.
+std::string Listed(Referee& referee, const Position& position, size_t first) {
+  Budget budget;
+  MoveList moves(budget);
+  referee.ListMoves(position, 0, /*keeps_turn=*/true, moves);
+  referee.ListMoves(position, first, /*keeps_turn=*/false, moves);
+  std::string text;
+  for (size_t i = 0; i < moves.size(); ++i) {
+    text += fmt::format("{:x} {} {}\n", fmt::join(moves.target(i), ","), moves.points(i).ToString(),
+                        moves.goes_again(i));
+  }
+  return text;
+}
+
 // All that a referee says of a position, errors included. Adds the targets of its moves to `next`.
 std::string Ask(Referee& referee, const Position& position, size_t first,
                 std::vector<Position>& next) {
@@ -62,6 +76,7 @@ std::string Ask(Referee& referee, const Position& position, size_t first,
     write_moves(first, 2);
     write_moves(0, 1000);
     if (next.empty()) text += referee.Stuck(position).ToString();
+    text += Listed(referee, position, first);
   } catch (const Error& error) {
     text += fmt::format("{} {}", static_cast<int>(error.reason()), error.what());
   }
@@ -248,6 +263,34 @@ TEST(NativeCode, Labels) {
               " if s.n == 11:\n  yield move('x')\n  yield move(('x',))\n"),
       NativeMode::kAlways);
   EXPECT_GT(Compare(rules, 100), 0.3);
+}
+
+TEST(NativeCode, LabelsThatAreAllInts) {
+  Rules rules(InMoves("if s.n == 3: yield from [move(-n, n=n) for n in range(4, 70)]\n"
+                      " yield from [move(s.n), move(s.n + 64), move(2**70)]\n"
+                      " if s.n == 63 or s.n == 64: yield move(s.n)"),
+              NativeMode::kAlways);
+  EXPECT_GT(Compare(rules, 100), 0.5);
+}
+
+TEST(NativeCode, RanksMovesAsTheInterpreterDoes) {
+  Rules rules(
+      "class State:\n n: range(64) = 0\n"
+      "def moves(s):\n"
+      " for k in range(s.n % 7): yield move(k, n=(s.n * 5 + k) % 64, again=k == 2)");
+  Random random(1);
+  std::array<uint8_t, 128> marks{};
+  std::array<uint16_t, 512> ranks{};
+  for (uint8_t& mark : marks) mark = static_cast<uint8_t>(random.Below(256));
+  for (uint16_t& rank : ranks) rank = static_cast<uint16_t>(1 + random.Below(1000));
+  rules::RulesReferee interpreter(rules.game, rules.budget);
+  rules::NativeReferee native = rules.Native();
+  for (uint64_t word = 0; word < 256; ++word) {
+    const MoveRanking ranking = {marks.data(), word / 128, ranks.data(), 800};
+    const Position position = {word % 128};
+    EXPECT_EQ(native.BestRank(position, ranking), interpreter.BestRank(position, ranking)) << word;
+  }
+  EXPECT_EQ(native.interpreted_calls(), 0);
 }
 
 TEST(NativeCode, WidensUntilItNoLongerBailsOut) {

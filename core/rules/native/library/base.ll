@@ -6,7 +6,9 @@
 
 ; A cast from a type to itself is not allowed, so casts of the two above go by way of i1024.
 
-%Context = type { ptr, ptr, i64, ptr, i64, i64 }
+%Tail = type { ptr, ptr, ptr, i64, i64 }
+%Ranking = type { ptr, i64, ptr, i64 }
+%Context = type { ptr, ptr, i64, ptr, i64, i64, %Tail, i64, %Ranking, i64 }
 %LabelSlot = type { i64, i64 }
 
 attributes #0 = { alwaysinline uwtable }
@@ -35,7 +37,6 @@ declare zeroext i1 @objects_equal(ptr, i64, i64) #1
 declare zeroext i1 @object_is_true(i64) #1
 declare i64 @hash_object(ptr, i64, i64) #1
 declare void @place_label(ptr, i64, i64) cold
-declare zeroext i1 @visit(ptr, i64, i64, ptr, i64, i64) #1
 
 define internal void @need(i1 %holds, i32 %otherwise) #0 {
   br i1 %holds, label %yes, label %no
@@ -159,5 +160,26 @@ free:
   ret void
 taken:
   call void @place_label(ptr %context, i64 %hash, i64 %count), !tbaa !13
+  ret void
+}
+
+; For rules whose labels are all ints. Those from 0 to 63 need only a bit each, in `seen`.
+define internal void @add_int_label(ptr %context, ptr %seen, i64 %piece, i64 %count) #0 {
+  %outside = and i64 %piece, -127
+  %is_small = icmp eq i64 %outside, 0
+  br i1 %is_small, label %small, label %other
+small:
+  %place = lshr i64 %piece, 1
+  %bit = shl i64 1, %place
+  %before = load i64, ptr %seen
+  %again = and i64 %before, %bit
+  %is_new = icmp eq i64 %again, 0
+  call void @need(i1 %is_new, i32 $UNUSUAL)
+  %after = or i64 %before, %bit
+  store i64 %after, ptr %seen
+  ret void
+other:
+  %hash = call i64 @hash_piece(ptr %context, i64 $LABEL_SEED, i64 %piece)
+  call void @add_label(ptr %context, i64 %hash, i64 %count)
   ret void
 }
