@@ -1,6 +1,7 @@
 #include "core/search/grundy.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "absl/container/flat_hash_set.h"
@@ -8,19 +9,6 @@
 #include "core/game/sum.h"
 
 namespace zermelo {
-namespace {
-
-// The least number that is not among `values`, whose top bits it uses as marks.
-uint32_t LeastMissing(std::span<uint32_t> values) {
-  constexpr uint32_t kSeen = uint32_t{1} << 31;
-  for (const uint32_t marked : values) {
-    if (const uint32_t value = marked & ~kSeen; value < values.size()) values[value] |= kSeen;
-  }
-  const auto missing = std::ranges::find_if(values, [](uint32_t marked) { return marked < kSeen; });
-  return static_cast<uint32_t>(missing - values.begin());
-}
-
-}  // namespace
 
 GrundyTable::GrundyTable(const Game& game, Budget& budget)
     : budget_(budget),
@@ -31,7 +19,8 @@ GrundyTable::GrundyTable(const Game& game, Budget& budget)
       index_(traits_.position_words, budget),
       values_(budget),
       agenda_(budget),
-      reached_(budget) {}
+      dense_(budget),
+      reached_(budget, 2) {}
 
 uint32_t GrundyTable::Of(PositionView position) {
   if (!traits_.splits) return OfPart(position);
@@ -41,8 +30,9 @@ uint32_t GrundyTable::Of(PositionView position) {
 }
 
 uint32_t GrundyTable::OfPart(PositionView part) {
+  if (const uint32_t value = QuickValue(part); value != kUnknown) return value;
   const Id id = IdOf(part);
-  if (values_[id] != kUnknown) return values_[id];
+  if (values_[id] != kUnknown) return Remember(part, values_[id]);
   agenda_.push_back(id);
   try {
     Traced([&] { Finish(); }, [&] { return Trail(); });
@@ -79,30 +69,48 @@ void GrundyTable::Finish() {
   }
 }
 
+uint32_t GrundyTable::Remember(PositionView part, uint32_t value) {
+  constexpr size_t kLookUpsBeforeDense = 4096;
+  constexpr size_t kPlacesPerPart = 8;
+  if (++look_ups_ >= kLookUpsBeforeDense && part.size() == 1) {
+    dense_.Offer(part[0], value, kLookUpsBeforeDense + kPlacesPerPart * index_.size());
+  }
+  return value;
+}
+
+// If the part has no value yet, puts it on the agenda and gives 0.
+uint32_t GrundyTable::ValueOrDefer(PositionView part) {
+  const Id id = IdOf(part);
+  if (values_[id] < kWaiting) return Remember(part, values_[id]);
+  if (values_[id] == kWaiting) {
+    std::vector<Position> trail = Trail();
+    trail.push_back(CopyOf(index_[id]));
+    throw Repetition("Grundy values need a game that cannot repeat a position", std::move(trail));
+  }
+  agenda_.push_back(id);
+  return 0;
+}
+
 // Values the part, or else puts on the agenda the parts that it must wait for.
 bool GrundyTable::TryToValue(Id id) {
   values_[id] = kWaiting;
   const size_t agenda_size = agenda_.size();
-  reached_.Truncate(0);
-  referee_->Moves(CopyOf(index_[id]), [&](const MoveView& move) {
+  ++attempt_;
+  referee_->Moves(CopyOf(index_[id]), [this](const MoveView& move) {
     uint32_t total = 0;
     const auto add = [&](PositionView part) {
-      const Id left = IdOf(part);
-      if (values_[left] == kWaiting) {
-        std::vector<Position> trail = Trail();
-        trail.push_back(CopyOf(index_[left]));
-        throw Repetition("Grundy values need a game that cannot repeat a position",
-                         std::move(trail));
-      }
-      if (values_[left] == kUnknown) agenda_.push_back(left);
-      total ^= values_[left];
+      const uint32_t value = QuickValue(part);
+      total ^= value != kUnknown ? value : ValueOrDefer(part);
     };
     traits_.splits ? ForEachPart(move.target, add) : add(move.target);
-    reached_.push_back(total);
+    reached_[total] = attempt_;
     return true;
   });
   if (agenda_.size() == agenda_size) {
-    values_[id] = LeastMissing(reached_);
+    uint32_t least_missing = 0;
+    while (least_missing < reached_.size() && reached_[least_missing] == attempt_) ++least_missing;
+    reached_.Extend(std::bit_ceil(least_missing + 1), 0);
+    values_[id] = least_missing;
     budget_.progress().AddPositions(1);
     return true;
   }

@@ -7,6 +7,7 @@
 #include "core/base/array.h"
 #include "core/base/word_index.h"
 #include "core/game/game.h"
+#include "core/search/tables/dense_values.h"
 
 namespace zermelo {
 
@@ -24,9 +25,14 @@ class GrundyTable {
 
  private:
   using Id = WordIndex::Id;
-  static constexpr uint32_t kUnknown = UINT32_MAX;
-  static constexpr uint32_t kWaiting = UINT32_MAX - 1;  // For the parts that its moves leave.
+  static constexpr uint32_t kUnknown = DenseValues::kAbsent;
+  static constexpr uint32_t kWaiting = kUnknown - 1;  // For the parts that its moves leave.
 
+  uint32_t QuickValue(PositionView part) const {
+    return part.size() == 1 ? dense_.Find(part[0]) : kUnknown;
+  }
+  uint32_t Remember(PositionView part, uint32_t value);
+  uint32_t ValueOrDefer(PositionView part);
   Id IdOf(PositionView part);
   void Finish();
   bool TryToValue(Id id);
@@ -39,8 +45,12 @@ class GrundyTable {
   std::unique_ptr<Referee> symmetry_;  // Canonicalizes while referee_ is in a visit.
   WordIndex index_;
   Array<uint32_t> values_;
-  Array<Id> agenda_;         // A stack of parts to value.
-  Array<uint32_t> reached_;  // The values of one part's moves.
+  Array<Id> agenda_;   // A stack of parts to value.
+  DenseValues dense_;  // Of parts as they are met, before any symmetry is applied.
+  size_t look_ups_ = 0;
+  // For each exclusive or of values: the last call of TryToValue in which a move had it.
+  Array<uint64_t> reached_;
+  uint64_t attempt_ = 0;
 };
 
 }  // namespace zermelo

@@ -1,7 +1,7 @@
 #include "core/search/score_solver.h"
 
 #include "core/game/choice.h"
-#include "core/search/search.h"
+#include "core/search/score_search.h"
 
 namespace zermelo {
 namespace {
@@ -15,8 +15,7 @@ constexpr int kMostNullWindowPasses = 32;
 class ScoreSolver final : public Solver {
  public:
   ScoreSolver(const Game& game, Budget& budget, const SearchTuning& tuning)
-      : expander_(game, Expander::Turn::kDropIfIrrelevant, budget),
-        search_(expander_, {.look_ahead = false, .widen = true}, tuning) {}
+      : expander_(game, Expander::Turn::kDropIfIrrelevant, budget), search_(expander_, tuning) {}
 
   Value Solve(PositionView position) override { return {Narrow(position, nullptr).finite}; }
 
@@ -58,7 +57,7 @@ class ScoreSolver final : public Solver {
   }
 
   Expander expander_;
-  Search<BoundsTable<PointsScale>> search_;
+  ScoreSearch search_;
 };
 
 }  // namespace

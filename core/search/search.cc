@@ -118,8 +118,9 @@ template <typename Table>
 auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& beta,
                            Watcher* watcher) -> Bounds<Score> {
   using Clock = std::chrono::steady_clock;
-  std::optional<Clock::time_point> began;
   std::unique_ptr<Helpers> helpers;
+  std::optional<Clock::time_point> clocked_at;  // Most searches end before it is worth a look.
+  Clock::duration spent{};
   while (true) {
     if (auto found = own_.Advance(watcher)) return *std::move(found);
     if (const std::optional<PositionView> blocked = own_.blocked_by()) {
@@ -132,18 +133,46 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
       own_.Begin(key, alpha, beta, options_);
     }
     if (keeps_to_order_) continue;
+    const Clock::time_point now = Clock::now();
+    const Clock::duration lap = now - std::exchange(clocked_at, now).value_or(now);
+    spent += lap;
+    searched_for_ += lap;
+    if (IsTimeToTabulate()) {
+      helpers.reset();
+      Tabulate();
+      clocked_at.reset();
+      continue;
+    }
     if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
       helpers.reset();
       has_strayed_ = options_.backwards = true;
       own_.Begin(key, alpha, beta, options_);
     }
-    if (helpers == nullptr && expander_.threads() > 1 && own_.depth() < kDeepestShared) {
-      if (!began) began = Clock::now();
-      if (Clock::now() - *began >= tuning_.alone_for) {
-        has_strayed_ = true;
-        helpers = std::make_unique<Helpers>(*this, key, alpha, beta);
-      }
+    if (helpers == nullptr && spent >= tuning_.alone_for && expander_.threads() > 1 &&
+        own_.depth() < kDeepestShared) {
+      has_strayed_ = true;
+      helpers = std::make_unique<Helpers>(*this, key, alpha, beta);
     }
+  }
+}
+
+template <typename Table>
+bool Search<Table>::IsTimeToTabulate() {
+  if constexpr (std::is_same_v<Table, WinnerTable>) {
+    if (!table_.is_direct() || own_.positions() < tuning_.positions_before_tabulating) return false;
+    if (!std::exchange(has_weighed_tabulating_, true) && expander_.game() != nullptr) {
+      tabulator_ = Tabulator::For(*expander_.game(), expander_.key_shape().has_turn, own_.Trail());
+    }
+  }
+  return tabulator_ && !tabulator_->is_over() &&
+         tabulator_->TimeLeft(expander_.threads()) <= searched_for_ * tuning_.patience;
+}
+
+template <typename Table>
+void Search<Table>::Tabulate() {
+  if constexpr (std::is_same_v<Table, WinnerTable>) {
+    expander_.budget().Poll();
+    tabulator_->Continue(table_.direct_codes(), tuning_.tabulating_slice, expander_.budget());
   }
 }
 
@@ -165,6 +194,7 @@ bool Search<Table>::IsTimeToChooseOrder() {
 
 template class Search<WinnerTable>;
 template class Search<BoundsTable<DistanceScale>>;
+template class Search<BoundsTable<SmallPointsScale>>;
 template class Search<BoundsTable<PointsScale>>;
 
 }  // namespace zermelo

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
+
 #include "core/search/alpha_beta.h"
+#include "core/search/tabulator.h"
 #include "core/search/tuning.h"
 
 namespace zermelo {
@@ -35,12 +39,17 @@ class Search {
   Bounds<Score> Finish(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher);
   void KeepToOrder();
   bool IsTimeToChooseOrder();
+  bool IsTimeToTabulate();
+  void Tabulate();
 
   Expander& expander_;
   SearchOptions options_;
   SearchTuning tuning_;
   Table table_;
   AlphaBeta<Table> own_;
+  Tabulator::Duration searched_for_{};  // But for the shortest searches.
+  bool has_weighed_tabulating_ = false;
+  std::optional<Tabulator> tabulator_;
   bool has_chosen_order_ = false;
   bool has_strayed_ = false;     // From what one thread would do in the rules' order.
   bool keeps_to_order_ = false;  // From now on.
@@ -48,6 +57,7 @@ class Search {
 
 extern template class Search<WinnerTable>;
 extern template class Search<BoundsTable<DistanceScale>>;
+extern template class Search<BoundsTable<SmallPointsScale>>;
 extern template class Search<BoundsTable<PointsScale>>;
 
 }  // namespace zermelo

@@ -1,0 +1,159 @@
+// The engines that index small, dense games directly.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "core/query/workbench.h"
+#include "core/search/search.h"
+#include "core/search/tabulator.h"
+#include "tests/core/support/minimax.h"
+
+namespace zermelo::testing {
+namespace {
+
+using std::chrono_literals::operator""ms;
+
+struct Bench {
+  explicit Bench(const std::string& rules, int threads = 3)
+      : budget({.threads = threads}), work(LoadDefinition({"a.game", rules}, budget), {}, budget) {}
+
+  const Game& game() const { return work.game(); }
+  Position At(int n) { return game().Start({{"n", Datum::Int(n)}}, 0, budget); }
+
+  Budget budget;
+  Workbench work;
+  Position start = game().Start({}, 0, budget);
+};
+
+// Jumps down or up a range of `size` numbers, by up to an eighth of it, with draws and second
+// moves.
+std::string Jumps(int seed, int size) {
+  return fmt::format(R"(
+SEED, N, UP = {0}, {1}, {2}
+class State:
+    n: range(N) = 0 if UP else N - 1
+def mix(a, b):
+    return (a * 7919 + b * 104729 + SEED) ** 2 % 1000003
+def result(s):
+    if mix(s.n, {3}) % 61 == 0:
+        return [WIN, LOSS, DRAW][s.n % 3]
+def moves(s):
+    for k in range(3):
+        to = s.n + (1 + mix(s.n, k) % (N // 8)) * (1 if UP else -1)
+        if 0 <= to < N:
+            yield move(k, n=to, again=mix(to, k) % 7 == 0)
+def stuck(s):
+    return [WIN, LOSS, DRAW][s.n % 3]
+)",
+                     seed, size, seed % 2, seed % 4 < 2 ? "9" : "s.turn");
+}
+
+std::vector<uint8_t> Tabulate(Bench& bench, int from, int to, std::chrono::milliseconds slice) {
+  const bool has_turn = bench.game().traits().turn_matters;
+  std::vector<uint8_t> codes(size_t{1}
+                             << (bench.game().storage()->fixed_bits - (has_turn ? 0 : 1)));
+  auto tabulator = Tabulator::For(bench.game(), has_turn, std::array{bench.At(from), bench.At(to)});
+  while (!tabulator.value().is_over()) tabulator->Continue(codes, slice, bench.budget);
+  return codes;
+}
+
+TEST(Tabulator, FindsWhatAPlainMinimaxDoes) {
+  for (int seed = 0; seed < 8; ++seed) {
+    Bench bench(Jumps(seed, 700));
+    const std::vector<uint8_t> codes = Tabulate(bench, 1, seed % 2 * 2, 60'000ms);
+    const Minimax minimax(bench.game(), bench.start);
+    for (const auto& [position, node] : minimax.nodes()) {
+      const uint8_t code = codes[position[0] >> (bench.game().traits().turn_matters ? 0 : 1)];
+      const auto bounds = WinnerTable::Decode(code);
+      const Value value = minimax.ValueOf(position, Goal::kFastest);
+      const int64_t score =
+          value.score.small() * (DistanceScale::kHorizon - value.distance.value_or(0));
+      ASSERT_GE(code, WinnerTable::kDrawn) << seed;
+      ASSERT_TRUE(bounds.lower <= score && score <= bounds.upper) << seed;
+    }
+  }
+}
+
+TEST(Tabulator, FillsInTheSameWithMoreThreads) {
+  for (int seed = 0; seed < 2; ++seed) {
+    Bench one(Jumps(seed, 50'000), 1);
+    Bench three(Jumps(seed, 50'000), 3);
+    EXPECT_EQ(Tabulate(three, 1, seed * 2, 60'000ms), Tabulate(one, 1, seed * 2, 60'000ms));
+  }
+}
+
+TEST(Tabulator, LeavesUnknownWhatFailsOrNeverEnds) {
+  const auto codes = [](const char* at_five, std::chrono::milliseconds slice) {
+    Bench bench(
+        fmt::format("class State:\n n: range(8) = 7\n"
+                    "def moves(s):\n {}\n if s.n: yield move(1, n=s.n - 1)",
+                    at_five));
+    return Tabulate(bench, 1, 0, slice);
+  };
+  EXPECT_EQ(codes("assert s.n != 5", 60'000ms), (std::vector<uint8_t>{5, 6, 9, 10, 13, 0, 0, 0}));
+  EXPECT_EQ(codes("while s.n == 5: pass", 20ms)[5], 0);
+}
+
+TEST(Tabulator, RefusesKeysThatItCannotCountThrough) {
+  Bench numbers(Jumps(0, 700));
+  EXPECT_FALSE(Tabulator::For(numbers.game(), false,
+                              std::array{numbers.At(1), numbers.At(5), numbers.At(3)}));
+  Bench list("class State:\n row: list[range(3), 2] = []\ndef moves(s):\n yield move(1)");
+  EXPECT_FALSE(Tabulator::For(list.game(), false, std::array{list.start}));
+}
+
+TEST(Tabulator, TakesOverASearch) {
+  for (int seed = 0; seed < 2; ++seed) {
+    const std::string rules = fmt::format(
+        "class State:\n left: set[range(14)] = set(range(14))\n"
+        "def result(s):\n if sum(s.left) < {}: return LOSS\n"
+        "def moves(s):\n for x in s.left: yield move(x, left=s.left - {{x}})",
+        25 + seed * 8);
+    Bench bench(rules, 1);
+    const auto winner = [&](uint64_t positions_before_tabulating) {
+      Expander expander(bench.game(), Expander::Turn::kDropIfIrrelevant, bench.budget);
+      Search<WinnerTable> search(expander, {},
+                                 {.positions_before_tabulating = positions_before_tabulating,
+                                  .tabulating_slice = 60'000ms,
+                                  .patience = 1e9});
+      const bool wins = search.Run(bench.start, 0, 1).lower > 0;
+      EXPECT_EQ(std::ranges::count(search.table().direct_codes(), 0) == 0,
+                positions_before_tabulating == 0);
+      return wins;
+    };
+    EXPECT_EQ(winner(0), winner(UINT64_MAX));
+  }
+}
+
+TEST(GrundyTable, AgreesWithAnArrayWhetherOrNotItsPartsAreDense) {
+  constexpr int kHeaps = 150;
+  std::vector<uint32_t> kayles;
+  for (int n = 0; n < kHeaps; ++n) {
+    std::set<uint32_t> reached;
+    for (int take = 1; take <= 2; ++take) {
+      for (int left = 0; left <= n - take; ++left)
+        reached.insert(kayles[left] ^ kayles[n - take - left]);
+    }
+    kayles.push_back(0);
+    while (reached.contains(kayles.back())) ++kayles.back();
+  }
+  for (const auto& [type, step] :
+       {std::pair{"int", 1}, {"range(999)", 1}, {"int", 101}, {"int", 9'999'991}}) {
+    Bench bench(fmt::format(R"(
+class State:
+    n: {0} = 0
+def moves(s):
+    for take in ({1}, 2 * {1}):
+        for left in range(0, (s.n - take) // 2 + 1, {1}):
+            yield parts((take, left), State(n=left), State(n=s.n - take - left))
+)",
+                            type, step));
+    for (int n = kHeaps - 1; n > 0; --n)
+      ASSERT_EQ(bench.work.grundy().Of(bench.At(n * step)), kayles[n]) << type << n;
+  }
+}
+
+}  // namespace
+}  // namespace zermelo::testing
