@@ -55,6 +55,7 @@ ROWS = [
     Row(f"census {GAMES}/connect-four.game width=5 height=4 --values"),
     Row(f"solve {GAMES}/connect-four.game width=5 height=5"),
     Row(f"solve {GAMES}/can-i-win.game pool=23 target=196"),
+    Row(f"solve {GAMES}/binary-primes.game zeros=150"),
 ]
 
 
