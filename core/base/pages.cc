@@ -31,10 +31,14 @@ void* Remap(void* data, size_t old_bytes, size_t bytes) {
 #ifndef __SANITIZE_THREAD__  // ThreadSanitizer loses track of memory that mremap moves.
   if (IsMapped(old_bytes)) return mremap(data, old_bytes, bytes, MREMAP_MAYMOVE);
 #endif
-  void* grown = IsMapped(bytes) ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                                : std::calloc(bytes, 1);
-  if (grown == nullptr || grown == MAP_FAILED) return MAP_FAILED;
+  if (!IsMapped(bytes)) {
+    auto* grown = static_cast<char*>(std::realloc(data, bytes));
+    if (grown == nullptr) return MAP_FAILED;
+    std::memset(grown + old_bytes, 0, bytes - old_bytes);
+    return grown;
+  }
+  void* grown = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (grown == MAP_FAILED) return MAP_FAILED;
   if (old_bytes > 0) std::memcpy(grown, data, old_bytes);
   Free(data, old_bytes);
   return grown;

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "core/base/array.h"
+#include "core/base/prefetch.h"
 
 namespace zermelo {
 
@@ -49,14 +50,14 @@ class WordIndex {
 
   // These start loading what a look-up will need: its bucket and, a little later, the likely key or
   // else the bucket that it overflows into.
-  void PrefetchBucket(uint64_t hash) const { __builtin_prefetch(&buckets_[Home(hash)]); }
+  void PrefetchBucket(uint64_t hash) const { StartLoading(&buckets_[Home(hash)]); }
   void PrefetchKey(uint64_t hash) const {
     const Bucket* bucket = &buckets_[Home(hash)];
     const uint32_t matches = bucket->Matching(TagOf(hash));
     const Id id =
         bucket->ids[std::countr_zero(matches | 1U << (Bucket::kSize - 1))] & -Id{matches != 0};
-    __builtin_prefetch(width_ != 0 ? words_.begin() + id * width_ : starts_.begin() + id);
-    __builtin_prefetch(bucket + (bucket->arrivals > Bucket::kSize ? 1 : 0));
+    StartLoading(width_ != 0 ? words_.begin() + id * width_ : starts_.begin() + id);
+    StartLoading(bucket + (bucket->arrivals > Bucket::kSize ? 1 : 0));
   }
 
   std::optional<Id> Find(Words key) const { return Find(key, Hash(key)); }

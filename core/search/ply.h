@@ -5,6 +5,7 @@
 
 #include "core/base/array.h"
 #include "core/base/integer.h"
+#include "core/base/prefetch.h"
 #include "core/base/word_index.h"
 
 namespace zermelo {
@@ -28,7 +29,7 @@ class IntegerArray {
       words_[i] = doubled;
     }
   }
-  void Prefetch(size_t i) const { __builtin_prefetch(words_.begin() + i); }
+  void Prefetch(size_t i) const { StartLoading(words_.begin() + i); }
   void Clear();
 
  private:
@@ -64,7 +65,7 @@ class Ply {
   // Starts loading what Add will probably need.
   void Prefetch(Id id) const {
     if (id - base_ >= first_of_.size()) return;
-    __builtin_prefetch(&first_of_[id - base_]);
+    StartLoading(&first_of_[id - base_]);
     if (id - base_ < size()) ways_.Prefetch(id - base_);
   }
 

@@ -95,6 +95,7 @@ void Search<Table>::Assume(PositionView key, const Bounds<Score>& bounds) {
 template <typename Table>
 auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher)
     -> Bounds<Score> {
+  Foresee(key);
   Bounds<Score> known = Known(key);
   if (known.Settle(alpha, beta)) return known;
   table_.NextPass();
@@ -112,6 +113,14 @@ auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
   }
   expander_.ReportVisits();
   return found.Within(known);
+}
+
+// A sweep asks about keys in even steps, so the next one's entry can be on its way from memory.
+template <typename Table>
+void Search<Table>::Foresee(PositionView key) {
+  if (key.size() != 1 || key[0] == last_asked_) return;
+  const uint64_t next = 2 * key[0] - std::exchange(last_asked_, key[0]);
+  table_.entries().Prefetch(WordIndex::Hash({&next, 1}));
 }
 
 template <typename Table>

@@ -37,6 +37,7 @@ class Search {
   class Helpers;
 
   Bounds<Score> Finish(PositionView key, const Score& alpha, const Score& beta, Watcher* watcher);
+  void Foresee(PositionView key);
   void KeepToOrder();
   bool IsTimeToChooseOrder();
   bool IsTimeToTabulate();
@@ -47,6 +48,7 @@ class Search {
   SearchTuning tuning_;
   Table table_;
   AlphaBeta<Table> own_;
+  uint64_t last_asked_ = 0;
   Tabulator::Duration searched_for_{};  // But for the shortest searches.
   bool has_weighed_tabulating_ = false;
   std::optional<Tabulator> tabulator_;

@@ -8,6 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/base/array.h"
+#include "core/base/prefetch.h"
 #include "core/search/expander.h"
 
 namespace zermelo {
@@ -57,7 +58,12 @@ class PositionTable {
 
   PositionTable(const KeyShape& shape, size_t extra_words, Budget& budget);
 
-  void Prefetch(uint64_t hash) const { __builtin_prefetch(Slot(Home(hash))); }
+  // Two cache lines, as a probe often runs on into the second.
+  void Prefetch(uint64_t hash) const {
+    const uint64_t* slot = Slot(Home(hash));
+    StartLoading(slot);
+    StartLoading(slot + 8);
+  }
 
   Entry Find(PositionView key, uint64_t hash) const {
     const uint64_t wanted = Identity(key, hash) | kReady;

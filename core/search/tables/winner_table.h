@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "core/base/prefetch.h"
 #include "core/search/tables/bounds_table.h"
 
 namespace zermelo {
@@ -31,7 +32,7 @@ class WinnerTable {
 
   uint64_t Prepare(PositionView key) const {
     if (!direct_.empty()) {
-      __builtin_prefetch(&direct_[IndexOf(key)]);
+      StartLoading(&direct_[IndexOf(key)]);
       return IndexOf(key);
     }
     const uint64_t hash = WordIndex::Hash(key);
@@ -51,7 +52,7 @@ class WinnerTable {
     if (!direct_.empty()) {
       const uint8_t* bytes = direct_.begin();
       const int shift = shape_.has_turn ? 0 : 1;
-      for (size_t i = 0; i < count; ++i) __builtin_prefetch(bytes + (key_at(i)[0] >> shift));
+      for (size_t i = 0; i < count; ++i) StartLoading(bytes + (key_at(i)[0] >> shift));
       for (size_t i = 0; i < count; ++i) {
         const uint32_t code = Byte(bytes, key_at(i)[0] >> shift).load(std::memory_order_relaxed);
         take(i, code != kHashed ? code : DirectCode(key_at(i)));
