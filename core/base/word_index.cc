@@ -45,7 +45,7 @@ void WordIndex::Place(uint64_t hash, Id id) {
 
 // The buckets are filled again from the keys, so the old ones are never held beside the new.
 void WordIndex::Grow() {
-  buckets_.Resize(buckets_.size() * 7 / 4);
+  buckets_.Resize(buckets_.size() * 3 / 2);
   const auto in_shares = [&](size_t count, auto work) {
     ParallelFor(buckets_.budget().threads(), (count + kShare - 1) / kShare,
                 [&](int /*worker*/, size_t share) {

@@ -28,6 +28,7 @@ Ply::Ply(bool scored, Budget& budget)
       ids_(budget),
       margins_(budget),
       ways_(budget),
+      is_run_(!scored),
       first_of_(budget),
       others_(0, budget),
       place_of_other_(budget) {}
@@ -43,6 +44,7 @@ void Ply::Reset(Id likely_first) {
   margins_.Clear();
   ways_.Clear();
   positions_ = 0;
+  is_run_ = !scored_ && !keeps_base_;
   if (others_.size() > 0) others_ = WordIndex(0, budget_);
   place_of_other_.Truncate(0);
 }
@@ -67,6 +69,15 @@ uint32_t Ply::PlaceOf(Id id, const Integer& margin) {
   const auto [other, is_new] = others_.Add(key);
   if (is_new) place_of_other_.push_back(Append(id, margin));
   return place_of_other_[other];
+}
+
+void Ply::SpellOut() {
+  for (uint32_t arrival = 0; arrival < size(); ++arrival) {
+    ids_.push_back(base_ + arrival);
+    first_of_.push_back(arrival + 1);
+  }
+  positions_ = size();
+  is_run_ = false;
 }
 
 void Ply::Rebase() {

@@ -18,6 +18,7 @@ class IntegerArray {
   Integer operator[](size_t i) const {
     return (words_[i] & 1) == 0 ? Integer(words_[i] >> 1) : big_[words_[i] >> 1];
   }
+  size_t size() const { return words_.size(); }
   void PushZero() { words_.push_back(0); }
   void Add(size_t i, const Integer& more) {
     int64_t doubled = 0;
@@ -53,6 +54,12 @@ class Ply {
 
   // `margin` is the first player's lead, counted from the root.
   void Add(Id id, const Integer& margin, const Integer& ways) {
+    if (is_run_ && id - base_ <= size()) {
+      if (id - base_ == size()) ways_.PushZero();
+      ways_.Add(id - base_, ways);
+      return;
+    }
+    if (is_run_) SpellOut();
     if (id < base_) Rebase();
     first_of_.Extend(id - base_ + 1, 0);
     uint32_t& first = first_of_[id - base_];
@@ -64,24 +71,26 @@ class Ply {
   }
   // Starts loading what Add will probably need.
   void Prefetch(Id id) const {
-    if (id - base_ >= first_of_.size()) return;
-    StartLoading(&first_of_[id - base_]);
+    if (id - base_ < first_of_.size()) StartLoading(&first_of_[id - base_]);
     if (id - base_ < size()) ways_.Prefetch(id - base_);
   }
 
-  size_t size() const { return ids_.size(); }
-  uint64_t positions() const { return positions_; }
+  size_t size() const { return ways_.size(); }
+  uint64_t positions() const { return is_run_ ? size() : positions_; }
 
-  Id id(size_t arrival) const { return ids_[arrival]; }
+  Id id(size_t arrival) const { return is_run_ ? static_cast<Id>(base_ + arrival) : ids_[arrival]; }
   Integer margin(size_t arrival) const { return scored_ ? margins_[arrival] : 0; }
   Integer ways(size_t arrival) const { return ways_[arrival]; }
   // Whether no earlier arrival is at the same position.
-  bool is_first(size_t arrival) const { return first_of_[ids_[arrival] - base_] == arrival + 1; }
+  bool is_first(size_t arrival) const {
+    return is_run_ || first_of_[ids_[arrival] - base_] == arrival + 1;
+  }
 
  private:
   // Places of arrivals are counted from 1.
   uint32_t Append(Id id, const Integer& margin);
   uint32_t PlaceOf(Id id, const Integer& margin);
+  void SpellOut();
   void Rebase();
 
   bool scored_;
@@ -92,6 +101,8 @@ class Ply {
   uint64_t positions_ = 0;
 
   Id base_ = 0;
+  // While arrival i is at position base_ + i, as in most games, only the ways are kept.
+  bool is_run_;
   bool keeps_base_ = false;   // Once an early position has arrived, others will.
   Array<uint32_t> first_of_;  // The first arrival at position base_ + i.
   WordIndex others_;          // Later ones, by position and margin.
