@@ -48,6 +48,9 @@ class Farm {
  public:
   virtual ~Farm() = default;
 
+  // How many could begin a piece now, as far as it knows.
+  virtual int CountIdleWorkers() { return 0; }
+
   // Has all that is past `after` solved, and gives `take` each finding once, in order. Throws what
   // a solver threw, after the findings before it.
   virtual void Gather(Cutter& cutter, const Mark& after, Budget& budget, FindingSink take) = 0;

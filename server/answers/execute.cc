@@ -11,10 +11,12 @@
 #include "core/query/look.h"
 #include "core/query/match.h"
 #include "core/query/solve.h"
+#include "core/query/spread.h"
 #include "core/query/study.h"
 #include "core/query/tree.h"
 #include "server/answers/convert.h"
 #include "server/answers/sweep.h"
+#include "server/failure.h"
 
 namespace zermelo::server {
 namespace {
@@ -203,8 +205,8 @@ v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowS
   return result;
 }
 
-// Moves that are judged apart share no table, so an analysis is spread only once it proves long, or
-// too large for this machine.
+// Moves that are judged apart share no table, so an analysis is spread only if it is too large for
+// this machine, or proves long while more workers are idle than it has threads here.
 v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
                           Farm& farm) {
   const bool may_pay = [&] {
@@ -213,22 +215,33 @@ v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, Shelf& shelf, 
   }();
   if (!may_pay) return AnswerVerb(query, budget, shelf, emit);
   budget.progress().SetPhase("solving");
+  std::optional<std::chrono::nanoseconds> patience;
+  if (farm.CountIdleWorkers() > budget.threads()) patience = std::chrono::seconds(1);
+  bool may_fit_here = false;
   try {
     Progress unseen(&budget.progress());
-    Budget brief({.time = std::chrono::seconds(1),
-                  .memory_bytes = budget.memory().limit(),
-                  .threads = budget.threads(),
-                  .cancel = budget.stopped(),
-                  .shared_memory = &budget.memory(),
-                  .progress = &unseen});
-    v1::Result result = AnswerVerb(query, brief, shelf, emit);
-    if (brief.probable_primes()) budget.NoteProbablePrime();
+    Budget here({.time = patience,
+                 .memory_bytes = budget.memory().limit(),
+                 .threads = budget.threads(),
+                 .cancel = budget.stopped(),
+                 .shared_memory = &budget.memory(),
+                 .progress = patience ? &unseen : &budget.progress()});
+    v1::Result result = AnswerVerb(query, here, shelf, emit);
+    if (here.probable_primes()) budget.NoteProbablePrime();
     return result;
   } catch (const Error& error) {
     if (!error.ran_out()) throw;
+    may_fit_here = error.reason() != Reason::kOutOfMemory;
   }
   budget.Poll();
-  return AnswerVerb(query, budget, shelf, emit, &farm);
+  try {
+    return AnswerVerb(query, budget, shelf, emit, &farm);
+  } catch (...) {
+    const bool workers_are_too_small =
+        FailureOfCurrentException().reason == v1::ERROR_REASON_OUT_OF_MEMORY;
+    if (!workers_are_too_small || !may_fit_here) throw;
+  }
+  return AnswerVerb(query, budget, shelf, emit);
 }
 
 }  // namespace

@@ -45,9 +45,11 @@ using Subscription = Owned<natsSubscription, natsSubscription_Destroy>;
 std::string Cause(natsStatus status) {
   natsStatus last = NATS_OK;
   const char* said = nats_GetLastError(&last);
-  const std::string text = said != nullptr && last == status ? said : natsStatus_GetText(status);
+  std::string text = said != nullptr && last == status ? said : "";
   const size_t place = text.find("): ");
-  return text.starts_with('(') && place != std::string::npos ? text.substr(place + 3) : text;
+  if (text.starts_with('(') && place != std::string::npos) text.erase(0, place + 3);
+  if (status == NATS_NO_RESPONDERS) return "nothing answers; does the broker run with --jetstream?";
+  return text.empty() ? natsStatus_GetText(status) : text;
 }
 
 void Check(natsStatus status, std::string_view what) {
@@ -197,6 +199,11 @@ struct Broker::Parts {
 
   // Calls made while it is away would be saved up, and made long after they were given up.
   jsCtx* JetStream() const {
+    if (natsConnection_IsClosed(connection.get())) {
+      throw BrokerError(
+          fmt::format("the broker at {} has ended the connection: {}; restart this program",
+                      address, LastError(connection.get())));
+    }
     if (!IsConnected()) throw BrokerError("cannot reach the broker at " + address);
     return jet_stream.get();
   }
@@ -294,7 +301,8 @@ Broker::Demand Broker::demand() {
   Check(js_GetConsumerInfo(&info, parts_->JetStream(), kStream, kConsumer, nullptr, nullptr),
         "read the broker's consumer");
   const Owned<jsConsumerInfo, jsConsumerInfo_Destroy> owned(info);
-  return {.has_idle_workers = info->NumWaiting > 0, .has_items_out = info->NumAckPending > 0};
+  return {.idle_workers = static_cast<int>(info->NumWaiting),
+          .has_items_out = info->NumAckPending > 0};
 }
 
 std::optional<Broker::Message> Broker::Dequeue(milliseconds patience) {

@@ -47,7 +47,7 @@ class Broker {
   };
 
   struct Demand {
-    bool has_idle_workers = false;
+    int idle_workers = 0;
     bool has_items_out = false;
   };
 

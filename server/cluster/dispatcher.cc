@@ -22,10 +22,19 @@ class QueryFarm final : public Farm {
   QueryFarm(Dispatcher& dispatcher, const v1::Query& query, PartJournal journal)
       : dispatcher_(dispatcher), query_(query), journal_(std::move(journal)) {}
 
+  int CountIdleWorkers() override {
+    try {
+      return dispatcher_.broker_.demand().idle_workers;
+    } catch (const BrokerError&) {
+      return 0;
+    }
+  }
+
   void Gather(Cutter& cutter, const Mark& after, Budget& budget, FindingSink take) override {
     Dispatcher& host = dispatcher_;
-    Question question({host.options_, host.subject_, host.broker_, host.counts_}, query_, after,
-                      std::move(journal_), budget);
+    Question question(
+        {host.options_, host.subject_, host.broker_, host.counts_, host.worker_heard_}, query_,
+        after, std::move(journal_), budget);
     std::unique_lock lock(host.mutex_);
     host.questions_[question.id()] = &question;
     lock.unlock();
@@ -103,6 +112,7 @@ void Dispatcher::AnswerAll(const std::vector<Broker::Message>& requests) {
     if (Parse(request.data(), report) && questions_.contains(report.notice().question())) {
       Question* question = questions_[report.notice().question()];
       reply = question->Answer(report);
+      if (reply.order() == pb::ORDER_GO_ON) worker_heard_ = std::chrono::steady_clock::now();
       if (report.has_part()) {
         after_storing[question].push_back({&request, std::move(reply)});
         continue;

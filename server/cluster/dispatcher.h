@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -45,6 +46,7 @@ class Dispatcher {
   const std::string subject_;
   Broker broker_;
   PieceCounts counts_;
+  std::atomic<std::chrono::steady_clock::time_point> worker_heard_;
 
   std::mutex mutex_;  // Held while any question is being answered for.
   std::map<uint64_t, Question*> questions_;

@@ -84,7 +84,9 @@ pb::Reply Ledger::Answer(const pb::Report& report, Clock::time_point now) {
   if (piece == pieces_.end()) return Say(pb::ORDER_STOP);
   if (report.has_begin()) return Begin(report, piece, now);
 
-  Turn& turn = piece->second.turns[report.turn()];
+  const auto known = piece->second.turns.find(report.turn());
+  if (known == piece->second.turns.end()) return Say(pb::ORDER_STOP);
+  Turn& turn = known->second;
   turn.heard = now;
   Hear(turn, report.positions(), report.memory_bytes());
   if (report.has_part() && AddSlice(report.part(), turn.arriving)) {
@@ -139,8 +141,8 @@ pb::Reply Ledger::Begin(const pb::Report& report, Pieces::iterator piece, Clock:
   std::map<uint64_t, Turn>& turns = piece->second.turns;
   for (auto next = turns.begin(); next != turns.end();) {
     const auto& [id, turn] = *next++;
-    if (IsAlive(turn, now) || id == report.turn()) continue;
-    if (!Lose(piece, id, "died or fell silent")) return Say(pb::ORDER_STOP);
+    if (id == report.turn()) continue;
+    if (IsAlive(turn, now) || !Lose(piece, id, "died or fell silent")) return Say(pb::ORDER_STOP);
   }
   if (turns.insert_or_assign(report.turn(), Turn{report.begin().worker(), now}).second) {
     ++counts_.begun;

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kBetweenPolls{25};
 constexpr std::chrono::milliseconds kBetweenReconciling{200};
+constexpr std::chrono::seconds kAfterOutage{1};
 constexpr std::chrono::milliseconds kWaitWorthShowing{300};
 
 }  // namespace
@@ -42,11 +43,14 @@ void Question::Run(Cutter& cutter, FindingSink take) {
 
     std::unique_lock lock(mutex_);
     if (ledger_.finished()) return;
-    const std::optional<pb::Part> part = ledger_.Take(Clock::now());
+    std::optional<pb::Part> part = ledger_.Take(Clock::now());
     if (!part) {
       changed_.wait_for(lock, kBetweenPolls, [this] { return has_news_; });
       has_news_ = false;
       continue;
+    }
+    if (part->failure() == v1::ERROR_REASON_JOB_CRASHED && cells_ > 0) {
+      part->mutable_failure_message()->insert(0, fmt::format("after cell {}: ", cells_));
     }
     cells_ += part->cells();
     if (journal_.save && cells_ > 0) taken_.emplace_back(cells_, part->number());
@@ -140,8 +144,9 @@ std::string Question::Reconcile() {
   try {
     if (!std::exchange(is_declared_, true)) host_.broker.DeclareQueue(host_.options.ack_wait);
     demand = host_.broker.demand();
-    workers_idle_ = demand.has_idle_workers;
-    if (!unattended().empty()) {
+    workers_idle_ = demand.idle_workers > 0;
+    // After an outage, workers that are still busy need a moment to say so.
+    if (Clock::now() - troubled_ > kAfterOutage && !unattended().empty()) {
       const std::set<std::string> queued = host_.broker.Queued(fmt::format("{:016x}", id_));
       for (const uint64_t piece : unattended()) {
         if (queued.contains(NameOf(piece))) continue;
@@ -151,6 +156,10 @@ std::string Question::Reconcile() {
     }
     trouble_.clear();
   } catch (const BrokerError& error) {
+    // A job can wait for the server to be restarted.
+    if (const auto why = host_.broker.ended(); why && !journal_.save)
+      throw Refusal(v1::ERROR_REASON_UNAVAILABLE, *why);
+    troubled_ = Clock::now();
     is_declared_ = false;
     if (std::exchange(trouble_, error.what()) != error.what()) {
       Log(LogLevel::kWarning, "broker", {{"message", trouble_}});
@@ -162,7 +171,9 @@ std::string Question::Reconcile() {
   const Clock::time_point now = Clock::now();
   if (ledger_.CountAttended(now) > 0 || now - heard_ < kWaitWorthShowing) return "";
   if (ledger_.was_refused(now)) return "waiting: no worker of version " + host_.options.version;
-  return demand.has_items_out ? "waiting: no worker is free" : "waiting: no worker";
+  const bool are_busy =
+      demand.has_items_out && now - host_.worker_heard.load() < host_.options.ack_wait;
+  return are_busy ? "waiting: every worker is busy" : "waiting: no worker";
 }
 
 void Question::ShowWait(const std::string& why) {

@@ -26,6 +26,7 @@ class Question {
     const std::string& subject;
     Broker& broker;
     PieceCounts& counts;
+    const std::atomic<Ledger::Clock::time_point>& worker_heard;  // About any question.
   };
 
   Question(Host host, const v1::Query& query, const Mark& after, PartJournal journal,
@@ -66,6 +67,7 @@ class Question {
   double fraction_ = 0;
   bool is_declared_ = false;
   std::string trouble_;
+  Clock::time_point troubled_;
 
   // Of the dispatcher's.
   PartJournal journal_;

@@ -34,6 +34,10 @@ BrokerUrls::BrokerUrls(const std::string& text) {
     tls = absl::ConsumePrefix(&url, "tls://") || tls;
     absl::ConsumePrefix(&url, "nats://");
     if (const size_t at = url.rfind('@'); at != absl::string_view::npos) {
+      if (!servers.empty() && user.empty() && token.empty()) {  // A comma may have split them.
+        throw std::runtime_error(
+            "credentials go before the first host, and one with a comma in a file");
+      }
       const std::string secret(url.substr(0, at));
       url.remove_prefix(at + 1);
       if (const size_t colon = secret.find(':'); colon == std::string::npos) {

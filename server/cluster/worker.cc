@@ -27,6 +27,7 @@ constexpr std::chrono::milliseconds kLongestPull{500};
 constexpr std::chrono::milliseconds kAfterTrouble{100};
 constexpr std::chrono::seconds kBenchLife{5};  // With no work at all.
 constexpr size_t kMostBenches = 8;
+constexpr uint64_t kRefusalsBeforePause = 8;
 
 std::string NameOfThisProcess() {
   std::array<char, HOST_NAME_MAX + 1> host{};
@@ -128,17 +129,28 @@ void Worker::Take(const Broker::Message& item) {
   Errand errand(broker_, item, notice, draining_.get_token(), stopping_.get_token());
   const pb::Reply reply = errand.Begin(name_, options_.version);
   if (reply.order() == pb::ORDER_REFUSE) {
-    item.Return();
-    Log(LogLevel::kError, "piece",
-        {{"message", fmt::format("refused: the server is version {}, and this worker is {}",
-                                 reply.version(), options_.version)}});
-    busy_ = false;
-    Pause(std::chrono::milliseconds(reply.ack_wait_ms()), draining_.get_token());
+    item.Ack();  // Were it returned, it would stand first in the queue, before other servers'
+                 // pieces.
+    Refuse(reply.version(), std::chrono::milliseconds(reply.ack_wait_ms()));
   } else if (reply.order() == pb::ORDER_GO_ON) {
+    refusals_ = 0;
     Solve(item, notice.question(), FromSpan(reply.span()), errand);
   } else {
     item.Ack();
   }
+}
+
+// If there seems to be no other work, it leaves the queue to other workers for a while.
+void Worker::Refuse(const std::string& version, std::chrono::milliseconds ack_wait) {
+  if (Clock::now() >= next_complaint_) {
+    next_complaint_ = Clock::now() + ack_wait;
+    Log(LogLevel::kError, "piece",
+        {{"message", fmt::format("refused: the server is version {}, and this worker is {}",
+                                 version, options_.version)}});
+  }
+  if (++refusals_ % kRefusalsBeforePause != 0) return;
+  busy_ = false;
+  Pause(ack_wait, draining_.get_token());
 }
 
 void Worker::Solve(const Broker::Message& item, uint64_t question, const Piece& piece,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -39,6 +40,7 @@ class Worker {
 
   void Work();
   void Take(const Broker::Message& item);
+  void Refuse(const std::string& version, std::chrono::milliseconds ack_wait);
   void Solve(const Broker::Message& item, uint64_t question, const Piece& piece, Errand& errand);
   std::unique_ptr<Bench> BenchFor(uint64_t question, Errand& errand);
   void Keep(std::unique_ptr<Bench> bench);
@@ -51,6 +53,8 @@ class Worker {
   std::stop_source draining_;
   std::stop_source stopping_;
   std::atomic<bool> busy_ = false;
+  uint64_t refusals_ = 0;  // In a row.
+  std::chrono::steady_clock::time_point next_complaint_;
 
   MemoryPool memory_;
   std::mutex mutex_;

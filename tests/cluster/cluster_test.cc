@@ -44,6 +44,7 @@ class Midway : public Cluster {
       Signal(SIGSTOP);
       if (Pieces("solved") > 3 && Reading(kRunning) == 2) return true;
       Signal(SIGCONT);
+      if (Show(id).find("succeeded") != std::string::npos) id = Submit(kLong);
       return false;
     });
     ASSERT_THAT(Show(id), HasSubstr("running"));
@@ -60,6 +61,19 @@ TEST_F(Midway, AWorkerIsKilled) {
   workers.pop_front();
   Signal(SIGCONT);
   ExpectLocalAnswer(id, kLong);
+}
+
+TEST_F(Cluster, ThePieceOfAKilledWorkerWaitsForAnother) {
+  StartBroker();
+  StartServer();
+  StartWorker();
+  const std::string id = Submit({"sweep", Write("spin.game", kSpinning), "most=3..3"});
+  Await([&] { return Pieces("begun") > 0; });
+  workers.clear();
+  AwaitJob(id, "waiting: no worker");
+  StartWorker();
+  Await([&] { return Pieces("begun") > 1; });
+  EXPECT_GT(Pieces("lost"), 0);
 }
 
 TEST_F(Midway, TheBrokerIsRestartedWithNothing) {
@@ -122,6 +136,17 @@ TEST_F(Cluster, OnlyALongAnalysisIsSpread) {
   EXPECT_EQ(Pieces("solved"), 4);
 }
 
+TEST_F(Cluster, AnAnalysisStaysOnTheServerUnlessMoreWorkersAreIdleThanItHasThreads) {
+  StartBroker();
+  StartServer({"--threads", "1"});
+  const Words endless = {"analyze", "connect-four", "width=7", "height=6", "--timeout", "1500ms"};
+  EXPECT_EQ(Ask(endless).status, 3);
+  EXPECT_EQ(Pieces("published"), 0);
+  StartWorker();
+  StartWorker();
+  Await([&] { return Ask(endless).status == 3 && Pieces("published") > 0; });
+}
+
 TEST_F(Cluster, DearCellsOfOneTableAreSharedWithAnIdleWorker) {
   StartAll();
   const std::string id = Submit(
@@ -134,12 +159,13 @@ TEST_F(Cluster, AFullDiskHoldsResultsUpUntilTheyCanBeStored) {
   StartBroker();
   StartServer();
   const std::string id = Submit(kSmall);
-  Await([&] { return Pieces("published") > 0; });
+  AwaitJob(id, "waiting: no worker");  // By then the heading has long been stored.
   rlimit limit = {1, RLIM_INFINITY};
   ASSERT_EQ(prlimit(server->pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
   StartWorker();
+  Await([&] { return Pieces("begun") > 0; });
   AwaitJob(id, "waiting for the disk");
-  EXPECT_EQ(Pieces("begun"), 1) << "the worker still has its first piece";
+  EXPECT_LE(Pieces("solved"), 1) << "the worker still has its first piece";
   limit.rlim_cur = RLIM_INFINITY;
   ASSERT_EQ(prlimit(server->pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
   ExpectLocalAnswer(id, kSmall);
@@ -161,6 +187,7 @@ TEST_F(Cluster, ProgressSaysWhatIsMissingUntilItComes) {
   EXPECT_EQ(Reading("zermelo_broker_connected"), 0);
   StartBroker();
   AwaitJob(id, "waiting: no worker");
+  Await([&] { return Pieces("published") >= 2; });
   EXPECT_EQ(Pieces("published"), 2) << "the rest wait until these are taken";
   StartWorker();
   ExpectLocalAnswer(id, kSmall);

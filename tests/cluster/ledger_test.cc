@@ -132,6 +132,16 @@ TEST_F(LedgerTest, APieceThatKeepsFailingGivesTheCauseAndEndsThoseAfterIt) {
               testing::ThrowsMessage<Refusal>(HasSubstr("failed: no more threads")));
 }
 
+TEST_F(LedgerTest, APieceHasOneWorkerUntilThatFallsSilent) {
+  const uint64_t piece = *Cut(4);
+  EXPECT_EQ(Begin(piece, 1).order(), pb::ORDER_GO_ON);
+  EXPECT_EQ(Begin(piece, 2).order(), pb::ORDER_STOP);
+  now += options.ack_wait;
+  EXPECT_EQ(Begin(piece, 3).order(), pb::ORDER_GO_ON);
+  EXPECT_EQ(Send(piece, 1, 0, 1), pb::ORDER_STOP);
+  EXPECT_EQ(Send(piece, 3, 0, 1), pb::ORDER_GO_ON);
+}
+
 TEST_F(LedgerTest, WhatIsHeldForASlowPieceOrReaderIsBounded) {
   constexpr size_t kLarge = size_t{20} << 20;
   const uint64_t first = *Cut(2);
@@ -157,7 +167,7 @@ TEST(BrokerUrls, SecretsAreSetApartAndAHostIsRequired) {
   EXPECT_EQ(urls.user + ' ' + urls.password, "ali se:s@me");
   EXPECT_EQ(BrokerUrls("sesame@a.invalid").token, "sesame");
   for (const char* text : {"", "nats://", ":4222", "a.invalid,", "a.invalid:0", "a.invalid:x",
-                           "ws://a.invalid", "ali:sesame@"}) {
+                           "ws://a.invalid", "ali:sesame@", "nats://se,same@a.invalid"}) {
     EXPECT_THROW(BrokerUrls{text}, std::runtime_error) << text;
   }
 }

@@ -52,10 +52,11 @@ void Gatherer::Gather(const Piece& piece, const std::atomic<bool>* others_idle,
   Workshop workshop(plan_.definition, shelf_, shared);
   Relay relay(1, stop.get_token());
   const int count = WorkersFor(plan_.grid, piece, budget_);
-  const Crew crew = {plan_,      workshop,
-                     relay,      shared,
-                     cell_time_, budget_.threads() / count,
-                     piece,      Pacer(others_idle, budget_.progress(), count)};
+  const Crew crew = {
+      plan_,      workshop,
+      relay,      shared,
+      cell_time_, budget_.threads() / count,
+      piece,      Pacer(others_idle, budget_.progress(), count, cell_time_.has_value())};
 
   std::vector<std::jthread> workers;
   const absl::Cleanup stop_workers = [&] { stop.request_stop(); };

@@ -28,7 +28,8 @@ bool Pacer::GainsLittleFromTheTable() {
     ++timed_cells_;
     const Clock::duration spent = now - *timed_from_;
     if (spent < kLeastTimed) return false;
-    if (spent >= timed_cells_ * kDearCell || progress_->positions() == 0) return true;
+    if (progress_->positions() == 0) return true;
+    if (!limits_cells_ && spent >= timed_cells_ * kDearCell) return true;
   }
   timed_from_ = now;
   timed_cells_ = 0;

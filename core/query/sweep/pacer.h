@@ -17,8 +17,12 @@ class Pacer {
  public:
   // With a null `others_idle` it never stops. One of several threads stops only between runs, since
   // stopping throws away whatever the others have done of later runs.
-  Pacer(const std::atomic<bool>* others_idle, const Progress& progress, int threads)
-      : others_idle_(others_idle), progress_(&progress), threads_(threads) {}
+  Pacer(const std::atomic<bool>* others_idle, const Progress& progress, int threads,
+        bool limits_cells)
+      : others_idle_(others_idle),
+        progress_(&progress),
+        threads_(threads),
+        limits_cells_(limits_cells) {}
 
   // Is asked before each cell that the thread comes to.
   bool GoesOn(const Cursor& cursor) { return others_idle_ == nullptr || Weigh(cursor); }
@@ -32,6 +36,8 @@ class Pacer {
   const std::atomic<bool>* others_idle_;
   const Progress* progress_;
   uint64_t threads_;
+  // A cell with a time limit might not have time to build the table again.
+  bool limits_cells_;
   uint64_t run_ = 0;
   uint64_t family_ = 0;
   // The cells being timed, which never include the one that started the table.

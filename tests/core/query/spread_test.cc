@@ -184,6 +184,16 @@ TEST(Spread, DearCellsOfOneTableAreLeftToIdleMachines) {
   EXPECT_LE(farm.costs.at(0).cells, 3);
 }
 
+TEST(Spread, CellsWithATimeLimitKeepTheirTable) {
+  const zermelo::Setup setup = {kTakeAway, {{"k", "0..4"}, {"n", "666 if k else 5"}}};
+  const SweepOptions options = {.cell_time = std::chrono::milliseconds(60)};
+  RandomFarm farm(1, Sweeping(setup, options), /*meddles=*/false);
+  farm.others_idle = true;
+  const Transcript transcript(setup, options, &farm);
+  const bool has_table = transcript.lines.at(1) != "0=?";  // As it may not on a busy machine.
+  EXPECT_TRUE(farm.costs.at(0).cells == 5 || !has_table);
+}
+
 TEST(Spread, AnAnalysisInPiecesGivesTheSameVerdicts) {
   const std::vector<zermelo::Setup> setups = {{{"tic-tac-toe"}},
                                               {{"binary-primes"}, {{"zeros", "9"}}},
