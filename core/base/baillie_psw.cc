@@ -32,9 +32,9 @@ bool IsStrongToBaseTwo(mpz_srcptr n, const Montgomery<kLimbs>& ring) {
   return power == minus_one;
 }
 
-// The extra strong Lucas test, with Q = 1 and the least P from 3 whose P^2 - 4 has Jacobi symbol
-// -1. With n + 1 = d * 2^s, d odd: U(d) is 0 and V(d) is 2 or -2, or V(d * 2^r) is 0 for some r < s
-// - 1.
+// The extra strong Lucas test. Q is 1, and P the least from 3 whose P^2 - 4 has Jacobi symbol -1.
+// With n + 1 = d * 2^s, d odd:
+//     U(d) is 0 and V(d) is 2 or -2, or V(d * 2^r) is 0 for some r < s - 1.
 template <size_t kLimbs>
 bool IsExtraStrongLucas(mpz_srcptr n, const Montgomery<kLimbs>& ring) {
   constexpr uint64_t kSuspectsSquareAt = 20;  // A square has no such P.

@@ -15,6 +15,8 @@ namespace {
 
 // A line this long leaves nothing to share out, and each helper would hold a copy of it.
 constexpr size_t kDeepestShared = 10'000;
+// With more keys than this for each position searched, most are unlikely to be positions at all.
+constexpr size_t kMostKeysPerPosition = 256;
 
 }  // namespace
 
@@ -130,6 +132,7 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
   std::unique_ptr<Helpers> helpers;
   std::optional<Clock::time_point> clocked_at;  // Most searches end before it is worth a look.
   Clock::duration spent{};
+  Clock::duration tabulated{};
   while (true) {
     if (auto found = own_.Advance(watcher)) return *std::move(found);
     if (const std::optional<PositionView> blocked = own_.blocked_by()) {
@@ -143,13 +146,12 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
     }
     if (keeps_to_order_) continue;
     const Clock::time_point now = Clock::now();
-    const Clock::duration lap = now - std::exchange(clocked_at, now).value_or(now);
-    spent += lap;
-    searched_for_ += lap;
-    if (IsTimeToTabulate()) {
+    spent += now - std::exchange(clocked_at, now).value_or(now);
+    if (IsTimeToTabulate(spent, tabulated)) {
       helpers.reset();
       Tabulate();
-      clocked_at.reset();
+      clocked_at = Clock::now();
+      tabulated += *clocked_at - now;
       continue;
     }
     if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
@@ -166,15 +168,16 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
 }
 
 template <typename Table>
-bool Search<Table>::IsTimeToTabulate() {
+bool Search<Table>::IsTimeToTabulate(Tabulator::Duration searched, Tabulator::Duration tabulated) {
   if constexpr (std::is_same_v<Table, WinnerTable>) {
     if (!table_.is_direct() || own_.positions() < tuning_.positions_before_tabulating) return false;
+    if (table_.direct_codes().size() > kMostKeysPerPosition * own_.positions()) return false;
     if (!std::exchange(has_weighed_tabulating_, true) && expander_.game() != nullptr) {
       tabulator_ = Tabulator::For(*expander_.game(), expander_.key_shape().has_turn, own_.Trail());
     }
   }
   return tabulator_ && !tabulator_->is_over() &&
-         tabulator_->TimeLeft(expander_.threads()) <= searched_for_ * tuning_.patience;
+         tabulated + tabulator_->TimeLeft(expander_.threads()) <= searched * tuning_.patience;
 }
 
 template <typename Table>

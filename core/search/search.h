@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 
 #include "core/search/alpha_beta.h"
@@ -40,7 +39,7 @@ class Search {
   void Foresee(PositionView key);
   void KeepToOrder();
   bool IsTimeToChooseOrder();
-  bool IsTimeToTabulate();
+  bool IsTimeToTabulate(Tabulator::Duration searched, Tabulator::Duration tabulated);
   void Tabulate();
 
   Expander& expander_;
@@ -49,7 +48,6 @@ class Search {
   Table table_;
   AlphaBeta<Table> own_;
   uint64_t last_asked_ = 0;
-  Tabulator::Duration searched_for_{};  // But for the shortest searches.
   bool has_weighed_tabulating_ = false;
   std::optional<Tabulator> tabulator_;
   bool has_chosen_order_ = false;

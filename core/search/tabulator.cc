@@ -19,6 +19,7 @@ constexpr uint64_t kStepsPerReport = 256;
 // A thread that follows another keeps this far behind, or they would fight over its cache lines.
 constexpr uint64_t kStepsBehind = 2048;
 constexpr uint64_t kMostBlocksPerThread = 256;
+constexpr int kMostEmptySlices = 3;
 
 constexpr uint32_t kDrawn = WinnerTable::kDrawn;
 constexpr uint32_t kDecided = WinnerTable::kDecided;
@@ -193,8 +194,11 @@ void Tabulator::Continue(std::span<uint8_t> codes, std::chrono::nanoseconds time
   const uint64_t done = std::min(slice.StepsDoneInAll(), keys_) - steps_done_;
   steps_done_ += done;
   budget.progress().AddPositions(done);
-  is_over_ = steps_done_ == keys_ || slice.left_unknown() >= done / 2;
-  if (is_over_) return;
+  // A slice may get nowhere just because the machine is busy.
+  empty_slices_ = done == 0 ? empty_slices_ + 1 : 0;
+  is_over_ = steps_done_ == keys_ || empty_slices_ == kMostEmptySlices ||
+             (done > 0 && slice.left_unknown() > done / 2);
+  if (is_over_ || done == 0) return;
   thread_time_each_ = Duration(std::chrono::steady_clock::now() - began) * budget.threads() / done;
 }
 

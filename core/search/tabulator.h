@@ -14,8 +14,8 @@ namespace zermelo {
 // programmer would fill an array. That reads memory in order and shares out well, so it is many
 // times cheaper for each position than a search, and wins where a search cannot avoid most of them.
 //
-// It only helps a search, and stores only what is true. A key is left unknown if the rules fail
-// there, or if it rests on one whose turn has not come.
+// It only helps a search, and stores only what is true. A key is left unknown if it rests on one
+// whose turn has not come, or if the rules fail there before they have given a winning move.
 class Tabulator {
  public:
   using Duration = std::chrono::duration<double>;
@@ -52,6 +52,7 @@ class Tabulator {
 
   uint64_t steps_done_ = 0;
   Duration thread_time_each_{20e-9};  // A guess, until some have been timed.
+  int empty_slices_ = 0;              // In a row.
   bool is_over_ = false;
 };
 

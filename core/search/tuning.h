@@ -16,8 +16,7 @@ struct SearchTuning {
   // After this many, it starts to weigh filling in a direct table instead, in slices of this time.
   uint64_t positions_before_tabulating = 100'000;
   std::chrono::milliseconds tabulating_slice{50};
-  // It does so while the rest of that would take at most this many times as long as it has
-  // searched.
+  // It does so while all of that would take at most this many times as long as this one search has.
   double patience = 4;
 };
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "absl/strings/str_replace.h"
-#include "core/game/move_list.h"
+#include "core/game/referee.h"
 #include "core/rules/limits.h"
 #include "core/rules/native/label_table.h"
 #include "core/rules/native/writer.h"
@@ -14,6 +14,8 @@ static_assert(sizeof(Object) == 16 && offsetof(Object, size) == 4 && offsetof(Ob
 static_assert(sizeof(MoveList::Entry) == 16 && offsetof(MoveList::Entry, size) == 8 &&
               offsetof(MoveList::Entry, has_points) == 12 &&
               offsetof(MoveList::Entry, goes_again) == 13);
+static_assert(sizeof(MoveList::Tail) == 40 && offsetof(MoveList::Tail, next_word) == 24);
+static_assert(sizeof(MoveRanking) == 32 && offsetof(MoveRanking, ranks) == 16);
 
 std::string Library(Widths widths) {
   const bool any_ints = widths.int_bits == Widths::kAny;

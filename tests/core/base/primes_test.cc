@@ -41,6 +41,8 @@ TEST(Primes, AreNotTheNumbersThatPassHalfOfTheTest) {
                            3474749660383UL, 341550071728321UL}) {
     EXPECT_FALSE(IsPrime(n)) << n;
   }
+  // And these pass the Lucas test.
+  for (const uint64_t n : {137549, 161027, 189419, 231703}) EXPECT_FALSE(IsPrime(n)) << n;
 }
 
 TEST(Primes, AreOnlyProbableAboveAWord) {

@@ -76,11 +76,46 @@ TEST(Tabulator, FindsWhatAPlainMinimaxDoes) {
   }
 }
 
-TEST(Tabulator, FillsInTheSameWithMoreThreads) {
+TEST(Tabulator, FindsTheSameWinnersWithMoreThreadsAndInSlices) {
+  const auto verdicts = [](std::vector<uint8_t> codes) {
+    for (uint8_t& code : codes) code = code < WinnerTable::kDecided ? code : 4 + code % 2;
+    return codes;
+  };
   for (int seed = 0; seed < 2; ++seed) {
     Bench one(Jumps(seed, 50'000), 1);
     Bench three(Jumps(seed, 50'000), 3);
-    EXPECT_EQ(Tabulate(three, 1, seed * 2, 60'000ms), Tabulate(one, 1, seed * 2, 60'000ms));
+    const std::vector<uint8_t> whole = verdicts(Tabulate(one, 1, seed * 2, 60'000ms));
+    std::vector<uint8_t> codes(whole.size());
+    auto tabulator =
+        Tabulator::For(three.game(), false, std::array{three.At(1), three.At(seed * 2)});
+    // One that gets nowhere, as on a busy machine, is followed by one that is long enough.
+    for (auto slice = 3ms; !tabulator.value().is_over();) {
+      const auto unknown = std::ranges::count(codes, 0);
+      tabulator->Continue(codes, slice, three.budget);
+      if (unknown - std::ranges::count(codes, 0) < 2000) slice = 60'000ms;
+    }
+    EXPECT_EQ(verdicts(codes), whole);
+  }
+}
+
+// Its lines are too long for a byte's code, and a few moves go against the order or round a cycle.
+TEST(Tabulator, IsRightInGamesThatDoNotSuitIt) {
+  for (const char* other : {"pass", "if s.n % 97 == 50: yield move(0, n=s.n + 3)"}) {
+    Bench bench(fmt::format(
+        "class State:\n n: range(512) = 400\n"
+        "def moves(s):\n for k in (1, 2):\n  if k <= s.n: yield move(k, n=s.n - k)\n {}",
+        other));
+    const std::vector<uint8_t> codes = Tabulate(bench, 1, 0, 60'000ms);
+    const Minimax minimax(bench.game(), bench.start);
+    for (const auto& [position, node] : minimax.nodes()) {
+      const uint8_t code = codes[position[0] >> 1];
+      if (code == 0) continue;
+      const int sign = minimax.ValueOf(position, Goal::kValue).score.sign();
+      EXPECT_TRUE(sign != 0 && code % 2 == (sign > 0 ? 0 : 1) && code < WinnerTable::kHashed)
+          << position[0];
+    }
+    EXPECT_NE(codes[40], 0);
+    EXPECT_EQ(codes[400], 0);
   }
 }
 
