@@ -96,8 +96,8 @@ class Montgomery {
     const __uint128_t product = __uint128_t{a} * b;
     auto low = static_cast<uint64_t>(product);
     auto high = static_cast<uint64_t>(product >> 64);
-    high += __builtin_add_overflow(low, c, &low);
-    high += __builtin_add_overflow(low, carry, &low);
+    high += static_cast<uint64_t>(__builtin_add_overflow(low, c, &low));
+    high += static_cast<uint64_t>(__builtin_add_overflow(low, carry, &low));
     carry = high;
     return low;
   }

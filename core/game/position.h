@@ -22,8 +22,10 @@ inline Position CopyOf(PositionView position) { return {position.begin(), positi
 // Appends an integer of any size. One below 2^62 in size takes one word.
 void AppendInteger(const Integer& value, Position& words);
 
-// Reads what AppendInteger wrote, and drops it from the front of `words`.
+// As TakeInteger, for one that takes more than a word.
 Integer TakeBigInteger(Words& words);
+
+// Reads what AppendInteger wrote, and drops it from the front of `words`.
 inline Integer TakeInteger(Words& words) {
   if ((words[0] & 1) != 0) return TakeBigInteger(words);
   const int64_t value = static_cast<int64_t>(words[0]) >> 1;

@@ -33,7 +33,7 @@ using MoveVisitor = absl::FunctionRef<bool(const MoveView&)>;
 struct MoveRanking {
   const uint8_t* marks = nullptr;  // A position's is at its word >> shift.
   uint64_t shift = 0;
-  const uint16_t* ranks = nullptr;  // For each mark, and again for when the mover goes again.
+  const uint16_t* ranks = nullptr;  // For each mark, and for each with the same mover. None is 0.
   uint64_t enough = 0;              // No move is wanted after one of this rank or more.
 
   uint32_t RankOf(PositionView position, PositionView target) const;
