@@ -51,6 +51,7 @@ ROWS = [
     Row(f"solve {GAMES}/can-i-win.game pool=26 target=250", ("can_i_win_memo 26 250",), "winner"),
     Row(f"solve {GAMES}/binary-primes.game zeros=1500", ("binary_primes_gmp 1500 cut",), "score"),
     Row(f"solve {GAMES}/tic-tac-toe.game"),
+    Row(f"solve {GAMES}/coins-from-a-recurrence.game n=3000"),
     # Smaller, to show how time and memory grow.
     Row(f"census {GAMES}/connect-four.game width=5 height=4 --values"),
     Row(f"solve {GAMES}/connect-four.game width=5 height=5"),
