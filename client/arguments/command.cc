@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "client/arguments/verbs.h"
 #include "client/error.h"
 #include "client/tree/graphviz.h"
@@ -14,14 +15,23 @@ using Action = Command::Action;
 
 [[noreturn]] void Refuse(const std::string& why) { throw Error(Exit::kBadInput, why); }
 
+bool SwitchFromEnvironment(const char* name) {
+  const std::string text = FromEnvironment(name);
+  bool is_on = false;
+  if (!text.empty() && !absl::SimpleAtob(text, &is_on)) {
+    Refuse(std::string(name) + " must be 1, true, 0 or false");
+  }
+  return is_on;
+}
+
 Endpoint EndpointFromEnvironment() {
-  const std::string tls = FromEnvironment("ZERMELO_TLS");
   return {.address = FromEnvironment("ZERMELO_SERVER"),
           .token_file = FromEnvironment("ZERMELO_TOKEN_FILE"),
-          .tls = !tls.empty() && tls != "0" && !absl::EqualsIgnoreCase(tls, "false"),
+          .tls = SwitchFromEnvironment("ZERMELO_TLS"),
           .tls_ca = FromEnvironment("ZERMELO_TLS_CA"),
           .tls_cert = FromEnvironment("ZERMELO_TLS_CERT"),
-          .tls_key = FromEnvironment("ZERMELO_TLS_KEY")};
+          .tls_key = FromEnvironment("ZERMELO_TLS_KEY"),
+          .allow_cleartext = SwitchFromEnvironment("ZERMELO_ALLOW_CLEARTEXT")};
 }
 
 void SettleQuery(Draft& draft) {
@@ -92,6 +102,8 @@ void AddClientOptions(Verb verb, Command& command) {
   security.AddBytes("--tls-cert", "FILE", "Use TLS, and present this client certificate",
                     server.tls_cert);
   security.AddBytes("--tls-key", "FILE", "Its private key", server.tls_key);
+  security.AddFlag("--allow-cleartext", "Send the token beyond loopback even without TLS",
+                   [&] { server.allow_cleartext = true; });
 }
 
 Verb AddAction(Verb parent, const std::string& name, const std::string& summary, Action action,

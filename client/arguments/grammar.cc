@@ -7,8 +7,10 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "client/arguments/suggest.h"
 #include "client/error.h"
+#include "proto/wire/secrets.h"
 
 namespace zermelo::client {
 namespace {
@@ -23,6 +25,7 @@ std::vector<std::string> VerbsOf(const CLI::App& app) {
   return names;
 }
 
+// Such a word may be a secret, so only the name of an option or a likely verb is ever quoted.
 void RefuseUnknownWords(const CLI::App& app) {
   std::vector<std::string> unknown = app.remaining();
   std::erase(unknown, "--");
@@ -37,14 +40,22 @@ void RefuseUnknownWords(const CLI::App& app) {
     for (const CLI::Option* option : app.get_options(&CLI::Option::nonpositional)) {
       valid.push_back(option->get_name());
     }
-    throw Error(Exit::kBadInput, fmt::format("{} has no option '{}'; {}", app.get_name(), word,
-                                             Suggest(word, valid)));
+    throw Error(Exit::kBadInput, fmt::format("{} has no option '{}'; {}", app.get_name(),
+                                             wire::OptionName(word), Suggest(word, valid)));
   }
   if (valid.empty()) {
-    throw Error(Exit::kBadInput, fmt::format("{} does not take '{}'", app.get_name(), unknown[0]));
+    throw Error(Exit::kBadInput,
+                fmt::format("{} was given {} more than it takes; see --help", app.get_name(),
+                            unknown.size() == 1 ? "an argument"
+                                                : fmt::format("{} arguments", unknown.size())));
   }
+  constexpr size_t kLongestVerb = 12;
+  const bool is_like_a_verb =
+      word.size() <= kLongestVerb && std::ranges::all_of(word, absl::ascii_isalpha);
   throw Error(Exit::kBadInput,
-              fmt::format("there is no verb '{}'; {}", word, Suggest(word, valid)));
+              fmt::format("there is no {}; {}",
+                          is_like_a_verb ? fmt::format("verb '{}'", word) : "such verb",
+                          Suggest(word, valid)));
 }
 
 }  // namespace
@@ -68,7 +79,8 @@ void Verb::AddWords(const std::string& name, const std::string& help,
 
 void Verb::AddFlag(const std::string& name, const std::string& help,
                    const std::function<void()>& set) const {
-  app_->add_flag_callback(name, set, help)->group(heading_);
+  // CLI11 would quote a value that it could not read as true or false.
+  app_->add_flag_callback(name, set, help)->disable_flag_override()->group(heading_);
 }
 
 void Verb::AddBytes(const std::string& name, const std::string& type, const std::string& help,

@@ -13,6 +13,7 @@ struct Endpoint {
   std::string tls_ca;
   std::string tls_cert;
   std::string tls_key;
+  bool allow_cleartext = false;  // The token may leave this machine without TLS.
 };
 
 }  // namespace zermelo::client

@@ -31,6 +31,13 @@ std::string ReadText(const std::string& path) {
 
 }  // namespace
 
+std::string OptionName(std::string_view argument) {
+  if (!argument.starts_with('-')) return "";
+  if (!argument.starts_with("--")) return std::string(argument.substr(0, 2));
+  return std::string(
+      argument.substr(0, argument.find_first_not_of("-_abcdefghijklmnopqrstuvwxyz")));
+}
+
 std::string ReadToken(const std::string& path) {
   constexpr const char* kSpace = " \t\r\n";
   std::string token = ReadText(path);

@@ -1,11 +1,17 @@
-// The files that hold credentials. Each function throws std::runtime_error, with a message that
-// names the file and never quotes it.
+// Reading credentials, and keeping them out of messages.
 
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace zermelo::wire {
+
+// The part of an argument that is safe to quote: "--token" of "--token=SECRET", "-t" of "-tSECRET",
+// and nothing of an argument that is no option.
+std::string OptionName(std::string_view argument);
+
+// These two throw std::runtime_error, with a message that names the file and never quotes it.
 
 // A bearer token, without any byte order mark or surrounding white space.
 std::string ReadToken(const std::string& path);

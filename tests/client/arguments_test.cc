@@ -60,6 +60,23 @@ TEST(Arguments, SlipsGetTheNearestValidWord) {
   EXPECT_THAT(Complaint({"solve", "g", "--depth=2"}), HasSubstr("no option '--depth'"));
 }
 
+TEST(Arguments, WhatWasNotUnderstoodIsNotQuoted) {
+  for (const auto& arguments :
+       std::vector<std::vector<std::string>>{{"solve", "g", "--token", "s3same"},
+                                             {"solve", "--token", "s3same"},
+                                             {"--token", "s3same", "solve", "g"},
+                                             {"solve", "g", "--token=s3same"},
+                                             {"solve", "g", "--token s3same"},
+                                             {"solve", "g", "-ts3same"},
+                                             {"solve", "g", "--tls=s3same"},
+                                             {"jobs", "list", "s3same"},
+                                             {"s3same"}}) {
+    const std::string complaint = Complaint(arguments);
+    EXPECT_NE(complaint, "accepted");
+    EXPECT_THAT(complaint, testing::Not(HasSubstr("s3same")));
+  }
+}
+
 TEST(Arguments, JobsNeedAServerAndTakeOptionsAnywhere) {
   EXPECT_THAT(Complaint({"solve", "g", "--detach", "--server", ""}),
               HasSubstr("zermelod --data-dir"));
@@ -72,7 +89,7 @@ TEST(Arguments, JobsNeedAServerAndTakeOptionsAnywhere) {
   EXPECT_THAT(Complaint({"jobs", "wacth", "12"}), HasSubstr("did you mean watch?"));
   EXPECT_THAT(Complaint({"jobs", "list", "--stat", "failed"}), HasSubstr("did you mean --state?"));
   EXPECT_THAT(Complaint({"jobs", "show"}), HasSubstr("ID"));
-  EXPECT_THAT(Complaint({"jobs", "show", "1", "2"}), HasSubstr("does not take '2'"));
+  EXPECT_THAT(Complaint({"jobs", "show", "1", "2"}), HasSubstr("an argument more than it takes"));
   EXPECT_THAT(Complaint({"solve", "g", "--idempotency-key", "k"}), HasSubstr("needs --detach"));
   EXPECT_THAT(Complaint({"sweep", "g", "--detach", "--plot", "a.svg"}), HasSubstr("jobs watch"));
 }
