@@ -24,22 +24,28 @@ endif()
 add_library(zermelo_warnings INTERFACE)
 target_compile_options(zermelo_warnings INTERFACE -Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>
                        -Wconversion
-                       -Wno-sign-conversion -Wno-missing-field-initializers)
+                       -Wno-sign-conversion -Wno-missing-field-initializers
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
-# Sanitized builds are most of CI's time. Outside the core nothing in them needs optimising, and
-# everywhere the same system headers are most of each file.
-function(zermelo_hasten_sanitized target)
-  if(NOT ZERMELO_SANITIZE)
-    return()
-  endif()
-  target_precompile_headers(
-    ${target} PRIVATE <algorithm> <chrono> <functional> <map> <memory> <mutex> <optional> <ranges>
-    <span> <stop_token> <string> <thread> <vector> <gmpxx.h> <fmt/format.h>
-    <absl/container/flat_hash_map.h> <absl/container/inlined_vector.h> ${ARGN})
-  if(target MATCHES "wire|proto|server|client|cluster")
+# Most of the time to compile a file goes on the same system headers. So the sources of each folder
+# are compiled as one file, and the names in their anonymous namespaces must differ.
+option(ZERMELO_UNITY "Compile each folder's sources as one file" ON)
+
+# zermelo_unite(TARGET) does that for all of its sources that have no compile options of their own.
+function(zermelo_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ZERMELO_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Sanitized builds are most of CI's time, and outside the core nothing in them needs optimising.
+function(zermelo_skip_optimising_if_sanitized target)
+  if(ZERMELO_SANITIZE AND NOT CMAKE_CURRENT_SOURCE_DIR MATCHES "/core$")
     target_compile_options(${target} PRIVATE -O0)
-    target_precompile_headers(${target} PRIVATE <grpcpp/grpcpp.h> <google/protobuf/message.h>
-                              <google/protobuf/map_field_inl.h>)
   endif()
 endfunction()
 
@@ -50,5 +56,6 @@ function(zermelo_library name folder)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(${name} PUBLIC ${ARGN} PRIVATE $<BUILD_INTERFACE:zermelo_warnings>)
-  zermelo_hasten_sanitized(${name})
+  zermelo_unite(${name})
+  zermelo_skip_optimising_if_sanitized(${name})
 endfunction()

@@ -11,7 +11,9 @@ function(zermelo_tests name folder)
   # Tests are dear to optimise, and the code under test is optimised already.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
-  zermelo_hasten_sanitized(${name} <gmock/gmock.h>)
+  if(NOT name MATCHES "server|cluster")
+    zermelo_unite(${name})
+  endif()
 endfunction()
 
 # zermelo_native_tests(NAME FILTER) runs these of a program's tests again, with all rules compiled.

@@ -83,14 +83,15 @@ void JobConnection::Watch(const std::string& id, std::chrono::milliseconds patie
                           absl::FunctionRef<void(const v1::Event&)> take) {
   auto request = About<v1::WatchJobRequest>(id);
   wire::Joiner joiner;
-  for (std::optional<Clock::time_point> lost;;) {
+  Clock::time_point lost_at;
+  for (bool lost = false;;) {
     const auto context = parts_->link.NewContext();
     // Waiting is what drives a channel to connect again.
     if (lost)
       parts_->link.channel()->WaitForConnected(std::chrono::system_clock::now() + kBetweenTries);
     const auto reader = parts_->stub.WatchJob(context.get(), request);
     for (v1::WatchJobResponse response; reader->Read(&response);) {
-      lost.reset();
+      lost = false;
       request.set_cursor(response.cursor());
       const auto event = joiner.Add(std::move(*response.mutable_event()));
       if (event) take(*event);
@@ -101,9 +102,10 @@ void JobConnection::Watch(const std::string& id, std::chrono::milliseconds patie
     }
     const grpc::Status status = reader->Finish();
     if (status.ok()) throw Error(Exit::kFault, "the server sent no result");
-    if (!MayMend(status) || (lost && Clock::now() - *lost > patience)) parts_->link.Check(status);
+    if (!MayMend(status) || (lost && Clock::now() - lost_at > patience)) parts_->link.Check(status);
     if (!lost) {
-      lost = Clock::now();
+      lost = true;
+      lost_at = Clock::now();
       PrintNotice("zermelo: lost the server (" + status.error_message() + "); reconnecting");
     }
     std::this_thread::sleep_for(kBetweenTries);

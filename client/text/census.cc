@@ -7,8 +7,6 @@
 namespace zermelo::client {
 namespace {
 
-constexpr auto kRight = Table::Align::kRight;
-
 void AddPositions(const v1::CensusQuery& query, const v1::CensusResult& census, Table& table) {
   table.Add({Grouped(census.positions()), "positions",
              query.has_depth() ? fmt::format("distinct ones within {} of the start",

@@ -9,8 +9,6 @@
 namespace zermelo::client {
 namespace {
 
-constexpr auto kRight = Table::Align::kRight;
-
 std::string OrPerfect(const std::string& player) { return player.empty() ? "perfect" : player; }
 
 std::string TallyText(const v1::MatchResult& match) {

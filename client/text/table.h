@@ -34,4 +34,6 @@ class Table {
   std::vector<Row> rows_;
 };
 
+inline constexpr auto kRight = Table::Align::kRight;
+
 }  // namespace zermelo::client

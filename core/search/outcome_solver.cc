@@ -14,25 +14,25 @@
 namespace zermelo {
 namespace {
 
-using Score = DistanceScale::Score;
-constexpr Score kHorizon = DistanceScale::kHorizon;
+using Distance = DistanceScale::Score;
+constexpr Distance kHorizon = DistanceScale::kHorizon;
 
 // Whether the move is worth `score` to its maker, going by `ask(alpha, beta)` about its target.
 template <typename Ask>
-bool IsWorth(Score score, bool again, Ask ask) {
-  const Score beta = DistanceScale::Down(score, 0, again) + (again ? 0 : 1);
-  const Bounds<Score> found = ask(beta - 1, beta);
+bool IsWorth(Distance score, bool again, Ask ask) {
+  const Distance beta = DistanceScale::Down(score, 0, again) + (again ? 0 : 1);
+  const Bounds<Distance> found = ask(beta - 1, beta);
   return again ? found.lower >= beta : found.upper < beta;
 }
 
 // Bounds that show who wins.
 template <typename Table>
-Bounds<Score> ProveWinner(Search<Table>& search, PositionView key, Watcher* watcher) {
-  const Bounds<Score> bounds = search.Run(key, 0, 1, watcher);
+Bounds<Distance> ProveWinner(Search<Table>& search, PositionView key, Watcher* watcher) {
+  const Bounds<Distance> bounds = search.Run(key, 0, 1, watcher);
   return bounds.lower > 0 || bounds.upper < 0 ? bounds : bounds.Within(search.Run(key, -1, 0));
 }
 
-int SignOf(const Bounds<Score>& bounds) {
+int SignOf(const Bounds<Distance>& bounds) {
   return static_cast<int>(bounds.lower > 0) - static_cast<int>(bounds.upper < 0);
 }
 
@@ -51,7 +51,7 @@ class WinnerSearch final : public Solver {
   // A winner takes a move that is proved to leave fewer plies, so cannot go round in circles. If
   // the table has forgotten that proof any winning move will do, but only once in each position.
   size_t BestMove(PositionView position) override {
-    const Bounds<Score> bounds = Prove(position, nullptr);
+    const Bounds<Distance> bounds = Prove(position, nullptr);
     if (bounds.upper < 0) return 0;
     std::optional<size_t> found;
     if (bounds.lower > 0)
@@ -64,19 +64,19 @@ class WinnerSearch final : public Solver {
       return BestMove(position);
     }
     return RequireMove(
-        FindMoveWorth(position, std::min<Score>(bounds.lower, 1), /*may_search=*/true));
+        FindMoveWorth(position, std::min<Distance>(bounds.lower, 1), /*may_search=*/true));
   }
 
  private:
-  Bounds<Score> Prove(PositionView position, Watcher* watcher) {
+  Bounds<Distance> Prove(PositionView position, Watcher* watcher) {
     return ProveWinner(search_, expander_.KeyOf(position), watcher);
   }
 
-  std::optional<size_t> FindMoveWorth(PositionView position, Score score, bool may_search) {
+  std::optional<size_t> FindMoveWorth(PositionView position, Distance score, bool may_search) {
     return FindMove(expander_.referee(), position, expander_.budget(),
                     [&](PositionView target, const Integer& /*points*/, bool again) {
                       const Position key = expander_.KeyOf(target);
-                      return IsWorth(score, again, [&](Score alpha, Score beta) {
+                      return IsWorth(score, again, [&](Distance alpha, Distance beta) {
                         return may_search ? search_.Run(key, alpha, beta) : search_.Known(key);
                       });
                     });
@@ -98,32 +98,32 @@ class DistanceSearch final : public Solver {
   }
 
   size_t BestMove(PositionView position) override {
-    const Score score = Prove(position, nullptr);
+    const Distance score = Prove(position, nullptr);
     return RequireMove(FindMove(expander_.referee(), position, expander_.budget(),
                                 [&](PositionView target, const Integer& /*points*/, bool again) {
-                                  return IsWorth(score, again, [&](Score alpha, Score beta) {
+                                  return IsWorth(score, again, [&](Distance alpha, Distance beta) {
                                     return search_.Run(expander_.KeyOf(target), alpha, beta);
                                   });
                                 }));
   }
 
  private:
-  static Value ValueOf(Score score) {
+  static Value ValueOf(Distance score) {
     if (score == 0) return {kDraw};
     return {DistanceScale::Sign(score), kHorizon - std::abs(score)};
   }
 
   // A short win is far cheaper to prove than a long one, so the distance is sought from below.
   // Then bisection alternates with asking whether the best win so far can be bettered at all.
-  Score Prove(PositionView position, Watcher* watcher) {
+  Distance Prove(PositionView position, Watcher* watcher) {
     const Position key = expander_.KeyOf(position);
-    Bounds<Score> bounds = ProveWinner(search_, key, watcher);
+    Bounds<Distance> bounds = ProveWinner(search_, key, watcher);
     const bool wins = SignOf(bounds) > 0;
     for (int pass = 0; bounds.lower < bounds.upper; ++pass) {
-      const Score least = kHorizon - (wins ? bounds.upper : -bounds.lower);
-      const Score most = kHorizon - (wins ? bounds.lower : -bounds.upper);
-      const Score plies = std::min(2 * least, pass % 2 == 0 ? most - 1 : (least + most) / 2);
-      const Score beta = wins ? kHorizon - plies : plies - kHorizon + 1;
+      const Distance least = kHorizon - (wins ? bounds.upper : -bounds.lower);
+      const Distance most = kHorizon - (wins ? bounds.lower : -bounds.upper);
+      const Distance plies = std::min(2 * least, pass % 2 == 0 ? most - 1 : (least + most) / 2);
+      const Distance beta = wins ? kHorizon - plies : plies - kHorizon + 1;
       bounds = bounds.Within(search_.Run(key, beta - 1, beta));
     }
     return bounds.lower;

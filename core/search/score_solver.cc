@@ -6,14 +6,14 @@
 namespace zermelo {
 namespace {
 
-using Score = PointsScale::Score;
-
 // Each pass asks whether the score beats the last bound found, starting from 0. That is quickest
 // when the bounds leap; in case they creep, one last pass takes the whole of what is left.
 constexpr int kMostNullWindowPasses = 32;
 
 class ScoreSolver final : public Solver {
  public:
+  using Score = ScoreSearch::Score;
+
   ScoreSolver(const Game& game, Budget& budget, const SearchTuning& tuning)
       : expander_(game, Expander::Turn::kDropIfIrrelevant, budget), search_(expander_, tuning) {}
 

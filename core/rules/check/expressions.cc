@@ -11,7 +11,7 @@ namespace zermelo::rules {
 namespace {
 
 // What to write instead of a name that Python has.
-constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_view>>({
+constexpr auto kMissingNames = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"print", "rules can only compute; define show(s) to see a position"},
     {"input", "rules can only compute; use param(default, \"help\")"},
     {"open", "rules can only compute; use param(default, \"help\")"},
@@ -177,7 +177,7 @@ void Lowering::NeedGame() {
 }
 
 void Lowering::FailUnknown(const std::string& name) {
-  for (const auto& [missing, advice] : kAdvice) {
+  for (const auto& [missing, advice] : kMissingNames) {
     if (name == missing) Fail(fmt::format("there is no {} here: {}", name, advice));
   }
   if (!frame().is_formula && std::ranges::count(program_->fields, name, &Field::name) > 0) {

@@ -35,43 +35,44 @@ constexpr auto kMethods = std::to_array<Method>({
 });
 
 // What to write instead of a method that Python has.
-constexpr auto kAdvice = std::to_array<std::tuple<Kind, std::string_view, std::string_view>>({
-    {Kind::kSet, "add", "s = s | {x}"},
-    {Kind::kSet, "remove", "s = s - {x}"},
-    {Kind::kSet, "discard", "s = s - {x}"},
-    {Kind::kSet, "pop", "x = min(s), then s = s - {x}"},
-    {Kind::kSet, "update", "s = s | set(more)"},
-    {Kind::kSet, "union", "a | b"},
-    {Kind::kSet, "intersection", "a & b"},
-    {Kind::kSet, "difference", "a - b"},
-    {Kind::kSet, "symmetric_difference", "a ^ b"},
-    {Kind::kSet, "issubset", "a <= b"},
-    {Kind::kSet, "issuperset", "a >= b"},
-    {Kind::kSet, "isdisjoint", "not a & b"},
-    {Kind::kList, "sort", "items = sorted(items)"},
-    {Kind::kList, "reverse", "items = items[::-1]"},
-    {Kind::kList, "extend", "items += more"},
-    {Kind::kList, "insert", "items = items[:i] + [x] + items[i:]"},
-    {Kind::kList, "remove", "items.pop(items.index(x))"},
-    {Kind::kList, "clear", "items = []"},
-    {Kind::kTuple, "append", "items = items + (x,), or use a list"},
-    {Kind::kText, "format", "an f-string"},
-    {Kind::kText, "zfill", "f\"{n:05}\""},
-    {Kind::kText, "rjust", "f\"{text:>5}\""},
-    {Kind::kText, "ljust", "f\"{text:<5}\""},
-    {Kind::kText, "center", "f\"{text:^5}\""},
-    {Kind::kText, "find", "text.index(part) if part in text else -1"},
-    {Kind::kText, "startswith", "text[:len(part)] == part"},
-    {Kind::kText, "endswith", "text[-len(part):] == part"},
-    {Kind::kText, "isdigit", "all(c in \"0123456789\" for c in text)"},
-    {Kind::kText, "replace", "\"\".join(new if c == old else c for c in text)"},
-    {Kind::kText, "split", "a list in the first place, or a loop over the characters"},
-    {Kind::kState, "_replace", "move(label, field=value), or State(...) with every field"},
-});
+constexpr auto kMissingMethods =
+    std::to_array<std::tuple<Kind, std::string_view, std::string_view>>({
+        {Kind::kSet, "add", "s = s | {x}"},
+        {Kind::kSet, "remove", "s = s - {x}"},
+        {Kind::kSet, "discard", "s = s - {x}"},
+        {Kind::kSet, "pop", "x = min(s), then s = s - {x}"},
+        {Kind::kSet, "update", "s = s | set(more)"},
+        {Kind::kSet, "union", "a | b"},
+        {Kind::kSet, "intersection", "a & b"},
+        {Kind::kSet, "difference", "a - b"},
+        {Kind::kSet, "symmetric_difference", "a ^ b"},
+        {Kind::kSet, "issubset", "a <= b"},
+        {Kind::kSet, "issuperset", "a >= b"},
+        {Kind::kSet, "isdisjoint", "not a & b"},
+        {Kind::kList, "sort", "items = sorted(items)"},
+        {Kind::kList, "reverse", "items = items[::-1]"},
+        {Kind::kList, "extend", "items += more"},
+        {Kind::kList, "insert", "items = items[:i] + [x] + items[i:]"},
+        {Kind::kList, "remove", "items.pop(items.index(x))"},
+        {Kind::kList, "clear", "items = []"},
+        {Kind::kTuple, "append", "items = items + (x,), or use a list"},
+        {Kind::kText, "format", "an f-string"},
+        {Kind::kText, "zfill", "f\"{n:05}\""},
+        {Kind::kText, "rjust", "f\"{text:>5}\""},
+        {Kind::kText, "ljust", "f\"{text:<5}\""},
+        {Kind::kText, "center", "f\"{text:^5}\""},
+        {Kind::kText, "find", "text.index(part) if part in text else -1"},
+        {Kind::kText, "startswith", "text[:len(part)] == part"},
+        {Kind::kText, "endswith", "text[-len(part):] == part"},
+        {Kind::kText, "isdigit", "all(c in \"0123456789\" for c in text)"},
+        {Kind::kText, "replace", "\"\".join(new if c == old else c for c in text)"},
+        {Kind::kText, "split", "a list in the first place, or a loop over the characters"},
+        {Kind::kState, "_replace", "move(label, field=value), or State(...) with every field"},
+    });
 
 std::string MissingMethod(Kind owner, const std::string& name) {
   const std::string cause = fmt::format("{} has no method .{}", Shape{owner}.ToString(), name);
-  for (const auto& [kind, missing, advice] : kAdvice) {
+  for (const auto& [kind, missing, advice] : kMissingMethods) {
     if (kind == owner && missing == name) return fmt::format("{}; write {}", cause, advice);
   }
   if (owner == Kind::kState) return cause + "; a field is read without round brackets";

@@ -12,7 +12,7 @@
 namespace zermelo::testing {
 namespace {
 
-const GameSource kTakeAway = {"take.game", R"(
+const GameSource kTakeBetween = {"take.game", R"(
 most = param(3)
 least = param(1)
 assert most != 13, "unlucky"
@@ -144,7 +144,7 @@ TEST(Spread, ASweepInPiecesSaysWhatAWholeOneDoes) {
   uint64_t seed = 0;
   for (const std::vector<Setting>& grid : grids) {
     for (SweepOptions options : kinds) {
-      const zermelo::Setup setup = {kTakeAway, grid};
+      const zermelo::Setup setup = {kTakeBetween, grid};
       for (int round = 0; round < 3; ++round, options.done.passed *= 4) {
         RandomFarm farm(++seed, Sweeping(setup, options));
         EXPECT_EQ(Transcript(setup, options, &farm).lines,
@@ -158,8 +158,8 @@ TEST(Spread, ASweepInPiecesSaysWhatAWholeOneDoes) {
 TEST(Spread, CellsThatShareATableStayTogether) {
   const SweepOptions options = {.print = "grundy"};
   for (const zermelo::Setup& setup :
-       {zermelo::Setup{kTakeAway, {{"most", "1..3"}, {"n", "0..99"}}},
-        zermelo::Setup{kTakeAway, {{"n", "0..99"}, {"most", "1..3"}}}}) {
+       {zermelo::Setup{kTakeBetween, {{"most", "1..3"}, {"n", "0..99"}}},
+        zermelo::Setup{kTakeBetween, {{"n", "0..99"}, {"most", "1..3"}}}}) {
     RandomFarm farm(1, Sweeping(setup, options), /*meddles=*/false);
     EXPECT_EQ(Transcript(setup, options, &farm).visited, 300);
   }
@@ -174,7 +174,7 @@ TEST(Spread, CheapCellsAreBatched) {
 }
 
 TEST(Spread, DearCellsOfOneTableAreLeftToIdleMachines) {
-  const zermelo::Setup setup = {kTakeAway, {{"k", "1..5"}, {"n", "666 + 0 * k"}}};
+  const zermelo::Setup setup = {kTakeBetween, {{"k", "1..5"}, {"n", "666 + 0 * k"}}};
   const SweepOptions options = {.cell_time = std::chrono::milliseconds(60)};
   RandomFarm farm(1, Sweeping(setup, options), /*meddles=*/false);
   farm.others_idle = true;
@@ -185,7 +185,7 @@ TEST(Spread, DearCellsOfOneTableAreLeftToIdleMachines) {
 }
 
 TEST(Spread, CellsWithATimeLimitKeepTheirTable) {
-  const zermelo::Setup setup = {kTakeAway, {{"k", "0..4"}, {"n", "666 if k else 5"}}};
+  const zermelo::Setup setup = {kTakeBetween, {{"k", "0..4"}, {"n", "666 if k else 5"}}};
   const SweepOptions options = {.cell_time = std::chrono::milliseconds(60)};
   RandomFarm farm(1, Sweeping(setup, options), /*meddles=*/false);
   farm.others_idle = true;
@@ -200,8 +200,8 @@ TEST(Spread, AnAnalysisInPiecesGivesTheSameVerdicts) {
                                               {{"coins-in-a-row"}},
                                               {{"cat-and-mouse"}},
                                               {{"wythoff"}, {{"a", "3"}, {"b", "5"}}},
-                                              {kTakeAway, {{"n", "300"}, {"most", "290"}}},
-                                              {kTakeAway, {{"n", "0"}}}};
+                                              {kTakeBetween, {{"n", "300"}, {"most", "290"}}},
+                                              {kTakeBetween, {{"n", "0"}}}};
   Random random(7);
   for (zermelo::Setup setup : setups) {
     for (int round = 0; round < 6; ++round) {
@@ -235,7 +235,7 @@ TEST(Spread, OnlyMovesThatAreSearchedApartAreIndependent) {
   EXPECT_TRUE(are_independent({{"connect-four"}}));
   EXPECT_FALSE(are_independent({{"can-i-win"}}));
   EXPECT_FALSE(are_independent({{"kayles"}}));
-  EXPECT_FALSE(are_independent({kTakeAway, {{"n", "1"}}}));
+  EXPECT_FALSE(are_independent({kTakeBetween, {{"n", "1"}}}));
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ namespace {
 
 using std::chrono_literals::operator""ms;
 
-struct Bench {
-  explicit Bench(const std::string& rules, int threads = 3)
+struct DenseBench {
+  explicit DenseBench(const std::string& rules, int threads = 3)
       : budget({.threads = threads}), work(LoadDefinition({"a.game", rules}, budget), {}, budget) {}
 
   const Game& game() const { return work.game(); }
@@ -50,7 +50,8 @@ def stuck(s):
                      seed, size, seed % 2, seed % 4 < 2 ? "9" : "s.turn");
 }
 
-std::vector<uint8_t> Tabulate(Bench& bench, int from, int to, std::chrono::milliseconds slice) {
+std::vector<uint8_t> Tabulate(DenseBench& bench, int from, int to,
+                              std::chrono::milliseconds slice) {
   const bool has_turn = bench.game().traits().turn_matters;
   std::vector<uint8_t> codes(size_t{1}
                              << (bench.game().storage()->fixed_bits - (has_turn ? 0 : 1)));
@@ -61,7 +62,7 @@ std::vector<uint8_t> Tabulate(Bench& bench, int from, int to, std::chrono::milli
 
 TEST(Tabulator, FindsWhatAPlainMinimaxDoes) {
   for (int seed = 0; seed < 8; ++seed) {
-    Bench bench(Jumps(seed, 700));
+    DenseBench bench(Jumps(seed, 700));
     const std::vector<uint8_t> codes = Tabulate(bench, 1, seed % 2 * 2, 60'000ms);
     const Minimax minimax(bench.game(), bench.start);
     for (const auto& [position, node] : minimax.nodes()) {
@@ -82,8 +83,8 @@ TEST(Tabulator, FindsTheSameWinnersWithMoreThreadsAndInSlices) {
     return codes;
   };
   for (int seed = 0; seed < 2; ++seed) {
-    Bench one(Jumps(seed, 50'000), 1);
-    Bench three(Jumps(seed, 50'000), 3);
+    DenseBench one(Jumps(seed, 50'000), 1);
+    DenseBench three(Jumps(seed, 50'000), 3);
     const std::vector<uint8_t> whole = verdicts(Tabulate(one, 1, seed * 2, 60'000ms));
     std::vector<uint8_t> codes(whole.size());
     auto tabulator =
@@ -101,7 +102,7 @@ TEST(Tabulator, FindsTheSameWinnersWithMoreThreadsAndInSlices) {
 // Its lines are too long for a byte's code, and a few moves go against the order or round a cycle.
 TEST(Tabulator, IsRightInGamesThatDoNotSuitIt) {
   for (const char* other : {"pass", "if s.n % 97 == 50: yield move(0, n=s.n + 3)"}) {
-    Bench bench(fmt::format(
+    DenseBench bench(fmt::format(
         "class State:\n n: range(512) = 400\n"
         "def moves(s):\n for k in (1, 2):\n  if k <= s.n: yield move(k, n=s.n - k)\n {}",
         other));
@@ -121,7 +122,7 @@ TEST(Tabulator, IsRightInGamesThatDoNotSuitIt) {
 
 TEST(Tabulator, LeavesUnknownWhatFailsOrNeverEnds) {
   const auto codes = [](const char* at_five, std::chrono::milliseconds slice) {
-    Bench bench(
+    DenseBench bench(
         fmt::format("class State:\n n: range(8) = 7\n"
                     "def moves(s):\n {}\n if s.n: yield move(1, n=s.n - 1)",
                     at_five));
@@ -132,10 +133,10 @@ TEST(Tabulator, LeavesUnknownWhatFailsOrNeverEnds) {
 }
 
 TEST(Tabulator, RefusesKeysThatItCannotCountThrough) {
-  Bench numbers(Jumps(0, 700));
+  DenseBench numbers(Jumps(0, 700));
   EXPECT_FALSE(Tabulator::For(numbers.game(), false,
                               std::array{numbers.At(1), numbers.At(5), numbers.At(3)}));
-  Bench list("class State:\n row: list[range(3), 2] = []\ndef moves(s):\n yield move(1)");
+  DenseBench list("class State:\n row: list[range(3), 2] = []\ndef moves(s):\n yield move(1)");
   EXPECT_FALSE(Tabulator::For(list.game(), false, std::array{list.start}));
 }
 
@@ -146,7 +147,7 @@ TEST(Tabulator, TakesOverASearch) {
         "def result(s):\n if sum(s.left) < {}: return LOSS\n"
         "def moves(s):\n for x in s.left: yield move(x, left=s.left - {{x}})",
         25 + seed * 8);
-    Bench bench(rules, 1);
+    DenseBench bench(rules, 1);
     const auto winner = [&](uint64_t positions_before_tabulating) {
       Expander expander(bench.game(), Expander::Turn::kDropIfIrrelevant, bench.budget);
       Search<WinnerTable> search(expander, {},
@@ -176,7 +177,7 @@ TEST(GrundyTable, AgreesWithAnArrayWhetherOrNotItsPartsAreDense) {
   }
   for (const auto& [type, step] :
        {std::pair{"int", 1}, {"range(999)", 1}, {"int", 101}, {"int", 9'999'991}}) {
-    Bench bench(fmt::format(R"(
+    DenseBench bench(fmt::format(R"(
 class State:
     n: {0} = 0
 def moves(s):
@@ -184,7 +185,7 @@ def moves(s):
         for left in range(0, (s.n - take) // 2 + 1, {1}):
             yield parts((take, left), State(n=left), State(n=s.n - take - left))
 )",
-                            type, step));
+                                 type, step));
     for (int n = kHeaps - 1; n > 0; --n)
       ASSERT_EQ(bench.work.grundy().Of(bench.At(n * step)), kayles[n]) << type << n;
   }
