@@ -48,8 +48,8 @@ std::string Members(const Message& message) {
 std::string SweepSubjectMembers(const v1::Subject& subject) {
   std::vector<std::string> notes;
   for (const std::string& note : subject.notes()) notes.push_back(JsonString(note));
-  return fmt::format(R"(,"title":{},"notes":[{}])", JsonString(subject.title()),
-                     fmt::join(notes, ","));
+  return fmt::format(R"(,"title":{},"scored":{},"notes":[{}])", JsonString(subject.title()),
+                     subject.scored(), fmt::join(notes, ","));
 }
 
 std::string Object(std::string_view members) { return fmt::format("{{{}}}\n", members.substr(1)); }

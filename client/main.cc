@@ -1,8 +1,12 @@
+#include <algorithm>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "client/arguments/command.h"
+#include "client/arguments/values.h"
 #include "client/error.h"
 #include "client/jobs/commands.h"
 #include "client/json.h"
@@ -16,6 +20,9 @@ namespace zermelo::client {
 namespace {
 
 void PrintGame(const Command& command, const v1::GameDescription& game) {
+  if (game.canonical().has_failure()) {
+    throw Error(Exit::kBadInput, game.name() + ": " + game.canonical().failure());
+  }
   if (command.json) {
     PrintJson(JsonLine(game));
   } else if (command.action == Command::Action::kCheck) {
@@ -29,11 +36,24 @@ void PrintGame(const Command& command, const v1::GameDescription& game) {
   }
 }
 
-void Run(const Command& command) {
+// A bare name that is a file here stands for that file, unless the server's catalogue has it.
+void ResolveGame(Command& command) {
+  const std::string name = command.query.game().name();
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(name, unreadable)) return;
+  const v1::ListGamesResponse catalogue = Connection(command.server).ListGames();
+  const auto has_name = [&](const auto& game) { return absl::EqualsIgnoreCase(game.name(), name); };
+  if (std::ranges::none_of(catalogue.games(), has_name)) {
+    *command.query.mutable_game() = ReadRulesFile(name);
+  }
+}
+
+void Run(Command command) {
   if (command.action == Command::Action::kHelp) {
     PrintText(command.help);
     return;
   }
+  ResolveGame(command);
   if (command.is_about_jobs()) {
     RunJobCommand(command);
     return;
@@ -47,7 +67,8 @@ void Run(const Command& command) {
     connection.CheckHealth();
     PrintText(command.json ? "{\"status\":\"SERVING\"}\n" : "The server is serving.\n");
   } else if (command.query.has_game()) {
-    PrintGame(command, connection.DescribeGame(command.query));
+    PrintGame(command,
+              connection.DescribeGame(command.query, command.action == Command::Action::kCheck));
   } else if (command.json) {
     PrintJson(JsonLine(connection.ListGames()));
   } else {

@@ -33,6 +33,9 @@ class PlainReport final : public Report {
     } else {
       PrintText(ResultText(command_.query, result));
     }
+    if (command_.format == Format::kDot || command_.format == Format::kSvg) {
+      for (const std::string& caveat : Caveats(result)) PrintNotice(caveat);
+    }
   }
 
  private:

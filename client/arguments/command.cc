@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "client/arguments/settings.h"
 #include "client/arguments/verbs.h"
 #include "client/error.h"
 #include "client/tree/graphviz.h"
@@ -38,7 +39,8 @@ void SettleQuery(Draft& draft) {
   Command& command = draft.command;
   v1::Query& query = command.query;
   if (draft.game) *query.mutable_game() = ReadGame(*draft.game);
-  for (const std::string& word : draft.settings) *query.add_settings() = ParseSetting(word);
+  for (v1::Setting& setting : ParseSettings(draft.settings))
+    *query.add_settings() = std::move(setting);
   // A job may yet be watched as text.
   const uint32_t steps = draft.steps.value_or(command.json && !draft.detach ? 0 : kDefaultSteps);
   if (query.has_solve()) query.mutable_solve()->set_steps(steps);
@@ -113,7 +115,7 @@ Verb AddAction(Verb parent, const std::string& name, const std::string& summary,
   return verb;
 }
 
-Command ParseCommand(std::vector<std::string> arguments) {
+Command ParseCommand(const std::vector<std::string>& arguments) {
   Draft draft = {.command = {.server = EndpointFromEnvironment()}};
   Grammar grammar("Solves two-player games exactly.",
                   "Examples:\n"
@@ -127,7 +129,7 @@ Command ParseCommand(std::vector<std::string> arguments) {
   AddJobVerbs(grammar.program(), draft);
   AddAction(grammar.program(), "health", "Checks that a server is serving", Action::kHealth,
             draft.command);
-  if (auto help = grammar.Parse(std::move(arguments))) {
+  if (auto help = grammar.Parse(arguments)) {
     return {.action = Action::kHelp, .help = std::move(*help)};
   }
   SettleQuery(draft);

@@ -63,6 +63,6 @@ struct Command {
 };
 
 // `arguments` leaves out the program's name. Reads the rules file, if one is named. Throws Error.
-Command ParseCommand(std::vector<std::string> arguments);
+Command ParseCommand(const std::vector<std::string>& arguments);
 
 }  // namespace zermelo::client

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "client/arguments/settings.h"
 #include "client/arguments/suggest.h"
 #include "client/error.h"
 #include "proto/wire/secrets.h"
@@ -26,11 +27,11 @@ std::vector<std::string> VerbsOf(const CLI::App& app) {
 }
 
 // Such a word may be a secret, so only the name of an option or a likely verb is ever quoted.
-void RefuseUnknownWords(const CLI::App& app) {
+void RefuseUnknownWords(const CLI::App& app, const std::vector<std::string>& arguments) {
   std::vector<std::string> unknown = app.remaining();
   std::erase(unknown, "--");
   if (unknown.empty()) {
-    if (const CLI::App* verb = ChosenVerb(app)) RefuseUnknownWords(*verb);
+    if (const CLI::App* verb = ChosenVerb(app)) RefuseUnknownWords(*verb, arguments);
     return;
   }
   const std::string word = unknown[0].substr(0, unknown[0].find('='));
@@ -40,8 +41,12 @@ void RefuseUnknownWords(const CLI::App& app) {
     for (const CLI::Option* option : app.get_options(&CLI::Option::nonpositional)) {
       valid.push_back(option->get_name());
     }
-    throw Error(Exit::kBadInput, fmt::format("{} has no option '{}'; {}", app.get_name(),
-                                             wire::OptionName(word), Suggest(word, valid)));
+    const std::string help = Suggest(word, valid);
+    const bool may_be_setting = app.get_option_no_throw("SETTING") != nullptr &&
+                                (word.size() <= 4 || !help.starts_with("did you mean"));
+    throw Error(Exit::kBadInput,
+                fmt::format("{} has no option '{}'; {}{}", app.get_name(), wire::OptionName(word),
+                            help, may_be_setting ? AdviceOnOption(unknown[0], arguments) : ""));
   }
   if (valid.empty()) {
     throw Error(Exit::kBadInput,
@@ -110,19 +115,19 @@ Grammar::Grammar(const std::string& summary, const std::string& footer)
 
 Grammar::~Grammar() = default;
 
-std::optional<std::string> Grammar::Parse(std::vector<std::string> arguments) {
-  std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+std::optional<std::string> Grammar::Parse(const std::vector<std::string>& arguments) {
+  std::vector<std::string> unread(arguments.rbegin(), arguments.rend());  // CLI11 takes the last.
   try {
-    app_->parse(arguments);
+    app_->parse(unread);
   } catch (const CLI::CallForHelp&) {
     return app_->help();
   } catch (const CLI::CallForVersion& version) {
     return fmt::format("{}\n", version.what());
   } catch (const CLI::ParseError& error) {
-    RefuseUnknownWords(*app_);  // They are the likelier cause.
+    RefuseUnknownWords(*app_, arguments);  // They are the likelier cause.
     throw Error(Exit::kBadInput, error.what());
   }
-  RefuseUnknownWords(*app_);
+  RefuseUnknownWords(*app_, arguments);
   const CLI::App* last = app_.get();
   while (ChosenVerb(*last) != nullptr) last = ChosenVerb(*last);
   if (!VerbsOf(*last).empty()) throw Error(Exit::kBadInput, "name a verb\n\n" + app_->help());

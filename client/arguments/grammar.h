@@ -71,7 +71,7 @@ class Grammar {
   Verb program() const { return Verb(app_.get()); }
 
   // Calls the callbacks. Gives the text to print if help or the version is asked for. Throws Error.
-  std::optional<std::string> Parse(std::vector<std::string> arguments);
+  std::optional<std::string> Parse(const std::vector<std::string>& arguments);
 
  private:
   std::unique_ptr<CLI::App> app_;

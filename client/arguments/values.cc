@@ -98,25 +98,17 @@ std::vector<std::string> SplitMoves(const std::string& text) {
   return absl::StrSplit(text, absl::ByAnyChar(", \t\r\n"), absl::SkipEmpty());
 }
 
-v1::Setting ParseSetting(const std::string& word) {
-  const size_t equals = RequireUtf8(word).find('=');
-  if (equals == std::string::npos || equals == 0) {
-    throw Error(Exit::kBadInput, fmt::format("expected name=value after the game, not '{}'", word));
-  }
-  v1::Setting setting;
-  setting.set_name(word.substr(0, equals));
-  setting.set_value(word.substr(equals + 1));
-  return setting;
+v1::GameSource ReadRulesFile(const std::string& path) {
+  v1::GameSource game;
+  game.mutable_file()->set_name(wire::ValidUtf8(path));
+  game.mutable_file()->set_data(ReadFile(path));
+  return game;
 }
 
 v1::GameSource ReadGame(const std::string& word) {
+  if (word.find_first_of("/.") != std::string::npos) return ReadRulesFile(word);
   v1::GameSource game;
-  if (word.find('/') == std::string::npos && !word.ends_with(".game")) {
-    game.set_name(RequireUtf8(word));
-  } else {
-    game.mutable_file()->set_name(wire::ValidUtf8(word));
-    game.mutable_file()->set_data(ReadFile(word));
-  }
+  game.set_name(RequireUtf8(word));
   return game;
 }
 

@@ -25,8 +25,8 @@ size_t ParseChoice(std::string_view option, const std::string& text,
                    const std::vector<std::string>& words);
 
 std::vector<std::string> SplitMoves(const std::string& text);
-v1::Setting ParseSetting(const std::string& word);
-// A rules file's contents if `word` has a / or ends in .game, and otherwise a catalogue name.
+v1::GameSource ReadRulesFile(const std::string& path);
+// A rules file's contents if `word` has a slash or a dot, and otherwise a name.
 v1::GameSource ReadGame(const std::string& word);
 
 // The value of a variable, or nothing.

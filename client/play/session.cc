@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -60,6 +61,7 @@ class Session {
     if (user_ == v1::PLAYER_UNSPECIFIED) user_ = view_.subject().turn();
     Say(Heading(command_.query, view_.subject()));
     Say(fmt::format("You are the {} player. {}", PlayerName(user_), kHelp));
+    if (view_.subject().scored()) Say(kAimOfScoredGame);
     try {
       while (TakeTurn()) view_ = adviser_.Look(moves_);
     } catch (const Error& error) {
@@ -111,8 +113,16 @@ class Session {
                        PlayerName(user_), ForTheShell(fmt::format("{}", fmt::join(moves, ","))));
   }
 
-  void ShowPosition() const {
+  // Each is said once, when it first applies.
+  void SayCaveats(const v1::Result& result) {
+    for (const std::string& caveat : Caveats(result)) {
+      if (said_.insert(caveat).second) Say(caveat);
+    }
+  }
+
+  void ShowPosition() {
     if (command_.json) PrintJson(JsonLine(view_));
+    SayCaveats(view_);
     const std::string& position = view_.subject().start();
     const bool is_picture = position.find('\n') != std::string::npos;
     Print('\n' + Indent(is_picture ? position : Wrap(position, kWidth - 2)));
@@ -126,6 +136,7 @@ class Session {
   v1::EvaluateResult Evaluate() {
     const v1::Result result = adviser_.Evaluate(moves_, view_.subject().scored());
     if (command_.json) PrintJson(JsonLine(result));
+    SayCaveats(result);
     return result.evaluate();
   }
 
@@ -199,6 +210,7 @@ class Session {
   v1::Result view_;
   std::vector<std::string> moves_;
   std::vector<size_t> users_turns_;  // Where in moves_ the user's are.
+  std::set<std::string> said_;
 };
 
 }  // namespace

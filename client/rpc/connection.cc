@@ -49,11 +49,12 @@ v1::ListGamesResponse Connection::ListGames() {
   return response;
 }
 
-v1::GameDescription Connection::DescribeGame(const v1::Query& query) {
+v1::GameDescription Connection::DescribeGame(const v1::Query& query, bool check_canonical) {
   v1::DescribeGameRequest request;
   *request.mutable_game() = query.game();
   *request.mutable_settings() = query.settings();
   *request.mutable_budget() = query.budget();
+  request.set_check_canonical(check_canonical);
   v1::DescribeGameResponse response;
   parts_->link.Check(
       parts_->solver.DescribeGame(parts_->link.NewContext().get(), request, &response));

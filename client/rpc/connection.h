@@ -22,7 +22,7 @@ class Connection {
 
   v1::ListGamesResponse ListGames();
   // Uses the query's game, settings and budget.
-  v1::GameDescription DescribeGame(const v1::Query& query);
+  v1::GameDescription DescribeGame(const v1::Query& query, bool check_canonical);
 
   // Returns if the server is serving.
   void CheckHealth();

@@ -101,6 +101,9 @@ class SweepReport final : public Report {
       if (chart_) chart_->Add(row.cell());
     }
     Print(text);
+    if (writer_ != nullptr && writer_->has_ended() && !chart_) {
+      throw Error(Exit::kOutOfBudget, "the b-file ends at a cell that ran out of time or memory");
+    }
   }
 
   void OnFailure() override {
@@ -136,7 +139,8 @@ class SweepReport final : public Report {
     const size_t width = OutputWidth();
     const Format format = command_.format;
     if (format == Format::kCsv) return NewCsvWriter(heading);
-    if (format == Format::kBfile) return NewBfileWriter(heading);
+    if (format == Format::kBfile)
+      return NewBfileWriter(heading, !command_.query.sweep().where().empty());
     if (format == Format::kMap ||
         (format == Format::kAuto && width > 0 && SuitsMap(heading, width))) {
       return NewMapWriter(heading, width > 0 ? width : kPageWidth);
@@ -152,10 +156,9 @@ class SweepReport final : public Report {
       Print(fmt::format("{}{}Game: {}{}", writer_ != nullptr ? "\n" : "",
                         SummaryText(command_.query, result.sweep()),
                         Heading(command_.query, result.subject()), Footer(result)));
-    } else if (writer_ == nullptr) {
-      Print(SummaryCsv(result.sweep()));
-    } else if (result.probable_primes()) {
-      PrintNotice(kProbablePrimes);
+    } else {
+      if (writer_ == nullptr) Print(SummaryCsv(result.sweep()));
+      for (const std::string& caveat : Caveats(result)) PrintNotice(caveat);
     }
   }
 

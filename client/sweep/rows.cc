@@ -93,9 +93,11 @@ class CsvWriter final : public RowWriter {
   }
 };
 
+// The indices of a b-file are consecutive, so it cannot go on past an unknown cell.
 class BfileWriter final : public RowWriter {
  public:
-  explicit BfileWriter(const v1::SweepHeading& heading) : RowWriter(heading) {
+  BfileWriter(const v1::SweepHeading& heading, bool is_filtered)
+      : RowWriter(heading), is_filtered_(is_filtered) {
     if (heading.ranges_size() != 1) {
       throw Error(Exit::kBadInput, fmt::format("a b-file needs one range, and this sweep has {}",
                                                heading.ranges_size()));
@@ -103,15 +105,24 @@ class BfileWriter final : public RowWriter {
     if (heading.type() != "int") {
       throw Error(Exit::kBadInput,
                   fmt::format("a b-file holds integers, but {} is {}; print one, as in "
-                              "--print 'int(winner == FIRST)'",
-                              heading.value(), heading.type()));
+                              "--print {}",
+                              heading.value(), heading.type(),
+                              is_filtered ? names()[0] : "'int(winner == FIRST)'"));
     }
   }
 
+  bool has_ended() const override { return has_ended_; }
+
  private:
   std::string Line(const std::vector<std::string>& at, const v1::Cell& cell) override {
-    return fmt::format("{}{} {}\n", cell.unknown() ? "# " : "", at[0], ValueOf(cell));
+    if (std::exchange(has_ended_, has_ended_ || cell.unknown())) return "";
+    if (cell.unknown()) return fmt::format("# {}={} is unknown\n", names()[0], at[0]);
+    return fmt::format("{} {}\n", is_filtered_ ? std::to_string(++count_) : at[0], cell.value());
   }
+
+  bool is_filtered_;
+  uint64_t count_ = 0;
+  bool has_ended_ = false;
 };
 
 // Protobuf would write `at` in no fixed order.
@@ -151,8 +162,8 @@ std::unique_ptr<CellWriter> NewCsvWriter(const v1::SweepHeading& heading) {
   return std::make_unique<CsvWriter>(heading);
 }
 
-std::unique_ptr<CellWriter> NewBfileWriter(const v1::SweepHeading& heading) {
-  return std::make_unique<BfileWriter>(heading);
+std::unique_ptr<CellWriter> NewBfileWriter(const v1::SweepHeading& heading, bool is_filtered) {
+  return std::make_unique<BfileWriter>(heading, is_filtered);
 }
 
 std::unique_ptr<CellWriter> NewJsonWriter(const v1::SweepHeading& heading) {

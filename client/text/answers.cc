@@ -15,6 +15,8 @@ namespace zermelo::client {
 namespace {
 
 constexpr size_t kLongestList = 60;
+constexpr std::string_view kProbablePrimes =
+    "This may rest on numbers above 2^64 that passed a primality test without a proof.";
 
 std::string AnswerText(const v1::Query& query, const v1::Result& result) {
   switch (result.answer_case()) {
@@ -68,12 +70,17 @@ std::string Heading(const v1::Query& query, const v1::Subject& subject) {
   return heading + '\n';
 }
 
+std::vector<std::string> Caveats(const v1::Result& result) {
+  std::vector<std::string> caveats(result.subject().notes().begin(),
+                                   result.subject().notes().end());
+  if (result.probable_primes()) caveats.emplace_back(kProbablePrimes);
+  return caveats;
+}
+
 std::string Footer(const v1::Result& result) {
   std::string footer;
-  for (const std::string& note : result.subject().notes()) footer += Wrap(note);
-  if (result.probable_primes()) {
-    footer += Wrap(kProbablePrimes);
-  }
+  if (result.subject().scored()) footer += Wrap(kAimOfScoredGame);
+  for (const std::string& caveat : Caveats(result)) footer += Wrap(caveat);
   if (result.visited() == 0) return footer + fmt::format("Took {}.\n", TimeText(result.seconds()));
   return footer + fmt::format("Visited {} in {}.\n", Counted(result.visited(), "position"),
                               TimeText(result.seconds()));

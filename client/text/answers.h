@@ -4,18 +4,21 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "zermelo/v1/query.pb.h"
 #include "zermelo/v1/result.pb.h"
 
 namespace zermelo::client {
 
-inline constexpr std::string_view kProbablePrimes =
-    "This may rest on numbers above 2^64 that passed a primality test without a proof.";
+inline constexpr std::string_view kAimOfScoredGame =
+    "Each side maximises the difference of the totals, not its own total.";
 
 // "Can I win? (pool=15, target=100), after 3", as a line.
 std::string Heading(const v1::Query& query, const v1::Subject& subject);
-// Any notes, and what the answer cost.
+// The notes, and whatever else the answer rests on.
+std::vector<std::string> Caveats(const v1::Result& result);
+// Those, and what the answer cost.
 std::string Footer(const v1::Result& result);
 
 // One line.

@@ -39,14 +39,23 @@ std::string GameText(const v1::GameDescription& game) {
   if (!game.description().empty()) text += '\n' + Wrap(game.description());
   text += VariablesText("Parameters", game.parameters());
   text += VariablesText("Fields of the start position", game.fields());
-  return text + fmt::format("\nIt is played {}. Players for a match: {}.\n",
-                            game.scored() ? "for points" : "to win, not for points",
-                            fmt::join(game.players(), ", "));
+  return text + '\n' +
+         Wrap(fmt::format("It is played {}. Players for a match: {}.",
+                          game.scored()
+                              ? "for points, each side maximising its total minus the other's"
+                              : "to win, not for points",
+                          fmt::join(game.players(), ", ")));
 }
 
 std::string CheckText(const v1::GameDescription& game) {
-  const std::string text = fmt::format("{}: no errors. It is a {} game.\n", game.name(),
-                                       game.scored() ? "scored" : "win/loss");
+  std::string text = fmt::format("{}: no errors. It is a {} game.\n", game.name(),
+                                 game.scored() ? "scored" : "win/loss");
+  if (game.has_canonical()) {
+    text += game.canonical().sampled()
+                ? "canonical is a symmetry on a sample of the positions; there are too many to "
+                  "check all.\n"
+                : "canonical is a symmetry at every position that can be reached.\n";
+  }
   if (!game.has_storage()) return text + "It is built in, and packs its positions itself.\n";
   Table table({{"Field"}, {"Bits", Table::Align::kRight}});
   std::string advice;

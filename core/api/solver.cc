@@ -24,6 +24,7 @@ Verdict Convert(const zermelo::Verdict& verdict, Study& study) {
   if (const int sign = SignOf(verdict.winner); sign != 0) {
     converted.winner = sign > 0 ? Winner::kFirst : Winner::kSecond;
   }
+  if (const auto note = study.symmetry().Note()) converted.notes.push_back(*note);
   if (verdict.score) converted.score = verdict.score->ToString();
   return converted;
 }

@@ -35,6 +35,8 @@ struct Verdict {
   std::optional<std::string> score;  // Scored games: first's total minus second's, in decimal.
   std::optional<int64_t> distance;   // With `fastest`, if somebody wins: plies to the end.
   bool probable_primes = false;      // It may rest on a probable prime above 2^64.
+  // What else it rests on, in sentences, such as a `canonical` that was checked on a sample.
+  std::vector<std::string> notes;
 };
 
 struct Evaluation {

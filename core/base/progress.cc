@@ -34,6 +34,11 @@ void Progress::AddDecided(DecidedMove move) {
   ++guarded_.decided_count;
 }
 
+void Progress::Retract() {
+  const std::scoped_lock lock(mutex_);
+  guarded_ = {.phase = guarded_.phase};
+}
+
 Progress::Snapshot Progress::Read() const {
   const std::scoped_lock lock(mutex_);
   Snapshot snapshot = guarded_;

@@ -49,6 +49,8 @@ class Progress {
   void AddMemory(int64_t bytes);
   void SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most);
   void AddDecided(DecidedMove move);
+  // Takes back the bounds and the decided moves.
+  void Retract();
 
   uint64_t positions() const { return positions_.load(std::memory_order_relaxed); }
   Snapshot Read() const;

@@ -50,11 +50,15 @@ std::string FormatBytes(double bytes) {
   return "1 EiB or more";
 }
 
+std::string CutShort(std::string_view text, size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  size_t end = most_bytes;
+  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;
+  return fmt::format("{}...", text.substr(0, end));
+}
+
 std::string Quote(std::string_view text) {
-  if (text.size() <= kLongestQuoted) return fmt::format("'{}'", text);
-  size_t end = kLongestQuoted;
-  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;  // Keeps a UTF-8 character whole.
-  return fmt::format("'{}...'", text.substr(0, end));
+  return fmt::format("'{}'", CutShort(text, kLongestQuoted));
 }
 
 std::string JoinWords(std::span<const std::string> words, std::string_view conjunction,

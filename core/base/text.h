@@ -13,6 +13,9 @@ namespace zermelo {
 // "64 MiB", "1.5 GiB".
 std::string FormatBytes(double bytes);
 
+// `text`, or its first `most_bytes` or so and "...". No UTF-8 character is cut in two.
+std::string CutShort(std::string_view text, size_t most_bytes);
+
 // The user's text in single quotes, cut short if it is long.
 std::string Quote(std::string_view text);
 

@@ -54,6 +54,10 @@ Datum Datum::Collection(Kind kind, std::vector<Datum> items) {
 
 std::string Datum::ToString() const {
   if (kind == Kind::kInt) return number.ToString();
+  if (kind == Kind::kMillionths) {
+    std::string digits = fmt::format("{:0>7}", (number < 0 ? -number : number).ToString());
+    return (number < 0 ? "-" : "") + digits.insert(digits.size() - 6, ".");
+  }
   if (kind == Kind::kBool) return number == 0 ? "False" : "True";
   if (kind == Kind::kText || kind == Kind::kOutcome) return text;
   const std::string inside = absl::StrJoin(

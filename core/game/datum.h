@@ -10,7 +10,8 @@ namespace zermelo {
 
 // The value of a parameter, a field or an expression, outside the rules that use it.
 struct Datum {
-  enum class Kind { kInt, kBool, kText, kList, kTuple, kSet, kOutcome };
+  // The language has no fractions, so a time in seconds is a count of millionths.
+  enum class Kind { kInt, kBool, kText, kList, kTuple, kSet, kOutcome, kMillionths };
 
   static Datum Int(Integer number);
   static Datum Bool(bool truth);
@@ -25,7 +26,7 @@ struct Datum {
   bool operator==(const Datum&) const = default;
 
   Kind kind = Kind::kInt;
-  Integer number;            // Of an int, or 0 or 1 for a bool.
+  Integer number;            // Of an int or millionths, or 0 or 1 for a bool.
   std::string text;          // Of text, or an outcome's name, such as FIRST.
   std::vector<Datum> items;  // A set's are distinct and ascending.
 };

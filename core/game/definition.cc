@@ -9,6 +9,7 @@ std::string DatumType::ToString() const {
   if (leaf == Datum::Kind::kBool) return "bool";
   if (leaf == Datum::Kind::kText) return "str";
   if (leaf == Datum::Kind::kOutcome) return "outcome";
+  if (leaf == Datum::Kind::kMillionths) return "decimal";
   if (leaf == Datum::Kind::kTuple) return "tuple";
   return leaf == Datum::Kind::kSet ? "set[int]" : "int";
 }

@@ -19,6 +19,11 @@ struct DatumType {
   // "int", "list[bool]".
   std::string ToString() const;
 
+  bool is_number() const {
+    return lists == 0 && (leaf == Datum::Kind::kInt || leaf == Datum::Kind::kBool ||
+                          leaf == Datum::Kind::kMillionths);
+  }
+
   bool operator==(const DatumType&) const = default;
 };
 
@@ -37,6 +42,8 @@ struct Outline {
   std::vector<Variable> fields;
   std::string source;       // Its rules file. A game written in C++ has the one that it stands for.
   bool int_labels = false;  // Every move's label is an integer.
+  bool scored = false;
+  bool has_proved_symmetry = false;  // So any `canonical` need not be checked.
 };
 
 // A game before its parameters are bound. Immutable, so threads may share it.

@@ -122,7 +122,8 @@ std::shared_ptr<const Definition> DefineBinaryPrimes() {
                   {.name = "cards", .help = "how many there are"},
                   {.name = "mine", .help = "zero cards of the player to move"},
                   {.name = "theirs", .help = "zero cards of the other player"}},
-       .int_labels = true},
+       .int_labels = true,
+       .scored = true},
       [](const NamedData& parameters) { return std::make_unique<BinaryPrimes>(parameters); });
 }
 

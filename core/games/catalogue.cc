@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/games/builtin.h"
@@ -34,7 +35,8 @@ std::shared_ptr<const Definition> Load(std::string_view name, std::string_view r
   std::shared_ptr<const Definition>& definition = read[name];
   if (definition == nullptr) {
     Budget unlimited;  // The result outlives the question that happened to want it first.
-    definition = ReadRules(std::string(name), std::string(rules), unlimited);
+    definition =
+        ReadRules(std::string(name), std::string(rules), unlimited, /*has_proved_symmetry=*/true);
   }
   return definition;
 }
@@ -50,7 +52,7 @@ std::vector<std::shared_ptr<const Definition>> Catalogue() {
 std::shared_ptr<const Definition> FindGame(std::string_view name) {
   std::vector<std::string> names;
   for (const auto& [known, rules] : EmbeddedRules()) {
-    if (known == name) return Load(known, rules);
+    if (absl::EqualsIgnoreCase(std::string(known), std::string(name))) return Load(known, rules);
     names.emplace_back(known);
   }
   std::string help = DidYouMean(name, names);

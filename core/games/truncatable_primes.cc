@@ -79,7 +79,8 @@ std::shared_ptr<const Definition> DefineTruncatablePrimes() {
            "shared\nbudget of zeros. A census counts these primes and finds the largest.",
        .parameters = {{.name = "zeros", .help = "zeros that a value may contain"}},
        .fields = {{.name = "value", .help = "the number so far"}},
-       .int_labels = true},
+       .int_labels = true,
+       .scored = true},
       [](const NamedData& parameters) { return std::make_unique<TruncatablePrimes>(parameters); });
 }
 

@@ -77,28 +77,32 @@ class AnalysisSolver final : public PieceSolver {
 
   PieceCost Solve(const Piece& piece, const std::atomic<bool>& /*others_idle*/,
                   FindingSink found) override {
-    Walk& walk = study_.Rewind();
-    const int opponent = 1 - walk.turn();
-    Finding finding = {.piece = piece};
-    int64_t index = 0;
-    walk.ForEachMove([&] {
-      if (index >= MovesBefore(piece.after) && index < MovesBefore(piece.through)) {
-        finding.moves.push_back(JudgeMove(walk, opponent));
-      }
-      ++index;
-    });
+    Finding finding = {.piece = piece, .moves = study_.Checked([&] { return Judge(piece); })};
+    finding.tally.symmetry = study_.symmetry();
     finding.tally.probable_primes = study_.budget().probable_primes();
     found(std::move(finding));
     return {};
   }
 
  private:
+  std::vector<AnalyzedMove> Judge(const Piece& piece) {
+    Walk& walk = study_.Rewind();
+    const int opponent = 1 - walk.turn();
+    std::vector<AnalyzedMove> moves;
+    int64_t index = 0;
+    walk.ForEachMove([&] {
+      if (index >= MovesBefore(piece.after) && index < MovesBefore(piece.through)) {
+        moves.push_back(JudgeMove(walk, opponent));
+      }
+      ++index;
+    });
+    return moves;
+  }
+
   Study study_;
 };
 
-}  // namespace
-
-Analysis Analyze(Study& study) {
+Analysis AnalyzeHere(Study& study) {
   Walk& walk = study.Rewind();
   study.budget().progress().SetPhase("solving");
   walk.Anticipate();
@@ -109,22 +113,36 @@ Analysis Analyze(Study& study) {
   return {walk.Judge(), judged.Take()};
 }
 
+Analysis AnalyzeOnFarm(Study& study, Farm& farm) {
+  Walk& walk = study.Rewind();
+  Judged judged(walk, study.budget());
+  MoveCutter cutter(judged.count());
+  farm.Gather(cutter, {}, study.budget(), [&](Finding finding) {
+    if (!finding.tally.symmetry.failure.empty()) throw Asymmetry(finding.tally.symmetry.failure);
+    for (AnalyzedMove& move : finding.moves) judged.Add(std::move(move));
+    if (finding.tally.probable_primes) study.budget().NoteProbablePrime();
+  });
+  std::vector<AnalyzedMove> moves = judged.Take();
+  return {moves.empty() ? walk.Judge() : BestOf(moves, walk.turn()), std::move(moves)};
+}
+
+}  // namespace
+
+Analysis Analyze(Study& study) {
+  return study.Checked([&] { return AnalyzeHere(study); });
+}
+
 bool MovesAreIndependent(Study& study) {
   const Game& game = study.bench().game();
   return game.part_game() == nullptr && game.NewSolver(study.goal(), study.budget()) == nullptr &&
          study.Rewind().LegalMoves().size() > 1;
 }
 
+// Workers would take up a `canonical` that is known here to be no symmetry.
 Analysis Analyze(Study& study, Farm& farm) {
-  Walk& walk = study.Rewind();
-  Judged judged(walk, study.budget());
-  MoveCutter cutter(judged.count());
-  farm.Gather(cutter, {}, study.budget(), [&](Finding finding) {
-    for (AnalyzedMove& move : finding.moves) judged.Add(std::move(move));
-    if (finding.tally.probable_primes) study.budget().NoteProbablePrime();
+  return study.Checked([&] {
+    return study.symmetry().failure.empty() ? AnalyzeOnFarm(study, farm) : AnalyzeHere(study);
   });
-  std::vector<AnalyzedMove> moves = judged.Take();
-  return {moves.empty() ? walk.Judge() : BestOf(moves, walk.turn()), std::move(moves)};
 }
 
 std::unique_ptr<PieceSolver> NewAnalysisSolver(const Setup& setup, Budget& budget) {

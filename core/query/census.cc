@@ -7,9 +7,12 @@ Census TakeCensus(Study& study, const CensusOptions& options) {
     throw Error(Reason::kBadRequest,
                 "values need the whole game, so they cannot be combined with a depth");
   }
-  Walk& walk = study.Rewind();
-  return walk.Explained([&] {
-    return Enumerate(study.bench().game(), walk.position(), walk.margin(), options, study.budget());
+  return study.Checked([&] {
+    Walk& walk = study.Rewind();
+    return walk.Explained([&] {
+      return Enumerate(study.bench().game(), walk.position(), walk.margin(), options,
+                       study.budget());
+    });
   });
 }
 

@@ -15,6 +15,18 @@ std::vector<std::string> AsText(const std::vector<Datum>& values) {
   return texts;
 }
 
+// No search will add to the sample, so it is larger than a question's first.
+SymmetryStatus CheckSymmetry(SymmetryCheck& check, PositionView start) {
+  constexpr int kSamples = 20;
+  try {
+    check.Begin(start, start);
+    check.Sample(kSamples);
+  } catch (const Asymmetry& asymmetry) {
+    return {.failure = asymmetry.what()};
+  }
+  return {.sampled = check.is_sampling()};
+}
+
 }  // namespace
 
 std::vector<Outline> ListGames() {
@@ -23,20 +35,23 @@ std::vector<Outline> ListGames() {
   return outlines;
 }
 
-Description Describe(const GameSource& source, const std::vector<Setting>& settings,
-                     Budget& budget) {
+Description Describe(const GameSource& source, const std::vector<Setting>& settings, Budget& budget,
+                     bool check_canonical) {
   const std::shared_ptr<const Definition> definition = LoadDefinition(source, budget);
   const Settings read = ReadSettings(definition->outline(), settings, budget);
   const Workbench bench(definition, read.parameters, budget);
   const Game& game = bench.game();
-  Description description = {
-      .outline = definition->outline(),
-      .parameter_values = AsText(game.Parameters()),
-      .field_values = AsText(game.Fields(game.Start(read.fields, read.turn, budget))),
-      .scored = bench.traits().scored,
-      .players = PlayerNames(game),
-      .storage = game.storage()};
+  const Position start = game.Start(read.fields, read.turn, budget);
+  Description description = {.outline = definition->outline(),
+                             .parameter_values = AsText(game.Parameters()),
+                             .field_values = AsText(game.Fields(start)),
+                             .scored = bench.traits().scored,
+                             .players = PlayerNames(game),
+                             .storage = game.storage()};
   description.field_values.resize(description.outline.fields.size());  // An empty sum has none.
+  if (check_canonical && bench.symmetry_check() != nullptr) {
+    description.symmetry = CheckSymmetry(*bench.symmetry_check(), start);
+  }
   return description;
 }
 

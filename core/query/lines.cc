@@ -1,8 +1,11 @@
 #include "core/query/lines.h"
 
-namespace zermelo {
+#include "core/query/symmetry/row_digest.h"
 
-LinesSummary ListLines(Study& study, const LinesOptions& options,
+namespace zermelo {
+namespace {
+
+LinesSummary FindLines(Study& study, const LinesOptions& options,
                        absl::FunctionRef<void(const PlayedGame&)> emit) {
   Walk& walk = study.Rewind();
   Progress& progress = study.budget().progress();
@@ -25,6 +28,38 @@ LinesSummary ListLines(Study& study, const LinesOptions& options,
     return Walk::Next::kSkip;
   });
   return summary;
+}
+
+// Its moves decide all the rest.
+void AddGame(const PlayedGame& game, RowDigest& digest) {
+  for (const std::string& move : game.line.moves) digest.Add(move);
+  digest.Add(game.line.moves.size());
+}
+
+}  // namespace
+
+LinesSummary ListLines(Study& study, const LinesOptions& options,
+                       absl::FunctionRef<void(const PlayedGame&)> emit) {
+  uint64_t sent_count = 0;
+  RowDigest sent;
+  return study.Checked([&] {
+    const uint64_t repeated = sent_count;  // Not 0 if `canonical` failed part way.
+    RowDigest again;
+    uint64_t count = 0;
+    const auto confirm = [&] { again.RequireSame(sent, study.symmetry().failure); };
+    const LinesSummary summary = FindLines(study, options, [&](const PlayedGame& game) {
+      if (++count <= repeated) {
+        AddGame(game, again);
+        if (count == repeated) confirm();
+        return;
+      }
+      emit(game);
+      ++sent_count;
+      if (study.symmetry().sampled) AddGame(game, sent);
+    });
+    if (count < repeated) confirm();
+    return summary;
+  });
 }
 
 }  // namespace zermelo

@@ -56,10 +56,7 @@ class Table {
   Progress& progress_;
 };
 
-}  // namespace
-
-Match PlayMatch(Study& study, const MatchOptions& options) {
-  if (options.games == 0) throw Error(Reason::kBadRequest, "a match needs at least one game");
+Match PlayGames(Study& study, const MatchOptions& options) {
   Table table(study, options);
   Walk& walk = study.Rewind();
   Progress& progress = study.budget().progress();
@@ -95,6 +92,13 @@ Match PlayMatch(Study& study, const MatchOptions& options) {
     play_from_here(nullptr);
   }
   return match;
+}
+
+}  // namespace
+
+Match PlayMatch(Study& study, const MatchOptions& options) {
+  if (options.games == 0) throw Error(Reason::kBadRequest, "a match needs at least one game");
+  return study.Checked([&] { return PlayGames(study, options); });
 }
 
 }  // namespace zermelo

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_join.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/query/spelling.h"
 #include "core/rules/formula.h"
 
 namespace zermelo {
@@ -21,69 +23,45 @@ size_t CountItems(const Datum& value) {
   return items;
 }
 
+void Settings::Add(Role role, const std::string& name, Datum value) {
+  if (role == Role::kTurn) {
+    turn = ToTurn(value);
+  } else if (role != Role::kUnknown) {
+    (role == Role::kField ? fields : parameters)[name] = std::move(value);
+  }
+}
+
 Settings ReadSettings(const Outline& outline, std::span<const Setting> typed, Budget& budget) {
   RefuseRepeats(typed);
   NamedData values;
   std::vector<Variable> earlier;
   size_t items = 0;
-  Settings settings;
   for (const Setting& setting : typed) {
     const auto [role, variable] = FindSettable(outline, setting.name);
     if (role == Role::kUnknown) RefuseName(outline, setting.name);
-    if (variable.type != DatumType{Datum::Kind::kText} && SplitRange(setting).size() > 1) {
+    const bool is_text = variable.type == DatumType{Datum::Kind::kText};
+    const std::vector<std::string> texts =
+        is_text ? std::vector{setting.value} : ExpressionsOf(outline, typed, setting);
+    if (texts.size() > 1) {
       throw Error(Reason::kBadSetting,
                   fmt::format("{} is given a range, which only `sweep` takes", setting.name));
     }
     Datum value;
     try {
-      value = EvaluateSetting(variable, setting.value, values, budget);
+      value = EvaluateSetting(variable, texts[0], values, budget);
     } catch (const Error& error) {
-      if (!error.ran_out()) RefuseUnsetName(outline, typed, earlier, setting.value, budget);
+      if (!error.ran_out()) RefuseUnsetName(outline, typed, earlier, texts[0], budget);
       throw;
     }
     RefuseTooManyItems(items += CountItems(value));
-    if (role == Role::kTurn) settings.turn = ToTurn(value);
     values[setting.name] = std::move(value);
     earlier.push_back(variable);
   }
+  Settings settings;
   for (auto& [name, value] : values) {
-    const Role role = FindSettable(outline, name).role;
-    if (role == Role::kTurn) continue;
-    (role == Role::kField ? settings.fields : settings.parameters)[name] = std::move(value);
+    settings.Add(FindSettable(outline, name).role, name, std::move(value));
   }
   return settings;
-}
-
-std::vector<std::string> SplitRange(const Setting& setting) {
-  const std::string& text = setting.value;
-  std::vector<std::string> parts;
-  size_t start = 0;
-  int depth = 0;
-  char quote = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (quote != 0) {
-      if (c == '\\') ++i;
-      if (c == quote) quote = 0;
-    } else if (c == '"' || c == '\'') {
-      quote = c;
-    } else if (c == '(' || c == '[' || c == '{') {
-      ++depth;
-    } else if (c == ')' || c == ']' || c == '}') {
-      --depth;
-    } else if (c == '.' && text[i + 1] == '.') {
-      if (depth > 0) {
-        throw Error(Reason::kBadSetting,
-                    fmt::format("{0} cannot have a range inside brackets; `sweep` a new name and "
-                                "use that, as in k=1..9 '{0}=[k, 2]'",
-                                setting.name));
-      }
-      parts.push_back(text.substr(start, i - start));
-      start = ++i + 1;
-    }
-  }
-  parts.push_back(text.substr(start));
-  return parts;
 }
 
 void RefuseTooManyItems(size_t items) {
@@ -107,7 +85,7 @@ void RefuseUnsetName(const Outline& outline, std::span<const Setting> typed,
   declare("turn");
   std::optional<Formula> formula;
   try {
-    formula.emplace("", text, all, nullptr, budget);
+    formula.emplace("", text, FormulaScope{all}, FormulaUse(), budget);
   } catch (const Error&) {
     return;  // It has some other fault.
   }
@@ -145,15 +123,26 @@ void RefuseName(const Outline& outline, const std::string& name) {
 void RefuseRepeats(std::span<const Setting> typed) {
   absl::flat_hash_set<std::string> seen;
   for (const Setting& setting : typed) {
-    if (!seen.insert(setting.name).second) {
-      throw Error(Reason::kBadSetting, fmt::format("{} is set twice", setting.name));
+    if (seen.insert(setting.name).second) continue;
+    std::vector<std::string> values;
+    for (const Setting& other : typed) {
+      if (other.name == setting.name) values.push_back(other.value);
     }
+    std::string message = fmt::format("{} is set twice", setting.name);
+    if (typed[&setting - typed.data() - 1].name == setting.name) {
+      message += fmt::format(
+          "; if the shell has expanded braces, write the list '{0}=[{1}]' in quotes, or the range "
+          "{0}=a..b",
+          setting.name, CutShort(absl::StrJoin(values, ", "), 60));
+    }
+    throw Error(Reason::kBadSetting, message);
   }
 }
 
 int ToTurn(const Datum& value) {
   if (value.number == 0 || value.number == 1) return value.number.sign();
-  throw Error(Reason::kBadSetting, "turn must be 0 (the first player) or 1 (the second)");
+  throw Error(Reason::kBadSetting,
+              "turn must be 0 (the first player) or 1 (the second); first and second also work");
 }
 
 }  // namespace zermelo

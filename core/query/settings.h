@@ -16,8 +16,13 @@ inline constexpr size_t kMostSettingItems = 1'000'000;
 // The items of its collections, and one more for each 64 bytes of a long number or text.
 size_t CountItems(const Datum& value);
 
+enum class Role { kParameter, kField, kTurn, kUnknown };
+
 // The user's `name=value` settings, sorted by what they set.
 struct Settings {
+  // Throws Error for a bad turn.
+  void Add(Role role, const std::string& name, Datum value);
+
   NamedData parameters;
   NamedData fields;
   int turn = 0;
@@ -29,17 +34,12 @@ Settings ReadSettings(const Outline& outline, std::span<const Setting> typed, Bu
 
 // The steps of that, for a sweep.
 
-enum class Role { kParameter, kField, kTurn, kUnknown };
-
 struct Settable {
   Role role;
   Variable variable;  // An int, if the role is unknown.
 };
 
 Settable FindSettable(const Outline& outline, const std::string& name);
-// The parts of an expression between each `..` that is not in quotes. Throws Error for one inside
-// brackets.
-std::vector<std::string> SplitRange(const Setting& setting);
 // These throw Error.
 void RefuseTooManyItems(size_t items);
 // If `text`, which has failed, uses a name that can be set but is not among the `earlier` ones.

@@ -10,9 +10,7 @@ const char* Announce(Winner winner) {
   return winner == Winner::kFirst ? "the first player wins" : "the second player wins";
 }
 
-}  // namespace
-
-Evaluation Evaluate(Study& study) {
+Evaluation FindEvaluation(Study& study) {
   Walk& walk = study.Rewind();
   study.budget().progress().SetPhase("solving");
   Evaluation evaluation = {.verdict = walk.JudgeAloud()};
@@ -23,7 +21,7 @@ Evaluation Evaluate(Study& study) {
   return evaluation;
 }
 
-Solution Solve(Study& study, const SolveOptions& options) {
+Solution FindSolution(Study& study, const SolveOptions& options) {
   Walk& walk = study.Rewind();
   study.budget().progress().SetPhase("solving");
   const Verdict verdict = walk.JudgeAloud();
@@ -50,6 +48,16 @@ Solution Solve(Study& study, const SolveOptions& options) {
                 fmt::format("{}, but the memory budget ran out on the line of best play\n{}", news,
                             kAdvice));
   }
+}
+
+}  // namespace
+
+Evaluation Evaluate(Study& study) {
+  return study.Checked([&] { return FindEvaluation(study); });
+}
+
+Solution Solve(Study& study, const SolveOptions& options) {
+  return study.Checked([&] { return FindSolution(study, options); });
 }
 
 }  // namespace zermelo

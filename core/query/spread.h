@@ -20,7 +20,7 @@ struct Finding {
   Piece piece;
   std::vector<SweepCell> rows;
   std::vector<AnalyzedMove> moves;
-  SweepTally tally;     // Of an analysis, only `probable_primes`.
+  SweepTally tally;     // Of an analysis, only `probable_primes` and `symmetry`.
   double fraction = 0;  // Of the whole, once these are done.
 };
 

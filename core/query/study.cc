@@ -12,7 +12,7 @@ Study::Study(const Setup& setup, Budget& budget, Shelf* shelf)
 
 Study::Study(std::shared_ptr<const Definition> definition, const Setup& setup, Budget& budget,
              Shelf* shelf)
-    : goal_(setup.fastest ? Goal::kFastest : Goal::kValue) {
+    : goal_(setup.fastest ? Goal::kFastest : Goal::kValue), after_(setup.after) {
   Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
   loan_ = std::make_unique<Shelf::Loan>(
       shelf,
@@ -21,16 +21,50 @@ Study::Study(std::shared_ptr<const Definition> definition, const Setup& setup, B
       budget);
   bench_ = &loan_->bench();
   try {
-    const Position start = bench_->game().Start(settings.fields, settings.turn, budget);
-    walk_ = std::make_unique<Walk>(*bench_, start, goal_);
-    for (const std::string& label : setup.after) walk_->Play(label);
+    start_ = bench_->game().Start(settings.fields, settings.turn, budget);
+    SetUpWalk();
   } catch (const Error& error) {
     walk_.reset();
     if (!error.ran_out()) loan_.reset();  // A mistyped move must not cost the game its solver.
     throw;
   }
+}
+
+void Study::SetUpWalk() {
+  walk_ = std::make_unique<Walk>(*bench_, start_, goal_);
+  for (const std::string& label : after_) walk_->Play(label);
   walk_->MarkRoot();
 }
+
+void Study::RunChecked(absl::FunctionRef<void()> answer) {
+  if (SymmetryCheck* check = bench_->symmetry_check()) {
+    // The walk ends on the line of best play, or where a false symmetry made the solver fail.
+    const auto sample_walk = [&] {
+      check->SampleLine(walk_->plies() + 1, [&](size_t ply) { return walk_->position_at(ply); });
+    };
+    try {
+      budget().progress().SetPhase("checking canonical");
+      check->Begin(start_, Rewind().position());
+      is_sampled_ = check->is_sampling();
+      try {
+        answer();
+      } catch (const Error& error) {
+        if (!error.ran_out()) sample_walk();
+        throw;
+      }
+      sample_walk();
+      return;
+    } catch (const Asymmetry& asymmetry) {
+      budget().progress().Retract();
+      is_sampled_ = false;
+      bench_->DropCanonical(asymmetry.what());
+      SetUpWalk();
+    }
+  }
+  answer();
+}
+
+SymmetryStatus Study::symmetry() const { return {is_sampled_, bench_->symmetry_failure()}; }
 
 Subject Study::subject() {
   Walk& walk = Rewind();
@@ -39,6 +73,7 @@ Subject Study::subject() {
                      .turn = walk.turn(),
                      .position = walk.Show(),
                      .notes = bench_->game().Notes(walk.position())};
+  if (std::optional<std::string> note = symmetry().Note()) subject.notes.push_back(*note);
   const std::vector<Datum> values = bench_->game().Parameters();
   for (size_t i = 0; i < values.size(); ++i) {
     subject.parameters.push_back(bench_->outline().parameters[i].name + "=" + values[i].ToString());

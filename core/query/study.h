@@ -1,10 +1,16 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/budget.h"
 #include "core/query/setup.h"
 #include "core/query/shelf.h"
+#include "core/query/symmetry/status.h"
 #include "core/query/verdict.h"
 #include "core/query/walk.h"
 #include "core/query/workbench.h"
@@ -25,6 +31,17 @@ class Study {
 
   // The rest is for the queries.
 
+  // Gives what `answer` does, with the rules' `canonical` checked before, during and after it. If
+  // that fails, `answer` is called again, on a new Walk and without `canonical`.
+  template <typename Answer>
+  auto Checked(Answer answer) {
+    std::optional<decltype(answer())> found;
+    RunChecked([&] { found = answer(); });
+    return *std::move(found);
+  }
+  // Of the last answer.
+  SymmetryStatus symmetry() const;
+
   Workbench& bench() { return *bench_; }
   Budget& budget() { return bench_->budget(); }
   Goal goal() const { return goal_; }
@@ -33,10 +50,16 @@ class Study {
   Walk& Rewind();
 
  private:
+  void RunChecked(absl::FunctionRef<void()> answer);
+  void SetUpWalk();
+
   std::unique_ptr<Shelf::Loan> loan_;
   Workbench* bench_;
   Goal goal_;
+  Position start_;
+  std::vector<std::string> after_;
   std::unique_ptr<Walk> walk_;
+  bool is_sampled_ = false;
 };
 
 }  // namespace zermelo

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/query/spread.h"
 #include "core/query/sweep/cursor.h"
 #include "core/query/sweep/cutter.h"
+#include "core/query/sweep/fixed_settings.h"
 #include "core/query/sweep/gatherer.h"
-#include "core/query/sweep/period.h"
+#include "core/query/sweep/ordered_output.h"
 
 namespace zermelo {
 namespace {
@@ -29,6 +32,72 @@ void NoteShape(const SweepHeading& heading, SweepSummary& summary) {
   }
 }
 
+void NotePeriod(PeriodFinder& periods, const SweepHeading& heading, SweepSummary& summary) {
+  const std::optional<PeriodFinder::Period> period = periods.Find();
+  if (periods.overflowed()) {
+    summary.notes.emplace_back("There are too many values to look for a period in.");
+  } else if (summary.tally.unknown > 0) {
+    summary.notes.emplace_back("No period was looked for, since some values are unknown.");
+  } else if (period) {
+    summary.period = period->length;
+    summary.periodic_from = *heading.ranges[0].first + static_cast<int64_t>(period->start);
+  } else if (summary.tally.count > 0) {
+    summary.notes.emplace_back("No period was found in these values.");
+  }
+}
+
+// Solves the cells that `output` has not had.
+void SolveRest(const SweepPlan& plan, const SweepOptions& options, Farm* farm,
+               OrderedOutput& output, Budget& budget) {
+  const auto take = [&](auto batch) {
+    output.Add(std::move(batch.rows), batch.tally, batch.fraction);
+  };
+  const Mark done = MarkAfter(output.tally().passed, plan.grid, budget);
+  try {
+    if (farm != nullptr) {
+      SweepCutter cutter(plan.grid, budget);
+      farm->Gather(cutter, done, budget, take);
+    } else {
+      Gatherer(plan, options.cell_time, budget).Gather({.after = done}, nullptr, take);
+    }
+  } catch (...) {
+    output.Flush();  // A failure comes after the cells before it.
+    throw;
+  }
+  output.Flush();
+}
+
+// Solves again the cells that `output` has had, which rested on a sample of `canonical`.
+void Confirm(const SweepPlan& plan, const SweepOptions& options, OrderedOutput& output,
+             Budget& budget) {
+  SweepTally tally = {.symmetry = {.failure = plan.symmetry_failure}};
+  RowDigest digest;
+  const Piece given = {.through = MarkAfter(output.tally().passed, plan.grid, budget)};
+  Gatherer(plan, options.cell_time, budget).Gather(given, nullptr, [&](const Relay::Batch& batch) {
+    for (const SweepCell& row : batch.rows) OrderedOutput::AddToDigest(row, digest);
+    AddTo(tally, batch.tally);
+  });
+  digest.RequireSame(output.digest(), plan.symmetry_failure);
+  output.Amend(tally);
+}
+
+void SolveAll(SweepPlan& plan, const SweepOptions& options, Farm* farm, OrderedOutput& output,
+              Budget& budget) {
+  if (output.tally().symmetry.failure.empty()) {
+    try {
+      SolveRest(plan, options, farm, output, budget);
+      return;
+    } catch (const Asymmetry& asymmetry) {
+      SweepTally tally = output.tally();
+      tally.symmetry.failure = asymmetry.what();
+      output.Amend(tally);
+    }
+  }
+  plan.symmetry_failure = output.tally().symmetry.failure;
+  if (output.tally().symmetry.sampled) Confirm(plan, options, output, budget);
+  SolveRest(plan, options, /*farm=*/nullptr, output, budget);  // Its workers would use `canonical`.
+}
+
 }  // namespace
 
 SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
@@ -36,50 +105,31 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   if (options.cell_time && options.cell_time->count() <= 0) {
     throw Error(Reason::kBadRequest, "the time limit of a cell must be positive");
   }
-  const SweepPlan plan(setup, options, budget);
+  SweepPlan plan(setup, options, budget);
+  CheckFixedSettings(plan, budget);
   SweepHeading heading = {Cursor(plan.grid, budget).Peek(), plan.value_text};
   if (plan.has_rows) {
-    heading.type = plan.is_time ? "decimal" : plan.value->type().ToString();
+    heading.type = plan.value->type().ToString();
     sink.OnHeading(heading);
   }
 
   const bool seeks_period = plan.has_rows && !plan.where && heading.ranges.size() == 1;
-  PeriodFinder periods(budget);
-  if (seeks_period) {
-    for (const std::string& value : options.earlier_values) periods.Add(value);
-  }
-  SweepSummary summary = {.title = plan.definition->outline().title, .tally = options.done};
+  OrderedOutput output(options, seeks_period, sink, budget);
   budget.progress().SetPhase("sweeping");
-  const auto take = [&](const auto& batch) {
-    if (batch.tally.probable_primes) budget.NoteProbablePrime();
-    if (batch.tally.passed == 0) return;
-    for (const SweepCell& cell : batch.rows) {
-      sink.OnCell(cell);
-      if (seeks_period && cell.value) periods.Add(*cell.value);
-    }
-    AddTo(summary.tally, batch.tally);
-    sink.OnTally(summary.tally);
-    budget.progress().SetFraction(batch.fraction);
-  };
-  const Mark done = MarkAfter(options.done.passed, plan.grid, budget);
-  if (farm != nullptr) {
-    SweepCutter cutter(plan.grid, budget);
-    farm->Gather(cutter, done, budget, take);
-  } else {
-    Gatherer(plan, options.cell_time, budget).Gather({.after = done}, nullptr, take);
-  }
+  SolveAll(plan, options, farm, output, budget);
 
+  const Outline& outline = plan.definition->outline();
+  SweepSummary summary = {
+      .title = outline.title, .scored = outline.scored, .tally = output.tally()};
   if (summary.tally.probable_primes) budget.NoteProbablePrime();
-  if (plan.has_sum) summary.sum = plan.Format(Datum::Int(summary.tally.sum));
+  if (plan.has_sum) {
+    const Datum::Kind kind = plan.value->type().leaf;
+    summary.sum =
+        Datum{kind == Datum::Kind::kBool ? Datum::Kind::kInt : kind, summary.tally.sum}.ToString();
+  }
   NoteShape(heading, summary);
-  const std::optional<PeriodFinder::Period> period = periods.Find();
-  if (periods.overflowed()) {
-    summary.notes.emplace_back("There are too many values to look for a period in.");
-  }
-  if (period && summary.tally.unknown == 0) {
-    summary.period = period->length;
-    summary.periodic_from = *heading.ranges[0].first + static_cast<int64_t>(period->start);
-  }
+  if (seeks_period) NotePeriod(output.periods(), heading, summary);
+  if (const auto note = summary.tally.symmetry.Note()) summary.notes.push_back(*note);
   return summary;
 }
 

@@ -10,6 +10,7 @@
 #include "core/base/budget.h"
 #include "core/base/integer.h"
 #include "core/query/setup.h"
+#include "core/query/symmetry/status.h"
 
 namespace zermelo {
 
@@ -22,6 +23,8 @@ struct SweepTally {
   uint64_t unknown = 0;
   Integer sum;
   bool probable_primes = false;
+  // With a failure, `sampled` means that cells which rested on `canonical` are still counted.
+  SymmetryStatus symmetry;
 };
 
 // The expressions are in the rules language, and empty if not given.
@@ -71,6 +74,7 @@ class SweepSink {
 
 struct SweepSummary {
   std::string title;
+  bool scored = false;
   std::vector<std::string> notes;
   SweepTally tally;
   std::optional<std::string> sum;

@@ -133,7 +133,7 @@ class Grower {
 }  // namespace
 
 std::vector<TreeNode> GrowTree(Study& study, const TreeOptions& options) {
-  return Grower(study, options).Grow();
+  return study.Checked([&] { return Grower(study, options).Grow(); });
 }
 
 }  // namespace zermelo

@@ -34,6 +34,7 @@ class Walk {
   void Rewind();
 
   PositionView position() const { return path_.target(path_.size() - 1); }
+  PositionView position_at(size_t ply) const { return path_.target(ply); }
   int turn() const { return TurnOf(position()); }
   size_t plies() const { return labels_.size(); }
   size_t depth() const { return plies() - root_; }

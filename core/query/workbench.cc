@@ -8,13 +8,6 @@
 #include "core/search/engines.h"
 
 namespace zermelo {
-namespace {
-
-std::unique_ptr<const Game> Whole(std::unique_ptr<const Game> game) {
-  return game->traits().splits ? SumOfParts(std::move(game)) : std::move(game);
-}
-
-}  // namespace
 
 std::shared_ptr<const Definition> LoadDefinition(const GameSource& source, Budget& budget) {
   return source.rules ? ReadRules(source.name, *source.rules, budget) : FindGame(source.name);
@@ -24,9 +17,27 @@ Workbench::Workbench(std::shared_ptr<const Definition> definition, const NamedDa
                      Budget& budget)
     : definition_(std::move(definition)),
       budget_(budget),
-      game_(Whole(definition_->Bind(parameters, budget))),
-      traits_(game_->traits()),
-      referee_(game_->NewReferee(budget)) {}
+      game_(definition_->Bind(parameters, budget)),
+      rules_(game_.get()) {
+  if (rules_->traits().has_symmetry && !outline().has_proved_symmetry) {
+    auto checked = std::make_unique<CheckedGame>(std::move(game_), outline().fields, budget);
+    checked_ = checked.get();
+    game_ = std::move(checked);
+  }
+  if (rules_->traits().splits) game_ = SumOfParts(std::move(game_));
+  traits_ = game_->traits();
+  referee_ = game_->NewReferee(budget);
+}
+
+void Workbench::DropCanonical(std::string failure) {
+  grundy_.reset();
+  solvers_ = {};
+  referee_.reset();
+  checked_->DropCanonical();
+  symmetry_failure_ = std::move(failure);
+  traits_ = game_->traits();
+  referee_ = game_->NewReferee(budget_);
+}
 
 Solver& Workbench::solver(Goal goal) {
   std::unique_ptr<Solver>& solver = solvers_.at(goal == Goal::kValue || traits_.scored ? 0 : 1);

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <memory>
+#include <string>
 
 #include "core/game/definition.h"
 #include "core/query/setup.h"
+#include "core/query/symmetry/checked_game.h"
 #include "core/search/grundy.h"
 
 namespace zermelo {
@@ -20,6 +22,8 @@ class Workbench {
 
   const Outline& outline() const { return definition_->outline(); }
   const Game& game() const { return *game_; }
+  // What the definition bound: for a sum, the game of one part.
+  const Game& rules() const { return *rules_; }
   const Traits& traits() const { return traits_; }
   Referee& referee() const { return *referee_; }
   Budget& budget() const { return budget_; }
@@ -29,10 +33,22 @@ class Workbench {
   // The game must have Traits::last_move_wins.
   GrundyTable& grundy();
 
+  // Null unless the game has a `canonical` that is in use and not taken on trust.
+  SymmetryCheck* symmetry_check() const {
+    return checked_ != nullptr ? checked_->check() : nullptr;
+  }
+  // Forgets all that was learnt, and goes on without `canonical`. REQUIRES: symmetry_check().
+  void DropCanonical(std::string failure);
+  // Why that was done, or empty.
+  const std::string& symmetry_failure() const { return symmetry_failure_; }
+
  private:
   std::shared_ptr<const Definition> definition_;
   Budget& budget_;
   std::unique_ptr<const Game> game_;
+  const Game* rules_;               // Inside game_.
+  CheckedGame* checked_ = nullptr;  // Likewise.
+  std::string symmetry_failure_;
   Traits traits_;
   std::unique_ptr<Referee> referee_;
   std::array<std::unique_ptr<Solver>, 2> solvers_;

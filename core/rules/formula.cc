@@ -17,38 +17,55 @@ const rules::Module& FileOf(const Definition* definition) {
   return file == nullptr ? empty : file->file();
 }
 
+// A set would lose the order of the items, and their repeats.
+rules::Node WithBracesAsLists(rules::Node node, int depth) {
+  using rules::Syntax;
+  if (depth == 0) return node;
+  if (node.kind == Syntax::kSet) node.kind = Syntax::kList;
+  if (node.kind == Syntax::kSetOf) node.kind = Syntax::kListOf;
+  if (node.kind == Syntax::kListOf) {
+    rules::Node& item = node.children[0].children[0];
+    item = WithBracesAsLists(std::move(item), depth - 1);
+  } else if (node.kind == Syntax::kList || node.kind == Syntax::kTuple) {
+    for (rules::Node& item : node.children) item = WithBracesAsLists(std::move(item), depth - 1);
+  }
+  return node;
+}
+
 }  // namespace
 
 struct Formula::Compiled {
-  Compiled(std::string name, std::string_view text, std::vector<Variable> outside,
-           const Definition* definition, Budget& budget)
+  Compiled(std::string name, std::string_view text, FormulaScope names, const FormulaUse& use,
+           Budget& budget)
       : source(std::move(name), text, Reason::kBadSetting),
-        variables(std::move(outside)),
-        program(rules::CompileFormula(rules::ParseFormula(source), variables, FileOf(definition),
-                                      budget)) {}
+        scope(std::move(names)),
+        program(rules::CompileFormula(WithBracesAsLists(rules::ParseFormula(source), use.lists),
+                                      scope, use.is_test, FileOf(scope.definition), budget)) {}
 
   const std::vector<rules::Instruction>& code() const {
     return program->functions[program->formula].code;
   }
 
   rules::Source source;
-  std::vector<Variable> variables;
+  FormulaScope scope;
   std::unique_ptr<const rules::Program> program;
 };
 
-Formula::Formula(std::string name, std::string_view text, std::vector<Variable> variables,
-                 const Definition* definition, Budget& budget) {
+Formula::Formula(std::string name, std::string_view text, FormulaScope scope, const FormulaUse& use,
+                 Budget& budget) {
   Lease tree(budget);
   tree.Add(rules::BytesToParse(text));
-  compiled_ =
-      std::make_shared<Compiled>(std::move(name), text, std::move(variables), definition, budget);
+  compiled_ = std::make_shared<Compiled>(std::move(name), text, std::move(scope), use, budget);
 }
 
-DatumType Formula::type() const { return rules::DatumTypeOf(compiled_->program->formula_shape); }
+DatumType Formula::type() const {
+  if (compiled_->program->formula_gives_millionths) return {Datum::Kind::kMillionths};
+  return rules::DatumTypeOf(compiled_->program->formula_shape);
+}
 
 bool Formula::Uses(std::string_view variable) const {
   return std::ranges::any_of(compiled_->code(), [&](const rules::Instruction& in) {
-    return in.op == rules::Op::kInput && compiled_->variables[in.b].name == variable;
+    return in.op == rules::Op::kInput && compiled_->scope.variables[in.b].name == variable;
   });
 }
 
@@ -66,7 +83,9 @@ class Evaluator::Run final : private rules::Host {
 
   Datum Export(rules::Word value) {
     try {
-      return rules::Export(machine_.runtime(), value, formula_->program->formula_shape);
+      Datum datum = rules::Export(machine_.runtime(), value, formula_->program->formula_shape);
+      if (formula_->program->formula_gives_millionths) datum.kind = Datum::Kind::kMillionths;
+      return datum;
     } catch (const rules::Fault& fault) {
       machine_.place().Fail(fault.what(), fault.reason());
     }
@@ -79,9 +98,7 @@ class Evaluator::Run final : private rules::Host {
 
   void NeedGame() override {
     if (game_ == nullptr) return;
-    const Game& game = (*std::exchange(game_, nullptr))();
-    dynamic_cast<const rules::RulesGame&>(game.part_game() != nullptr ? *game.part_game() : game)
-        .Lend(machine_);
+    dynamic_cast<const rules::RulesGame&>((*std::exchange(game_, nullptr))()).Lend(machine_);
   }
 
   std::shared_ptr<const Formula::Compiled> formula_;

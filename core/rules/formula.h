@@ -11,6 +11,7 @@
 #include "absl/functional/function_ref.h"
 #include "core/base/budget.h"
 #include "core/game/definition.h"
+#include "core/rules/formula_scope.h"
 
 namespace zermelo {
 
@@ -19,10 +20,9 @@ namespace zermelo {
 class Formula {
  public:
   // `name`, such as "--where", stands for a file's name in errors. `text` sees `true`, `false` and
-  // the `variables`, whose leaves may also be outcomes. If `definition` is a rules file it then
-  // sees its top-level names, and that must outlive this. `budget` is not kept.
-  Formula(std::string name, std::string_view text, std::vector<Variable> variables,
-          const Definition* definition, Budget& budget);
+  // the `scope`. `budget` is not kept.
+  Formula(std::string name, std::string_view text, FormulaScope scope, const FormulaUse& use,
+          Budget& budget);
 
   // A tuple's leaf is kTuple, and a range is a list.
   DatumType type() const;
@@ -43,7 +43,7 @@ class Evaluator {
   // Gives the variable with this index, of its declared type, each time evaluation reaches it. It
   // need last only until the next call.
   using VariableSource = absl::FunctionRef<const Datum&(size_t)>;
-  // Gives what the definition's Bind made, or its SumOfParts, if evaluation reaches a top-level
+  // Gives what the definition's Bind made, if evaluation reaches a top-level
   // name. The game must last until the evaluation ends.
   using GameSource = absl::FunctionRef<const Game&()>;
 

@@ -41,13 +41,16 @@ size_t BytesOf(const Module& file, const Program& program) {
 
 }  // namespace
 
-RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& budget)
+RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& budget,
+                                 bool has_proved_symmetry)
     : file_(name, source, Reason::kBadRules),
       program_(CompileGame(file_, budget)),
       bytes_(BytesOf(file_, *program_)),
       outline_{.name = std::move(name),
                .source = std::move(source),
-               .int_labels = program_->labels_are_ints && !program_->traits.splits} {
+               .int_labels = program_->labels_are_ints && !program_->traits.splits,
+               .scored = program_->traits.scored,
+               .has_proved_symmetry = has_proved_symmetry} {
   ReadDocstring(file_.tree, outline_);
   if (outline_.title.empty()) outline_.title = outline_.name.substr(outline_.name.rfind('/') + 1);
   for (const Parameter& parameter : program_->parameters)
@@ -62,15 +65,17 @@ std::unique_ptr<const Game> RulesDefinition::Bind(const NamedData& parameters,
 
 }  // namespace rules
 
-std::shared_ptr<const Definition> ReadRules(std::string name, std::string source, Budget& budget) {
+std::shared_ptr<const Definition> ReadRules(std::string name, std::string source, Budget& budget,
+                                            bool has_proved_symmetry) {
   Lease tree(budget);
   tree.Add(rules::BytesToParse(source));
-  return std::make_shared<rules::RulesDefinition>(std::move(name), std::move(source), budget);
+  return std::make_shared<rules::RulesDefinition>(std::move(name), std::move(source), budget,
+                                                  has_proved_symmetry);
 }
 
-bool DefinesName(const Definition& definition, std::string_view name) {
+bool DefinesValue(const Definition& definition, std::string_view name) {
   const auto* rules = dynamic_cast<const rules::RulesDefinition*>(&definition);
-  return rules != nullptr && rules->file().Defines(name);
+  return rules != nullptr && rules->file().variables.contains(name);
 }
 
 }  // namespace zermelo

@@ -17,7 +17,8 @@ namespace zermelo::rules {
 
 class RulesDefinition final : public Definition {
  public:
-  RulesDefinition(std::string name, std::string source, Budget& budget);
+  RulesDefinition(std::string name, std::string source, Budget& budget,
+                  bool has_proved_symmetry = false);
 
   const Outline& outline() const override { return outline_; }
   std::unique_ptr<const Game> Bind(const NamedData& parameters, Budget& budget) const override;

@@ -69,7 +69,7 @@ Datum EvaluateSetting(const Variable& variable, std::string_view text, const Nam
     variables.push_back({name, TypeOf(value)});
     values.push_back(&value);
   }
-  const Formula formula(variable.name, text, variables, nullptr, budget);
+  const Formula formula(variable.name, text, {variables}, {.lists = variable.type.lists}, budget);
   return ConvertSetting(
       variable, Evaluator(formula, budget)
                     .Evaluate(

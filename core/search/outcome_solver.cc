@@ -133,37 +133,48 @@ class DistanceSearch final : public Solver {
   Search<BoundsTable<DistanceScale>> search_;
 };
 
+// Searches, and hands a position to retrograde analysis if the search meets a cycle. That lists all
+// that can be reached, which may have no end, so the next position is searched again unless the
+// analysis has it nearly solved.
 class OutcomeSolver final : public Solver {
  public:
   OutcomeSolver(std::unique_ptr<Expander> expander, Goal goal, bool look_ahead,
                 const SearchTuning& tuning)
-      : expander_(std::move(expander)), goal_(goal) {
-    if (goal == Goal::kFastest) {
-      engine_ = std::make_unique<DistanceSearch>(*expander_, tuning);
-    } else {
-      engine_ = std::make_unique<WinnerSearch>(*expander_, look_ahead, tuning);
-    }
-  }
+      : expander_(std::move(expander)), goal_(goal), look_ahead_(look_ahead), tuning_(tuning) {}
 
   Value Solve(PositionView position) override {
-    return ForGoal(Ask([&] { return engine_->Solve(position); }));
+    return ForGoal(Ask(position, [&](Solver& engine) { return engine.Solve(position); }));
   }
   Value SolveWatched(PositionView position, Watcher& watcher) override {
-    return ForGoal(Ask([&] { return engine_->SolveWatched(position, watcher); }));
+    return ForGoal(
+        Ask(position, [&](Solver& engine) { return engine.SolveWatched(position, watcher); }));
   }
   size_t BestMove(PositionView position) override {
-    return Ask([&] { return engine_->BestMove(position); });
+    return Ask(position, [&](Solver& engine) { return engine.BestMove(position); });
   }
 
  private:
   template <typename Question>
-  std::invoke_result_t<Question> Ask(Question question) {
+  std::invoke_result_t<Question, Solver&> Ask(PositionView position, Question question) {
+    if (retrograde_ != nullptr && SuitsRetrograde(position)) return question(*retrograde_);
+    if (search_ == nullptr) search_ = NewSearch();
     try {
-      return question();
+      return question(*search_);
     } catch (const Repetition&) {
-      engine_ = NewRetrogradeSolver(*expander_);
+      search_.reset();
     }
-    return question();
+    if (retrograde_ == nullptr) retrograde_ = NewRetrogradeSolver(*expander_);
+    return question(*retrograde_);
+  }
+
+  bool SuitsRetrograde(PositionView position) {
+    return retrograde_->HasSolved(position) ||
+           (search_ == nullptr && retrograde_->HasNearlySolved(position));
+  }
+
+  std::unique_ptr<Solver> NewSearch() const {
+    if (goal_ == Goal::kFastest) return std::make_unique<DistanceSearch>(*expander_, tuning_);
+    return std::make_unique<WinnerSearch>(*expander_, look_ahead_, tuning_);
   }
 
   Value ForGoal(Value value) const {
@@ -173,7 +184,10 @@ class OutcomeSolver final : public Solver {
 
   std::unique_ptr<Expander> expander_;
   Goal goal_;
-  std::unique_ptr<Solver> engine_;
+  bool look_ahead_;
+  SearchTuning tuning_;
+  std::unique_ptr<Solver> search_;
+  std::unique_ptr<RetrogradeSolver> retrograde_;
 };
 
 constexpr auto kTurn = Expander::Turn::kDropIfIrrelevant;

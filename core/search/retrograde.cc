@@ -136,9 +136,9 @@ class Analysis {
   Array<Id> decided_;
 };
 
-class RetrogradeSolver final : public Solver {
+class GraphSolver final : public RetrogradeSolver {
  public:
-  RetrogradeSolver(Expander& expander, const SearchTuning& tuning)
+  GraphSolver(Expander& expander, const SearchTuning& tuning)
       : expander_(expander), bulk_(expander, tuning.worth_sharing) {}
 
   Value Solve(PositionView position) override {
@@ -161,7 +161,31 @@ class RetrogradeSolver final : public Solver {
     return FirstMoveKeepingValue(*this, expander_.referee(), position, expander_.budget());
   }
 
+  bool HasSolved(PositionView position) override { return IsListed(expander_.KeyOf(position)); }
+
+  bool HasNearlySolved(PositionView position) override {
+    constexpr Id kMostNew = 1024;
+    WordIndex unlisted(expander_.traits().position_words, expander_.budget());
+    MoveList moves(expander_.budget());
+    unlisted.Add(expander_.KeyOf(position));
+    try {
+      for (Id id = 0; id < unlisted.size() && unlisted.size() <= kMostNew; ++id) {
+        moves.Truncate(0);
+        expander_.Expand(unlisted[id], moves);
+        for (size_t i = 0; i < moves.size(); ++i) {
+          if (!IsListed(moves.target(i))) unlisted.Add(moves.target(i));
+        }
+      }
+    } catch (const Error& error) {
+      if (error.ran_out()) throw;
+      return false;  // A search may do without the position at which the rules fail.
+    }
+    return unlisted.size() <= kMostNew;
+  }
+
  private:
+  bool IsListed(PositionView key) const { return graph_ && graph_->index.Find(key); }
+
   Expander& expander_;
   BulkExpander bulk_;
   std::optional<Graph> graph_;
@@ -169,8 +193,9 @@ class RetrogradeSolver final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> NewRetrogradeSolver(Expander& expander, const SearchTuning& tuning) {
-  return std::make_unique<RetrogradeSolver>(expander, tuning);
+std::unique_ptr<RetrogradeSolver> NewRetrogradeSolver(Expander& expander,
+                                                      const SearchTuning& tuning) {
+  return std::make_unique<GraphSolver>(expander, tuning);
 }
 
 }  // namespace zermelo

@@ -56,8 +56,8 @@ v1::ListGamesResponse ListCatalogue() {
 }
 
 v1::DescribeGameResponse DescribeOneGame(const v1::DescribeGameRequest& request, Budget& budget) {
-  const Description description =
-      Describe(FromProto(request.game()), FromProto(request.settings()), budget);
+  const Description description = Describe(FromProto(request.game()), FromProto(request.settings()),
+                                           budget, request.check_canonical());
   v1::DescribeGameResponse response;
   v1::GameDescription& game = *response.mutable_game() = DescribeOutline(description.outline);
   SetValues(description.parameter_values, *game.mutable_parameters());
@@ -65,6 +65,11 @@ v1::DescribeGameResponse DescribeOneGame(const v1::DescribeGameRequest& request,
   game.set_scored(description.scored);
   for (const std::string& player : description.players) game.add_players(ValidUtf8(player));
   if (description.storage) *game.mutable_storage() = DescribeStorage(*description.storage);
+  if (const auto& symmetry = description.symmetry) {
+    game.mutable_canonical()->set_sampled(symmetry->sampled);
+    if (!symmetry->failure.empty())
+      game.mutable_canonical()->set_failure(ValidUtf8("canonical " + symmetry->failure));
+  }
   if (request.game().has_name() && !description.outline.source.empty()) {
     game.set_source(ValidUtf8(description.outline.source));
   }

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/query/sweep.h"
-#include "core/query/sweep/plan.h"
+#include "core/query/sweep/fixed_settings.h"
 #include "server/answers/convert.h"
 
 namespace zermelo::server {
@@ -52,6 +52,8 @@ class RowMaker final : public SweepSink {
     checkpoint.set_unknown_cells(tally.unknown);
     checkpoint.set_sum(tally.sum.ToString());
     checkpoint.set_probable_primes(tally.probable_primes);
+    checkpoint.set_canonical_sampled(tally.symmetry.sampled);
+    checkpoint.set_canonical_failure(ValidUtf8(tally.symmetry.failure));
     on_checkpoint_(std::move(checkpoint));
   }
 
@@ -72,7 +74,7 @@ SweepOptions OptionsOf(const v1::SweepQuery& query) {
 void CheckSweep(const v1::Query& query, Budget& budget) {
   const Setup setup = FromProto(query);
   const SweepOptions options = OptionsOf(query.sweep());
-  const SweepPlan plan(setup, options, budget);
+  CheckFixedSettings(SweepPlan(setup, options, budget), budget);
 }
 
 v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
@@ -83,13 +85,16 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
                   .count = done.count(),
                   .unknown = done.unknown_cells(),
                   .sum = Integer::Parse(done.sum()).value_or(0),
-                  .probable_primes = done.probable_primes()};
+                  .probable_primes = done.probable_primes(),
+                  .symmetry = {done.canonical_sampled(), done.canonical_failure()}};
   options.earlier_values = journal.earlier_values;
   RowMaker rows(emit, on_checkpoint);
   const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, farm);
   v1::Result result;
   result.mutable_subject()->set_title(ValidUtf8(summary.title));
-  for (const std::string& note : summary.notes) result.mutable_subject()->add_notes(note);
+  for (const std::string& note : summary.notes)
+    result.mutable_subject()->add_notes(ValidUtf8(note));
+  result.mutable_subject()->set_scored(summary.scored);
   v1::SweepResult& message = *result.mutable_sweep();
   message.set_count(summary.tally.count);
   if (summary.sum) message.set_sum(*summary.sum);

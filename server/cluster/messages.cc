@@ -85,6 +85,8 @@ pb::Part ToPart(const Finding& finding) {
   message.set_unknown(finding.tally.unknown);
   message.set_sum(finding.tally.sum.ToString());
   message.set_probable_primes(finding.tally.probable_primes);
+  message.set_canonical_sampled(finding.tally.symmetry.sampled);
+  message.set_canonical_failure(finding.tally.symmetry.failure);
   message.set_fraction(finding.fraction);
 
   pb::Part part;
@@ -110,8 +112,12 @@ Finding FromPart(const pb::Part& part) {
   pb::Finding& message = *google::protobuf::Arena::CreateMessage<pb::Finding>(&arena);
   if (!Parse(part.finding(), message)) RefuseGarbled();
   Finding finding = {.piece = FromSpan(part.span()),
-                     .tally = {part.cells(), message.count(), message.unknown(),
-                               IntegerOf(message.sum()), message.probable_primes()},
+                     .tally = {part.cells(),
+                               message.count(),
+                               message.unknown(),
+                               IntegerOf(message.sum()),
+                               message.probable_primes(),
+                               {message.canonical_sampled(), message.canonical_failure()}},
                      .fraction = message.fraction()};
   finding.rows.reserve(message.rows_size());
   for (const pb::Cell& cell : message.rows()) {

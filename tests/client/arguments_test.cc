@@ -34,6 +34,20 @@ TEST(Arguments, OptionsAndSettingsMixInAnyOrder) {
       R"(census { depth: 10 })");
 }
 
+TEST(Arguments, WhatTheShellSplitIsPutTogetherInTheMessage) {
+  EXPECT_THAT(Complaint({"solve", "g", "--n", "5"}), HasSubstr("n=5"));
+  EXPECT_THAT(Complaint({"solve", "g", "--zeros=40"}), HasSubstr("zeros=40"));
+  EXPECT_THAT(Complaint({"solve", "g", "n", "=", "5"}), HasSubstr("write n=5"));
+  EXPECT_THAT(Complaint({"solve", "g", "n=", "5"}), HasSubstr("write n=5"));
+  EXPECT_THAT(Complaint({"solve", "g", "n", "=1..5"}), HasSubstr("write n=1..5"));
+  EXPECT_THAT(Complaint({"solve", "g", "h=[3,", "4,", "5]", "n=1"}), HasSubstr("'h=[3, 4, 5]'"));
+  EXPECT_THAT(Complaint({"sweep", "g", "--where", "winner", "==", "SECOND"}),
+              HasSubstr("in quotes"));
+  for (const char* before : {"n=1", "--password", "key="}) {
+    EXPECT_THAT(Complaint({"solve", "g", before, "8675309"}), testing::Not(HasSubstr("8675309")));
+  }
+}
+
 TEST(Arguments, OnlyTextOutputAsksForSteps) {
   EXPECT_THAT(QueryOf({"solve", "g"}), HasSubstr("solve { steps: 100 }"));
   EXPECT_THAT(QueryOf({"solve", "g", "--json"}), HasSubstr("solve { }"));

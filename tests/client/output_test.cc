@@ -104,7 +104,10 @@ TEST(Json, IsFlatWithZerosWrittenAndAbsentFieldsLeftOut) {
 TEST(Json, ASweepHasNoPosition) {
   const std::string json =
       JsonLine(Parse<v1::Result>("sweep {} subject {title: 'T' notes: ['a', 'b c']}"));
-  EXPECT_THAT(json, HasSubstr(R"("unknown_cells":"0","title":"T","notes":["a","b c"],"seconds")"));
+  EXPECT_THAT(
+      json,
+      HasSubstr(
+          R"("period_proved":false,"title":"T","scored":false,"notes":["a","b c"],"seconds")"));
 }
 
 }  // namespace

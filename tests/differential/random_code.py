@@ -69,7 +69,7 @@ LEAVES = {
 BRANCHES = {
     "int": choices("""
         $int + $int ; $int - $int ; $int * $int ; $int // $int ; $int % $int ; -$int ; ~$int
-        ($int + $int) ; ($int - $int) ; $int & $int ; $int | $int ; $int ^ $int ; +($bool)
+        ($int + $int) ; ($int - $int) ; $int & $int ; $int | $int ; ($int) ^ $int ; +($bool)
         ($int << ($int) % 70) ; ($int >> ($int) % 70) ; ($int ** $small) ; (($bool) + ($bool))
         ($int if $bool else $int) ; ($int or $int) ; ($int and $int) ; abs($int) ; int($bool)
         min($int, $int) ; max($int, $int, $int) ; min($ints) ; max($ints, default=$int)

@@ -11,7 +11,7 @@ LEAVES = {
     "side": choices("int ; range(3) ; range(-1, 4)"),
 }
 BRANCHES = {
-    "int": choices("($int + $int) ; ($int * $int) ; ($int - $int) ; ($int ^ $int) ; ($int // 2)"),
+    "int": choices("($int + $int) ; ($int * $int) ; ($int - $int) ; (($int) ^ $int) ; ($int // 2)"),
     "end": choices("($end + $end) ; ($end - $end) ; ($end * 3)"),
     "score": choices("$end % 7 - 3 ; $end ; $end * 2**70 ; s.turn - $end"),
 }

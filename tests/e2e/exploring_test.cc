@@ -92,8 +92,8 @@ TEST(SweepOutput, AnUnknownCellIsEmptyInCsv) {
 }
 
 TEST(SweepOutput, TheSummaryNamesTheGameAndItsSettings) {
-  EXPECT_THAT(Output("zermelo sweep hundred target=1-5"),
-              HasSubstr("\nGame: The 100 game (target=1-5)\n"));
+  EXPECT_THAT(Output("zermelo sweep hundred target=5-1"),
+              HasSubstr("\nGame: The 100 game (target=5-1)\n"));
 }
 
 TEST(SweepOutput, ACountHasNoMap) {

@@ -16,12 +16,21 @@ CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, Workshop& workshop
 }
 
 CellSolver::Outcome CellSolver::Solve() {
+  if (!symmetry_.failure.empty()) return {Outcome::Kind::kUnknown};
   if (workshop_.is_wanted()) Leave(true);
   // A cell is short of memory only if it is so with none held by other cells, past or present.
   for (const bool alone : {false, true}) {
     alone_ = alone;
     try {
-      return Attempt();
+      Outcome outcome = Attempt();
+      // A helping thread may have found the failure, and kept it to itself.
+      if (is_walked_ && symmetry_.sampled) {
+        if (SymmetryCheck* check = Bench().symmetry_check()) check->ThrowIfFailed();
+      }
+      return outcome;
+    } catch (const Asymmetry& asymmetry) {
+      symmetry_.failure = asymmetry.what();
+      break;
     } catch (const Error& error) {
       if (error.reason() == Reason::kOutOfTime) break;
       if (error.reason() != Reason::kOutOfMemory) throw;
@@ -45,7 +54,7 @@ CellSolver::Outcome CellSolver::Attempt() {
   visited_ = 0;
 
   const auto lookup = [&](size_t variable) -> const Datum& { return Lookup(variable); };
-  const auto game = [&]() -> const Game& { return Bench().game(); };
+  const auto game = [&]() -> const Game& { return Bench().rules(); };
   if (where_ && !where_->Holds(lookup, game)) return {Outcome::Kind::kDropped};
   return {Outcome::Kind::kKept, value_ ? value_->Evaluate(lookup, game) : Datum()};
 }
@@ -66,9 +75,9 @@ const Datum& CellSolver::ResultOf(size_t index) {
   const CellResult& result = plan_.results[index];
   if (result.cost != nullptr) {
     if (std::ranges::none_of(results_, &std::optional<Datum>::has_value)) ResultOf(0);
-    return looked_up_ = Datum::Int(
-               result.cost({std::chrono::duration_cast<std::chrono::microseconds>(spent_).count(),
-                            static_cast<int64_t>(visited_)}));
+    const CellCost cost = {std::chrono::ceil<std::chrono::microseconds>(spent_).count(),
+                           static_cast<int64_t>(visited_)};
+    return looked_up_ = Datum::Int(cost.*result.cost);
   }
   if (!results_[index]) {
     Walk& walk = Walked();
@@ -88,8 +97,12 @@ std::chrono::steady_clock::time_point CellSolver::Now() const {
 }
 
 Workbench& CellSolver::Bench() {
-  if (!place_) place_.emplace(workshop_, cursor_.Parameters(), alone_, budget_);
-  return place_->bench();
+  if (place_) return place_->bench();
+  Workbench& bench = place_.emplace(workshop_, cursor_.Parameters(), alone_, budget_).bench();
+  if (!plan_.symmetry_failure.empty() && bench.symmetry_check() != nullptr) {
+    bench.DropCanonical(plan_.symmetry_failure);
+  }
+  return bench;
 }
 
 const Position& CellSolver::Start() {
@@ -107,6 +120,10 @@ Walk& CellSolver::Walked() {
   for (const std::string& label : plan_.after) walk_->Play(label);
   walk_->MarkRoot();
   is_walked_ = true;
+  if (SymmetryCheck* check = Bench().symmetry_check()) {
+    check->BeginCell(walk_->position());
+    symmetry_.sampled = symmetry_.sampled || check->is_sampling();
+  }
   return *walk_;
 }
 

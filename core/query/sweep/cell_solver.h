@@ -27,6 +27,9 @@ class CellSolver {
   // Throws Error, but not for running out of time or memory.
   Outcome Solve();
 
+  // Of all its cells so far. One at which `canonical` fails its check is given as unknown.
+  const SymmetryStatus& symmetry() const { return symmetry_; }
+
   // Gives the workbench up, as it must before the parameters change or this thread waits.
   void Leave(bool keep_bench);
 
@@ -47,6 +50,7 @@ class CellSolver {
   std::optional<Evaluator> value_;
 
   Datum looked_up_;
+  SymmetryStatus symmetry_;
   bool alone_ = false;
   std::optional<Workshop::Place> place_;
   std::optional<Walk> walk_;

@@ -6,43 +6,20 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/query/spelling.h"
 
 namespace zermelo {
-namespace {
-
-bool IsNumber(const DatumType& type) {
-  return type.lists == 0 && (type.leaf == Datum::Kind::kInt || type.leaf == Datum::Kind::kBool);
-}
-
-// The one expression of a setting, or the two ends of its range.
-std::vector<std::string> ExpressionsOf(const Variable& variable, const Setting& setting) {
-  std::vector<std::string> parts = SplitRange(setting);
-  if (parts.size() == 1) return parts;
-  if (!IsNumber(variable.type)) {
-    throw Error(Reason::kBadSetting,
-                fmt::format("{0} is {1}, so it cannot have a range; sweep a new name and use that, "
-                            "as in k=1..9 '{0}=[k, 2]'",
-                            variable.name, variable.type.ToString()));
-  }
-  const auto refuse = [&](const char* message) {
-    throw Error(Reason::kBadSetting, fmt::format(fmt::runtime(message), variable.name));
-  };
-  if (parts[1].starts_with('.')) refuse("a range has two dots, as in {}=1..5");
-  if (parts.size() > 2) {
-    refuse("a range has no step; sweep a new name and use that, as in k=0..4 '{}=1+2*k'");
-  }
-  if (parts[0].empty() || parts[1].empty()) {
-    refuse("the range of {0} needs both its ends, as in {0}=1..9");
-  }
-  return parts;
-}
-
-}  // namespace
 
 Grid::Grid(const Outline& outline, std::span<const Setting> settings, Budget& budget) {
   RefuseRepeats(settings);
   while (axes_.size() < settings.size()) Add(outline, settings, budget);
   FindRuns();
+}
+
+bool Grid::Varies(size_t axis) const {
+  return std::ranges::any_of(ranges_, [&](size_t range) {
+    return range == axis || (range < axis && axes_[axis].follows[range]);
+  });
 }
 
 bool Grid::IsUsed(size_t axis) const {
@@ -60,9 +37,10 @@ void Grid::Add(const Outline& outline, std::span<const Setting> settings, Budget
   if (variable.type == DatumType{Datum::Kind::kText}) {
     axis.constant = Datum::Text(setting.value);
   } else {
-    for (const std::string& text : ExpressionsOf(variable, setting)) {
+    for (const std::string& text : ExpressionsOf(outline, settings, setting)) {
       try {
-        axis.formulas.emplace_back(setting.name, text, variables_, nullptr, budget);
+        axis.formulas.emplace_back(setting.name, text, FormulaScope{variables_},
+                                   FormulaUse{.lists = variable.type.lists}, budget);
       } catch (const Error& error) {
         if (!error.ran_out()) RefuseUnsetName(outline, settings, variables_, text, budget);
         throw;

@@ -43,6 +43,8 @@ class Grid {
   // Whether runs are likely to come back to the parameters of earlier ones.
   bool parameters_recur() const { return parameters_recur_; }
 
+  // Whether this axis is a range, or its value rests on one.
+  bool Varies(size_t axis) const;
   // Whether a later setting uses the name of this axis.
   bool IsUsed(size_t axis) const;
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "core/rules/rules.h"
 
 namespace zermelo {
@@ -21,13 +21,22 @@ std::string ValueText(const SweepOptions& options) {
   return options.print.empty() ? "winner" : options.print;
 }
 
-// Whether `text` is that one name, in any number of parentheses.
-bool IsJust(absl::string_view text, absl::string_view name) {
-  while (absl::ConsumePrefix(&text, "(")) {
-    if (!absl::ConsumeSuffix(&text, ")")) return false;
-    text = absl::StripAsciiWhitespace(text);
+// Why the bare `name` of a result is refused, if the rules have a value of that name too.
+std::optional<std::string> Ambiguity(const Definition& definition, const std::string& name) {
+  const auto has = [&](const std::vector<Variable>& group) {
+    return std::ranges::count(group, name, &Variable::name) > 0;
+  };
+  const bool is_parameter = has(definition.outline().parameters);
+  const char* other = nullptr;
+  if (has(definition.outline().fields)) {
+    other = "a field; write solved.{0} for the result, or s.{0} for the field";
+  } else if (is_parameter) {
+    other = "a parameter; write solved.{0} for the result, or give {0}=... to use the parameter";
+  } else if (DefinesValue(definition, name)) {
+    other = "a top-level value; write solved.{0} for the result, or rename the value to use it";
   }
-  return text == name;
+  if (other == nullptr) return std::nullopt;
+  return fmt::format("{} is both a result and {}", name, fmt::format(fmt::runtime(other), name));
 }
 
 }  // namespace
@@ -40,26 +49,24 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
       has_rows(options.sum.empty() && !options.count),
       has_sum(!options.sum.empty()),
       value_text(absl::StripAsciiWhitespace(ValueText(options))) {
-  const std::vector<Variable> variables = Declare();
-  const auto is_result = [&](const char* name) {
-    const size_t index = std::ranges::find(variables, name, &Variable::name) - variables.begin();
-    return index < sources.size() && sources[index].kind == Source::Kind::kResult;
-  };
-  is_time = IsJust(value_text, "seconds") && is_result("seconds") && is_result("microseconds");
+  const FormulaScope scope = Declare();
   if (!options.where.empty()) {
-    where.emplace("--where", options.where, variables, definition.get(), budget);
+    where.emplace("--where", options.where, scope, FormulaUse{.is_test = true}, budget);
   }
   if (has_rows || has_sum) {
-    value.emplace(has_sum ? "--sum" : "--print", is_time ? "microseconds" : value_text, variables,
-                  definition.get(), budget);
+    const bool is_default = options.print.empty() && !has_sum;
+    value.emplace(has_sum ? "--sum" : "--print", is_default ? "solved.winner" : value_text, scope,
+                  FormulaUse(), budget);
   }
-  if (has_sum && value->type() != DatumType{} && value->type() != DatumType{Datum::Kind::kBool}) {
+  if (has_sum && !value->type().is_number()) {
     throw Error(Reason::kBadSetting, fmt::format("--sum adds up numbers, but {} is {}", value_text,
                                                  value->type().ToString()));
   }
-  uses_costs = std::ranges::any_of(results, [&](const CellResult& result) {
-    return result.cost != nullptr && Uses(result.name);
-  });
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i].kind != Source::Kind::kResult || !Uses(scope.variables[i].name)) continue;
+    solves = true;
+    uses_costs = uses_costs || results[sources[i].index].cost != nullptr;
+  }
   RefuseUnusedNames();
 }
 
@@ -67,33 +74,41 @@ bool SweepPlan::Uses(std::string_view name) const {
   return (where && where->Uses(name)) || (value && value->Uses(name));
 }
 
-std::string SweepPlan::Format(const Datum& shown) const {
-  if (!is_time) return shown.ToString();
-  const int64_t microseconds = shown.number.small();
-  return fmt::format("{}.{:06}", microseconds / 1'000'000, microseconds % 1'000'000);
-}
-
-// Each name hides those declared after it. The file's top-level names, which a Formula finds by
-// itself, come after the parameters.
-std::vector<Variable> SweepPlan::Declare() {
-  std::vector<Variable> variables;
+// Each bare name hides those declared after it. The file's top-level values, which a Formula finds
+// by itself, come after the parameters.
+FormulaScope SweepPlan::Declare() {
+  using Kind = Source::Kind;
+  FormulaScope scope = {.definition = definition.get()};
   const auto declare = [&](const Variable& variable, Source source) {
-    if (std::ranges::count(variables, variable.name, &Variable::name) > 0) return;
-    if (source.kind > Source::Kind::kParameter && DefinesName(*definition, variable.name)) return;
-    variables.push_back(variable);
+    if (std::ranges::count(scope.variables, variable.name, &Variable::name) > 0) return;
+    if (source.kind > Kind::kParameter && DefinesValue(*definition, variable.name)) return;
+    scope.variables.push_back(variable);
     sources.push_back(source);
   };
-  const auto declare_all = [&](const std::vector<Variable>& group, Source::Kind kind) {
-    for (size_t i = 0; i < group.size(); ++i) declare(group[i], {kind, i});
-  };
-  declare_all(grid.variables(), Source::Kind::kAxis);
-  declare_all(definition->outline().parameters, Source::Kind::kParameter);
-  declare_all(definition->outline().fields, Source::Kind::kField);
-  declare({"turn"}, {Source::Kind::kTurn});
-  for (size_t i = 0; i < results.size(); ++i) {
-    declare({results[i].name, results[i].type}, {Source::Kind::kResult, i});
+  const std::vector<Variable>& given = grid.variables();
+  const Outline& outline = definition->outline();
+  for (size_t i = 0; i < given.size(); ++i) declare(given[i], {Kind::kAxis, i});
+  for (size_t i = 0; i < outline.parameters.size(); ++i) {
+    declare(outline.parameters[i], {Kind::kParameter, i});
   }
-  return variables;
+  const auto declare_field = [&](const Variable& field, Source source) {
+    declare(field, source);
+    const size_t axis = std::ranges::find(given, field.name, &Variable::name) - given.begin();
+    declare({"s." + field.name, field.type},
+            axis < given.size() ? Source{Kind::kAxis, axis} : source);
+  };
+  for (size_t i = 0; i < outline.fields.size(); ++i) {
+    declare_field(outline.fields[i], {Kind::kField, i});
+  }
+  declare_field({"turn"}, {Kind::kTurn});
+  for (size_t i = 0; i < results.size(); ++i) {
+    const std::string name = results[i].name;
+    declare({name, results[i].type}, {Kind::kResult, i});
+    declare({"solved." + name, results[i].type}, {Kind::kResult, i});
+    if (std::ranges::count(given, name, &Variable::name) > 0) continue;
+    if (auto why = Ambiguity(*definition, name)) scope.refusals[name] = *std::move(why);
+  }
+  return scope;
 }
 
 // A new name that nothing uses is most likely a slip for a parameter.

@@ -13,7 +13,7 @@
 
 namespace zermelo {
 
-// A sweep with everything parsed and checked. Immutable, so threads may share it.
+// A sweep with everything parsed and checked. Threads may share it.
 struct SweepPlan {
   // Where the value of a name in `where` or `value` comes from.
   struct Source {
@@ -26,9 +26,6 @@ struct SweepPlan {
   // Throws Error for a bad game, setting or expression.
   SweepPlan(const Setup& setup, const SweepOptions& options, Budget& budget);
 
-  // As Python's str() would write it, but that a time has its fraction.
-  std::string Format(const Datum& shown) const;
-
   std::shared_ptr<const Definition> definition;
   Grid grid;
   std::vector<std::string> after;
@@ -37,15 +34,16 @@ struct SweepPlan {
 
   bool has_rows;
   bool has_sum;
-  std::string value_text;
-  // The language has no fractions, so `seconds` alone is worked out in microseconds.
-  bool is_time = false;
+  std::string value_text;  // As the heading gives it.
+  bool solves = false;     // Whether an expression uses a result.
   bool uses_costs = false;
   std::optional<Formula> where;
   std::optional<Formula> value;  // Absent for a bare count.
+  // Set, while no cell is being solved, if the rest are to be solved without `canonical`.
+  std::string symmetry_failure;
 
  private:
-  std::vector<Variable> Declare();
+  FormulaScope Declare();
   bool Uses(std::string_view name) const;
   void RefuseUnusedNames() const;
 };

@@ -26,6 +26,7 @@ void AddTo(SweepTally& total, const SweepTally& more) {
   total.unknown += more.unknown;
   total.sum += more.sum;
   total.probable_primes = total.probable_primes || more.probable_primes;
+  total.symmetry.Merge(more.symmetry);
 }
 
 uint64_t Relay::Claim() {

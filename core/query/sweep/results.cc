@@ -131,9 +131,9 @@ std::vector<CellResult> CellResults(bool int_labels) {
       {"games", {}, Games},
       {"grundy", {}, Grundy},
       {"wins", {int_labels ? Kind::kInt : Kind::kText, 1}, int_labels ? Wins<true> : Wins<false>},
-      {"seconds", {}, nullptr, [](const CellCost& cost) { return cost.microseconds / 1'000'000; }},
-      {"microseconds", {}, nullptr, [](const CellCost& cost) { return cost.microseconds; }},
-      {"visited", {}, nullptr, [](const CellCost& cost) { return cost.visited; }},
+      {"seconds", {Kind::kMillionths}, nullptr, &CellCost::microseconds},
+      {"microseconds", {}, nullptr, &CellCost::microseconds},
+      {"visited", {}, nullptr, &CellCost::visited},
   };
 }
 

@@ -22,7 +22,7 @@ struct CellResult {
   // Leaves the walk where it was. Null for a cost.
   Datum (*solve)(Workbench& bench, Walk& walk);
   // Is asked once the winner is known.
-  int64_t (*cost)(const CellCost& cost);
+  int64_t CellCost::* cost;
 };
 
 // The first is the winner. With `int_labels`, `wins` holds ints.

@@ -57,7 +57,7 @@ class Worker {
     if (kind == Kind::kKept && plan.has_sum) saved_.sum += value.number;
     std::optional<SweepCell> row;
     if (plan.has_rows && kind != Kind::kDropped) {
-      row = {cursor_.At(), kind == Kind::kKept ? std::optional(plan.Format(value)) : std::nullopt};
+      row = {cursor_.At(), kind == Kind::kKept ? std::optional(value.ToString()) : std::nullopt};
     }
     if (!row && crew_.relay.takes() == takes_) return;
     fraction_ = cursor_.fraction();
@@ -69,6 +69,7 @@ class Worker {
   // Returns whether the relay has room for more.
   bool HandOver(uint64_t run, std::optional<SweepCell> row = {}) {
     takes_ = crew_.relay.takes();
+    saved_.symmetry = solver_.symmetry();
     saved_.probable_primes = budget_.probable_primes();
     return crew_.relay.Add(run, std::exchange(saved_, {}), std::move(row), fraction_);
   }

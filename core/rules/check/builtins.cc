@@ -123,6 +123,7 @@ Operand Lowering::Convert(std::string_view name, Arguments& arguments) {
   if (name == "list") return Collect(value);
   if (name == "tuple")
     return value.kind() == Kind::kTuple ? Unwrap(value) : Collect(value, Object::Kind::kTuple);
+  CheckTruthVaries(value);
   return Test([&](Label is_false) { Jump(is_false, Op::kJumpIfFalse, Box(value)); });
 }
 

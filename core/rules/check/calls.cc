@@ -93,7 +93,7 @@ Lowering::Arguments Lowering::ArgumentsOf(const Node& call, const Def* callee) {
     if (keyword.text == "key" && file_.FindDef(call[0].text) == nullptr && !is_field) {
       keyword.place.Fail("there is no key=; compare tuples: min((cost(x), x) for x in xs)");
     }
-    const Operand value = is_field ? Drained(Lazy(keyword[0])) : Lazy(keyword[0]);
+    const Operand value = is_field ? FieldValue(keyword.text, keyword[0]) : Lazy(keyword[0]);
     arguments.keywords.emplace_back(&keyword, callee == nullptr ? Solid(value) : value);
   }
   return arguments;

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <span>
-#include <vector>
 
 #include "core/base/budget.h"
-#include "core/game/definition.h"
 #include "core/rules/check/module.h"
+#include "core/rules/formula_scope.h"
 #include "core/rules/ir/program.h"
 
 namespace zermelo::rules {
@@ -16,9 +14,8 @@ namespace zermelo::rules {
 
 std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget);
 
-// The program's globals are those of CompileGame(file), and its inputs are `outside`.
-std::unique_ptr<const Program> CompileFormula(const Node& formula,
-                                              std::span<const Variable> outside, const Module& file,
-                                              Budget& budget);
+// The program's globals are those of CompileGame(file), and its inputs are the scope's variables.
+std::unique_ptr<const Program> CompileFormula(const Node& formula, const FormulaScope& scope,
+                                              bool is_test, const Module& file, Budget& budget);
 
 }  // namespace zermelo::rules

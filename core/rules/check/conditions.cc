@@ -28,6 +28,7 @@ void Lowering::Branch(const Node& node, bool when, Label target) {
   } else if (node.kind == Syntax::kCompare) {
     BranchOnChain(node, when, target);
   } else if (node.kind == Syntax::kLogic) {
+    CheckSidesAreTests(node);
     const bool decisive = node.text == "or";
     const Label done = out_->NewLabel();
     for (size_t i = 0; i + 1 < node.children.size(); ++i) {
@@ -38,19 +39,25 @@ void Lowering::Branch(const Node& node, bool when, Label target) {
   } else {
     const Operand value = Lazy(node);
     if (value.stream) Fail("a generator is always true; write any(...), or make it a list");
+    CheckTruthVaries(value);
     Jump(target, when ? Op::kJumpIfTrue : Op::kJumpIfFalse, Box(value));
   }
 }
 
 void Lowering::BranchOnChain(const Node& node, bool when, Label target) {
   const Label done = out_->NewLabel();
-  Operand left = Value(node[0]);
+  const auto side = [&](size_t i) -> const Node& { return i == 0 ? node[0] : node[i][0]; };
+  bool has_time = false;
+  for (size_t i = 0; i < node.children.size(); ++i) has_time = has_time || IsMillionths(side(i));
+  Operand left = has_time ? InMillionths(node[0]) : Value(node[0]);
   for (size_t i = 1; i < node.children.size(); ++i) {
     const Node& relation = node[i];
     const Visit visit(*this, relation);
     const bool is_last = i + 1 == node.children.size();
-    Operand right =
-        is_last && relation.text.ends_with("in") ? Lazy(relation[0]) : Value(relation[0]);
+    CheckComparedNames(side(i - 1), relation.text, side(i));
+    Operand right = has_time ? InMillionths(side(i)) : Lazy(side(i));
+    if (!is_last || !relation.text.ends_with("in")) right = Solid(right);
+    CheckSequenceKinds(left, relation.text, right);
     BranchOnRelation(relation.text, left, right, is_last && when, is_last || !when ? target : done);
     left = std::move(right);
   }

@@ -186,7 +186,7 @@ void Lowering::DeclareState(const Node& node) {
       SetGlobal(*field.most_items,
                 Expect(Kind::kInt, Value(*annotation.most_items), "a list's length"), "a length");
     }
-    const Operand start = ForField(i, Drained(Lazy(node[i][1])));
+    const Operand start = ForField(i, FieldValue(field.name, node[i][1]));
     SetGlobal(field.start, field.type.lists > 0 ? Collect(start) : start, "a start value");
     fields.insert(field.name);
   }

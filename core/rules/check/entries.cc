@@ -154,6 +154,12 @@ void Lowering::WriteEnding(const Def& def, const Operands& arguments) {
     Fail(fmt::format("{} must return an outcome such as WIN, or a score, not {}", name,
                      NameOf(outcome)));
   }
+  if (name == "result" && !outcome.type.optional && !outcome.is_never() &&
+      outcome.kind() != Kind::kBool) {
+    NoteSlip(
+        "result never returns None, so the game would be over at the start; return None while play "
+        "goes on, since any number or outcome ends it");
+  }
   if (name == "stuck" && outcome.type.optional) {
     Emit({.op = Op::kRefuse,
           .b = outcome.reg,

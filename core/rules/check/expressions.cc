@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/rules/check/lowering.h"
+#include "core/rules/syntax/chance.h"
 
 namespace zermelo::rules {
 namespace {
@@ -53,11 +54,14 @@ Operand Lowering::Lazy(const Node& node) {
 }
 
 Operand Lowering::Evaluate(const Node& node) {
+  if (std::optional<Operand> input = FormulaName(node)) return *input;
   switch (node.kind) {
     case Syntax::kName:
       return Name(node.text);
     case Syntax::kInt:
       return Int(node.text);
+    case Syntax::kDecimal:
+      Fail("this is not a whole number, and only seconds can be compared with a fraction");
     case Syntax::kText:
       return Text(node.text);
     case Syntax::kConstant:
@@ -115,9 +119,6 @@ Operand Lowering::Name(const std::string& name) {
                     "parameter, and use that for both",
                     Quote(name)));
   }
-  if (frame().is_formula) {
-    if (std::optional<Operand> outside = FormulaName(name)) return *outside;
-  }
   if (const auto global = file_.variables.find(name); global != file_.variables.end()) {
     NeedGame();
     return Global(global->second, Quote(name));
@@ -156,16 +157,6 @@ std::optional<Operand> Lowering::LocalName(const std::string& name) {
   return local;
 }
 
-std::optional<Operand> Lowering::FormulaName(const std::string& name) {
-  if (const auto found = std::ranges::find(outside_, name, &Variable::name);
-      found != outside_.end()) {
-    return Produce(TypeOf(found->type, *context_.node), Op::kInput,
-                   static_cast<uint32_t>(found - outside_.begin()), None().reg);
-  }
-  if ((name == "true" || name == "false") && !file_.Defines(name)) return Truth(name == "true");
-  return std::nullopt;
-}
-
 Operand Lowering::Global(uint32_t slot, std::string_view name) {
   return Produce(
       globals_[slot]->type(), Op::kGlobal, slot,
@@ -180,6 +171,7 @@ void Lowering::FailUnknown(const std::string& name) {
   for (const auto& [missing, advice] : kMissingNames) {
     if (name == missing) Fail(fmt::format("there is no {} here: {}", name, advice));
   }
+  if (IsAboutChance(name)) Fail(kNoChance);
   if (!frame().is_formula && std::ranges::count(program_->fields, name, &Field::name) > 0) {
     Fail(fmt::format("{} is a field, so it belongs to a position; write s.{}", Quote(name), name));
   }
@@ -190,7 +182,11 @@ void Lowering::FailUnknown(const std::string& name) {
   for (const Scope* scope = context_.scope; scope != nullptr; scope = scope->outer)
     add_names(scope->names);
   if (frame().def != nullptr) add_names(frame().def->locals);
-  for (const Variable& variable : outside_) known.push_back(variable.name);
+  if (frame().is_formula) {
+    for (const Variable& input : scope_->variables) {
+      if (input.name.find('.') == std::string::npos) known.push_back(input.name);
+    }
+  }
   add_names(file_.variables);
   add_names(file_.defs);
   known.insert(known.end(), kOutcomeNames.begin() + 1, kOutcomeNames.end());
@@ -243,7 +239,7 @@ Operand Lowering::Gather(std::span<const Node> items, const Operands& values) {
 }
 
 Operand Lowering::SetDisplay(const Node& node) {
-  if (node.children.size() > 1 || node[0].kind == Syntax::kStar) {
+  if (node.children.size() != 1 || node[0].kind == Syntax::kStar) {
     return AsSet(Display(node.children, Object::Kind::kList));
   }
   return Run({Kind::kSet}, Routine::kSetOf, {Expect(Kind::kInt, Value(node[0]), "a set's member")});
@@ -279,9 +275,12 @@ Operand Lowering::Logic(const Node& node) {
   Cell& cell = CellFor(Use::kResult);
   Operand result = Temporary(cell.type());
   const Label done = out_->NewLabel();
+  CheckSidesAreTests(node);
   for (const Node& side : node.children) {
     Operand value = Value(side);
     const bool is_last = &side == &node.children.back();
+    if (!is_last || (node.text == "or" && cell.type().kind == Kind::kMixed))
+      CheckTruthVaries(value);
     if (!is_last && node.text == "or") value.type.optional = false;
     if (!types_.Agree(cell.type(), value.type)) Widen(cell, {Kind::kMixed}, kWhat);
     Store(cell, result.reg, value, kWhat);

@@ -13,10 +13,9 @@ std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget) {
   return Lowering(file, budget).Game();
 }
 
-std::unique_ptr<const Program> CompileFormula(const Node& formula,
-                                              std::span<const Variable> outside, const Module& file,
-                                              Budget& budget) {
-  return Lowering(file, budget).Formula(formula, outside);
+std::unique_ptr<const Program> CompileFormula(const Node& formula, const FormulaScope& scope,
+                                              bool is_test, const Module& file, Budget& budget) {
+  return Lowering(file, budget).Formula(formula, scope, is_test);
 }
 
 Lowering::Lowering(const Module& file, Budget& budget)
@@ -31,14 +30,15 @@ std::unique_ptr<const Program> Lowering::Game() {
   return program;
 }
 
-std::unique_ptr<const Program> Lowering::Formula(const Node& formula,
-                                                 std::span<const Variable> outside) {
-  outside_ = outside;
+std::unique_ptr<const Program> Lowering::Formula(const Node& formula, const FormulaScope& scope,
+                                                 bool is_test) {
+  scope_ = &scope;
   return Settle([&] {
     TopLevel();
     program_->formula = WriteFunction({.memory = &entries_["formula"], .is_formula = true}, [&] {
       const Visit visit(*this, formula);
-      const Operand value = Value(formula);
+      program_->formula_gives_millionths = !is_test && IsMillionths(formula);
+      const Operand value = is_test ? Condition(formula) : FormulaValue(formula);
       if (types_.Contains(value.type, Kind::kMixed)) {
         Fail("the sides of this and/or have different types; wrap it in bool(...)");
       }
@@ -64,6 +64,7 @@ std::unique_ptr<const Program> Lowering::Settle(const std::function<void()>& wal
   } catch (const Fault& fault) {
     last_place_.Fail(fault.what(), fault.reason());
   }
+  if (found_.slip) found_.slip->place.Fail(found_.slip->cause);
   return std::move(program_);
 }
 

@@ -23,6 +23,7 @@
 #include "core/rules/check/builder.h"
 #include "core/rules/check/module.h"
 #include "core/rules/check/types.h"
+#include "core/rules/formula_scope.h"
 
 namespace zermelo::rules {
 
@@ -68,7 +69,8 @@ class Lowering {
   Lowering(const Module& file, Budget& budget);
 
   std::unique_ptr<const Program> Game();
-  std::unique_ptr<const Program> Formula(const Node& formula, std::span<const Variable> outside);
+  std::unique_ptr<const Program> Formula(const Node& formula, const FormulaScope& scope,
+                                         bool is_test);
 
  private:
   // Tells apart the cells that one expression needs.
@@ -219,7 +221,6 @@ class Lowering {
   Operand Evaluate(const Node& node);
   Operand Name(const std::string& name);
   std::optional<Operand> LocalName(const std::string& name);
-  std::optional<Operand> FormulaName(const std::string& name);
   Operand Global(uint32_t slot, std::string_view name);
   void NeedGame();
   [[noreturn]] void FailUnknown(const std::string& name);
@@ -233,6 +234,22 @@ class Lowering {
   Operand Template(const Node& node);
   Operand Formatted(const Node& node);
   Operand Attribute(const Node& node);
+
+  // inputs.cc: the names that a formula is given.
+  const Variable* InputOf(const Node& node);
+  std::optional<Operand> FormulaName(const Node& node);
+  Operand Read(const Variable& input);
+  bool IsMillionths(const Node& node);
+  Operand FormulaValue(const Node& node);
+  Operand InMillionths(const Node& node);
+
+  // slips.cc: valid Python that cannot be what was meant.
+  void NoteSlip(std::string cause);
+  void CheckTruthVaries(const Operand& value);
+  void CheckSidesAreTests(const Node& logic);
+  void CheckComparedNames(const Node& a, const std::string& relation, const Node& b);
+  void CheckSequenceKinds(const Operand& a, const std::string& relation, const Operand& b);
+  void CheckSetUpdate(const Node& name);
 
   // operators.cc
   Operand Unary(const Node& node);
@@ -322,6 +339,7 @@ class Lowering {
   size_t FieldIndex(const Node& name) const;
 
   // states.cc: States and moves.
+  Operand FieldValue(std::string_view field, const Node& node);
   Operand ForField(size_t index, const Operand& value);
   Operand Stored(size_t index, const Operand& value);
   Operand MakeState(std::string_view name, Arguments& arguments);
@@ -350,12 +368,17 @@ class Lowering {
   NameMap<Memory> entries_;
   // Arguments whose types are not all known get an instance for each call.
   std::map<std::tuple<const Def*, std::string, const Cell*>, Instance> instances_;
-  std::span<const Variable> outside_;
+  const FormulaScope* scope_ = nullptr;
   int walk_ = 0;
   size_t steps_charged_ = 0;
 
   // Of one walk.
+  struct Slip {
+    Place place;
+    std::string cause;
+  };
   struct Findings {
+    std::optional<Slip> slip;  // The first. It stands only if this walk is the last.
     const Node* points = nullptr;
     const Def* gives_truth = nullptr;
     const Def* gives_score = nullptr;

@@ -236,7 +236,9 @@ void Lowering::Update(const Node& node) {
                         Quote(target.text)));
       }
     }
-    AssignName(target.text, Updated(node.text, Value(target), node[1]), /*is_fresh=*/true);
+    const Operand old = Value(target);
+    if (old.kind() == Kind::kSet) CheckSetUpdate(target);
+    AssignName(target.text, Updated(node.text, old, node[1]), /*is_fresh=*/true);
     return;
   }
   const Visit visit(*this, target);

@@ -13,6 +13,16 @@
 
 namespace zermelo::rules {
 
+// Braces given for a list mean that list, where a set would lose the order and the repeats.
+Operand Lowering::FieldValue(std::string_view field, const Node& node) {
+  const auto found = std::ranges::find(program_->fields, field, &Field::name);
+  if (node.kind != Syntax::kSet || found == program_->fields.end() || found->type.lists == 0) {
+    return Drained(Lazy(node));
+  }
+  const Visit visit(*this, node);
+  return Display(node.children, Object::Kind::kList);
+}
+
 // The value in the form that the field takes. Its bounds are not checked yet.
 Operand Lowering::ForField(size_t index, const Operand& value) {
   const Field& field = program_->fields[index];

@@ -125,6 +125,7 @@ struct Program {
   std::optional<uint32_t> result, stuck, show, canonical;
   uint32_t formula = 0;
   Shape formula_shape;
+  bool formula_gives_millionths = false;
 };
 
 }  // namespace zermelo::rules

@@ -37,6 +37,10 @@ bool RangesEqual(Runtime& runtime, std::span<const Word> a, std::span<const Word
           (Equal(runtime, a[0], b[0]) && (length == Small(1) || Equal(runtime, a[2], b[2]))));
 }
 
+bool IsListOrTuple(const Object& object) {
+  return object.kind == Object::Kind::kList || object.kind == Object::Kind::kTuple;
+}
+
 bool IsInt(Word value) {
   return IsImmediate(value) || ObjectOf(value).kind == Object::Kind::kBigInt;
 }
@@ -47,6 +51,9 @@ bool ObjectsEqual(Runtime& runtime, Word a, Word b) {
   if (!IsObject(a) || !IsObject(b)) return false;
   const Object& x = ObjectOf(a);
   const Object& y = ObjectOf(b);
+  if (x.kind != y.kind && IsListOrTuple(x) && IsListOrTuple(y)) {
+    throw Fault(std::string(kListAgainstTuple));
+  }
   if (x.kind != y.kind || x.size != y.size || x.negative != y.negative) return false;
   runtime.budget.Poll();
   if (x.kind == Object::Kind::kBigInt) return std::ranges::equal(x.span(), y.span());

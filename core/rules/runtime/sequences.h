@@ -2,10 +2,17 @@
 
 #pragma once
 
+#include <string_view>
+
 #include "core/rules/runtime/runtime.h"
 
 namespace zermelo::rules {
 
+inline constexpr std::string_view kListAgainstTuple =
+    "a list never equals a tuple; make both lists, with [...] or list(...). A field is always a "
+    "list";
+
+// Throws Fault for a list and a tuple.
 bool ObjectsEqual(Runtime& runtime, Word a, Word b);
 inline bool Equal(Runtime& runtime, Word a, Word b) {
   return a == b || (!IsImmediate(a & b) && ObjectsEqual(runtime, a, b));

@@ -121,6 +121,7 @@ Node Parser::Binary(int least_precedence) {
   Node left = Unary();
   while (PrecedenceOf(Peek()) >= least_precedence) {
     const Place place = Here();
+    if (At("^")) RefuseCaretAsPower(next_);
     const Token& sign = Take();
     if ((sign.text == "+" || sign.text == "-") && At(sign.text) &&
         Peek(1).kind == Token::Kind::kNewline) {
@@ -211,6 +212,7 @@ Node Parser::Atom() {
   const Place place = Here();
   if (At(Token::Kind::kName)) return Make(Syntax::kName, place, Take().text);
   if (At(Token::Kind::kNumber)) return Number();
+  if (At(Token::Kind::kDecimal)) return Decimal();
   if (At(Token::Kind::kString)) return Strings();
   if (At("True") || At("False") || At("None")) return Make(Syntax::kConstant, place, Take().text);
   if (At("(")) return Display(Syntax::kTuple, ")");
@@ -223,7 +225,7 @@ Node Parser::Atom() {
 Node Parser::Display(Syntax kind, std::string_view closer) {
   Node display = Make(kind, Here());
   Take();
-  if (kind == Syntax::kSet && At("}")) display.place.Fail(kNoDicts);
+  if (kind == Syntax::kSet && At("}") && !source_.is_command_line()) display.place.Fail(kNoDicts);
   while (!At(closer)) {
     Node item = Item();
     if (kind == Syntax::kSet && At(":")) display.place.Fail(kNoDicts);

@@ -138,10 +138,30 @@ class Lexer {
     if (has_exponent && (word.substr(letter) == "else")) {
       Add(Token::Kind::kNumber, letter);
     } else if (has_exponent || (Peek(length) == '.' && letter == std::string_view::npos)) {
-      source_.Fail(at_, "there are no floats; use integers, such as 10**6 for 1e6");
+      if (!source_.is_command_line()) {
+        source_.Fail(at_, "there are no floats; use integers, such as 10**6 for 1e6");
+      }
+      ReadDecimal();
     } else {
       Add(Token::Kind::kNumber, length);
     }
+  }
+
+  // Such as 1.5 or 1e-3, with any letters that follow.
+  void ReadDecimal() {
+    size_t length = 0;
+    const auto is_sign = [&] {
+      return (Peek(length) == '+' || Peek(length) == '-') &&
+             absl::ascii_tolower(Peek(length - 1)) == 'e';
+    };
+    while (absl::ascii_isalnum(Peek(length)) || Peek(length) == '.' || Peek(length) == '_' ||
+           is_sign()) {
+      ++length;
+    }
+    if (text_.substr(at_, length).find("..") != std::string_view::npos) {
+      source_.Fail(at_, "there is no a..b in an expression; write a <= n <= b");
+    }
+    Add(Token::Kind::kDecimal, length);
   }
 
   void ReadWordOrSymbol() {

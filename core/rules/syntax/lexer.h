@@ -9,7 +9,18 @@
 namespace zermelo::rules {
 
 struct Token {
-  enum class Kind { kName, kKeyword, kNumber, kString, kSymbol, kNewline, kIndent, kDedent, kEnd };
+  enum class Kind {
+    kName,
+    kKeyword,
+    kNumber,
+    kDecimal,
+    kString,
+    kSymbol,
+    kNewline,
+    kIndent,
+    kDedent,
+    kEnd
+  };
 
   Kind kind;
   std::string_view text;  // As written: a string keeps its prefix, quotes and escapes.

@@ -1,26 +1,15 @@
-// The parser's numbers, strings and f-strings.
-
-#include <fmt/core.h>
-#include <gmpxx.h>
+// The parser's strings and f-strings.
 
 #include <algorithm>
 #include <charconv>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "core/base/text.h"
-#include "core/rules/limits.h"
 #include "core/rules/syntax/parser.h"
 #include "core/rules/syntax/utf8.h"
 
 namespace zermelo::rules {
 namespace {
-
-int BaseOf(std::string_view literal) {
-  if (literal.starts_with("0x")) return 16;
-  if (literal.starts_with("0o")) return 8;
-  return literal.starts_with("0b") ? 2 : 10;
-}
 
 // The digits that must follow a backslash and `letter`.
 size_t HexDigitsAfter(char letter) {
@@ -38,27 +27,6 @@ std::string& LastText(Node& pieces) {
 }
 
 }  // namespace
-
-Node Parser::Number() {
-  const Place place = Here();
-  const std::string literal = absl::AsciiStrToLower(std::string(Take().text));
-  const int base = BaseOf(literal);
-  std::string digits = literal.substr(base == 10 ? 0 : 2);
-  std::erase(digits, '_');
-  mpz_class number;
-  if (literal.ends_with('_') || literal.find("__") != std::string::npos ||
-      number.set_str(digits, base) != 0) {
-    place.Fail(fmt::format("{} is not a number; write * to multiply", Quote(literal)));
-  }
-  if (base == 10 && literal[0] == '0' && number != 0) {
-    place.Fail("a number cannot start with 0; drop the zero, or write 0o for octal");
-  }
-  if (mpz_sizeinbase(number.get_mpz_t(), 2) > kMostIntegerBits) {
-    place.Fail(fmt::format("this number is past the limit of {} bits", kMostIntegerBits),
-               Reason::kLimitPassed);
-  }
-  return Make(Syntax::kInt, place, number.get_str(16));
-}
 
 // Neighbouring literals, which are one string.
 Node Parser::Strings() {

@@ -97,8 +97,13 @@ class Parser {
   Node Display(Syntax kind, std::string_view closer);
   Node Generator(Node item);
 
-  // literals.cc
+  // numbers.cc
   Node Number();
+  Node Decimal();
+  [[noreturn]] void FailLeadingZero(size_t token) const;
+  void RefuseCaretAsPower(size_t caret) const;
+
+  // literals.cc
   Node Strings();
   void Template(Quoted& quoted, bool is_format, Node& pieces);
   Node Replacement(Quoted& quoted);

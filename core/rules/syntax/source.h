@@ -15,6 +15,8 @@ class Source {
   Source(std::string name, std::string_view text, Reason blame);
 
   const std::string& name() const { return name_; }
+  // Whether it is a setting or an option, and not a file.
+  bool is_command_line() const { return blame_ == Reason::kBadSetting; }
   std::string_view text() const { return text_; }
 
   // Throws "name:line:column: cause", then the line and a caret. Reason::kBadRules stands for this

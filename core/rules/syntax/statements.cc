@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "core/rules/syntax/chance.h"
 #include "core/rules/syntax/parser.h"
 
 namespace zermelo::rules {
@@ -251,6 +252,7 @@ void Parser::Import(Node& block) {
   const auto take_name = [&](bool is_module) {
     Node name = Make(Syntax::kName, Here());
     name.text = ExpectName();
+    if (is_module && IsAboutChance(name.text)) name.place.Fail(kNoChance);
     if (is_module && name.text != "math" && name.text != "itertools") {
       name.place.Fail(fmt::format(
           "the module {} cannot be imported: only math and itertools can; remove this line",

@@ -14,6 +14,7 @@ enum class Syntax {
 
   kName,       // "name"
   kInt,        // "hexadecimal digits"
+  kDecimal,    // "hexadecimal digits of its millionths", on the command line
   kText,       // "the string's value"
   kConstant,   // "True", "False" or "None"
   kTemplate,   // An f-string: (kText or kFormat ...)

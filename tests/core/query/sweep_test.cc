@@ -90,7 +90,7 @@ TEST(Sweep, GivesEveryResult) {
             {.print = "(winner, distance, grundy, wins, positions, games, most, turn)"})
           .rows,
       ElementsAre("4=(SECOND, 2, 0, [], 8, 7, 3, 0)", "5=(FIRST, 3, 1, [1], 10, 13, 3, 0)"));
-  EXPECT_THAT(Swept(kTakeAway, {}, {.print = "score"}).rows, ElementsAre("=7")) << "hidden";
+  EXPECT_THAT(Swept(kTakeAway, {}, {.print = "solved.score"}).rows, ElementsAre("=1"));
   EXPECT_THAT(Swept({"binary-primes"}, {}, {.print = "(score, distance, zeros, wins)"}).rows,
               ElementsAre("=(-157, 8, 2, [])"));
   EXPECT_THAT(Swept(kTakeAway, {}, {.print = "seconds"}).rows,
@@ -166,9 +166,9 @@ TEST(Sweep, WinsAreIntsInTheTunedGames) {
               ElementsAre("9=10"));
 }
 
-TEST(Sweep, SecondsKeepTheirFractionOnlyAlone) {
+TEST(Sweep, SecondsAreHeadedAsDecimals) {
   EXPECT_EQ(Swept(kTakeAway, {}, {.print = "( (seconds) )"}).heading.type, "decimal");
-  EXPECT_EQ(Swept(kTakeAway, {}, {.print = "(seconds) + (0)"}).heading.type, "int");
+  EXPECT_EQ(Swept(kTakeAway, {}, {.print = "(seconds) + (0)"}).heading.type, "decimal");
 }
 
 TEST(Sweep, DotsInQuotesAreNoRange) {

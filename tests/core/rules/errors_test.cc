@@ -31,6 +31,37 @@ void ExpectRefused(std::initializer_list<Mistake> mistakes, Reason reason = Reas
 
 std::string WithField(const std::string& field) { return "class State:\n " + field + kMoves; }
 
+TEST(RulesErrors, SlipsThatPythonWouldAccept) {
+  ExpectRefused({
+      {AtTop("x = 10$^6"), "write **"},
+      {AtTop("n = 3\nx = 2 $^ n"), "write **"},
+      {AtTop("n = 3\nx = n$^2"), "write **"},
+      {AtTop("x = [1,$000]"), "write 1000"},
+      {AtTop("import $random"), "games of chance are not supported"},
+      {AtTop("from $random import choice"), "games of chance"},
+      {AtTop("x = $randint(1, 6)"), "games of chance"},
+      {AtTop("x = [1] $== (1,)"), "never equals a tuple"},
+      {AtTop("x = sorted([1]) $in [(1,)]"), "never equals a tuple"},
+      {AtTop("def same(a, b): return a $== b\nx = same([[1]], [tuple([1])])"),
+       "never equals a tuple"},
+      {AtTop("x = 1\nif x == 1 or $2: pass"), "in (a, b)"},
+      {AtTop("if $WIN: pass"), "always true"},
+      {AtTop("def result(s): return WIN if s.turn $== 2 else None"), "1 for the second"},
+      {AtTop("def $result(s): return 0"), "never returns None"},
+      {AtTop("def $result(s):\n if s.turn: return WIN\n return DRAW"), "never returns None"},
+      {AtTop("def visit(seen):\n $seen |= {1}\nvisit(set())"), "the caller would not see this"},
+  });
+}
+
+TEST(RulesErrors, WhatOnlyLooksLikeASlipIsAccepted) {
+  EXPECT_NO_THROW(
+      SolveRules(AtTop("x = 1\nassert (x ^ 3, x^1, x ^ 0b10, x % 2 ^ x) == (2, 0, 3, 0)")));
+  EXPECT_NO_THROW(
+      SolveRules(AtTop("def more(seen):\n seen |= {1}\n return seen\nassert more(set())")));
+  EXPECT_NO_THROW(SolveRules(
+      WithField("n: int = 1\n row: list[int] = {3, 1, 1}\nassert State().row == [3, 1, 1]")));
+}
+
 TEST(RulesErrors, BadSyntax) {
   ExpectRefused({
       {AtTop("if 1$\n pass"), "expected ':'"},
@@ -184,8 +215,11 @@ TEST(RulesErrors, SlipsThatWouldMakeAnotherGame) {
       {AtTop("def result(s):\n if s.n == 0: $WIN"), "write return in front"},
       {"def more(s): yield move(2)" + InMoves("$yield more(s)"), "write yield from"},
   });
-  EXPECT_EQ(SolveRules(AtTop("def stack(s): return WIN\ndef result(s): return stack(s)")).verdict,
-            Verdict{Winner::kFirst});
+  EXPECT_EQ(
+      SolveRules(
+          AtTop("def stack(s): return WIN\ndef result(s): return stack(s) if s.n == 0 else None"))
+          .verdict,
+      Verdict{Winner::kFirst});
 }
 
 TEST(RulesErrors, AGeneratorThatMayBeUsedTwice) {

@@ -1,0 +1,68 @@
+#include "core/query/sweep/ordered_output.h"
+
+#include <utility>
+
+#include "core/query/sweep/relay.h"
+
+namespace zermelo {
+namespace {
+
+constexpr std::chrono::seconds kLongestHold{3};
+constexpr size_t kMostHeldBytes = size_t{16} << 20;
+
+}  // namespace
+
+OrderedOutput::OrderedOutput(const SweepOptions& options, bool seeks_period, SweepSink& sink,
+                             Budget& budget)
+    : seeks_period_(seeks_period),
+      sink_(sink),
+      budget_(budget),
+      tally_(options.done),
+      periods_(budget),
+      hold_until_(std::chrono::steady_clock::now() + kLongestHold) {
+  if (!seeks_period) return;
+  for (const std::string& value : options.earlier_values) periods_.Add(value);
+}
+
+void OrderedOutput::Add(std::vector<SweepCell> rows, const SweepTally& cells, double fraction) {
+  if (cells.probable_primes) budget_.NoteProbablePrime();
+  if (!cells.symmetry.failure.empty()) {
+    held_rows_.clear();
+    held_ = {};
+    throw Asymmetry(cells.symmetry.failure);
+  }
+  if (cells.passed > 0) budget_.progress().SetFraction(fraction);
+  AddTo(held_, cells);
+  for (SweepCell& row : rows) {
+    held_bytes_ += BytesOf(row);
+    held_rows_.push_back(std::move(row));
+  }
+  if (!held_.symmetry.sampled || held_rows_.empty() || held_bytes_ > kMostHeldBytes ||
+      std::chrono::steady_clock::now() > hold_until_) {
+    Flush();
+  }
+}
+
+void OrderedOutput::Flush() {
+  const SweepTally cells = std::exchange(held_, {});
+  if (cells.passed == 0) return;
+  for (const SweepCell& row : std::exchange(held_rows_, {})) {
+    sink_.OnCell(row);
+    AddToDigest(row, digest_);
+    if (seeks_period_ && row.value) periods_.Add(*row.value);
+  }
+  AddTo(tally_, cells);
+  sink_.OnTally(tally_);
+}
+
+void OrderedOutput::Amend(const SweepTally& tally) {
+  tally_ = tally;
+  sink_.OnTally(tally_);
+}
+
+void OrderedOutput::AddToDigest(const SweepCell& row, RowDigest& digest) {
+  for (const Integer& at : row.at) digest.Add(at.is_small() ? at.small() : 0);
+  digest.Add(row.value);
+}
+
+}  // namespace zermelo

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <vector>
+
+#include "core/query/sweep.h"
+#include "core/query/sweep/period.h"
+#include "core/query/symmetry/row_digest.h"
+
+namespace zermelo {
+
+// Takes a sweep's cells in order, adds them up, and gives them to its sink.
+//
+// A row that has been given cannot be taken back, and the check of `canonical` is most likely to
+// fail early. So rows that rest on a sample are held back for the first few seconds.
+class OrderedOutput {
+ public:
+  // Goes on from `options.done`. The sink and the budget must outlive it.
+  OrderedOutput(const SweepOptions& options, bool seeks_period, SweepSink& sink, Budget& budget);
+
+  // Throws Asymmetry, and drops what it holds, if the cells found `canonical` to be no symmetry.
+  void Add(std::vector<SweepCell> rows, const SweepTally& cells, double fraction);
+  // Gives the sink whatever is held back.
+  void Flush();
+  // Replaces the tally with another of the same cells.
+  void Amend(const SweepTally& tally);
+
+  // These are of what the sink has been given.
+  const SweepTally& tally() const { return tally_; }
+  PeriodFinder& periods() { return periods_; }
+  const RowDigest& digest() const { return digest_; }
+
+  static void AddToDigest(const SweepCell& row, RowDigest& digest);
+
+ private:
+  bool seeks_period_;
+  SweepSink& sink_;
+  Budget& budget_;
+  SweepTally tally_;
+  PeriodFinder periods_;
+  RowDigest digest_;
+
+  std::chrono::steady_clock::time_point hold_until_;
+  std::vector<SweepCell> held_rows_;
+  SweepTally held_;
+  size_t held_bytes_ = 0;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,146 @@
+// Finds tests that can never hold, or always do, and changes that would be lost. Python accepts
+// them all, and the answer would be to another question.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/rules/check/lowering.h"
+#include "core/rules/runtime/sequences.h"
+
+namespace zermelo::rules {
+namespace {
+
+template <typename Test>
+bool AnyNode(const Node& tree, Test test) {
+  bool found = false;
+  Walk(tree, [&](const Node& node) { found = found || test(node); });
+  return found;
+}
+
+bool IsComparison(const Node& node, std::string_view relation) {
+  return node.kind == Syntax::kCompare && node.children.back().text == relation;
+}
+
+// The type does not tell, since a tuple of no fixed length has that of a list.
+bool IsMadeAsList(const Node& node) {
+  if (node.kind == Syntax::kCall) {
+    return node[0].IsName("list") || node[0].IsName("sorted") || node[0].IsName("put");
+  }
+  return node.kind == Syntax::kList || node.kind == Syntax::kListOf ||
+         node.kind == Syntax::kAttribute;
+}
+
+}  // namespace
+
+// For what depends on types, which may yet widen.
+void Lowering::NoteSlip(std::string cause) {
+  if (!found_.slip) found_.slip = {context_.place, std::move(cause)};
+}
+
+// `value` is about to be tested for its truth.
+void Lowering::CheckTruthVaries(const Operand& value) {
+  if (value.kind() == Kind::kOutcome && !value.type.optional) {
+    NoteSlip(frame().is_formula
+                 ? "an outcome is always true; compare it, as in winner == FIRST or winner != DRAW"
+                 : "an outcome is always true; compare it with ==");
+  } else if (value.node != nullptr && value.node->kind == Syntax::kTuple &&
+             value.kind() == Kind::kTuple && !value.type.members->empty()) {
+    NoteSlip(
+        "a comma makes a tuple, which is always true; join tests with and, and write numbers "
+        "without commas");
+  }
+}
+
+// `x == 1 or 2` does not compare x with 2.
+void Lowering::CheckSidesAreTests(const Node& logic) {
+  const bool is_or = logic.text == "or";
+  for (size_t i = 1; i < logic.children.size(); ++i) {
+    const Node& side = logic[i];
+    const bool is_true = (side.kind == Syntax::kInt && side.text != "0") ||
+                         (side.kind == Syntax::kText && !side.text.empty()) ||
+                         (side.kind == Syntax::kName && !file_.Defines(side.text) &&
+                          std::ranges::count(kOutcomeNames, side.text) > 0);
+    if (is_true && IsComparison(logic[i - 1], is_or ? "==" : "!=") &&
+        (is_or || side.kind != Syntax::kName)) {
+      side.place.Fail(
+          fmt::format("this is compared with nothing, so it is always true; write x {} (a, b)",
+                      is_or ? "in" : "not in"));
+    }
+  }
+}
+
+void Lowering::CheckComparedNames(const Node& a, const std::string& relation, const Node& b) {
+  const auto is_winner = [&](const Node& node) {
+    const Variable* input = InputOf(node);
+    return input != nullptr && input->type.leaf == Datum::Kind::kOutcome;
+  };
+  const auto is_relative = [](const Node& node) {
+    return node.IsName("WIN") || node.IsName("LOSS");
+  };
+  for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    const bool is_literal = other->kind == Syntax::kInt || other->kind == Syntax::kText ||
+                            other->kind == Syntax::kConstant;
+    if ((is_winner(*one) && is_literal) ||
+        (AnyNode(*other, is_relative) && AnyNode(*one, is_winner))) {
+      Fail("winner is FIRST, SECOND or DRAW; the player who starts loses if winner == SECOND");
+    }
+    const Variable* input = InputOf(*one);
+    if (input != nullptr && other->kind == Syntax::kConstant && other->text == "None") {
+      Fail(fmt::format("{} is never None; a draw has winner == DRAW and distance == -1",
+                       input->name));
+    }
+    const bool is_turn =
+        one->text == "turn" && (input != nullptr || one->kind == Syntax::kAttribute);
+    if (is_turn && (relation == "==" || relation == "!=") && other->kind == Syntax::kInt &&
+        other->text != "0" && other->text != "1") {
+      Fail("the turn is 0 for the first player and 1 for the second");
+    }
+  }
+}
+
+// Catches the plain cases early. The rest are caught when they run.
+void Lowering::CheckSequenceKinds(const Operand& a, const std::string& relation, const Operand& b) {
+  const auto is_list = [&](const Operand& value) {
+    return value.kind() == Kind::kList && value.node != nullptr &&
+           (IsMadeAsList(*value.node) || InputOf(*value.node) != nullptr);
+  };
+  const auto is_tuple = [](const Operand& value) {
+    return value.kind() == Kind::kTuple ||
+           (value.node != nullptr && value.node->kind == Syntax::kCall &&
+            (*value.node)[0].IsName("tuple"));
+  };
+  bool is_slip = false;
+  if (relation == "==" || relation == "!=") {
+    is_slip = (is_list(a) && is_tuple(b)) || (is_tuple(a) && is_list(b));
+  } else if (relation.ends_with("in") && b.kind() == Kind::kList) {
+    is_slip = is_list(a) && b.type.item->type().kind == Kind::kTuple;
+  }
+  if (is_slip) NoteSlip(std::string(kListAgainstTuple));
+}
+
+// In Python `seen |= {x}` changes the caller's set too. Here it makes a new one, which is lost
+// unless the function gives it back.
+void Lowering::CheckSetUpdate(const Node& name) {
+  const Def* def = frame().def;
+  if (def == nullptr || frame().is_builtin ||
+      def->locals.at(name.text) >= def->parameters().size()) {
+    return;
+  }
+  const auto is_name = [&](const Node& node) { return node.IsName(name.text); };
+  const bool is_own = AnyNode(def->body(), [&](const Node& statement) {
+    if (statement.kind == Syntax::kAssign) return is_name(statement[0]);
+    if (statement.kind == Syntax::kYield) return AnyNode(statement, is_name);
+    return statement.kind == Syntax::kReturn &&
+           (is_name(statement[0]) || (statement[0].kind == Syntax::kTuple &&
+                                      std::ranges::any_of(statement[0].children, is_name)));
+  });
+  if (is_own) return;
+  name.place.Fail(fmt::format(
+      "a set cannot be changed in place, so the caller would not see this; return the new set, or "
+      "if the change is only for here, write {0} = {0} | ...",
+      name.text));
+}
+
+}  // namespace zermelo::rules
