@@ -86,7 +86,8 @@ class Comparison:
     def compare_scoring(self, functions):
         """Native code leaves show to the interpreter, so these texts become a score."""
         text = " + ".join(f"{name}()" for name in functions)
-        result = f"\ndef result(s):\n    return sum(i * ord(c) for i, c in enumerate({text}, 1))\n"
+        score = f"sum(i * ord(c) for i, c in enumerate({text}, 1))"
+        result = f"\ndef result(s):\n    if s.n == 0:\n        return {score}\n"
         game = self.load(random_code.HELPERS + "".join(functions.values()) + NO_GAME + result)
         got, wanted = self.ask("solve")["score"], str(game.rules["result"](game.start))
         require(got == wanted, f"the score is {got}, not {wanted}")

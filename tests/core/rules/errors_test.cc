@@ -217,7 +217,7 @@ TEST(RulesErrors, SlipsThatWouldMakeAnotherGame) {
   });
   EXPECT_EQ(
       SolveRules(
-          AtTop("def stack(s): return WIN\ndef result(s): return stack(s) if s.n == 0 else None"))
+          AtTop("def stack(s): return WIN\ndef result(s): return stack(s) if s.n > 0 else None"))
           .verdict,
       Verdict{Winner::kFirst});
 }
