@@ -43,7 +43,7 @@ struct Outline {
   std::string source;       // Its rules file. A game written in C++ has the one that it stands for.
   bool int_labels = false;  // Every move's label is an integer.
   bool scored = false;
-  bool has_proved_symmetry = false;  // So any `canonical` need not be checked.
+  bool has_unproved_symmetry = false;  // It has a `canonical` that must be checked.
 };
 
 // A game before its parameters are bound. Immutable, so threads may share it.

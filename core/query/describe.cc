@@ -15,12 +15,10 @@ std::vector<std::string> AsText(const std::vector<Datum>& values) {
   return texts;
 }
 
-// No search will add to the sample, so it is larger than a question's first.
-SymmetryStatus CheckSymmetry(SymmetryCheck& check, PositionView start) {
-  constexpr int kSamples = 20;
+// No search will add to the sample, so it tries harder than a question does.
+SymmetryStatus CheckSymmetry(SymmetryCheck& check, PositionView start, Budget& budget) {
   try {
-    check.Begin(start, start);
-    check.Sample(kSamples);
+    check.Begin(start, SymmetryCheck::Effort::kThorough, budget);
   } catch (const Asymmetry& asymmetry) {
     return {.failure = asymmetry.what()};
   }
@@ -50,7 +48,7 @@ Description Describe(const GameSource& source, const std::vector<Setting>& setti
                              .storage = game.storage()};
   description.field_values.resize(description.outline.fields.size());  // An empty sum has none.
   if (check_canonical && bench.symmetry_check() != nullptr) {
-    description.symmetry = CheckSymmetry(*bench.symmetry_check(), start);
+    description.symmetry = CheckSymmetry(*bench.symmetry_check(), start, budget);
   }
   return description;
 }

@@ -79,10 +79,7 @@ class Speller {
     const bool has_letter = !std::ranges::all_of(
         words, [](const std::string& word) { return absl::ascii_isdigit(word[0]); });
     if (!type().is_number() && !is_range) {
-      Refuse(
-          "{0} is {1}, not {2}; write its items in square brackets, with a number for each cell of "
-          "a board, as in '{0}=[1, 0, 0, 2]'",
-          Quote(text_));
+      Refuse("{0} is {1}; write its items in square brackets, as in '{0}=[{2}", ExampleOfList());
     }
     if (has_letter && target_.role != Role::kTurn &&
         (absl::StrContains(text_, "...") || text_.starts_with('.') || text_.ends_with('.'))) {
@@ -91,6 +88,20 @@ class Speller {
           "--after MOVES",
           Quote(text_));
     }
+  }
+
+  // The end of such a list. A board's marks are numbered as they usually are.
+  std::string ExampleOfList() const {
+    constexpr size_t kMostCells = 100;
+    if (text_.size() > kMostCells || text_.find_first_not_of("XOxo._-/ ") != std::string::npos) {
+      return "1, 0, 2]'";
+    }
+    std::vector<int> cells;
+    for (const char mark : absl::AsciiStrToUpper(text_)) {
+      if (mark != '/' && mark != ' ')
+        cells.push_back(static_cast<int>(std::string_view("XO").find(mark) + 1));
+    }
+    return fmt::format("{}]' if the rules have 1 for X and 2 for O", fmt::join(cells, ", "));
   }
 
   // The parts between each `..` that is not in quotes.

@@ -44,7 +44,7 @@ void Study::RunChecked(absl::FunctionRef<void()> answer) {
     };
     try {
       budget().progress().SetPhase("checking canonical");
-      check->Begin(start_, Rewind().position());
+      check->BeginAfter(start_, Rewind().position());
       is_sampled_ = check->is_sampling();
       try {
         answer();

@@ -67,17 +67,16 @@ void SolveRest(const SweepPlan& plan, const SweepOptions& options, Farm* farm,
   output.Flush();
 }
 
-// Solves again the cells that `output` has had, which rested on a sample of `canonical`.
+// Solves again the cells that `output` has had, which rested on `canonical`.
 void Confirm(const SweepPlan& plan, const SweepOptions& options, OrderedOutput& output,
              Budget& budget) {
   SweepTally tally = {.symmetry = {.failure = plan.symmetry_failure}};
-  RowDigest digest;
   const Piece given = {.through = MarkAfter(output.tally().passed, plan.grid, budget)};
   Gatherer(plan, options.cell_time, budget).Gather(given, nullptr, [&](const Relay::Batch& batch) {
-    for (const SweepCell& row : batch.rows) OrderedOutput::AddToDigest(row, digest);
+    for (const SweepCell& row : batch.rows) OrderedOutput::AddToDigest(row, tally.rows);
     AddTo(tally, batch.tally);
   });
-  digest.RequireSame(output.digest(), plan.symmetry_failure);
+  tally.rows.RequireSame(output.tally().rows, plan.symmetry_failure);
   output.Amend(tally);
 }
 
@@ -89,7 +88,8 @@ void SolveAll(SweepPlan& plan, const SweepOptions& options, Farm* farm, OrderedO
       return;
     } catch (const Asymmetry& asymmetry) {
       SweepTally tally = output.tally();
-      tally.symmetry.failure = asymmetry.what();
+      // Even cells at which it was proved have counted merged positions.
+      tally.symmetry = {.sampled = tally.passed > 0, .failure = asymmetry.what()};
       output.Amend(tally);
     }
   }
@@ -114,11 +114,11 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   }
 
   const bool seeks_period = plan.has_rows && !plan.where && heading.ranges.size() == 1;
-  OrderedOutput output(options, seeks_period, sink, budget);
+  const Outline& outline = plan.definition->outline();
+  OrderedOutput output(options, seeks_period, outline.has_unproved_symmetry, sink, budget);
   budget.progress().SetPhase("sweeping");
   SolveAll(plan, options, farm, output, budget);
 
-  const Outline& outline = plan.definition->outline();
   SweepSummary summary = {
       .title = outline.title, .scored = outline.scored, .tally = output.tally()};
   if (summary.tally.probable_primes) budget.NoteProbablePrime();

@@ -10,6 +10,7 @@
 #include "core/base/budget.h"
 #include "core/base/integer.h"
 #include "core/query/setup.h"
+#include "core/query/symmetry/row_digest.h"
 #include "core/query/symmetry/status.h"
 
 namespace zermelo {
@@ -25,6 +26,7 @@ struct SweepTally {
   bool probable_primes = false;
   // With a failure, `sampled` means that cells which rested on `canonical` are still counted.
   SymmetryStatus symmetry;
+  RowDigest rows;  // Only in a tally from the first cell on.
 };
 
 // The expressions are in the rules language, and empty if not given.

@@ -19,7 +19,7 @@ Workbench::Workbench(std::shared_ptr<const Definition> definition, const NamedDa
       budget_(budget),
       game_(definition_->Bind(parameters, budget)),
       rules_(game_.get()) {
-  if (rules_->traits().has_symmetry && !outline().has_proved_symmetry) {
+  if (outline().has_unproved_symmetry) {
     auto checked = std::make_unique<CheckedGame>(std::move(game_), outline().fields, budget);
     checked_ = checked.get();
     game_ = std::move(checked);

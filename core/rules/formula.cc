@@ -22,8 +22,10 @@ rules::Node WithBracesAsLists(rules::Node node, int depth) {
   using rules::Syntax;
   if (depth == 0) return node;
   if (node.kind == Syntax::kSet) node.kind = Syntax::kList;
-  if (node.kind == Syntax::kSetOf) node.kind = Syntax::kListOf;
-  if (node.kind == Syntax::kListOf) {
+  if (node.kind == Syntax::kChoice) {
+    for (const size_t i : {1, 2})
+      node.children[i] = WithBracesAsLists(std::move(node.children[i]), depth);
+  } else if (node.kind == Syntax::kListOf) {
     rules::Node& item = node.children[0].children[0];
     item = WithBracesAsLists(std::move(item), depth - 1);
   } else if (node.kind == Syntax::kList || node.kind == Syntax::kTuple) {

@@ -50,7 +50,7 @@ RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& b
                .source = std::move(source),
                .int_labels = program_->labels_are_ints && !program_->traits.splits,
                .scored = program_->traits.scored,
-               .has_proved_symmetry = has_proved_symmetry} {
+               .has_unproved_symmetry = program_->traits.has_symmetry && !has_proved_symmetry} {
   ReadDocstring(file_.tree, outline_);
   if (outline_.title.empty()) outline_.title = outline_.name.substr(outline_.name.rfind('/') + 1);
   for (const Parameter& parameter : program_->parameters)

@@ -54,6 +54,7 @@ class RowMaker final : public SweepSink {
     checkpoint.set_probable_primes(tally.probable_primes);
     checkpoint.set_canonical_sampled(tally.symmetry.sampled);
     checkpoint.set_canonical_failure(ValidUtf8(tally.symmetry.failure));
+    checkpoint.set_row_digest(tally.rows.hash);
     on_checkpoint_(std::move(checkpoint));
   }
 
@@ -87,6 +88,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
                   .sum = Integer::Parse(done.sum()).value_or(0),
                   .probable_primes = done.probable_primes(),
                   .symmetry = {done.canonical_sampled(), done.canonical_failure()}};
+  if (done.cells() > 0) options.done.rows.hash = done.row_digest();
   options.earlier_values = journal.earlier_values;
   RowMaker rows(emit, on_checkpoint);
   const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, farm);

@@ -71,7 +71,7 @@ BRANCHES = {
         $int + $int ; $int - $int ; $int * $int ; $int // $int ; $int % $int ; -$int ; ~$int
         ($int + $int) ; ($int - $int) ; $int & $int ; $int | $int ; ($int) ^ $int ; +($bool)
         ($int << ($int) % 70) ; ($int >> ($int) % 70) ; ($int ** $small) ; (($bool) + ($bool))
-        ($int if $bool else $int) ; ($int or $int) ; ($int and $int) ; abs($int) ; int($bool)
+        ($int if $bool else $int) ; (same($int) or $int) ; (same($int) and $int) ; abs($int) ; int($bool)
         min($int, $int) ; max($int, $int, $int) ; min($ints) ; max($ints, default=$int)
         min($ints, default=$int) ; sum($ints) ; sum($ints, $int) ; max(0, a, *$list) ; same($int)
         len($list) ; len($set) ; len($str) ; len($range) ; len($grid) ; $pair[$index]
@@ -100,7 +100,7 @@ BRANCHES = {
         chr(97 + $small) ; $str.join(str(i) for i in $ints) ; ''.join(sorted($str))
         ''.join(reversed($str)) ; ''.join(c * $small for c in $str) ; max($str, $str)
         f'{$plain:$format}' ; f'{{{$plain}|{word:>{i % 9}}|{flag}|{word!r}|{xs}}}'
-        ($str or $str) ; ($str if $bool else $str)"""),
+        (same($str) or $str) ; ($str if $bool else $str)"""),
     "list": choices("""
         [$int] ; [$int, $int, $int] ; [*$ints, $int] ; ($list + $list) ; ($list * $small)
         ($small * $list) ; list($ints) ; sorted($ints) ; sorted($ints, reverse=$bool)

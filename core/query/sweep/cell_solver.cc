@@ -23,21 +23,35 @@ CellSolver::Outcome CellSolver::Solve() {
     alone_ = alone;
     try {
       Outcome outcome = Attempt();
-      // A helping thread may have found the failure, and kept it to itself.
-      if (is_walked_ && symmetry_.sampled) {
-        if (SymmetryCheck* check = Bench().symmetry_check()) check->ThrowIfFailed();
-      }
-      return outcome;
+      if (!HasFailedCheck()) return outcome;
+      break;
     } catch (const Asymmetry& asymmetry) {
       symmetry_.failure = asymmetry.what();
       break;
     } catch (const Error& error) {
+      if (HasFailedCheck()) break;
       if (error.reason() == Reason::kOutOfTime) break;
       if (error.reason() != Reason::kOutOfMemory) throw;
       Leave(false);
     }
   }
   return {Outcome::Kind::kUnknown};
+}
+
+// The check's time is not the cell's.
+void CellSolver::BeginCheck(SymmetryCheck& check) {
+  const SymmetryCheck::Effort effort = proof_pacer_.Next();
+  check.Begin(walk_->position(), effort, workshop_.budget());
+  proof_pacer_.Learn(effort, !check.is_sampling());
+  symmetry_.sampled = symmetry_.sampled || check.is_sampling();
+  if (effort != SymmetryCheck::Effort::kNone) budget_.RestartClock();
+}
+
+// A thread that helps a search keeps what it throws to itself.
+bool CellSolver::HasFailedCheck() {
+  SymmetryCheck* check = symmetry_.sampled && place_ ? Bench().symmetry_check() : nullptr;
+  if (check != nullptr) symmetry_.failure = check->failure();
+  return !symmetry_.failure.empty();
 }
 
 void CellSolver::Leave(bool keep_bench) {
@@ -120,10 +134,7 @@ Walk& CellSolver::Walked() {
   for (const std::string& label : plan_.after) walk_->Play(label);
   walk_->MarkRoot();
   is_walked_ = true;
-  if (SymmetryCheck* check = Bench().symmetry_check()) {
-    check->BeginCell(walk_->position());
-    symmetry_.sampled = symmetry_.sampled || check->is_sampling();
-  }
+  if (SymmetryCheck* check = Bench().symmetry_check()) BeginCheck(*check);
   return *walk_;
 }
 

@@ -7,6 +7,7 @@
 #include "core/query/sweep/cursor.h"
 #include "core/query/sweep/plan.h"
 #include "core/query/sweep/workshop.h"
+#include "core/query/symmetry/proof_pacer.h"
 
 namespace zermelo {
 
@@ -35,6 +36,8 @@ class CellSolver {
 
  private:
   Outcome Attempt();
+  void BeginCheck(SymmetryCheck& check);
+  bool HasFailedCheck();
   const Datum& Lookup(size_t variable);
   const Datum& ResultOf(size_t index);
   std::chrono::steady_clock::time_point Now() const;
@@ -51,6 +54,7 @@ class CellSolver {
 
   Datum looked_up_;
   SymmetryStatus symmetry_;
+  ProofPacer proof_pacer_;
   bool alone_ = false;
   std::optional<Workshop::Place> place_;
   std::optional<Walk> walk_;

@@ -30,12 +30,13 @@ std::optional<Error> TryToSetUp(const SweepPlan& plan, Cursor& cursor, bool fixe
   return std::nullopt;
 }
 
-// The defaults may be what is wrong, so real cells must be refused in the same words.
+// The defaults may be what is wrong, so real cells must be refused in the same words. Under `where`
+// that must be all of them, since those that are tried may not be wanted.
 std::optional<Error> FindRefusal(const SweepPlan& plan, Budget& budget) {
   constexpr int kCellsTried = 64;
   Cursor cursor(plan.grid, budget);
   std::optional<Error> refusal = TryToSetUp(plan, cursor, /*fixed_only=*/true, budget);
-  for (int tried = 0; refusal && tried < kCellsTried && cursor.Next(); ++tried) {
+  for (int tried = 0; refusal && (plan.where || tried < kCellsTried) && cursor.Next(); ++tried) {
     const std::optional<Error> own = TryToSetUp(plan, cursor, /*fixed_only=*/false, budget);
     if (!own || std::string_view(own->what()) != refusal->what()) return std::nullopt;
   }

@@ -56,6 +56,14 @@ void Grid::Add(const Outline& outline, std::span<const Setting> settings, Budget
     }
     for (size_t used = 0; used < axes_.size(); ++used) {
       if (!axis.formulas[0].Uses(variables_[used].name)) continue;
+      if (variable.type.lists > 0 && axes_[used].role == Role::kUnknown &&
+          variables_[used].type == DatumType{Datum::Kind::kSet} &&
+          setting.value == variables_[used].name) {
+        throw Error(Reason::kBadSetting,
+                    fmt::format("{} is a list, but {} is a set, which has lost its order and "
+                                "repeats; give it square brackets",
+                                setting.name, setting.value));
+      }
       axis.follows[used] = true;
       for (size_t i = 0; i < used; ++i) axis.follows[i] = axis.follows[i] || axes_[used].follows[i];
     }

@@ -12,14 +12,15 @@ constexpr size_t kMostHeldBytes = size_t{16} << 20;
 
 }  // namespace
 
-OrderedOutput::OrderedOutput(const SweepOptions& options, bool seeks_period, SweepSink& sink,
-                             Budget& budget)
+OrderedOutput::OrderedOutput(const SweepOptions& options, bool seeks_period, bool holds_back,
+                             SweepSink& sink, Budget& budget)
     : seeks_period_(seeks_period),
       sink_(sink),
       budget_(budget),
       tally_(options.done),
       periods_(budget),
-      hold_until_(std::chrono::steady_clock::now() + kLongestHold) {
+      hold_until_(holds_back ? std::chrono::steady_clock::now() + kLongestHold
+                             : std::chrono::steady_clock::time_point()) {
   if (!seeks_period) return;
   for (const std::string& value : options.earlier_values) periods_.Add(value);
 }
@@ -37,7 +38,7 @@ void OrderedOutput::Add(std::vector<SweepCell> rows, const SweepTally& cells, do
     held_bytes_ += BytesOf(row);
     held_rows_.push_back(std::move(row));
   }
-  if (!held_.symmetry.sampled || held_rows_.empty() || held_bytes_ > kMostHeldBytes ||
+  if (held_rows_.empty() || held_bytes_ > kMostHeldBytes ||
       std::chrono::steady_clock::now() > hold_until_) {
     Flush();
   }
@@ -48,7 +49,7 @@ void OrderedOutput::Flush() {
   if (cells.passed == 0) return;
   for (const SweepCell& row : std::exchange(held_rows_, {})) {
     sink_.OnCell(row);
-    AddToDigest(row, digest_);
+    AddToDigest(row, tally_.rows);
     if (seeks_period_ && row.value) periods_.Add(*row.value);
   }
   AddTo(tally_, cells);
@@ -62,7 +63,7 @@ void OrderedOutput::Amend(const SweepTally& tally) {
 
 void OrderedOutput::AddToDigest(const SweepCell& row, RowDigest& digest) {
   for (const Integer& at : row.at) digest.Add(at.is_small() ? at.small() : 0);
-  digest.Add(row.value);
+  row.value ? digest.Add(*row.value) : digest.Add(UINT64_MAX);
 }
 
 }  // namespace zermelo

@@ -6,18 +6,18 @@
 
 #include "core/query/sweep.h"
 #include "core/query/sweep/period.h"
-#include "core/query/symmetry/row_digest.h"
 
 namespace zermelo {
 
 // Takes a sweep's cells in order, adds them up, and gives them to its sink.
 //
 // A row that has been given cannot be taken back, and the check of `canonical` is most likely to
-// fail early. So rows that rest on a sample are held back for the first few seconds.
+// fail early. So rows that may rest on it are held back for the first few seconds.
 class OrderedOutput {
  public:
   // Goes on from `options.done`. The sink and the budget must outlive it.
-  OrderedOutput(const SweepOptions& options, bool seeks_period, SweepSink& sink, Budget& budget);
+  OrderedOutput(const SweepOptions& options, bool seeks_period, bool holds_back, SweepSink& sink,
+                Budget& budget);
 
   // Throws Asymmetry, and drops what it holds, if the cells found `canonical` to be no symmetry.
   void Add(std::vector<SweepCell> rows, const SweepTally& cells, double fraction);
@@ -29,7 +29,6 @@ class OrderedOutput {
   // These are of what the sink has been given.
   const SweepTally& tally() const { return tally_; }
   PeriodFinder& periods() { return periods_; }
-  const RowDigest& digest() const { return digest_; }
 
   static void AddToDigest(const SweepCell& row, RowDigest& digest);
 
@@ -39,7 +38,6 @@ class OrderedOutput {
   Budget& budget_;
   SweepTally tally_;
   PeriodFinder periods_;
-  RowDigest digest_;
 
   std::chrono::steady_clock::time_point hold_until_;
   std::vector<SweepCell> held_rows_;

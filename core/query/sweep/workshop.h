@@ -43,6 +43,9 @@ class Workshop {
   // Workbenches are kept on `shelf`. Nobody waits once `sweep` has stopped.
   Workshop(std::shared_ptr<const Definition> definition, Shelf& shelf, Budget& sweep);
 
+  // The whole sweep's, which has no limit on the time of a cell.
+  Budget& budget() const { return sweep_; }
+
   // Whether a worker is waiting to be alone, so that others should leave their places soon.
   bool is_wanted() const { return wanting_.load(std::memory_order_relaxed) > 0; }
 

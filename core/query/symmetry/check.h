@@ -26,8 +26,8 @@
 
 namespace zermelo {
 
-// Every method that tests throws Asymmetry if any test has ever failed, and Error if the budget's
-// time runs out. Thread-safe.
+// Every method that tests throws Asymmetry if a test fails, or has failed before, and Error if the
+// budget's time runs out. Thread-safe.
 class SymmetryCheck {
  public:
   // A small game has at most this many positions, and this many moves from them all.
@@ -37,18 +37,21 @@ class SymmetryCheck {
   // For a sum, `rules` is the game of one part. All three must outlive this.
   SymmetryCheck(const Game& rules, std::span<const Variable> fields, Budget& budget);
 
-  // Begins the test for a question about `root`, which is some moves on from `start`. These are
-  // positions of the whole game, and so sums if it has parts.
-  void Begin(PositionView start, PositionView root);
-  // The same for one of very many questions. Once one is too large, it tries no more proofs.
-  void BeginCell(PositionView root);
+  // How hard a question tries: the limits above, and the size of the first sample, are multiplied
+  // by 0, 1/16, 1 or 16.
+  enum class Effort { kNone, kBrief, kFull, kThorough };
+
+  // Begins the test for a question about `root`, which is a position of the whole game, and so a
+  // sum if it has parts. Until it returns, it polls `clock` in place of its own budget.
+  void Begin(PositionView root, Effort effort, Budget& clock);
+  // The same for a question some moves on from `start`. It is brief if an earlier one from there
+  // was too large, so that the moves of one long game do not each spend as long on finding that.
+  void BeginAfter(PositionView start, PositionView root);
   // Whether the present question rests on a sample.
   bool is_sampling() const { return is_sampling_.load(std::memory_order_relaxed); }
 
   // These add to the sample, and do nothing more if there is a proof.
 
-  // Plays games from the root, up to this many times the first sample.
-  void Sample(int times);
   // Tests a line of play of the whole game.
   void SampleLine(size_t length, absl::FunctionRef<PositionView(size_t)> position_at);
   // An engine has asked for this many more representatives, the last of them that of `position`.
@@ -56,22 +59,24 @@ class SymmetryCheck {
   // An engine has met an ending, just after making the moves of these positions.
   void OnEnding(std::span<const Position> before);
 
-  void ThrowIfFailed();
+  // A SymmetryStatus::failure, or empty.
+  std::string failure();
 
  private:
   // These need the lock.
-  void BeginAt(PositionView root, size_t divisor);
-  bool Prove(size_t divisor);
-  bool List(size_t divisor);
-  void SampleRoots(int times);
-  int64_t PlayOut(PositionView from, size_t most_plies);
-  void TestStages(size_t length, absl::FunctionRef<void(size_t)> test);
+  void ThrowIfFailed() const;
+  bool Prove(double scale);
+  bool List(double scale);
+  void SampleRoots(double scale);
+  int64_t PlayOut(PositionView from, size_t most_plies, uint64_t most_work, Random& random);
+  void TestStages(size_t length, Random& random, absl::FunctionRef<void(size_t)> test);
   bool Test(PositionView position);
   bool Attempt(absl::FunctionRef<void()> work);
   std::vector<Position> PartsOf(PositionView position) const;
 
   Traits traits_;
   Budget& budget_;
+  Budget* clock_ = &budget_;
   std::mutex mutex_;
   Comparer comparer_;
   std::string failure_;
@@ -79,7 +84,10 @@ class SymmetryCheck {
   absl::flat_hash_set<uint64_t> large_starts_;  // Their hashes.
   std::vector<Position> roots_;
   std::atomic<bool> is_sampling_ = false;
-  Random random_{0};
+  // Games from the root have their own, so that they do not depend on where the engines' threads
+  // are.
+  Random root_random_{0};
+  Random random_{1};
   // Work that the engines have paid for, in the units of Comparer::work.
   int64_t root_credit_ = 0;
   int64_t engine_credit_ = 0;

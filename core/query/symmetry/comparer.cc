@@ -111,6 +111,7 @@ Position Comparer::RepresentativeOf(PositionView position) {
     return known->second;
   }
   Position representative = key;
+  ++calls_;
   TimedReferee().Canonicalize(representative);
   lease_.Add(4 * sizeof(Position) + 8 * (key.size() + representative.size()));
   representatives_.emplace(std::move(key), representative);

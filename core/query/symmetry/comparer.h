@@ -42,7 +42,8 @@ class Comparer {
   // Frees the representatives that it has remembered.
   void Forget();
 
-  uint64_t work() const { return work_; }  // Positions expanded and moves made, so far.
+  uint64_t work() const { return work_; }    // Positions expanded and moves made, so far.
+  uint64_t calls() const { return calls_; }  // Of `canonical`, which may cost far more.
   Budget& budget() { return budget_; }
 
  private:
@@ -77,6 +78,7 @@ class Comparer {
   absl::flat_hash_map<Position, Position> representatives_;
   Lease lease_;
   uint64_t work_ = 0;
+  uint64_t calls_ = 0;
 };
 
 }  // namespace zermelo

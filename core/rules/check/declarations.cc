@@ -186,7 +186,13 @@ void Lowering::DeclareState(const Node& node) {
       SetGlobal(*field.most_items,
                 Expect(Kind::kInt, Value(*annotation.most_items), "a list's length"), "a length");
     }
-    const Operand start = ForField(i, FieldValue(field.name, node[i][1]));
+    const Operand given = FieldValue(field.name, node[i][1]);
+    if (field.type.lists > 0 && given.kind() == Kind::kSet && node[i][1].kind == Syntax::kName) {
+      node[i][1].place.Fail(
+          "this is a set, which has lost its order and repeats; give it square brackets, or write "
+          "sorted(...) here");
+    }
+    const Operand start = ForField(i, given);
     SetGlobal(field.start, field.type.lists > 0 ? Collect(start) : start, "a start value");
     fields.insert(field.name);
   }

@@ -249,7 +249,7 @@ class Lowering {
   void CheckSidesAreTests(const Node& logic);
   void CheckComparedNames(const Node& a, const std::string& relation, const Node& b);
   void CheckSequenceKinds(const Operand& a, const std::string& relation, const Operand& b);
-  void CheckSetUpdate(const Node& name);
+  void CheckSetUpdate(const Node& name, const std::string& operation);
 
   // operators.cc
   Operand Unary(const Node& node);

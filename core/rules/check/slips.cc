@@ -19,6 +19,8 @@ bool AnyNode(const Node& tree, Test test) {
   return found;
 }
 
+bool IsLiteral(const Node& node) { return node.kind == Syntax::kInt || node.kind == Syntax::kText; }
+
 bool IsComparison(const Node& node, std::string_view relation) {
   return node.kind == Syntax::kCompare && node.children.back().text == relation;
 }
@@ -58,14 +60,14 @@ void Lowering::CheckSidesAreTests(const Node& logic) {
   const bool is_or = logic.text == "or";
   for (size_t i = 1; i < logic.children.size(); ++i) {
     const Node& side = logic[i];
-    const bool is_true = (side.kind == Syntax::kInt && side.text != "0") ||
-                         (side.kind == Syntax::kText && !side.text.empty()) ||
-                         (side.kind == Syntax::kName && !file_.Defines(side.text) &&
-                          std::ranges::count(kOutcomeNames, side.text) > 0);
-    if (is_true && IsComparison(logic[i - 1], is_or ? "==" : "!=") &&
+    const bool is_constant = side.kind == Syntax::kInt ||
+                             (side.kind == Syntax::kText && !side.text.empty()) ||
+                             (side.kind == Syntax::kName && !file_.Defines(side.text) &&
+                              std::ranges::count(kOutcomeNames, side.text) > 0);
+    if (is_constant && IsComparison(logic[i - 1], is_or ? "==" : "!=") &&
         (is_or || side.kind != Syntax::kName)) {
       side.place.Fail(
-          fmt::format("this is compared with nothing, so it is always true; write x {} (a, b)",
+          fmt::format("this is compared with nothing, so it never varies; write x {} (a, b)",
                       is_or ? "in" : "not in"));
     }
   }
@@ -80,11 +82,11 @@ void Lowering::CheckComparedNames(const Node& a, const std::string& relation, co
     return node.IsName("WIN") || node.IsName("LOSS");
   };
   for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-    const bool is_literal = other->kind == Syntax::kInt || other->kind == Syntax::kText ||
-                            other->kind == Syntax::kConstant;
-    if ((is_winner(*one) && is_literal) ||
+    if ((is_winner(*one) && (IsLiteral(*other) || other->kind == Syntax::kConstant)) ||
         (AnyNode(*other, is_relative) && AnyNode(*one, is_winner))) {
-      Fail("winner is FIRST, SECOND or DRAW; the player who starts loses if winner == SECOND");
+      Fail(
+          "winner is FIRST, SECOND or DRAW; write winner == SECOND for a loss of the first player, "
+          "who is to move unless turn=1");
     }
     const Variable* input = InputOf(*one);
     if (input != nullptr && other->kind == Syntax::kConstant && other->text == "None") {
@@ -93,8 +95,18 @@ void Lowering::CheckComparedNames(const Node& a, const std::string& relation, co
     }
     const bool is_turn =
         one->text == "turn" && (input != nullptr || one->kind == Syntax::kAttribute);
-    if (is_turn && (relation == "==" || relation == "!=") && other->kind == Syntax::kInt &&
-        other->text != "0" && other->text != "1") {
+    const bool is_equality = relation == "==" || relation == "!=";
+    if (is_equality && other->kind == Syntax::kLogic &&
+        std::ranges::all_of(other->children, IsLiteral)) {
+      Fail("this is compared with only one of those; write x in (a, b)");
+    }
+    const bool is_above_one =
+        other->kind == Syntax::kInt && other->text != "0" && other->text != "1";
+    const bool is_negative =
+        other->kind == Syntax::kUnary && other->text == "-" && (*other)[0].kind == Syntax::kInt;
+    const bool exceeds_one =
+        other == &b && relation == ">" && b.kind == Syntax::kInt && b.text != "0";
+    if (is_turn && ((is_equality && (is_above_one || is_negative)) || exceeds_one)) {
       Fail("the turn is 0 for the first player and 1 for the second");
     }
   }
@@ -122,7 +134,7 @@ void Lowering::CheckSequenceKinds(const Operand& a, const std::string& relation,
 
 // In Python `seen |= {x}` changes the caller's set too. Here it makes a new one, which is lost
 // unless the function gives it back.
-void Lowering::CheckSetUpdate(const Node& name) {
+void Lowering::CheckSetUpdate(const Node& name, const std::string& operation) {
   const Def* def = frame().def;
   if (def == nullptr || frame().is_builtin ||
       def->locals.at(name.text) >= def->parameters().size()) {
@@ -139,8 +151,8 @@ void Lowering::CheckSetUpdate(const Node& name) {
   if (is_own) return;
   name.place.Fail(fmt::format(
       "a set cannot be changed in place, so the caller would not see this; return the new set, or "
-      "if the change is only for here, write {0} = {0} | ...",
-      name.text));
+      "if the change is only for here, write {0} = {0} {1} ...",
+      name.text, operation));
 }
 
 }  // namespace zermelo::rules

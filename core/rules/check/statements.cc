@@ -237,7 +237,7 @@ void Lowering::Update(const Node& node) {
       }
     }
     const Operand old = Value(target);
-    if (old.kind() == Kind::kSet) CheckSetUpdate(target);
+    if (old.kind() == Kind::kSet) CheckSetUpdate(target, node.text);
     AssignName(target.text, Updated(node.text, old, node[1]), /*is_fresh=*/true);
     return;
   }

@@ -116,7 +116,7 @@ TEST(Symmetry, ALargeGameIsSampledAtEveryStage) {
 TEST(Symmetry, OnlyAnAnswerThatRestsOnASampleSaysSo) {
   EXPECT_THAT(AnswersOf(Countdown(1000, kDropsFlag), 1).second, IsEmpty());
   EXPECT_THAT(AnswersOf(Countdown(60'000, kDropsFlag), 1).second, ElementsAre(HasSubstr("sample")));
-  EXPECT_EQ(CheckOf(Countdown(60'000, kDropsFlag)), "sampled");
+  EXPECT_EQ(CheckOf(Countdown(900'000, kDropsFlag)), "sampled");
 }
 
 TEST(Symmetry, AWarmSolverStillChecksTheWholeOfASmallGame) {
@@ -196,6 +196,45 @@ TEST(Symmetry, ASweepDropsEveryCellThatRestedOnIt) {
   SweepOf(Countdown(0, ending), {}, plain);
   SweepOf(Countdown(0, ending + kDropsFlag), {}, merged);
   EXPECT_EQ(merged.values, plain.values);
+}
+
+TEST(Symmetry, NoCellCountsMergedPositionsOnceItHasFailed) {
+  const std::string ending = "def result(s): return LOSS if s.flag and s.n == 300 else None\n";
+  const auto sum = [](const std::string& rules) {
+    Budget budget;
+    RowList rows;
+    return Sweep({{"a.game", rules}, {{"n", "0..310"}}}, {.sum = "positions"}, budget, rows).sum;
+  };
+  EXPECT_EQ(sum(Countdown(0, ending + kDropsFlag)), sum(Countdown(0, ending)));
+}
+
+TEST(Symmetry, ASmallCellAfterALargeOneIsCheckedWhole) {
+  const std::string ending = "def result(s): return LOSS if s.flag and s.n == 1 else None\n";
+  const auto values = [](const std::string& rules) {
+    Budget budget;
+    RowList rows;
+    // The first cell counts up from 100, so it never meets the bad position.
+    Sweep({{"a.game", rules}, {{"k", "0..4"}, {"n", "k or 100"}}}, {}, budget, rows);
+    return rows.values;
+  };
+  const std::string rules =
+      "class State:\n n: int = 0\n flag: bool = False\ndef moves(s):\n"
+      " if 100 <= s.n < 70000: yield move(1, n=s.n + 1)\n"
+      " if 1 < s.n < 100: yield move(1, n=s.n - 1, flag=True)\n"
+      "def stuck(s): return DRAW\n" +
+      ending;
+  EXPECT_EQ(values(rules + kDropsFlag), values(rules));
+}
+
+TEST(Symmetry, ASweepThatIsResumedConfirmsTheRowsThatItHasSent) {
+  const std::string rules = Countdown(0, kDropsFlag);
+  Budget budget;
+  RowList first;
+  Sweep({{"a.game", rules}, {{"n", "0..99"}}}, {}, budget, first);
+  first.last.symmetry = {true, "It differs."};
+  RowList rest;
+  Sweep({{"a.game", rules}, {{"n", "0..101"}}}, {.done = first.last}, budget, rest);
+  EXPECT_THAT(rest.values, ElementsAre("SECOND", "FIRST"));
 }
 
 TEST(Symmetry, AResumedSweepWorksOutAgainOrRefusesWhatRestedOnIt) {

@@ -83,7 +83,8 @@ TEST(TypedInput, WhatIsPlainIsTaken) {
   EXPECT_EQ(Read("code", "0.137"), "[1, 3, 7]");
   EXPECT_EQ(Read("code", ".070"), "[0, 7, 0]");
   EXPECT_EQ(Read("heaps", "{5, 3, 3}"), "[5, 3, 3]");
-  EXPECT_EQ(Read("heaps", "{k % 2 for k in range(3)}"), "[0, 1, 0]");
+  EXPECT_EQ(Read("heaps", "{k % 2 for k in range(3)}"), "[0, 1]");
+  EXPECT_EQ(Read("heaps", "{2, 2} if 1 < 2 else {1}"), "[2, 2]");
   EXPECT_EQ(Read("heaps", "{}"), "[]");
   EXPECT_EQ(Read("heaps", "1,500"), "[1, 500]");
   EXPECT_EQ(Read("graph", "{{2, 1, 1}, {}}"), "[[2, 1, 1], []]");
@@ -104,8 +105,9 @@ TEST(TypedInput, WhatWouldBeMisreadIsRefusedWithTheSpellingThatWorks) {
   EXPECT_THAT(Read("n", "X...O...."), HasSubstr("--after"));
   EXPECT_THAT(Read("heaps", "[1,000,1]"), HasSubstr("write 1000"));
   EXPECT_THAT(Read("heaps", "0.137"), HasSubstr("square brackets"));
-  EXPECT_THAT(Read("heaps", "X...O...."), HasSubstr("'heaps=[1, 0, 0, 2]'"));
+  EXPECT_THAT(Read("heaps", "X...O...."), HasSubstr("'heaps=[1, 0, 0, 0, 2, 0, 0, 0, 0]'"));
   EXPECT_THAT(Read("heaps", "3 4 5"), HasSubstr("square brackets"));
+  EXPECT_THAT(Printed("n", {{"x", "{2, 2}"}, {"heaps", "x"}}), HasSubstr("square brackets"));
   EXPECT_THAT(Read("code", "4.07"), HasSubstr("must begin with 0."));
   EXPECT_THAT(Printed("n", {{"heaps", "3"}, {"heaps", "4"}}), HasSubstr("'heaps=[3, 4]'"));
 }
@@ -145,6 +147,10 @@ TEST(TypedInput, TestsThatCannotVaryAreRefused) {
       {"bool(winner)", "always true"},
       {"winner == FIRST or SECOND", "in (a, b)"},
       {"n == 1 or 2", "in (a, b)"},
+      {"n == 1 or 0", "in (a, b)"},
+      {"n == (1 or 2)", "in (a, b)"},
+      {"turn > 1", "1 for the second"},
+      {"turn == -1", "1 for the second"},
       {"n < 1,500", "tuple"},
       {"turn == 2", "1 for the second"},
       {"solved.distance is None", "distance == -1"},
@@ -176,6 +182,11 @@ TEST(TypedInput, FixedSettingsAreCheckedThoughNothingIsSolved) {
                     {"at least one"}));
   EXPECT_TRUE(Fails(count({"wythoff"}, {{"a", "3..1"}, {"turn", "2"}}), Reason::kBadSetting,
                     {"turn must be"}));
+  const GameSource bounded = {"a.game",
+                              "k = param(1)\nn = param(1)\nassert k <= n\nclass State:\n x: int = "
+                              "0\ndef moves(s): return []"};
+  EXPECT_THAT(ValuesOf({{"k", "100"}, {"n", "1..100"}}, {.where = "n >= k"}, bounded),
+              ElementsAre("SECOND"));
   // The default width is too narrow for these rows, but no cell has it.
   EXPECT_THAT(ValuesOf({{"width", "9..10"}, {"rows", "[9]"}}, {}, {"chomp"}),
               ElementsAre("FIRST", "FIRST"));

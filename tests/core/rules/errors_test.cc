@@ -45,6 +45,7 @@ TEST(RulesErrors, SlipsThatPythonWouldAccept) {
       {AtTop("def same(a, b): return a $== b\nx = same([[1]], [tuple([1])])"),
        "never equals a tuple"},
       {AtTop("x = 1\nif x == 1 or $2: pass"), "in (a, b)"},
+      {"ROW = {3, 3}\n" + WithField("n: int = 1\n row: list[int] = $ROW"), "square brackets"},
       {AtTop("if $WIN: pass"), "always true"},
       {AtTop("def result(s): return WIN if s.turn $== 2 else None"), "1 for the second"},
       {AtTop("def $result(s): return 0"), "never returns None"},
