@@ -48,17 +48,14 @@ int TryToBind(const addrinfo& candidate) {
 }
 
 std::unique_ptr<addrinfo, void (*)(addrinfo*)> Resolve(const std::string& address) {
+  if (!IsHostAndPort(address)) Refuse(address, "expected HOST:PORT or unix:PATH");
   const size_t colon = address.rfind(':');
-  uint32_t port = 0;
-  if (colon == std::string::npos || colon == 0 ||
-      !absl::SimpleAtoi(address.substr(colon + 1), &port) || port > 65535) {
-    Refuse(address, "expected HOST:PORT or unix:PATH");
-  }
   const std::string host =
       address.starts_with('[') ? address.substr(1, colon - 2) : address.substr(0, colon);
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found);
+  if (const int error =
+          getaddrinfo(host.c_str(), address.substr(colon + 1).c_str(), &hints, &found);
       error != 0) {
     Refuse(address, gai_strerror(error));
   }
@@ -87,6 +84,17 @@ void CheckPort(const std::string& address) {
 }
 
 }  // namespace
+
+bool IsHostAndPort(const std::string& address) {
+  const size_t colon = address.rfind(':');
+  uint32_t port = 0;
+  if (colon == std::string::npos || colon == 0 ||
+      !absl::SimpleAtoi(address.substr(colon + 1), &port) || port > 65535) {
+    return false;
+  }
+  if (address.starts_with('[')) return address[colon - 1] == ']';
+  return !address.starts_with(kUnix) && address.find_first_of(":/@") == colon;
+}
 
 void CheckAddressIsFree(const std::string& address) {
   if (address.starts_with(kUnix)) {

@@ -6,6 +6,9 @@
 
 namespace zermelo::server {
 
+// Whether it has the form of HOST:PORT, and so is safe to quote: it holds no credentials.
+bool IsHostAndPort(const std::string& address);
+
 // Throws std::runtime_error, naming the cause, if `address` is malformed or taken. gRPC alone would
 // take over a live Unix socket, and settle for one of a host name's addresses.
 void CheckAddressIsFree(const std::string& address);

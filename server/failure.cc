@@ -39,7 +39,7 @@ wire::Failure FailureOfCurrentException() {
   try {
     throw;
   } catch (const Error& error) {
-    return {ReasonOf(error), error.what()};
+    return {ReasonOf(error), error.what(), error.others_hold_memory()};
   } catch (const Refusal& refusal) {
     return {refusal.reason(), refusal.what()};
   } catch (const std::bad_alloc&) {

@@ -7,10 +7,12 @@
 #include <exception>
 
 #include "absl/synchronization/mutex.h"
+#include "core/rules/native/failure_listener.h"
 #include "core/rules/native/mode.h"
 #include "server/address.h"
 #include "server/cluster/worker.h"
 #include "server/options.h"
+#include "server/security/listening.h"
 #include "server/server.h"
 
 namespace zermelo::server {
@@ -21,9 +23,11 @@ void Announce(const Options& options, const Server& server) {
   if (!options.metrics_listen.empty()) {
     fmt::print(stderr, "zermelod: metrics at http://{}/metrics\n", server.metrics_address());
   }
+  if (!options.health_listen.empty()) {
+    fmt::print(stderr, "zermelod: health checks at {}\n", server.health_address());
+  }
   if (options.security.tls_cert.empty() && !IsLoopback(options.listen)) {
-    Log(LogLevel::kWarning, "no_tls",
-        {{"message", "calls and tokens cross the network in the clear"}});
+    Log(LogLevel::kWarning, "no_tls", {{"message", "calls cross the network in the clear"}});
   }
 }
 
@@ -56,7 +60,7 @@ template <typename Service>
   worker.Start();
   int signal = 0;
   while ((signal = sigtimedwait(&stop_signals, nullptr, &kPause)) < 0) {
-    if (const auto why = worker.broker().ended()) throw std::runtime_error(*why);
+    if (const auto why = worker.broker().refusal()) throw std::runtime_error(*why);
   }
   StopAndExit(worker, signal, options, stop_signals);
 }
@@ -69,7 +73,25 @@ void AllowEveryDescriptor() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+void WarnOfNoCompiler(const Options& options) {
+  // In the other modes nothing is compiled, or the question fails with the cause.
+  if (rules::ChosenNativeMode() != rules::NativeMode::kAuto) return;
+  static constexpr const char* kWarning = "rules cannot be compiled, and so run more slowly: {}";
+  if (options.connection) {  // It has no log.
+    rules::OnFirstCompileFailure([](std::string_view why) {
+      fmt::print(stderr, "zermelo: {}\n", fmt::format(kWarning, why));
+    });
+  } else {
+    rules::OnFirstCompileFailure([](std::string_view why) {
+      Log(LogLevel::kWarning, "jit", {{"message", fmt::format(kWarning, why)}});
+    });
+  }
+}
+
 [[noreturn]] void Serve(const Options& options) {
+  CheckBrokerExposure(options.cluster, options.security);
+  if (!options.cluster.tls_ca.empty()) DistrustSystemAuthorities();
+  WarnOfNoCompiler(options);
   AllowEveryDescriptor();
   // Blocked before any thread starts, so that only sigwait sees them.
   sigset_t stop_signals;
@@ -101,10 +123,9 @@ int main(int argc, char** argv) {
   try {
     const auto parsed = zermelo::server::ParseOptions(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
-    zermelo::rules::ChosenNativeMode();  // Refuses a mistyped one now.
     zermelo::server::Serve(std::get<zermelo::server::Options>(parsed));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "zermelod: %s\n", error.what());
-    return 1;
+    std::_Exit(1);  // A thread may still be connecting to the broker.
   }
 }

@@ -24,7 +24,8 @@ struct Options {
   JobOptions jobs;
   SecurityOptions security;
   ClusterOptions cluster;
-  std::string metrics_listen;  // Empty for none.
+  std::string health_listen;  // Empty for none, as is the next.
+  std::string metrics_listen;
   LogLevel log_level = LogLevel::kInfo;
 };
 

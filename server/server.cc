@@ -11,11 +11,13 @@
 
 #include <atomic>
 #include <chrono>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
 #include "server/address.h"
 #include "server/cluster/dispatcher.h"
+#include "server/health.h"
 #include "server/rpc/job_service.h"
 #include "server/rpc/reflection_service.h"
 #include "server/rpc/solver_service.h"
@@ -92,6 +94,7 @@ struct Server::Parts {
   std::atomic<size_t> open_questions = 0;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<grpc::Server> server;
+  std::optional<Health> health;
   int port = 0;
   std::string address;
 };
@@ -103,9 +106,8 @@ Server::Server(const Options& options) : parts_(std::make_unique<Parts>(options)
   for (const auto& service : parts_->services) builder.RegisterService(service.get());
   parts_->server = builder.BuildAndStart();
   if (!parts_->server) throw std::runtime_error(fmt::format("cannot listen on {}", options.listen));
-  grpc::HealthCheckServiceInterface& health = *parts_->server->GetHealthCheckService();
-  health.SetServingStatus("zermelo.v1.SolverService", true);
-  health.SetServingStatus("zermelo.v1.JobService", parts_->jobs != nullptr);
+  parts_->health.emplace(*parts_->server, options.health_listen,
+                         parts_->jobs ? &parts_->jobs->store() : nullptr, parts_->dispatcher.get());
   if (options.connection) {
     fcntl(*options.connection, F_SETFL, O_NONBLOCK);
     grpc::AddInsecureChannelFromFd(parts_->server.get(), *options.connection);
@@ -117,6 +119,8 @@ Server::Server(const Options& options) : parts_(std::make_unique<Parts>(options)
 Server::~Server() { Stop(); }
 
 const std::string& Server::address() const { return parts_->address; }
+
+const std::string& Server::health_address() const { return parts_->health->address(); }
 
 std::string Server::metrics_address() const {
   return parts_->metrics ? parts_->metrics->address() : "";
@@ -130,7 +134,7 @@ void Server::Start() {
 void Server::Drain() {
   if (parts_->jobs) parts_->jobs->runner().Close();
   parts_->scheduler.Close();
-  parts_->server->GetHealthCheckService()->Shutdown();
+  parts_->health->Shutdown();
 }
 
 bool Server::busy() const {

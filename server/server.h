@@ -16,9 +16,10 @@ class Server {
   // Stops, and waits for the workers.
   ~Server();
 
-  // Where it listens, with the port that it really got. The second is empty if there are no
-  // metrics.
+  // Where it listens, with the port that it really got. The last two are empty unless the options
+  // ask for them.
   const std::string& address() const;
+  const std::string& health_address() const;
   std::string metrics_address() const;
 
   // Calls are accepted from the first, but no job runs and no worker is answered until this.

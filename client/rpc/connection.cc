@@ -63,6 +63,9 @@ v1::GameDescription Connection::DescribeGame(const v1::Query& query, bool check_
 
 void Connection::CheckHealth() {
   namespace health = grpc::health::v1;
+  if (parts_->link.is_private()) {
+    throw Error(Exit::kBadInput, "name the server to check with --server, or in ZERMELO_SERVER");
+  }
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() + kHealthPatience);
   health::HealthCheckResponse response;
@@ -70,7 +73,7 @@ void Connection::CheckHealth() {
       health::Health::NewStub(parts_->link.channel())->Check(&context, {}, &response);
   if (!status.ok()) parts_->link.Check({grpc::UNAVAILABLE, status.error_message()});
   if (response.status() != health::HealthCheckResponse::SERVING) {
-    throw Error(Exit::kUnreachable, "the server is not serving");
+    throw Error(Exit::kUnreachable, "the server is not serving; its log says why");
   }
 }
 

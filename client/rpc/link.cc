@@ -5,14 +5,13 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/create_channel_posix.h>
 
-#include <algorithm>
-#include <array>
 #include <stdexcept>
 #include <string_view>
 
 #include "absl/synchronization/mutex.h"
 #include "client/error.h"
 #include "proto/wire/failure.h"
+#include "proto/wire/hosts.h"
 #include "proto/wire/secrets.h"
 
 namespace zermelo::client {
@@ -44,16 +43,11 @@ Exit ExitFor(v1::ErrorReason reason) {
   }
 }
 
-bool IsLocal(std::string_view address) {
-  constexpr std::array kLocal = {"unix:", "localhost:", "127.", "[::1]:"};
-  return std::ranges::any_of(kLocal, [&](const char* start) { return address.starts_with(start); });
-}
-
 grpc::ChannelArguments ArgumentsFor(const std::string& address) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);  // A game's description comes whole.
   if (address.empty()) return arguments;
-  if (IsLocal(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  if (wire::IsLocalTarget(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
@@ -62,9 +56,10 @@ grpc::ChannelArguments ArgumentsFor(const std::string& address) {
   return arguments;
 }
 
-std::string Read(std::string (*read)(const std::string&), const std::string& path) {
+std::string Read(std::string (*read)(std::string_view, const std::string&), std::string_view option,
+                 const std::string& path) {
   try {
-    return path.empty() ? "" : read(path);
+    return path.empty() ? "" : read(option, path);
   } catch (const std::runtime_error& error) {
     throw Error(Exit::kBadInput, error.what());
   }
@@ -74,14 +69,20 @@ std::shared_ptr<grpc::ChannelCredentials> TlsFor(const Endpoint& endpoint) {
   if (endpoint.tls_cert.empty() != endpoint.tls_key.empty()) {
     throw Error(Exit::kBadInput, "a client certificate needs both --tls-cert and --tls-key");
   }
-  return grpc::SslCredentials({.pem_root_certs = Read(wire::ReadPem, endpoint.tls_ca),
-                               .pem_private_key = Read(wire::ReadPem, endpoint.tls_key),
-                               .pem_cert_chain = Read(wire::ReadPem, endpoint.tls_cert)});
+  return grpc::SslCredentials(
+      {.pem_root_certs = Read(wire::ReadPem, "--tls-ca", endpoint.tls_ca),
+       .pem_private_key = Read(wire::ReadPem, "--tls-key", endpoint.tls_key),
+       .pem_cert_chain = Read(wire::ReadPem, "--tls-cert", endpoint.tls_cert)});
 }
 
 }  // namespace
 
 Link::Link(const Endpoint& endpoint) : address_(endpoint.address) {
+  // Messages quote the address.
+  if (address_.find('@') != std::string::npos && !address_.starts_with("unix")) {
+    throw Error(Exit::kBadInput,
+                "--server takes HOST:PORT or unix:PATH, with no credentials; see --token-file");
+  }
   if (address_.empty()) own_server_.emplace();
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc_init();  // Never undone: shutting gRPC down takes longer than a small question.
@@ -90,13 +91,20 @@ Link::Link(const Endpoint& endpoint) : address_(endpoint.address) {
     channel_ = grpc::CreateCustomInsecureChannelFromFd("private", own_server_->socket(), arguments);
     return;
   }
-  token_ = Read(wire::ReadToken, endpoint.token_file);
+  token_ = Read(wire::ReadToken, "--token-file", endpoint.token_file);
   tls_ = endpoint.tls || !(endpoint.tls_ca + endpoint.tls_cert + endpoint.tls_key).empty();
+  may_send_token_ = tls_ || endpoint.allow_cleartext || wire::IsLocalTarget(address_);
   channel_ = grpc::CreateCustomChannel(
       address_, tls_ ? TlsFor(endpoint) : grpc::InsecureChannelCredentials(), arguments);
 }
 
 std::unique_ptr<grpc::ClientContext> Link::NewContext() const {
+  if (!token_.empty() && !may_send_token_) {
+    throw Error(Exit::kBadInput,
+                fmt::format("{} is beyond loopback, and the token would cross the network in the "
+                            "clear: give --tls or --tls-ca, or else --allow-cleartext",
+                            address_));
+  }
   auto context = std::make_unique<grpc::ClientContext>();
   if (!token_.empty()) context->AddMetadata("authorization", "Bearer " + token_);
   return context;

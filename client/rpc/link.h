@@ -20,7 +20,9 @@ class Link {
 
   const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
 
-  // It carries the token.
+  bool is_private() const { return own_server_.has_value(); }
+
+  // It carries the token. Throws Error if that would cross the network in the clear.
   std::unique_ptr<grpc::ClientContext> NewContext() const;
 
   // Unless the status is OK, throws Error, with the exit status that the failure deserves.
@@ -30,6 +32,7 @@ class Link {
   std::string address_;
   std::string token_;
   bool tls_ = false;
+  bool may_send_token_ = false;
   std::optional<PrivateServer> own_server_;
   std::shared_ptr<grpc::Channel> channel_;
 };

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/base/error.h"
-#include "core/base/shortage.h"
 #include "core/base/text.h"
 
 namespace zermelo {
@@ -18,12 +17,11 @@ Budget::Budget(const Allowance& allowance)
 Budget::~Budget() { progress().AddMemory(-static_cast<int64_t>(memory_.used())); }
 
 void Budget::Charge(size_t bytes) {
-  if (!memory_.TryTake(bytes)) {
-    const std::string cause = bytes > memory_.room()
-                                  ? fmt::format("the memory budget of {} ran out",
-                                                FormatBytes(static_cast<double>(memory_.limit())))
-                                  : std::string(kOthersHoldMemory);
-    throw Error(Reason::kOutOfMemory, cause + ", so the answer is unknown");
+  if (const MemoryPool* full = memory_.TakeOrBlame(bytes)) {
+    if (full != &memory_ && full->is_servers()) throw Error::OthersHoldMemory();
+    throw Error(Reason::kOutOfMemory,
+                fmt::format("the memory budget of {} ran out, so the answer is unknown",
+                            FormatBytes(static_cast<double>(full->limit()))));
   }
   progress().AddMemory(static_cast<int64_t>(bytes));
 }

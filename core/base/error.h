@@ -24,7 +24,16 @@ class Error : public std::runtime_error {
  public:
   Error(Reason reason, const std::string& message) : std::runtime_error(message), reason_(reason) {}
 
+  // For a question that is within its own budget, and so may well be answered later.
+  static Error OthersHoldMemory() {
+    Error error(Reason::kOutOfMemory,
+                "other questions hold the rest of the server's memory, so the answer is unknown");
+    error.others_hold_memory_ = true;
+    return error;
+  }
+
   Reason reason() const { return reason_; }
+  bool others_hold_memory() const { return others_hold_memory_; }
 
   // Whether a larger budget, or more patience, might have given an answer.
   bool ran_out() const {
@@ -34,6 +43,7 @@ class Error : public std::runtime_error {
 
  private:
   Reason reason_;
+  bool others_hold_memory_ = false;
 };
 
 }  // namespace zermelo

@@ -24,20 +24,21 @@ bool MemoryPool::TryTakeOwn(size_t bytes) {
   return true;
 }
 
-bool MemoryPool::TryTake(size_t bytes) {
-  if (bytes > limit()) return false;
+const MemoryPool* MemoryPool::TakeOrBlame(size_t bytes) {
+  if (bytes > limit()) return this;
   while (true) {
+    const MemoryPool* full = this;
     if (TryTakeOwn(bytes)) {
-      if (parent_ == nullptr) return true;
-      const bool shares_with_other_questions = parent_->parent_ == nullptr && parent_->reclaim_;
+      if (parent_ == nullptr) return nullptr;
       bool fits = true;
-      while (shares_with_other_questions && fits && TakesTheReserve(*this, bytes, *parent_)) {
+      while (parent_->is_servers() && fits && TakesTheReserve(*this, bytes, *parent_)) {
         fits = parent_->reclaim_();
       }
-      if (fits && parent_->TryTake(bytes)) return true;
+      full = fits ? parent_->TakeOrBlame(bytes) : parent_;
+      if (full == nullptr) return nullptr;
       used_.fetch_sub(bytes, std::memory_order_relaxed);
     }
-    if (!reclaim_ || !reclaim_()) return false;
+    if (!reclaim_ || !reclaim_()) return full;
   }
 }
 

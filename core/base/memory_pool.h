@@ -18,7 +18,9 @@ class MemoryPool {
   MemoryPool& operator=(const MemoryPool&) = delete;
 
   // Takes all of `bytes`, or nothing.
-  [[nodiscard]] bool TryTake(size_t bytes);
+  [[nodiscard]] bool TryTake(size_t bytes) { return TakeOrBlame(bytes) == nullptr; }
+  // The same, but it gives the pool that lacks the room, which is this or one above it, or null.
+  [[nodiscard]] const MemoryPool* TakeOrBlame(size_t bytes);
   void Give(size_t bytes);
 
   // Neither of these may be called while the pool is in use. When the pool is full, `reclaim` is
@@ -30,6 +32,8 @@ class MemoryPool {
   size_t limit() const { return limit_; }
   // What is left under this pool's own limit; its parent may have less.
   size_t room() const;
+  // Whether it is the one that all of a server's questions draw on.
+  bool is_servers() const { return parent_ == nullptr && reclaim_; }
 
  private:
   bool TryTakeOwn(size_t bytes);

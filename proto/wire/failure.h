@@ -13,7 +13,8 @@ namespace zermelo::wire {
 // Why a call has no answer.
 struct Failure {
   v1::ErrorReason reason = v1::ERROR_REASON_INTERNAL;
-  std::string message;  // Any bytes.
+  std::string message;              // Any bytes.
+  bool others_hold_memory = false;  // So it may well be answered later. A status does not carry it.
 };
 
 // Valid UTF-8, without its middle if it is too long for gRPC's trailers.

@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "server/cluster/options.h"
 
@@ -17,10 +18,22 @@ namespace zermelo::server {
 
 class BrokerError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit BrokerError(const std::string& message, bool is_refusal = false)
+      : std::runtime_error(message), is_refusal_(is_refusal) {}
+
+  // Whether the broker is there and says no, rather than down or silent.
+  bool is_refusal() const { return is_refusal_; }
+
+ private:
+  bool is_refusal_;
 };
 
-// A connection, which mends itself for as long as the broker takes its credentials. Thread-safe.
+// Leaves this process only the authorities that it is given by name. Call it before threads start.
+void DistrustSystemAuthorities();
+
+class BrokerLink;
+
+// A connection, which mends itself. Thread-safe.
 class Broker {
  public:
   // What has been received. It must not outlive the Broker. Whatever is said of it may be lost.
@@ -38,6 +51,9 @@ class Broker {
    private:
     friend class Broker;
     struct Parts;
+
+    explicit Message(std::shared_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
     std::shared_ptr<Parts> parts_;
   };
 
@@ -52,21 +68,23 @@ class Broker {
   };
 
   // Throws std::runtime_error for a file that cannot be used, or if the broker answers but refuses
-  // or has no JetStream. One that cannot be reached yet is waited for in the background.
-  Broker(const ClusterOptions& options, const std::string& name);
+  // or has no JetStream. One that cannot be reached yet, or is silent, is waited for in the
+  // background. Requests on `subject`, if it is not empty, go to Receive.
+  Broker(const ClusterOptions& options, const std::string& name, const std::string& subject = "");
   ~Broker();
 
   // Without secrets.
   const std::string& address() const;
   bool connected() const;
-  // Why the connection has ended for good, if it has.
-  std::optional<std::string> ended() const;
+  // Why the broker does not let this program in, for as long as it does not.
+  std::optional<std::string> refusal() const;
   // How much data a message can safely hold, beside a few small fields.
   size_t slice_bytes() const;
 
   // The queue. These throw BrokerError. An item's name is a group, a dot and a number.
 
-  // Makes it if need be. An item is delivered again if nothing is said of it for `ack_wait`.
+  // Makes whatever of it is missing. An item is delivered again if nothing is said of it for
+  // `ack_wait`.
   void DeclareQueue(std::chrono::milliseconds ack_wait);
   void Enqueue(const std::string& name, std::string_view data);
   // The names of a group's items that have not been acknowledged.
@@ -77,15 +95,12 @@ class Broker {
 
   // Requests.
 
-  // Call it once, before Receive. Throws BrokerError.
-  void Listen(const std::string& subject);
   std::optional<Message> Receive(std::chrono::milliseconds patience);
   Response Request(const std::string& subject, std::string_view data,
                    std::chrono::milliseconds patience);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<BrokerLink> link_;
 };
 
 }  // namespace zermelo::server

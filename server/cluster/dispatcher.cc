@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "core/base/error.h"
 #include "server/cluster/question.h"
+#include "server/pause.h"
 #include "server/telemetry/log.h"
 
 namespace zermelo::server {
@@ -19,8 +21,8 @@ constexpr size_t kMostRequestsAtOnce = 256;
 
 class QueryFarm final : public Farm {
  public:
-  QueryFarm(Dispatcher& dispatcher, const v1::Query& query, PartJournal journal)
-      : dispatcher_(dispatcher), query_(query), journal_(std::move(journal)) {}
+  QueryFarm(Dispatcher& dispatcher, const v1::Query& query, Place& place, PartJournal journal)
+      : dispatcher_(dispatcher), query_(query), place_(place), journal_(std::move(journal)) {}
 
   int CountIdleWorkers() override {
     try {
@@ -31,6 +33,18 @@ class QueryFarm final : public Farm {
   }
 
   void Gather(Cutter& cutter, const Mark& after, Budget& budget, FindingSink take) override {
+    place_.GiveUp(v1::WAIT_WORKERS);
+    try {
+      Spread(cutter, after, budget, take);
+    } catch (const Error& error) {
+      // Only this leaves the server any work to speak of: an analysis that the workers cannot hold.
+      if (query_.has_analyze() && error.reason() == Reason::kOutOfMemory) place_.TakeBack();
+      throw;
+    }
+  }
+
+ private:
+  void Spread(Cutter& cutter, const Mark& after, Budget& budget, FindingSink take) {
     Dispatcher& host = dispatcher_;
     Question question(
         {host.options_, host.subject_, host.broker_, host.counts_, host.worker_heard_}, query_,
@@ -45,29 +59,32 @@ class QueryFarm final : public Farm {
     question.Run(cutter, take);
   }
 
- private:
   Dispatcher& dispatcher_;
   const v1::Query& query_;
+  Place& place_;
   PartJournal journal_;
 };
 
-std::unique_ptr<Farm> NewFarm(Dispatcher* dispatcher, const v1::Query& query, PartJournal journal) {
+std::unique_ptr<Farm> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
+                              PartJournal journal) {
   if (dispatcher == nullptr) return nullptr;
-  return std::make_unique<QueryFarm>(*dispatcher, query, std::move(journal));
+  return std::make_unique<QueryFarm>(*dispatcher, query, place, std::move(journal));
 }
 
 Dispatcher::Dispatcher(ClusterOptions options)
     : options_(std::move(options)),
       subject_(fmt::format("{}{:016x}", kServerSubjects, RandomId())),
-      broker_(options_, "zermelod") {
-  broker_.Listen(subject_);
-}
+      broker_(options_, "zermelod", subject_) {}
 
 void Dispatcher::Start() {
   clerk_ = std::jthread([this](const std::stop_token& stop) { Serve(stop); });
+  queue_keeper_ = std::jthread([this](const std::stop_token& stop) { KeepQueue(stop); });
 }
 
-void Dispatcher::Stop() { clerk_ = {}; }
+void Dispatcher::Stop() {
+  queue_keeper_.request_stop();
+  clerk_ = {};
+}
 
 size_t Dispatcher::CountRunningPieces() {
   const std::scoped_lock lock(mutex_);
@@ -76,12 +93,33 @@ size_t Dispatcher::CountRunningPieces() {
   return count;
 }
 
+std::optional<std::string> Dispatcher::Fault() const {
+  if (std::optional<std::string> why = broker_.refusal()) return why;
+  const std::scoped_lock lock(refusal_mutex_);
+  return queue_refusal_;
+}
+
+// So that workers have a queue to wait on, and a refusal is known before any question meets it.
+void Dispatcher::KeepQueue(const std::stop_token& stop) {
+  constexpr std::chrono::seconds kBetweenDeclarations{1};
+  std::string trouble;
+  do {
+    std::optional<std::string> refusal;
+    try {
+      broker_.DeclareQueue(options_.ack_wait);
+      trouble.clear();
+    } catch (const BrokerError& error) {
+      if (error.is_refusal()) refusal = error.what();
+      if (std::exchange(trouble, error.what()) != error.what()) {
+        Log(LogLevel::kWarning, "broker", {{"message", trouble}});
+      }
+    }
+    const std::scoped_lock lock(refusal_mutex_);
+    queue_refusal_ = std::move(refusal);
+  } while (Pause(kBetweenDeclarations, stop));
+}
+
 void Dispatcher::Serve(const std::stop_token& stop) {
-  try {
-    broker_.DeclareQueue(options_.ack_wait);  // So that workers can wait.
-  } catch (const BrokerError& error) {
-    Log(LogLevel::kWarning, "broker", {{"message", error.what()}});
-  }
   while (!stop.stop_requested()) {
     std::vector<Broker::Message> requests;
     for (auto patience = kBetweenStopChecks; requests.size() < kMostRequestsAtOnce; patience = {}) {
@@ -90,10 +128,6 @@ void Dispatcher::Serve(const std::stop_token& stop) {
       requests.push_back(*std::move(request));
     }
     AnswerAll(requests);
-    if (const std::optional<std::string> why = broker_.ended()) {
-      Log(LogLevel::kError, "broker", {{"message", *why}});
-      return;
-    }
   }
 }
 

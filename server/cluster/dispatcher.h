@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "server/cluster/broker.h"
 #include "server/cluster/journal.h"
 #include "server/cluster/ledger.h"
+#include "server/scheduling/place.h"
 #include "zermelo/v1/query.pb.h"
 
 namespace zermelo::server {
@@ -35,10 +37,13 @@ class Dispatcher {
   const Broker& broker() const { return broker_; }
   const PieceCounts& counts() const { return counts_; }
   size_t CountRunningPieces();
+  // Why the broker refuses this server, or its use of the queue, for as long as it does.
+  std::optional<std::string> Fault() const;
 
  private:
   friend class QueryFarm;
 
+  void KeepQueue(const std::stop_token& stop);
   void Serve(const std::stop_token& stop);
   void AnswerAll(const std::vector<Broker::Message>& requests);
 
@@ -50,11 +55,17 @@ class Dispatcher {
 
   std::mutex mutex_;  // Held while any question is being answered for.
   std::map<uint64_t, Question*> questions_;
+
+  mutable std::mutex refusal_mutex_;
+  std::optional<std::string> queue_refusal_;
+
   std::jthread clerk_;
+  std::jthread queue_keeper_;
 };
 
-// Has `query` solved by the workers, once, and must outlive neither. Null if `dispatcher` is.
-std::unique_ptr<Farm> NewFarm(Dispatcher* dispatcher, const v1::Query& query,
+// Has `query` solved by the workers, once, and gives `place` up to do so. It must outlive none of
+// these. Null if `dispatcher` is.
+std::unique_ptr<Farm> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
                               PartJournal journal = {});
 
 }  // namespace zermelo::server

@@ -1,10 +1,10 @@
 #include "server/cluster/errand.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <utility>
 
 #include "core/base/error.h"
+#include "server/pause.h"
 
 namespace zermelo::server {
 namespace {
@@ -20,13 +20,6 @@ void ThrowUnlessGoingOn(const pb::Reply& reply) {
 }
 
 }  // namespace
-
-bool Pause(milliseconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-  return !stop.stop_requested();
-}
 
 Errand::Errand(Broker& broker, const Broker::Message& item, pb::Notice notice,
                std::stop_token draining, std::stop_token stop)
@@ -108,7 +101,7 @@ std::optional<pb::Reply> Errand::Try(pb::Report& report) {
     return reply;
   }
   // Work that has begun outlasts the broker, and gives the server time to come back to it.
-  if (!broker_.connected() && !broker_.ended()) answered_ = Clock::now();
+  if (!broker_.connected() && !broker_.refusal()) answered_ = Clock::now();
   if ((response.nobody_listens && !has_begun_) || Clock::now() - answered_ > ack_wait_) {
     dismissed_.request_stop();
   }

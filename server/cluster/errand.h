@@ -69,7 +69,4 @@ class Errand {
   std::jthread heart_;
 };
 
-// Returns early if `stop` is stopped. Says whether it was not.
-bool Pause(std::chrono::milliseconds time, const std::stop_token& stop);
-
 }  // namespace zermelo::server

@@ -156,8 +156,8 @@ std::string Question::Reconcile() {
     }
     trouble_.clear();
   } catch (const BrokerError& error) {
-    // A job can wait for the server to be restarted.
-    if (const auto why = host_.broker.ended(); why && !journal_.save)
+    // A job can wait for the broker to let the server in again.
+    if (const auto why = host_.broker.refusal(); why && !journal_.save)
       throw Refusal(v1::ERROR_REASON_UNAVAILABLE, *why);
     troubled_ = Clock::now();
     is_declared_ = false;

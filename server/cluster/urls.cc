@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "proto/wire/hosts.h"
 
 namespace zermelo::server {
 namespace {
@@ -50,6 +51,7 @@ BrokerUrls::BrokerUrls(const std::string& text) {
     if (!IsAddress(url) || password.starts_with("//")) {
       throw std::runtime_error("expected nats://HOST:PORT or tls://HOST:PORT");
     }
+    are_local = are_local && wire::IsLocalHost(std::string(url));
     servers.push_back("nats://" + std::string(url));
   }
 }

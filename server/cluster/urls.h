@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "server/cluster/options.h"
+
 namespace zermelo::server {
 
 // The value of --nats, with its secrets apart so that the rest is safe to show.
@@ -13,9 +15,14 @@ struct BrokerUrls {
 
   std::vector<std::string> servers;  // Each is nats://HOST[:PORT].
   bool tls = false;
+  bool are_local = true;
   std::string user;
   std::string password;
   std::string token;
 };
+
+inline bool UsesTls(const ClusterOptions& options, const BrokerUrls& urls) {
+  return urls.tls || !options.tls_ca.empty() || !options.tls_cert.empty();
+}
 
 }  // namespace zermelo::server

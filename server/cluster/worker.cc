@@ -16,6 +16,7 @@
 #include "server/answers/sweep.h"
 #include "server/cluster/errand.h"
 #include "server/failure.h"
+#include "server/pause.h"
 #include "server/telemetry/log.h"
 
 namespace zermelo::server {

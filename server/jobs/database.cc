@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -77,10 +78,10 @@ std::string_view Verified(const SQLite::Column& column) {
   return sealed.substr(kChecksumBytes);
 }
 
-bool IsDamage(const SQLite::Exception& error) {
-  // The plain error is that of a missing table or column.
-  return error.getErrorCode() == SQLITE_CORRUPT || error.getErrorCode() == SQLITE_NOTADB ||
-         error.getErrorCode() == SQLITE_ERROR;
+std::optional<std::pair<dev_t, ino_t>> IdentityOf(const fs::path& file) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
 }
 
 // SQLite takes a journal of zeros for none. On a disk that is full already there is no reserve.
@@ -91,10 +92,16 @@ void ReserveJournal(const fs::path& store) {
   close(journal);
 }
 
-// SQLite would take it for a new store, but the reserve shows that it was once whole.
-void RefuseIfEmptied(const fs::path& store) {
+// SQLite would start a new store, but the journal shows that there was one.
+void RefuseIfLost(const fs::path& store) {
   constexpr uintmax_t kHeaderBytes = 100;
   const fs::path journal = store.string() + "-journal";
+  if (!exists(store) && exists(journal)) {
+    throw std::runtime_error(
+        fmt::format("the job store {} is missing, though its journal is there: put it back, or "
+                    "delete {} to restore a backup or to start with no jobs",
+                    store.string(), journal.filename().string()));
+  }
   if (exists(store) && file_size(store) < kHeaderBytes && exists(journal) &&
       file_size(journal) >= kJournalReserve) {
     Damaged("it has been emptied");
@@ -119,8 +126,10 @@ JobDatabase::JobDatabase(const fs::path& directory) {
   }
 
   try {
-    RefuseIfEmptied(store);
+    RefuseIfLost(store);
+    const bool is_new = !exists(store);
     sql_.emplace(store, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, kBusyMilliseconds);
+    if (is_new) fs::permissions(store, fs::perms::owner_read | fs::perms::owner_write, failure);
     if (sqlite3_db_readonly(sql_->getHandle(), "main") == 1) throw unusable("jobs.db is read-only");
     const int version = Inspect();
     // Not WAL, whose file must grow before anything can be deleted.
@@ -130,13 +139,17 @@ JobDatabase::JobDatabase(const fs::path& directory) {
     if (version < kVersion) Upgrade(version);
   } catch (const SQLite::Exception& error) {
     if (!IsDamage(error)) throw unusable(error.what());
-    throw std::runtime_error(
-        fmt::format("the job store {} is damaged ({}), and was left as it is: restore it from a "
-                    "backup, or move it away to start with no jobs",
-                    store.string(), error.what()));
+    throw std::runtime_error(fmt::format(
+        "the job store {} is damaged ({}), and was left as it is: move it and its journal "
+        "away, to restore a backup or to start with no jobs",
+        store.string(), error.what()));
   }
   ReserveJournal(store);
+  path_ = store;
+  identity_ = IdentityOf(store);
 }
+
+bool JobDatabase::HasMoved() const { return IdentityOf(path_) != identity_; }
 
 int JobDatabase::Inspect() {
   const int application = sql_->execAndGet("PRAGMA application_id").getInt();
@@ -195,6 +208,12 @@ void Unseal(const SQLite::Column& column, google::protobuf::MessageLite& message
   }
 }
 
+bool IsDamage(const SQLite::Exception& error) {
+  // The plain error is that of a missing table or column.
+  return error.getErrorCode() == SQLITE_CORRUPT || error.getErrorCode() == SQLITE_NOTADB ||
+         error.getErrorCode() == SQLITE_ERROR;
+}
+
 Refusal RefusalFor(const SQLite::Exception& error) {
   // A quota, or a limit on the size of files, shows as a failed write.
   if (error.getErrorCode() == SQLITE_FULL || error.getExtendedErrorCode() == SQLITE_IOERR_WRITE) {
@@ -205,9 +224,6 @@ Refusal RefusalFor(const SQLite::Exception& error) {
   if (error.getErrorCode() == SQLITE_BUSY) {
     return {v1::ERROR_REASON_UNAVAILABLE,
             "another program has locked the job store; try again later"};
-  }
-  if (error.getExtendedErrorCode() == SQLITE_READONLY_DBMOVED) {
-    return {v1::ERROR_REASON_INTERNAL, "the job store was moved or removed while the server ran"};
   }
   // Such as a shortage of file descriptors, which passes.
   if (error.getErrorCode() == SQLITE_CANTOPEN || error.getErrorCode() == SQLITE_IOERR ||

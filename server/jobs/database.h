@@ -5,11 +5,13 @@
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
 #include <google/protobuf/message_lite.h>
+#include <sys/types.h>
 
 #include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "server/failure.h"
 
@@ -20,10 +22,13 @@ namespace zermelo::server {
 class JobDatabase {
  public:
   // Makes the directory and the store if need be. Throws std::runtime_error, with the store as it
-  // was, if another server has it, or it is damaged, newer or not a job store.
+  // was, if another server has it, or it is missing, damaged, newer or not a job store.
   explicit JobDatabase(const std::filesystem::path& directory);
 
   SQLite::Database& sql() { return *sql_; }
+
+  // Whether its path no longer leads to the file that was opened. This alone is thread-safe.
+  bool HasMoved() const;
 
   // A statement with its first parameters bound.
   template <typename... Values>
@@ -41,6 +46,8 @@ class JobDatabase {
 
   std::unique_ptr<FILE, int (*)(FILE*)> lock_{nullptr, std::fclose};
   std::optional<SQLite::Database> sql_;
+  std::filesystem::path path_;
+  std::optional<std::pair<dev_t, ino_t>> identity_;
 };
 
 // A message is stored after its checksum, since SQLite does not notice damage inside a value.
@@ -48,6 +55,8 @@ void BindSealed(SQLite::Statement& statement, int index,
                 const google::protobuf::MessageLite& message);
 // Throws SQLite::Exception if it is damaged.
 void Unseal(const SQLite::Column& column, google::protobuf::MessageLite& message);
+
+bool IsDamage(const SQLite::Exception& error);
 
 // What a caller is told of a failure of SQLite's.
 Refusal RefusalFor(const SQLite::Exception& error);

@@ -28,7 +28,8 @@ constexpr std::chrono::milliseconds kBetweenReports{200};
 // For a job that has made no report.
 v1::Progress Waiting(const v1::Job& job) {
   v1::Progress progress;
-  progress.set_phase(job.state() == v1::JOB_STATE_QUEUED ? "queued" : "starting");
+  progress.set_phase("starting");
+  if (job.state() == v1::JOB_STATE_QUEUED) ShowWait(v1::WAIT_PLACE, progress);
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   const std::chrono::milliseconds submitted(TimeUtil::TimestampToMilliseconds(job.submit_time()));
   progress.set_seconds(std::max(0.0, std::chrono::duration<double>(now - submitted).count()));
@@ -152,7 +153,7 @@ void JobDesk::Complete(v1::Job& job) {
   if (job.state() == v1::JOB_STATE_RUNNING) {
     if (auto progress = runner_.ProgressOf(job.id()))
       *job.mutable_progress() = std::move(*progress);
-    if (job.progress().phase() == kQueuedPhase) job.set_state(v1::JOB_STATE_QUEUED);
+    if (job.progress().wait() == v1::WAIT_PLACE) job.set_state(v1::JOB_STATE_QUEUED);
   }
   if (IsFinished(job) && options_.retention.count() > 0) {
     *job.mutable_expire_time() =

@@ -14,7 +14,7 @@ struct JobOptions {
   size_t watchers = 1024;
   uint32_t crashes = 5;                       // In a row, before a job is given up.
   uint64_t output_bytes = uint64_t{1} << 30;  // Of one job.
-  std::chrono::milliseconds retention = std::chrono::days(7);  // Once finished. Zero is for ever.
+  std::chrono::milliseconds retention{};      // Once finished. Zero is for ever.
 };
 
 }  // namespace zermelo::server

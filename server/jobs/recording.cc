@@ -11,7 +11,7 @@ constexpr size_t kRowOverhead = 400;         // A row is far larger in memory th
 
 }  // namespace
 
-void Recording::AddRow(v1::Row row) {
+void Recording::AddRow(Place& place, v1::Row row) {
   std::unique_lock lock(mutex_);
   if (ended_) return;
   if (skip_ > 0) {
@@ -20,14 +20,14 @@ void Recording::AddRow(v1::Row row) {
   }
   const bool awaits_checkpoint = row.has_cell();
   unsettled_.push_back(std::move(row));
-  if (!awaits_checkpoint) Settle(lock);
+  if (!awaits_checkpoint) Settle(place, lock);
 }
 
-void Recording::AddCheckpoint(v1::SweepCheckpoint checkpoint) {
+void Recording::AddCheckpoint(Place& place, v1::SweepCheckpoint checkpoint) {
   std::unique_lock lock(mutex_);
   if (ended_) return;
   batch_.checkpoint = std::move(checkpoint);
-  Settle(lock);
+  Settle(place, lock);
 }
 
 void Recording::SetProgress(v1::Progress progress) {
@@ -62,7 +62,7 @@ Recording::Batch Recording::Take(std::chrono::milliseconds patience) {
 
 bool Recording::IsFull() const { return batch_bytes_ >= kMostBytes; }
 
-void Recording::Settle(std::unique_lock<std::mutex>& lock) {
+void Recording::Settle(Place& place, std::unique_lock<std::mutex>& lock) {
   for (v1::Row& row : unsettled_) {
     batch_bytes_ += row.ByteSizeLong() + kRowOverhead;
     batch_.rows.push_back(std::move(row));
@@ -70,7 +70,7 @@ void Recording::Settle(std::unique_lock<std::mutex>& lock) {
   unsettled_.clear();
   if (!IsFull()) return;
   changed_.notify_all();
-  changed_.wait(lock, [this] { return ended_ || !IsFull(); });
+  place.Await(v1::WAIT_DISK, changed_, lock, {}, [this] { return ended_ || !IsFull(); });
 }
 
 }  // namespace zermelo::server

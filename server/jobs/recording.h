@@ -27,9 +27,10 @@ class Recording {
   // The first `stored_rows` that come are dropped.
   explicit Recording(uint64_t stored_rows) : skip_(stored_rows) {}
 
-  // These wait while much is held. After the end they do nothing.
-  void AddRow(v1::Row row);
-  void AddCheckpoint(v1::SweepCheckpoint checkpoint);
+  // These wait while much is held, without their place if that is long. After the end they do
+  // nothing.
+  void AddRow(Place& place, v1::Row row);
+  void AddCheckpoint(Place& place, v1::SweepCheckpoint checkpoint);
 
   // Only the latest is kept.
   void SetProgress(v1::Progress progress);
@@ -43,10 +44,10 @@ class Recording {
 
  private:
   bool IsFull() const;
-  void Settle(std::unique_lock<std::mutex>& lock);
+  void Settle(Place& place, std::unique_lock<std::mutex>& lock);
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable_any changed_;
   uint64_t skip_;
   std::vector<v1::Row> unsettled_;  // They wait for their checkpoint.
   Batch batch_;

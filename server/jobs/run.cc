@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
-#include "core/base/shortage.h"
 #include "core/base/text.h"
 #include "proto/wire/chunks.h"
 #include "server/answers/convert.h"
@@ -54,9 +53,7 @@ uint64_t RowsThatComeAgain(const v1::Job& job) {
 // It is tried only so often, as what crowds it out may be small and never go.
 bool WasCrowdedOut(const Ending& ending, const v1::Job& job) {
   constexpr uint32_t kMostStarts = 60;
-  return job.starts() < kMostStarts && ending.failure &&
-         ending.failure->reason == v1::ERROR_REASON_OUT_OF_MEMORY &&
-         ending.failure->message.starts_with(kOthersHoldMemory);
+  return job.starts() < kMostStarts && ending.failure && ending.failure->others_hold_memory;
 }
 
 void Conclude(const Ending& ending, v1::Job& job) {
@@ -114,13 +111,12 @@ void JobRun::Interrupt() {
 std::optional<v1::Progress> JobRun::progress() {
   std::optional<v1::Progress> progress = recording_->progress();
   const std::scoped_lock lock(mutex_);
-  if (stalled_) (progress ? *progress : progress.emplace()).set_phase("waiting for the disk");
+  if (stalled_) ShowWait(v1::WAIT_DISK, progress ? *progress : progress.emplace());
   return progress;
 }
 
 SweepJournal JobRun::ReadJournal(const v1::Query& query) {
-  SweepJournal journal = {.done = job_.checkpoint(),
-                          .on_checkpoint = std::bind_front(&Recording::AddCheckpoint, recording_)};
+  SweepJournal journal = {.done = job_.checkpoint()};
   if (!query.has_sweep() || !query.sweep().where().empty()) return journal;
   std::vector<std::string>& values = journal.earlier_values;
   wire::Joiner joiner;
@@ -158,9 +154,13 @@ Assignment JobRun::AssignmentFor(const v1::Query& query) {
           .work =
               [journal = ReadJournal(query), parts = ReadParts(), query, recording = recording_,
                &scheduler = scheduler_](const Attempt& attempt) mutable {
-                const auto emit = [&](v1::Row row) { recording->AddRow(std::move(row)); };
+                const auto emit = [&](v1::Row row) {
+                  recording->AddRow(attempt.place, std::move(row));
+                };
+                journal.on_checkpoint =
+                    std::bind_front(&Recording::AddCheckpoint, recording, std::ref(attempt.place));
                 const std::unique_ptr<Farm> farm =
-                    NewFarm(scheduler.dispatcher(), query, std::move(parts));
+                    NewFarm(scheduler.dispatcher(), query, attempt.place, std::move(parts));
                 return wire::SplitResult(
                     Execute(query, attempt.budget, scheduler.shelf(), emit, journal, farm.get()));
               },

@@ -67,7 +67,7 @@ std::vector<std::string> JobRunner::Waiting() {
   std::vector<std::string> ids;
   for (const Active& job : active_) {
     const std::optional<v1::Progress> progress = job.run->progress();
-    if (progress && progress->phase() == kQueuedPhase) ids.push_back(job.id);
+    if (progress && progress->wait() == v1::WAIT_PLACE) ids.push_back(job.id);
   }
   return ids;
 }
@@ -109,7 +109,8 @@ void JobRunner::Dispatch() {
 
 // Any job that the store has as running was so when a server died.
 bool JobRunner::Recover() {
-  while (const auto found = store_.Oldest(v1::JOB_STATE_RUNNING)) {
+  const auto any = [](const auto&...) { return true; };
+  while (const auto found = store_.Oldest(v1::JOB_STATE_RUNNING, any)) {
     LogState(store_.Update(found->id(), [this](v1::Job& job) {
       job.set_state(v1::JOB_STATE_QUEUED);
       const uint32_t crashes = job.starts_without_progress();
@@ -123,30 +124,49 @@ bool JobRunner::Recover() {
   return true;
 }
 
-std::vector<std::string> JobRunner::Resting() {
+// The oldest queued job of a kind that there is room for.
+std::optional<v1::Job> JobRunner::ChooseNext() {
   const auto now = std::chrono::steady_clock::now();
   std::erase_if(resting_, [&](const auto& job) { return job.second <= now; });
-  std::vector<std::string> ids;
-  ids.reserve(resting_.size());
-  for (const auto& [id, until] : resting_) ids.push_back(id);
-  return ids;
+
+  std::unique_lock lock(mutex_);
+  const size_t spread = std::ranges::count_if(active_, [](const Active& job) {
+    return job.is_spread_sweep ||
+           job.run->progress().value_or(v1::Progress()).wait() == v1::WAIT_WORKERS;
+  });
+  const size_t local = active_.size() - std::min(spread, options_.running);
+  lock.unlock();
+  const bool has_workers = scheduler_.dispatcher() != nullptr;
+  const bool can_spread = has_workers && spread < options_.running;
+  const bool can_run_here = local < options_.running;
+  if (!can_spread && !can_run_here) return std::nullopt;
+
+  const auto suits = [&](const std::string& id, absl::FunctionRef<v1::Query()> query) {
+    if (resting_.contains(id)) return false;
+    if (!is_spread_sweep_.contains(id)) is_spread_sweep_[id] = has_workers && query().has_sweep();
+    return is_spread_sweep_[id] ? can_spread : can_run_here;
+  };
+  std::optional<v1::Job> next = store_.Oldest(v1::JOB_STATE_QUEUED, suits);
+  if (!next && local == 0 && spread == 0) is_spread_sweep_.clear();  // Of cancelled jobs.
+  return next;
 }
 
 bool JobRunner::StartNext() {
-  const auto next = store_.Oldest(v1::JOB_STATE_QUEUED, /*except=*/Resting());
+  const std::optional<v1::Job> next = ChooseNext();
   if (!next) return false;
+  const bool is_spread_sweep = is_spread_sweep_.extract(next->id()).mapped();
   const uint32_t crashes = next->starts_without_progress();
   const bool alone = crashes > 0 && crashes + 1 >= options_.crashes;
 
   std::unique_lock lock(mutex_);
-  if (closed_ || active_.size() >= options_.running ||
-      std::ranges::count(active_, next->id(), &Active::id) > 0 ||
+  if (closed_ || std::ranges::count(active_, next->id(), &Active::id) > 0 ||
       (!active_.empty() && (alone || active_.front().alone))) {
     return false;
   }
   // It is listed before it is marked as running, so that no cancellation can miss it.
-  Active& active = active_.emplace_back(
-      Active{next->id(), alone, std::make_unique<JobRun>(*next, store_, scheduler_, options_)});
+  Active& active =
+      active_.emplace_back(Active{next->id(), alone, is_spread_sweep,
+                                  std::make_unique<JobRun>(*next, store_, scheduler_, options_)});
   lock.unlock();
 
   absl::Cleanup abandon = [&] { MarkDone(active); };

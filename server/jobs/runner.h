@@ -23,6 +23,9 @@ namespace zermelo::server {
 // Each start is counted on disk before the work begins, and the count is cleared by progress or an
 // orderly stop, so what is left after a restart counts crashes. A job's last chance is taken with
 // no other job running, so that none is given up for another's fault.
+//
+// Jobs that are with a cluster's workers are counted apart from the rest, so that a lack of workers
+// holds up no job that needs none.
 class JobRunner {
  public:
   JobRunner(JobStore& store, Scheduler& scheduler, JobOptions options);
@@ -53,6 +56,7 @@ class JobRunner {
   struct Active {
     std::string id;
     bool alone = false;
+    bool is_spread_sweep = false;
     std::unique_ptr<JobRun> run;
     bool done = false;
     std::jthread thread;
@@ -60,7 +64,7 @@ class JobRunner {
 
   void Dispatch();
   bool Recover();
-  std::vector<std::string> Resting();
+  std::optional<v1::Job> ChooseNext();
   bool StartNext();
   void MarkDone(Active& active);
   void Reap();
@@ -69,8 +73,9 @@ class JobRunner {
   Scheduler& scheduler_;
   const JobOptions options_;
 
-  // Queued jobs that later ones may pass, and until when. Only the dispatcher uses it.
+  // Queued jobs that later ones may pass, and until when. Only the dispatcher uses these two.
   std::map<std::string, std::chrono::steady_clock::time_point> resting_;
+  std::map<std::string, bool> is_spread_sweep_;  // Saves reading queued jobs' queries again.
 
   std::mutex mutex_;
   std::condition_variable wake_;

@@ -3,6 +3,7 @@
 #include <SQLiteCpp/Transaction.h>
 #include <fmt/core.h>
 #include <google/protobuf/util/time_util.h>
+#include <sqlite3.h>
 
 #include <algorithm>
 #include <limits>
@@ -24,6 +25,7 @@ using google::protobuf::util::TimeUtil;
 constexpr uint32_t kDefaultPageSize = 100;
 constexpr uint32_t kMostPageSize = 1000;
 constexpr int kTidyStep = 16;  // Few enough rows for the journal's reserve.
+constexpr const char* kStoreMoved = "the job store was moved or removed while the server ran";
 constexpr const char* kSelectJob = "SELECT job FROM jobs WHERE number = ?";
 constexpr const char* kSelectQuery = "SELECT query FROM queries WHERE job = ?";
 constexpr const char* kDeleteSpentParts =
@@ -51,6 +53,9 @@ auto JobStore::Locked(Use use) {
   try {
     return use();
   } catch (const SQLite::Exception& error) {
+    // SQLite has many words for that, and the file may be put back.
+    if (database_->HasMoved()) throw Refusal(v1::ERROR_REASON_UNAVAILABLE, kStoreMoved);
+    if (IsDamage(error)) is_damaged_ = true;
     throw RefusalFor(error);
   }
 }
@@ -58,9 +63,7 @@ auto JobStore::Locked(Use use) {
 template <typename Message, typename... Values>
 Message JobStore::Read(const char* select, const Values&... values) {
   auto row = database_->Prepare(select, values...);
-  if (!row.executeStep()) {
-    throw Refusal(v1::ERROR_REASON_INTERNAL, "the job store is damaged: a record is missing");
-  }
+  if (!row.executeStep()) throw SQLite::Exception("a record is missing", SQLITE_CORRUPT);
   Message message;
   Unseal(row.getColumn(0), message);
   return message;
@@ -261,15 +264,24 @@ v1::ListJobsResponse JobStore::List(const v1::ListJobsRequest& request,
   });
 }
 
-std::optional<v1::Job> JobStore::Oldest(v1::JobState state, std::span<const std::string> except) {
-  return Locked([&] {
-    std::optional<v1::Job> job;
-    auto row = database_->Prepare(
-        "SELECT job FROM jobs WHERE state = ? AND NOT instr(?, id) ORDER BY number LIMIT 1",
-        static_cast<int>(state), absl::StrJoin(except, " "));
-    if (row.executeStep()) Unseal(row.getColumn(0), job.emplace());
-    return job;
+std::optional<v1::Job> JobStore::Oldest(v1::JobState state, Filter suits) {
+  return Locked([&]() -> std::optional<v1::Job> {
+    auto rows = database_->Prepare("SELECT number, id FROM jobs WHERE state = ? ORDER BY number",
+                                   static_cast<int>(state));
+    while (rows.executeStep()) {
+      const int64_t number = rows.getColumn(0).getInt64();
+      const auto read_query = [&] { return Read<v1::Query>(kSelectQuery, number); };
+      if (suits(rows.getColumn(1).getString(), read_query))
+        return Read<v1::Job>(kSelectJob, number);
+    }
+    return std::nullopt;
   });
+}
+
+std::optional<std::string> JobStore::Fault() const {
+  if (database_->HasMoved()) return kStoreMoved;
+  if (is_damaged_) return "the job store is damaged";
+  return std::nullopt;
 }
 
 size_t JobStore::Count(v1::JobState state) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -55,8 +56,13 @@ class JobStore {
   // The running jobs that are among `waiting` are kept or left out as if they were queued.
   v1::ListJobsResponse List(const v1::ListJobsRequest& request,
                             std::span<const std::string> waiting = {});
-  std::optional<v1::Job> Oldest(v1::JobState state, std::span<const std::string> except = {});
+  // `suits` is given each job's id and a way to read its query, and must not call the store.
+  using Filter = absl::FunctionRef<bool(const std::string&, absl::FunctionRef<v1::Query()>)>;
+  std::optional<v1::Job> Oldest(v1::JobState state, Filter suits);
   size_t Count(v1::JobState state);
+
+  // Why the store is of no use, if its file has gone or proved damaged. It never waits for a call.
+  std::optional<std::string> Fault() const;
 
   // Each change rings its job's bell.
   Bells& bells() { return bells_; }
@@ -72,6 +78,7 @@ class JobStore {
 
   std::mutex mutex_;
   std::unique_ptr<JobDatabase> database_;
+  std::atomic<bool> is_damaged_ = false;
   Bells bells_;
 };
 

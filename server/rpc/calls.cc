@@ -69,10 +69,10 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
     Shelf& shelf = scheduler.shelf();
     if (attempt.trial) return AnswerOnTrial(query, shelf, attempt.budget);
     const auto emit = [&](v1::Row row) {
-      outbox_.AddRow(std::move(row), attempt.stop);
+      outbox_.AddRow(std::move(row), attempt.place, attempt.stop);
       SendNext();
     };
-    const std::unique_ptr<Farm> farm = NewFarm(scheduler.dispatcher(), query);
+    const std::unique_ptr<Farm> farm = NewFarm(scheduler.dispatcher(), query, attempt.place);
     return wire::SplitResult(Execute(query, attempt.budget, shelf, emit, {}, farm.get()));
   }
 

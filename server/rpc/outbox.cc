@@ -21,10 +21,11 @@ void Outbox::SetProgress(v1::Progress progress) {
   if (!closed_) progress_ = std::move(event);
 }
 
-void Outbox::AddRow(v1::Row row, const std::stop_token& stop) {
+void Outbox::AddRow(v1::Row row, Place& place, const std::stop_token& stop) {
   const size_t bytes = row.ByteSizeLong() + 4;  // With its tag and length.
   std::unique_lock lock(mutex_);
-  if (!room_.wait(lock, stop, [this] { return closed_ || sealed_.empty(); })) {
+  if (!place.Await(v1::WAIT_READER, room_, lock, stop,
+                   [this] { return closed_ || sealed_.empty(); })) {
     throw Error(Reason::kCancelled, "cancelled");
   }
   if (closed_) return;

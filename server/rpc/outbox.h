@@ -8,6 +8,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "server/scheduling/place.h"
 #include "zermelo/v1/event.pb.h"
 
 namespace zermelo::server {
@@ -19,9 +20,9 @@ class Outbox {
   // Replaces the report that is waiting, if there is one.
   void SetProgress(v1::Progress progress);
 
-  // Waits while the box is full. Throws Error if `stop` is requested first. Rows that pile up share
-  // an event.
-  void AddRow(v1::Row row, const std::stop_token& stop);
+  // Waits while the box is full, without its place if that is long. Throws Error if `stop` is
+  // requested first. Rows that pile up share an event.
+  void AddRow(v1::Row row, Place& place, const std::stop_token& stop);
 
   // Adds a stream's last events, whatever their size. Progress and rows are ignored from now on.
   void Close(std::vector<v1::Event> last);

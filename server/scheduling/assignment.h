@@ -8,6 +8,7 @@
 
 #include "core/base/budget.h"
 #include "proto/wire/failure.h"
+#include "server/scheduling/place.h"
 #include "zermelo/v1/event.pb.h"
 #include "zermelo/v1/query.pb.h"
 
@@ -16,7 +17,9 @@ namespace zermelo::server {
 // One go at a piece of work.
 struct Attempt {
   Budget& budget;
-  std::stop_token stop;  // Work that blocks must wake when this is stopped.
+  // Work that blocks must wake when `stop` is stopped, and give its place up meanwhile.
+  std::stop_token stop;
+  Place& place;
   // A brief go out of turn. If it runs out of time the work is done again, so it must not block,
   // and must have no effect but its answer.
   bool trial = false;

@@ -22,6 +22,48 @@ constexpr std::chrono::milliseconds kSmall{50};
 
 }  // namespace
 
+class Scheduler::EntryPlace final : public Place {
+ public:
+  EntryPlace(Scheduler& scheduler, Entry& entry) : scheduler_(scheduler), entry_(entry) {}
+
+  bool GiveUp(v1::Wait why) override {
+    std::unique_lock lock(scheduler_.mutex_);
+    if (entry_.stage != Stage::kRunning) return false;
+    entry_.stage = Stage::kPaused;
+    entry_.paused = Clock::now();
+    entry_.task->SetWait(why);
+    scheduler_.FreePlace();
+    scheduler_.CallWorker();
+    const std::shared_ptr<Task> excess = scheduler_.PausedInExcess(entry_);
+    lock.unlock();
+    if (excess) {
+      excess->Abort({v1::ERROR_REASON_QUEUE_FULL,
+                     "too many calls are waiting for their readers or for workers, so this one was "
+                     "ended; try again later"});
+    }
+    return true;
+  }
+
+  void TakeBack() override {
+    std::unique_lock lock(scheduler_.mutex_);
+    if (entry_.stage != Stage::kPaused) return;
+    entry_.stage = Stage::kReturning;
+    entry_.task->SetWait(v1::WAIT_PLACE);
+    ++scheduler_.returning_;
+    const bool has_place = scheduler_.place_freed_.wait(lock, entry_.task->stopped(), [this] {
+      return scheduler_.running_ < scheduler_.limits_.running;
+    });
+    --scheduler_.returning_;
+    scheduler_.running_ += has_place ? 1 : 0;
+    entry_.stage = has_place ? Stage::kRunning : Stage::kPaused;
+    entry_.task->SetWait(v1::WAIT_UNSPECIFIED);
+  }
+
+ private:
+  Scheduler& scheduler_;
+  Entry& entry_;
+};
+
 Scheduler::Scheduler(const Limits& limits, Dispatcher* dispatcher)
     : limits_(limits), dispatcher_(dispatcher), memory_(limits.memory_bytes) {
   UseGenerousStacks();
@@ -69,7 +111,8 @@ void Scheduler::Stop() {
 Scheduler::Load Scheduler::load() {
   const std::scoped_lock lock(mutex_);
   DropAbandoned();
-  return {running_, entries_.size() - running_, memory_.used(), shared_};
+  const size_t paused = std::ranges::count(entries_, Stage::kPaused, &Entry::stage);
+  return {running_, entries_.size() - running_ - paused, paused, memory_.used(), shared_};
 }
 
 std::optional<wire::Failure> Scheduler::Admit(Assignment& assignment,
@@ -82,7 +125,7 @@ std::optional<wire::Failure> Scheduler::Admit(Assignment& assignment,
       ++shared_;
       return std::nullopt;
     }
-    places += entry.task->ended() ? 0 : 1;
+    places += entry.task->ended() || entry.stage == Stage::kPaused ? 0 : 1;
   }
   if (!assignment.admitted && places >= limits_.running + limits_.queued) {
     return wire::Failure{v1::ERROR_REASON_QUEUE_FULL,
@@ -98,6 +141,7 @@ std::optional<wire::Failure> Scheduler::Admit(Assignment& assignment,
   entries_.push_back({.task = std::move(task),
                       .key = std::move(assignment.key),
                       .background = assignment.background,
+                      .admitted = assignment.admitted,
                       .stage = assignment.admitted ? Stage::kWaiting : Stage::kUntried});
   if (std::exchange(supervisor_idle_, false)) supervisor_needed_.notify_one();
   return std::nullopt;
@@ -110,13 +154,31 @@ void Scheduler::DropAbandoned() {
   });
 }
 
+void Scheduler::FreePlace() {
+  --running_;
+  if (returning_ > 0) place_freed_.notify_all();
+}
+
+// Each paused call holds a thread and buffers, so past the limit one must go: that whose reader has
+// been away longest, or else the latest. Jobs have a limit of their own.
+std::shared_ptr<Task> Scheduler::PausedInExcess(const Entry& latest) const {
+  size_t calls = 0;
+  const Entry* chosen = &latest;
+  for (const Entry& entry : entries_) {
+    if (entry.stage != Stage::kPaused || entry.admitted || entry.task->ended()) continue;
+    ++calls;
+    if (entry.task->wait() == v1::WAIT_READER && entry.paused < chosen->paused) chosen = &entry;
+  }
+  return calls > limits_.paused && !chosen->admitted ? chosen->task : nullptr;
+}
+
 // The oldest that waits, if it can run. Or else the newest, for a trial: a burst of long questions
 // must not stand before a small one.
 Scheduler::Entries::iterator Scheduler::Next() {
   auto next = entries_.end();
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
-    if (entry->stage == Stage::kRunning || entry->stage == Stage::kOnTrial) continue;
-    if (running_ < limits_.running) return entry;
+    if (entry->stage != Stage::kUntried && entry->stage != Stage::kWaiting) continue;
+    if (HasFreePlace()) return entry;
     if (entry->stage == Stage::kUntried && on_trial_ < limits_.trials) next = entry;
   }
   return next;
@@ -172,9 +234,8 @@ void Scheduler::Work() {
 // False if the thread was demoted, and must retire: only a privileged one gets its priority back.
 bool Scheduler::DoNext(std::unique_lock<std::mutex>& lock) {
   const auto entry = Next();
-  const bool trial = running_ >= limits_.running;
-  size_t& busy = trial ? on_trial_ : running_;
-  ++busy;
+  const bool trial = !HasFreePlace();
+  ++(trial ? on_trial_ : running_);
   entry->stage = trial ? Stage::kOnTrial : Stage::kRunning;
   entry->thread = gettid();
   entry->start = Clock::now();
@@ -182,11 +243,13 @@ bool Scheduler::DoNext(std::unique_lock<std::mutex>& lock) {
   CallWorker();
   lock.unlock();
 
-  trial ? entry->task->Try(kSmall) : entry->task->Run();
+  EntryPlace place(*this, *entry);
+  trial ? entry->task->Try(place, kSmall) : entry->task->Run(place);
   if (Clock::now() - entry->start > kSmall) malloc_trim(0);
 
   lock.lock();
-  --busy;
+  if (trial) --on_trial_;
+  if (entry->stage == Stage::kRunning) FreePlace();
   const bool demoted = entry->demoted;
   entry->stage = Stage::kWaiting;
   if (entry->task->ended()) entries_.erase(entry);

@@ -26,12 +26,13 @@ class Dispatcher;
 //
 // Nobody can tell beforehand that a question is small, so two things keep small ones fast. Work
 // that proves long sinks to a low priority. And a task that has to wait is given a brief trial at
-// once.
+// once. Work that waits for something else gives its place up, and keeps only its thread.
 class Scheduler {
  public:
   struct Load {
     size_t running = 0;
     size_t queued = 0;
+    size_t paused = 0;
     size_t memory_bytes = 0;
     uint64_t shared = 0;  // Assignments so far that joined another's work.
   };
@@ -60,16 +61,21 @@ class Scheduler {
   Dispatcher* dispatcher() const { return dispatcher_; }
 
  private:
-  enum class Stage { kUntried, kOnTrial, kWaiting, kRunning };
+  class EntryPlace;
+
+  // In the last two, work that has begun has given its place up, or wants one again.
+  enum class Stage { kUntried, kOnTrial, kWaiting, kRunning, kPaused, kReturning };
 
   struct Entry {
     std::shared_ptr<Task> task;
     std::string key;
     bool background = false;
+    bool admitted = false;
     Stage stage = Stage::kUntried;
     // Once it is running:
     pid_t thread = 0;
     Ticket::Clock::time_point start;
+    Ticket::Clock::time_point paused;
     bool demoted = false;
   };
 
@@ -78,6 +84,9 @@ class Scheduler {
   // All of these but the last two need the lock.
   std::optional<wire::Failure> Admit(Assignment& assignment, const std::shared_ptr<Ticket>& ticket);
   void DropAbandoned();
+  bool HasFreePlace() const { return running_ + returning_ < limits_.running; }
+  void FreePlace();
+  std::shared_ptr<Task> PausedInExcess(const Entry& latest) const;
   Entries::iterator Next();
   std::condition_variable* WhomToWake();
   void CallWorker();
@@ -97,8 +106,10 @@ class Scheduler {
   std::condition_variable work_arrived_;
   std::condition_variable supervisor_needed_;
   std::condition_variable workers_gone_;
+  std::condition_variable_any place_freed_;
   Entries entries_;  // In order of arrival.
   size_t running_ = 0;
+  size_t returning_ = 0;
   size_t on_trial_ = 0;
   size_t workers_ = 0;
   size_t idle_workers_ = 0;

@@ -15,7 +15,6 @@ Task::Task(std::function<std::any(const Attempt&)> work, Allowance allowance)
     : work_(std::move(work)), allowance_(std::move(allowance)) {
   allowance_.cancel = stop_.get_token();
   allowance_.progress = &progress_;
-  progress_.SetPhase(kQueuedPhase);
 }
 
 bool Task::Join(const std::shared_ptr<Ticket>& ticket) {
@@ -29,19 +28,19 @@ bool Task::Join(const std::shared_ptr<Ticket>& ticket) {
   return true;
 }
 
-void Task::Run() {
+void Task::Run(Place& place) {
   if (ended()) return;
-  progress_.SetPhase("starting");
-  End(Work(allowance_, false));
+  wait_ = v1::WAIT_UNSPECIFIED;
+  End(Work(allowance_, place, false));
 }
 
-void Task::Try(std::chrono::nanoseconds time) {
+void Task::Try(Place& place, std::chrono::nanoseconds time) {
   if (ended()) return;
   Allowance brief = allowance_;
   brief.time = time;
   brief.threads = 1;
   brief.progress = nullptr;  // To its callers it is still queued.
-  Ending ending = Work(brief, true);
+  Ending ending = Work(brief, place, true);
   // There may be more memory by the time that its turn comes.
   const bool ran_out = ending.failure && (ending.failure->reason == v1::ERROR_REASON_OUT_OF_TIME ||
                                           ending.failure->reason == v1::ERROR_REASON_OUT_OF_MEMORY);
@@ -52,7 +51,7 @@ void Task::Tick(Ticket::Clock::time_point now) {
   std::unique_lock lock(mutex_);
   const auto tickets = tickets_;
   lock.unlock();
-  for (const auto& ticket : tickets) ticket->Tick(now, progress_);
+  for (const auto& ticket : tickets) ticket->Tick(now, progress_, wait_);
 }
 
 void Task::Abort(const wire::Failure& why) {
@@ -60,10 +59,10 @@ void Task::Abort(const wire::Failure& why) {
   stop_.request_stop();
 }
 
-Ending Task::Work(const Allowance& allowance, bool trial) {
+Ending Task::Work(const Allowance& allowance, Place& place, bool trial) {
   try {
     Budget budget(allowance);
-    return {.answer = work_({budget, stop_.get_token(), trial})};
+    return {.answer = work_({budget, stop_.get_token(), place, trial})};
   } catch (...) {
     return {FailureOfCurrentException()};
   }

@@ -23,8 +23,12 @@ class Task : public std::enable_shared_from_this<Task> {
 
   // These do the work on this thread, unless the task has ended. Try gives up after `time`, and
   // then the task is still to be run.
-  void Run();
-  void Try(std::chrono::nanoseconds time);
+  void Run(Place& place);
+  void Try(Place& place, std::chrono::nanoseconds time);
+
+  // At first it waits for a place.
+  v1::Wait wait() const { return wait_; }
+  void SetWait(v1::Wait wait) { wait_ = wait; }
 
   void Tick(Ticket::Clock::time_point now);
 
@@ -32,15 +36,17 @@ class Task : public std::enable_shared_from_this<Task> {
   void Abort(const wire::Failure& why);
 
   bool ended() const { return ended_; }
+  std::stop_token stopped() const { return stop_.get_token(); }
 
  private:
-  Ending Work(const Allowance& allowance, bool trial);
+  Ending Work(const Allowance& allowance, Place& place, bool trial);
   void End(Ending ending);
   void DropEndedTickets();
 
   std::function<std::any(const Attempt&)> work_;
   Allowance allowance_;
   Progress progress_;
+  std::atomic<v1::Wait> wait_ = v1::WAIT_PLACE;
   std::stop_source stop_;
 
   std::mutex mutex_;

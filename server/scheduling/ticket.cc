@@ -18,6 +18,14 @@ double Seconds(Ticket::Clock::duration duration) {
 
 }  // namespace
 
+// A question that is with the workers has more exact words of its own.
+void ShowWait(v1::Wait wait, v1::Progress& report) {
+  report.set_wait(wait);
+  if (wait == v1::WAIT_PLACE) report.set_phase("queued");
+  if (wait == v1::WAIT_READER) report.set_phase("waiting for the reader");
+  if (wait == v1::WAIT_DISK) report.set_phase("waiting for the disk");
+}
+
 Ticket::Ticket(Assignment& assignment)
     : waits_free_(assignment.admitted),
       on_progress_(std::move(assignment.on_progress)),
@@ -38,9 +46,9 @@ void Ticket::End(Ending ending) {
   std::exchange(on_end_, nullptr)(std::move(ending));
 }
 
-void Ticket::Tick(Clock::time_point now, const Progress& progress) {
+void Ticket::Tick(Clock::time_point now, const Progress& progress, v1::Wait wait) {
   if (ended()) return;
-  waits_free_ = waits_free_ && progress.Read().phase == kQueuedPhase;
+  waits_free_ = waits_free_ && wait == v1::WAIT_PLACE;
   if (waits_free_) timed_from_ = now;
   if (time_limit_ && now - timed_from_ >= *time_limit_) {
     Abort({v1::ERROR_REASON_OUT_OF_TIME,
@@ -49,11 +57,12 @@ void Ticket::Tick(Clock::time_point now, const Progress& progress) {
     return;
   }
   const std::scoped_lock lock(mutex_);
-  if (on_progress_ && now >= next_report_) Report(now, progress);
+  if (on_progress_ && now >= next_report_) Report(now, progress, wait);
 }
 
-void Ticket::Report(Clock::time_point now, const Progress& progress) {
+void Ticket::Report(Clock::time_point now, const Progress& progress, v1::Wait wait) {
   v1::Progress report = ToProto(progress.Read());
+  ShowWait(wait, report);
   // Engines count in batches, so the rate since the last report alone would jump about.
   const double latest =
       static_cast<double>(report.positions() - reported_positions_) / Seconds(now - reported_);

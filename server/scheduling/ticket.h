@@ -11,7 +11,8 @@
 
 namespace zermelo::server {
 
-inline constexpr const char* kQueuedPhase = "queued";
+// Says in a report what the work waits for, both in the field and in words.
+void ShowWait(v1::Wait wait, v1::Progress& report);
 
 // One caller's wait for an answer, with its own time limit and progress reports. It can end before
 // the work has stopped, so that no caller waits for a step that cannot be interrupted. Thread-safe.
@@ -36,12 +37,12 @@ class Ticket {
   void End(Ending ending);
 
   // Reports `progress` if that is due, and aborts if the time is up.
-  void Tick(Clock::time_point now, const Progress& progress);
+  void Tick(Clock::time_point now, const Progress& progress, v1::Wait wait);
 
   bool ended() const { return ended_; }
 
  private:
-  void Report(Clock::time_point now, const Progress& progress);
+  void Report(Clock::time_point now, const Progress& progress, v1::Wait wait);
 
   const Clock::time_point admitted_ = Clock::now();
   std::optional<std::chrono::nanoseconds> time_limit_;

@@ -21,7 +21,8 @@ grpc::Status KeepOut(const char* why) {
 }  // namespace
 
 Gate::Gate(const SecurityOptions& options) : needs_certificate_(!options.tls_client_ca.empty()) {
-  if (!options.token_file.empty()) token_ = DigestOf(wire::ReadToken(options.token_file));
+  if (!options.token_file.empty())
+    token_ = DigestOf(wire::ReadToken("--token-file", options.token_file));
 }
 
 grpc::Status Gate::Check(const grpc::ServerContextBase& call) const {

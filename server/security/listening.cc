@@ -9,6 +9,7 @@
 
 #include "proto/wire/secrets.h"
 #include "server/address.h"
+#include "server/cluster/urls.h"
 
 namespace zermelo::server {
 namespace {
@@ -28,14 +29,31 @@ auto Parse(const std::string& pem, const std::string& path, const char* wanted,
 }  // namespace
 
 void CheckExposure(const std::string& address, const SecurityOptions& options) {
-  if (!options.token_file.empty() || !options.tls_client_ca.empty() ||
-      options.allow_unauthenticated || IsLoopback(address)) {
-    return;
+  if (IsLoopback(address)) return;
+  const bool has_token = !options.token_file.empty();
+  if (!has_token && options.tls_client_ca.empty() && !options.allow_unauthenticated) {
+    throw std::runtime_error(
+        fmt::format("{} is beyond loopback, and anyone who reached it could use the server: give "
+                    "--token-file or --tls-client-ca, or else --allow-unauthenticated",
+                    address));
   }
+  if (has_token && options.tls_cert.empty() && !options.allow_cleartext) {
+    throw std::runtime_error(
+        fmt::format("{} is beyond loopback, and the token would cross the network in the clear: "
+                    "give --tls-cert and --tls-key, or else --allow-cleartext",
+                    address));
+  }
+}
+
+void CheckBrokerExposure(const ClusterOptions& cluster, const SecurityOptions& options) {
+  if (cluster.urls.empty() || options.allow_cleartext) return;
+  const BrokerUrls urls(cluster.urls);
+  const bool has_secret =
+      !(urls.password + urls.token + cluster.password_file + cluster.token_file).empty();
+  if (!has_secret || UsesTls(cluster, urls) || urls.are_local) return;
   throw std::runtime_error(
-      fmt::format("{} is beyond loopback, and anyone who reached it could use the server: give "
-                  "--token-file or --tls-client-ca, or else --allow-unauthenticated",
-                  address));
+      "the broker is beyond loopback, and its password or token would cross the network in the "
+      "clear: write tls:// in --nats, or else give --allow-cleartext");
 }
 
 void CheckMetricsExposure(const std::string& address, const SecurityOptions& options) {
@@ -53,8 +71,8 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const SecurityOptions& o
   if (options.tls_cert.empty() || options.tls_key.empty()) {
     throw std::runtime_error("TLS needs both --tls-cert and --tls-key");
   }
-  const std::string chain = wire::ReadPem(options.tls_cert);
-  const std::string key = wire::ReadPem(options.tls_key);
+  const std::string chain = wire::ReadPem("--tls-cert", options.tls_cert);
+  const std::string key = wire::ReadPem("--tls-key", options.tls_key);
   // gRPC would say only that it cannot listen.
   if (X509_check_private_key(
           Parse(chain, options.tls_cert, "certificate", PEM_read_bio_X509, X509_free).get(),
@@ -66,7 +84,7 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const SecurityOptions& o
   grpc::SslServerCredentialsOptions tls;
   tls.pem_key_cert_pairs.push_back({key, chain});
   if (!options.tls_client_ca.empty()) {
-    tls.pem_root_certs = wire::ReadPem(options.tls_client_ca);
+    tls.pem_root_certs = wire::ReadPem("--tls-client-ca", options.tls_client_ca);
     Parse(tls.pem_root_certs, options.tls_client_ca, "certificate", PEM_read_bio_X509, X509_free);
     // The Gate requires it, so that health can be checked without one.
     tls.client_certificate_request = GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY;

@@ -11,6 +11,7 @@ struct SecurityOptions {
   std::string tls_client_ca;
   std::string token_file;
   bool allow_unauthenticated = false;  // Beyond loopback.
+  bool allow_cleartext = false;        // A secret may cross the network without TLS.
 };
 
 }  // namespace zermelo::server

@@ -1,5 +1,6 @@
 #include "server/telemetry/metrics.h"
 
+#include <fmt/core.h>
 #include <prometheus/counter.h>
 #include <prometheus/exposer.h>
 #include <prometheus/histogram.h>
@@ -76,6 +77,8 @@ class Readings final : public prometheus::Collectable {
     std::vector<MetricFamily> families = {
         Gauge("zermelo_questions_running", "Questions being worked on.", load.running),
         Gauge("zermelo_questions_queued", "Questions waiting for their turn.", load.queued),
+        Gauge("zermelo_questions_paused", "Questions waiting for a reader, workers or the disk.",
+              load.paused),
         Counter("zermelo_questions_shared_total", "Questions that joined an identical one.",
                 load.shared),
         Gauge("zermelo_memory_used_bytes", "Charged to the memory budget.", load.memory_bytes),
@@ -130,10 +133,19 @@ struct Metrics::Parts {
 
 Metrics::Metrics(const std::string& address, Scheduler& scheduler, JobStore* store)
     : parts_(std::make_unique<Parts>()) {
-  if (address.starts_with("unix:")) throw std::runtime_error("--metrics-listen takes HOST:PORT");
   CheckAddressIsFree(address);
   parts_->readings = std::make_shared<Readings>(scheduler, store);
-  prometheus::Exposer& exposer = parts_->exposer.emplace(address);
+  try {
+    parts_->exposer.emplace(address);
+  } catch (const std::runtime_error& error) {
+    // The address is free, so for one of IPv6 that is the only cause left.
+    throw std::runtime_error(
+        fmt::format("cannot serve metrics on {}: {}", address,
+                    address.starts_with('[')
+                        ? "this system's civetweb was built without IPv6; give an IPv4 address"
+                        : error.what()));
+  }
+  prometheus::Exposer& exposer = *parts_->exposer;
   exposer.RegisterCollectable(parts_->registry);
   exposer.RegisterCollectable(parts_->readings);
   parts_->address = WithPort(address, exposer.GetListeningPorts().at(0));

@@ -75,6 +75,70 @@ TEST_F(Access, AToken) {
   EXPECT_THAT(ended.err, HasSubstr("has ended the connection"));
 }
 
+TEST_F(Access, HealthIsNotServingWhileTheServerIsLockedOut) {
+  StartBroker("authorization {token: sesame, timeout: 30}");
+  login = {"--nats-token-file", Write("token", "sesame\n")};
+  StartServer();
+  EXPECT_EQ(Ask({"health"}).status, 0);
+  StartBroker("authorization {token: other, timeout: 30}");
+  AwaitHealth(4);
+  EXPECT_EQ(Ask(kSmall + Words{"--timeout", "1m"}).status, 4);
+  const std::string id = Submit(kSmall);
+  StartBroker("authorization {token: sesame, timeout: 30}");
+  AwaitHealth(0);
+  StartWorker();
+  ExpectLocalAnswer(id, kSmall);
+}
+
+TEST_F(Access, HealthIsNotServingIfTheBrokerThatComesIsOfNoUse) {
+  url = "nats://ali:sesame@" + broker_address;
+  StartServer();
+  EXPECT_EQ(Ask({"health"}).status, 0);
+  StartBroker("authorization {user: ali, password: other, timeout: 30}");
+  AwaitLine(*server, R"("status":"NOT_SERVING")");
+  StartBroker(R"(authorization {timeout: 30, users: [
+      {user: ali, password: sesame, permissions: {publish: "$JS.API.INFO"}}]})");
+  EXPECT_THAT(AwaitLine(*server, R"("status":"NOT_SERVING","message":"cannot read)"),
+              HasSubstr("Permissions Violation"));
+  EXPECT_EQ(Ask({"health"}).status, 4);
+}
+
+TEST_F(Access, AQueueThatExistsIsUsedByOneWhoMayNotMakeIt) {
+  StartBroker(R"(authorization {timeout: 30, users: [{user: root, password: sesame},
+      {user: ali, password: sesame,
+       permissions: {publish: {deny: ["$JS.API.STREAM.CREATE.>", "$JS.API.STREAM.UPDATE.>"]}}}]})");
+  url = "nats://root:sesame@" + broker_address;
+  ExpectToWork();
+  url = "nats://ali:sesame@" + broker_address;
+  ExpectToWork();
+}
+
+TEST_F(Access, AnAccountMayLimitThePiecesThatAreOut) {
+  StartBroker(
+      R"(accounts {A {jetstream {max_ack_pending: 3}, users: [{user: ali, password: sesame}]}}
+                 authorization {timeout: 30})");
+  url = "nats://ali:sesame@" + broker_address;
+  ExpectToWork();
+}
+
+TEST_F(Access, OnlyTheGivenAuthoritiesAreTrusted) {
+  MakeCertificate("broker", "IP:127.0.0.1");
+  MakeCertificate("client", "DNS:client.invalid");
+  StartBroker(TlsOf("broker"));
+  const Words worker = {"--worker",       "--nats",        url, "--nats-tls-cert", In("client.pem"),
+                        "--nats-tls-key", In("client.key")};
+  create_directories(folder / "system");
+  copy(folder / "broker.pem", folder / "system");
+  ASSERT_EQ(Process("/usr/bin/openssl", {"rehash", In("system")}).Finish().status, 0);
+  for (const std::string& system :
+       {"SSL_CERT_FILE=" + In("broker.pem"), "SSL_CERT_DIR=" + In("system")}) {
+    EXPECT_THAT(Process(kServer, worker, {system}).ReadErr(), HasSubstr("working for"));
+    EXPECT_THAT(
+        Process(kServer, worker + Words{"--nats-tls-ca", In("client.pem")}, {system}).ReadErr(),
+        AllOf(HasSubstr("cannot connect"), HasSubstr("certificate")));
+  }
+}
+
 TEST_F(Access, ACredentialsFile) {
   const NKey owner(NKey::kOperator, 'o');
   const NKey system(NKey::kAccount, 's');
@@ -124,6 +188,13 @@ TEST_F(Access, MistakesAreRefusedAtTheStart) {
                  Words{"--config", Write("plain.conf", "listen: \"" + broker_address + '"')});
   AwaitLine(*broker, "Server is ready");
   ExpectRefusal({"--nats", url}, 1, "has no JetStream");
+
+  // The line that the message and the manual say to add to Debian's configuration.
+  const std::string mended = "listen: \"" + broker_address + "\"\njetstream {}\n";
+  broker.emplace(ZERMELO_NATS_SERVER, Words{"--config", Write("plain.conf", mended)},
+                 Words{"TMPDIR=" + In("")});
+  AwaitLine(*broker, "Server is ready");
+  ExpectToWork();
 }
 
 }  // namespace

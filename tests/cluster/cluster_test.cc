@@ -193,6 +193,36 @@ TEST_F(Cluster, ProgressSaysWhatIsMissingUntilItComes) {
   ExpectLocalAnswer(id, kSmall);
 }
 
+TEST_F(Cluster, ABrokerThatAcceptsAndIsSilentIsWaitedFor) {
+  StartBroker();
+  broker->Signal(SIGSTOP);
+  StartServer();
+  StartWorker();
+  const std::string id = Submit(kSmall);
+  AwaitJob(id, "waiting: no broker");
+  EXPECT_EQ(Ask({"health"}).status, 0);
+  broker->Signal(SIGCONT);
+  ExpectLocalAnswer(id, kSmall);
+}
+
+TEST_F(Cluster, SweepsThatWaitForWorkersHoldUpNothingElse) {
+  StartBroker();
+  StartServer({"--max-running", "1", "--max-trials", "0", "--max-running-jobs", "1"});
+  const std::string first = Submit(kSmall);
+  const std::string second = Submit(kSmall);
+  Process call(kClient, kSmall + Words{"--server", address, "--timeout", "2m"});
+  Await([&] { return Reading("zermelo_questions_paused") == 2; });
+  EXPECT_EQ(Ask({"solve", "hundred", "--timeout", "1m"}).status, 0);
+  AwaitJob(Submit({"solve", "hundred"}), "succeeded");
+  Await([&] {
+    return Ask({"jobs", "show", first, "--json"}).out.find("WAIT_WORKERS") != std::string::npos;
+  });
+  EXPECT_THAT(Show(second), HasSubstr("queued"));
+  StartWorker();
+  EXPECT_EQ(call.Finish().status, 0);
+  ExpectLocalAnswer(second, kSmall);
+}
+
 TEST_F(Cluster, AWorkerMayStartFirst) {
   AwaitLine(StartWorker(), "cannot reach the broker");
   StartBroker();

@@ -5,7 +5,6 @@
 
 #include <fstream>
 #include <stdexcept>
-#include <thread>
 
 namespace zermelo::e2e {
 namespace {
@@ -33,10 +32,6 @@ Words operator+(Words words, const Words& more) {
 }
 
 std::string Steady(const std::string& json) { return json.substr(0, json.rfind("\"seconds\"")); }
-
-void Await(const std::function<bool()>& condition) {
-  while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-}
 
 std::string AwaitLine(const Process& process, const std::string& text) {
   std::string passed;

@@ -3,12 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
-#include <functional>
 #include <list>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "tests/e2e/await.h"
 #include "tests/e2e/process.h"
 
 namespace zermelo::e2e {
@@ -19,8 +19,6 @@ Words operator+(Words words, const Words& more);
 
 // Without the costs, which vary.
 std::string Steady(const std::string& json);
-
-void Await(const std::function<bool()>& condition);
 
 // Reads standard error up to the first line that holds `text`, and gives that line.
 std::string AwaitLine(const Process& process, const std::string& text);
@@ -48,6 +46,11 @@ class Cluster : public testing::Test {
   void AwaitJob(const std::string& id, const std::string& text) const;
   // Compares a job's answer with a private server's.
   void ExpectLocalAnswer(const std::string& id, const Words& query) const;
+
+  // Until `zermelo health` has this exit status.
+  void AwaitHealth(int status) const {
+    Await([&] { return Ask({"health"}).status == status; });
+  }
 
   // Of the server's metrics.
   int Reading(const std::string& name) const;

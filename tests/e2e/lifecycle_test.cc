@@ -119,7 +119,17 @@ TEST(SharedServer, ALocalOneIsReachedWithoutTheProxy) {
   const Server not_a_proxy;
   const std::vector<std::string> environment = {"grpc_proxy=http://" + not_a_proxy.address,
                                                 "no_grpc_proxy=example.invalid"};
-  EXPECT_EQ(RunClient({"health", "--server", server.address}, environment).status, 0);
+  const std::string port = server.address.substr(server.address.rfind(':'));
+  for (const char* host :
+       {"127.0.0.1", "localhost", "0.0.0.0", "dns:///localhost", "ipv4:127.0.0.1"}) {
+    EXPECT_EQ(RunClient({"health", "--server", host + port}, environment).status, 0) << host;
+  }
+}
+
+TEST(Client, HealthNeedsAServerToCheck) {
+  const Finished run = RunClient({"health"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("--server"));
 }
 
 }  // namespace

@@ -10,9 +10,10 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
-#include <thread>
+#include <sstream>
 
 #include "absl/strings/str_split.h"
+#include "tests/e2e/await.h"
 #include "tests/e2e/process.h"
 
 namespace zermelo::e2e {
@@ -66,9 +67,13 @@ class Operations : public testing::Test {
   }
 
   void AwaitJob(const std::string& id, const std::string& text) const {
-    while (Ask({"jobs", "show", id}).out.find(text) == std::string::npos) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
+    Await([&] { return Ask({"jobs", "show", id}).out.find(text) != std::string::npos; });
+  }
+
+  // Stops the server, and gives what has not been read of its log.
+  std::string FinishLog() {
+    server->Signal(SIGINT);
+    return server->Finish().err;
   }
 
   static void ExpectRefusal(const Words& flags, int status, const std::string& why) {
@@ -269,8 +274,7 @@ TEST_F(Operations, TlsClientCertificatesAndATokenAreAllEnforced) {
         Words{"--tls-ca", In("stranger.pem")} + as("friend") + token}) {
     EXPECT_EQ(Ask(solve + lacking).status, 4) << testing::PrintToString(lacking);
   }
-  server->Signal(SIGINT);
-  const std::string log = server->Finish().err;
+  const std::string log = FinishLog();
   EXPECT_THAT(log, HasSubstr("UNAUTHENTICATED"));
   EXPECT_THAT(log, Not(HasSubstr("open-")));
 }
@@ -292,6 +296,150 @@ TEST_F(Operations, BadFlagsAndFilesAreNamed) {
   ExpectRefusal(local + Words{"--job-retention", "1week"}, 2, "--job-retention");
   // This address is reserved for documentation, so no machine could listen on it.
   ExpectRefusal({"--listen", "192.0.2.1:0"}, 1, "--allow-unauthenticated");
+}
+
+TEST_F(Operations, ABadVariableIsRefusedAndAFalseOneIsOff) {
+  for (const std::string variable :
+       {"ZERMELOD_JOB_RETENTION=1y", "ZERMELOD_JOB_RETENTION=30", "ZERMELOD_THREADS=0",
+        "ZERMELOD_MEMORY=lots", "ZERMELOD_LOG_LEVEL=loud", "ZERMELOD_WORKER=maybe",
+        "ZERMELOD_DATADIR=jobs"}) {
+    const Finished run = Process(kServer, {"--listen", address}, {variable}).Finish();
+    EXPECT_EQ(run.status, 2) << variable;
+    EXPECT_THAT(run.err, HasSubstr(variable.substr(0, variable.find('='))));
+  }
+  for (const char* off : {"ZERMELOD_WORKER=false", "ZERMELOD_WORKER=0"}) {
+    Start({}, {off, "ZERMELOD_SERVICE_HOST=127.0.0.1", "ZERMELOD_PORT=tcp://127.0.0.1:1"});
+    EXPECT_EQ(Ask({"health"}).status, 0);
+  }
+}
+
+TEST_F(Operations, NoMistakePrintsASecret) {
+  const std::string url = "nats://bob:s3same@127.0.0.1:4222";
+  const auto expect_discreet = [](const Finished& run) {
+    EXPECT_GT(run.status, 0) << run.err;
+    EXPECT_THAT(run.err, testing::AllOf(Not(""), Not(HasSubstr("s3same"))));
+  };
+  for (const Words& flags :
+       {Words{"--nat", url}, Words{"--nat=" + url}, Words{"--nats " + url}, Words{url},
+        Words{"--token", "s3same"}, Words{"-ts3same"}, Words{"--token-file", "s3same"},
+        Words{"--data-dir", "--token", "s3same"}, Words{"--worker=s3same"},
+        Words{"--version=s3same", "--x"}, Words{"--threads", "s3same"}, Words{"--memory", "s3same"},
+        Words{"--metrics-listen", url}, Words{"--health-listen", url},
+        Words{"--log-level", "s3same"}}) {
+    expect_discreet(Process(kServer, Words{"--listen", address} + flags).Finish());
+  }
+  expect_discreet(Process(kServer, {"--listen", address}, {"ZERMELOD_TOKEN=s3same"}).Finish());
+  Start();
+  expect_discreet(Ask({"games", "--token", "s3same"}));
+  expect_discreet(Ask({"games", "--token-file", "s3same"}));
+  expect_discreet(RunClient({"games", "--server", "bob:s3same@" + address}));
+}
+
+TEST_F(Operations, TheClientSendsATokenInTheClearOnlyIfAllowed) {
+  std::ofstream(In("token")) << "sesame\n";
+  Start({"--token-file", In("token")});
+  EXPECT_EQ(Ask({"games", "--token-file", In("token")}).status, 0);
+  // Any connection goes to this test's server, which is no proxy and so hangs up.
+  const Words proxy = {"grpc_proxy=http://" + address, "no_grpc_proxy=example.invalid"};
+  const Words remote = {"--server", "solver.invalid:50051", "--token-file", In("token")};
+  for (const Words& verb : {Words{"games"}, Words{"solve", "hundred"}, Words{"jobs", "list"}}) {
+    const Finished refused = RunClient(verb + remote, proxy);
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("--allow-cleartext"));
+  }
+  EXPECT_EQ(RunClient(Words{"games", "--allow-cleartext"} + remote, proxy).status, 4);
+  EXPECT_EQ(RunClient(Words{"games"} + remote, proxy + Words{"ZERMELO_ALLOW_CLEARTEXT=1"}).status,
+            4);
+  EXPECT_EQ(RunClient(Words{"games"} + remote, proxy + Words{"ZERMELO_ALLOW_CLEARTEXT=no"}).status,
+            2);
+}
+
+TEST_F(Operations, TheDocumentedBackupIsWholeWhileJobsAreWritten) {
+  std::ostringstream page;
+  page << std::ifstream(ZERMELO_SOURCE_DIR "/docs/running.md").rdbuf();
+  std::string command = page.str().substr(page.str().find("    sqlite3 "));
+  command.erase(command.find('\n'));
+  Start();
+  const std::string kept = Submit({"solve", "binary-primes"});
+  const std::string answer = Ask({"jobs", "watch", kept}).out;
+  const Words writer = {"sweep", "binary-primes", "zeros=1..100000", "--print", "score"};
+  const Words busy = {Submit(writer), Submit(writer), Submit(writer)};
+  for (const std::string& id : busy) AwaitJob(id, "Cells done");
+  for (int round = 0; round < 20; ++round) {
+    remove(folder / "data/copy.db");
+    const Finished backup =
+        Process("/bin/sh", {"-c", "cd " + In("data") + " &&" + command}).Finish();
+    ASSERT_EQ(backup.status, 0) << backup.err;
+    Submit({"solve", "hundred"});
+  }
+  for (const std::string& id : busy)
+    EXPECT_THAT(Ask({"jobs", "show", id}).out, HasSubstr("running"));
+
+  server.reset();
+  remove(folder / "data/jobs.db-journal");
+  rename(folder / "data/copy.db", folder / "data/jobs.db");
+  Start();  // It checks every record.
+  EXPECT_EQ(Ask({"jobs", "watch", kept}).out, answer);
+  EXPECT_EQ(std::ranges::count(Ask({"jobs", "list", "--json"}).out, '\n'), 1 + 3 + 19);
+}
+
+TEST_F(Operations, HealthIsNotServingWhileTheStoreIsGone) {
+  Start();
+  const std::string id = Submit({"sweep", "binary-primes", "zeros=1..100000", "--print", "score"});
+  AwaitJob(id, "Cells done");
+  EXPECT_EQ(Ask({"health"}).status, 0);
+  rename(folder / "data/jobs.db", folder / "away.db");
+  Await([&] { return Ask({"health"}).status == 4; });
+  EXPECT_THAT(Ask({"solve", "hundred", "--detach"}).err, HasSubstr("moved or removed"));
+  Await([&] { return server->ReadErr().find(R"("event":"store","job")") != std::string::npos; });
+  rename(folder / "away.db", folder / "data/jobs.db");
+  Await([&] { return Ask({"health"}).status == 0; });
+  AwaitJob(id, "sweeping");
+  EXPECT_THAT(Ask({"jobs", "show", id}).out, HasSubstr("running"));
+  remove(folder / "data/jobs.db");
+  Await([&] { return Ask({"health"}).status == 4; });
+  EXPECT_THAT(FinishLog(), HasSubstr(R"("event":"health","status":"NOT_SERVING")"));
+}
+
+TEST_F(Operations, TheHealthAddressNeedsNoTlsAndServesNothingElse) {
+  MakeCertificate("server");
+  Start({"--tls-cert", In("server.pem"), "--tls-key", In("server.key"), "--health-listen",
+         "127.0.0.1:0"});
+  address = LastWord(server->ReadErr());
+  EXPECT_EQ(Ask({"health"}).status, 0);
+  EXPECT_EQ(Ask({"games"}).status, 1);
+  remove_all(folder / "data");
+  Await([&] { return Ask({"health"}).status == 4; });
+}
+
+TEST_F(Operations, AMissingCompilerIsWarnedOfOnce) {
+  for (int major = 19; major < 40; ++major) {
+    std::ofstream(In("libLLVM.so." + std::to_string(major) + ".1")) << "not a library";
+  }
+  const Words broken = {"LD_LIBRARY_PATH=" + In("")};
+  const Words query = {
+      "census", "games/connect-four.game", "width=5", "height=5", "--memory", "1G", "--timeout",
+      "2s"};
+  Start({"--log-level", "warning"}, broken);
+  EXPECT_EQ(Ask(query).status, 3);
+  EXPECT_EQ(Ask(query + Words{"--after", "1"}).status, 3);
+  const std::string log = FinishLog();
+  EXPECT_THAT(
+      log, testing::AllOf(HasSubstr(R"("level":"warning","event":"jit")"), HasSubstr("libLLVM")));
+  EXPECT_EQ(log.find(R"("event":"jit")"), log.rfind(R"("event":"jit")"));
+  EXPECT_THAT(RunClient(query, broken).err, HasSubstr("run more slowly"));
+}
+
+TEST_F(Operations, AnIpv6MetricsAddressWorksOrIsRefusedAsSuch) {
+  server.emplace(kServer, Words{"--listen", address, "--metrics-listen", "[::1]:0"});
+  const std::string line = server->ReadErr();
+  if (line.find("listening on") != std::string::npos) {
+    EXPECT_THAT(server->ReadErr(), testing::ContainsRegex(R"(http://\[::1\]:[1-9])"));
+  } else {
+    EXPECT_THAT(line,
+                testing::AnyOf(HasSubstr("without IPv6"), HasSubstr("cannot listen on [::1]")));
+    EXPECT_EQ(server->Finish().status, 1);
+  }
 }
 
 TEST_F(Operations, EveryFlagIsAVariableThatThePrivateServerIgnores) {

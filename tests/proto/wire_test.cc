@@ -5,6 +5,7 @@
 
 #include "proto/wire/chunks.h"
 #include "proto/wire/failure.h"
+#include "proto/wire/hosts.h"
 #include "proto/wire/utf8.h"
 #include "zermelo/v1/query.pb.h"
 
@@ -94,6 +95,20 @@ TEST(Utf8, AgreesWithProtobufOnRandomBytes) {
     const std::string valid = ValidUtf8(text);
     ASSERT_TRUE(is_accepted(valid));
     ASSERT_EQ(valid == text, is_accepted(text));
+  }
+}
+
+TEST(Hosts, OnlyTargetsThatSurelyStayOnThisMachineAreLocal) {
+  for (const char* local :
+       {"localhost", "LocalHost:1", "127.9.9.9:1", "0.0.0.0:1", "[::1]:1", "[::]:1",
+        "[::ffff:127.0.0.1]:1", "unix:/x", "unix-abstract:x", "dns:///localhost:1",
+        "dns:localhost:1", "ipv4:127.0.0.1:1,127.0.0.2:1", "ipv6:[::1]:1"}) {
+    EXPECT_TRUE(IsLocalTarget(local)) << local;
+  }
+  for (const char* remote :
+       {"", "solver.invalid:1", "127.0.0.1.invalid:1", "localhost.invalid:1", "192.0.2.1:1",
+        "[2001:db8::1]:1", "dns://127.0.0.1:53/solver.invalid:1", "ipv4:127.0.0.1:1,192.0.2.1:1"}) {
+    EXPECT_FALSE(IsLocalTarget(remote)) << remote;
   }
 }
 

@@ -14,10 +14,12 @@
 #include "server/failure.h"
 #include "server/jobs/desk.h"
 #include "server/jobs/states.h"
+#include "tests/e2e/await.h"
 
 namespace zermelo::server {
 namespace {
 
+using e2e::Await;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -46,11 +48,6 @@ v1::ErrorReason ReasonOf(Call call) {
     return refusal.reason();
   }
   return v1::ERROR_REASON_UNSPECIFIED;
-}
-
-template <typename Condition>
-void Await(Condition condition) {
-  while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 struct Watched {
@@ -139,8 +136,23 @@ TEST_F(JobsTest, AnAnswerIsKeptAcrossRestarts) {
   const v1::Job job = desk->Get(id);
   EXPECT_EQ(job.result().solve().score(), "-157");
   EXPECT_EQ(job.starts(), 1);
-  EXPECT_EQ(job.expire_time().seconds() - job.finish_time().seconds(), 7 * 24 * 3600);
+  EXPECT_FALSE(job.has_expire_time());
   EXPECT_EQ(desk->Cancel(id).state(), v1::JOB_STATE_SUCCEEDED);
+  options.retention = std::chrono::days(7);
+  Start();
+  EXPECT_EQ(desk->Get(id).expire_time().seconds() - job.finish_time().seconds(), 7 * 24 * 3600);
+}
+
+TEST_F(JobsTest, AJobThatFinishedLongAgoIsKeptByDefault) {
+  Start();
+  const std::string old = Submit(kSmall);
+  Watch(old);
+  desk.reset();
+  RunSql("UPDATE jobs SET finish_ms = 1");
+  Start();
+  Watch(Submit(kSmall));
+  desk->runner().Stop();  // The round that started that job has tidied the store too.
+  EXPECT_EQ(StateOf(old), v1::JOB_STATE_SUCCEEDED);
 }
 
 TEST_F(JobsTest, ABigAnswerComesWholeButOnlyToWatchers) {
@@ -337,12 +349,11 @@ TEST_F(JobsTest, ALastChanceIsTakenAloneAndAnOrderlyStopIsNoCrash) {
   EXPECT_EQ(StateOf(ids[1]), v1::JOB_STATE_RUNNING);
 }
 
-// Work that holds a thread, and perhaps all the memory, from when this returns until it is aborted.
-std::shared_ptr<Ticket> Hog(Scheduler& scheduler, bool takes_memory) {
+// Work that holds a thread, and some memory, from when this returns until it is aborted.
+std::shared_ptr<Ticket> Hog(Scheduler& scheduler, size_t bytes) {
   const auto holding = std::make_shared<std::atomic<bool>>();
   auto hog = scheduler.Submit({.work = [=](const Attempt& attempt) -> std::any {
-                                 if (takes_memory)
-                                   attempt.budget.Charge(attempt.budget.memory_left());
+                                 attempt.budget.Charge(bytes);
                                  for (*holding = true;;
                                       std::this_thread::sleep_for(std::chrono::milliseconds(2)))
                                    attempt.budget.Poll();
@@ -355,7 +366,7 @@ std::shared_ptr<Ticket> Hog(Scheduler& scheduler, bool takes_memory) {
 TEST_F(JobsTest, AJobWaitsForMemoryThatOthersHoldAndLetsLaterOnesStart) {
   options.running = 1;
   Start();
-  const auto hog = Hog(scheduler, /*takes_memory=*/true);
+  const auto hog = Hog(scheduler, scheduler.limits().memory_bytes);
   const std::string id = Submit(kSmall);
   const std::string later = Submit(kSmall);
   Await([&] { return desk->Get(id).starts() > 1 || StateOf(id) == v1::JOB_STATE_FAILED; });
@@ -364,11 +375,26 @@ TEST_F(JobsTest, AJobWaitsForMemoryThatOthersHoldAndLetsLaterOnesStart) {
   EXPECT_EQ(Watch(id).result.solve().score(), "-157");
 }
 
+TEST_F(JobsTest, ASweepLeavesNoCellUnknownForMemoryThatOthersHold) {
+  Start();
+  // Enough is left to set the sweep up, but not to solve its cell.
+  const auto hog = Hog(scheduler, scheduler.limits().memory_bytes - 600'000);
+  const std::string id =
+      Submit(R"(game {name: "connect-four"} settings {name: "width" value: "4..4"}
+      settings {name: "height" value: "4"} sweep {print: "positions"})");
+  Await([&] { return desk->Get(id).starts() > 1 || IsFinished(desk->Get(id)); });
+  EXPECT_EQ(desk->Get(id).rows(), 1) << "the heading";
+  hog->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  const v1::SweepResult sweep = Watch(id).result.sweep();
+  EXPECT_EQ(sweep.count(), 1);
+  EXPECT_EQ(sweep.unknown_cells(), 0);
+}
+
 TEST_F(JobsTest, AJobThatWaitsForAThreadIsShownAsQueued) {
   Open();
   const std::string id = Submit(kSmall);
   std::vector<std::shared_ptr<Ticket>> hogs(scheduler.limits().running);
-  for (auto& hog : hogs) hog = Hog(scheduler, /*takes_memory=*/false);
+  for (auto& hog : hogs) hog = Hog(scheduler, /*bytes=*/0);
   desk->runner().Start();
   Await([&] { return desk->Get(id).has_progress(); });
   EXPECT_EQ(StateOf(id), v1::JOB_STATE_QUEUED);
@@ -391,6 +417,33 @@ TEST_F(JobsTest, TwoServersCannotShareAStore) {
   Open();
   EXPECT_THAT([&] { const JobStore second(folder); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("another zermelod")));
+}
+
+TEST_F(JobsTest, ANewStoreIsItsOwnersAlone) {
+  create_directories(folder);
+  Open();
+  using std::filesystem::perms;
+  EXPECT_EQ(status(file).permissions(), perms::owner_read | perms::owner_write);
+}
+
+TEST_F(JobsTest, AJournalWithNoStoreIsAMissingStore) {
+  Open();
+  desk.reset();
+  remove(file);
+  ExpectRefusedUntouched("is missing");
+  EXPECT_FALSE(exists(file));
+  remove(folder / "jobs.db-journal");
+  Open();
+  EXPECT_EQ(desk->List({}).jobs_size(), 0);
+}
+
+TEST_F(JobsTest, DamageThatIsFoundWhileRunningIsAFault) {
+  Open();
+  const std::string id = Submit(kSmall);
+  EXPECT_EQ(desk->store().Fault(), std::nullopt);
+  RunSql("UPDATE queries SET query = x'0102030405'");
+  EXPECT_EQ(ReasonOf([&] { desk->Get(id); }), v1::ERROR_REASON_INTERNAL);
+  EXPECT_THAT(desk->store().Fault(), testing::Optional(HasSubstr("damaged")));
 }
 
 TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
@@ -421,7 +474,6 @@ TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
 // Never remake this dump: it stands for the stores that users have.
 TEST_F(JobsTest, AStoreOfVersion1IsStillReadAndResumed) {
   RunSql(Contents(ZERMELO_SOURCE_DIR "/tests/data/stores/version-1.sql"));
-  options.retention = {};
   Start();
   const auto jobs = desk->List({}).jobs();
   ASSERT_EQ(jobs.size(), 4);

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <thread>
 
 #include "core/base/error.h"
@@ -22,6 +23,14 @@ v1::Progress Visited(uint64_t positions) {
   return progress;
 }
 
+// Records what is done with it.
+struct FakePlace final : Place {
+  bool GiveUp(v1::Wait why) override { return wait.exchange(why) == v1::WAIT_UNSPECIFIED; }
+  void TakeBack() override { wait = v1::WAIT_UNSPECIFIED; }
+
+  std::atomic<v1::Wait> wait = v1::WAIT_UNSPECIFIED;
+};
+
 TEST(Outbox, ASlowReaderGetsOnlyTheLatestProgress) {
   Outbox outbox;
   for (int i = 1; i <= 100; ++i) outbox.SetProgress(Visited(i));
@@ -31,11 +40,12 @@ TEST(Outbox, ASlowReaderGetsOnlyTheLatestProgress) {
 
 TEST(Outbox, WithNoReaderItFillsUpAndAStopEndsTheWait) {
   Outbox outbox;
+  FakePlace place;
   std::stop_source stop;
   stop.request_stop();
   const auto add_a_megabyte = [&] {
     for (int i = 0; i < 1000; ++i)
-      outbox.AddRow(RowEndingIn(std::string(1000, 'x')), stop.get_token());
+      outbox.AddRow(RowEndingIn(std::string(1000, 'x')), place, stop.get_token());
   };
   EXPECT_THROW(add_a_megabyte(), Error);
 }
@@ -46,8 +56,9 @@ TEST(Outbox, EveryRowArrivesInOrderThoughProgressIsAlwaysWaiting) {
     return std::to_string(i) + std::string(i % 1000 == 7 ? 2'000'000 : 500, '.');
   };
   Outbox outbox;
+  FakePlace place;
   const std::jthread producer([&](const std::stop_token& stop) {
-    for (int i = 0; i < kRows; ++i) outbox.AddRow(RowEndingIn(text(i)), stop);
+    for (int i = 0; i < kRows; ++i) outbox.AddRow(RowEndingIn(text(i)), place, stop);
   });
   wire::Joiner joiner;
   bool in_fragments = false;
@@ -64,10 +75,11 @@ TEST(Outbox, EveryRowArrivesInOrderThoughProgressIsAlwaysWaiting) {
 
 TEST(Outbox, NothingFollowsTheLastEvents) {
   Outbox outbox;
-  outbox.AddRow(RowEndingIn("kept"), {});
+  FakePlace place;
+  outbox.AddRow(RowEndingIn("kept"), place, {});
   outbox.Close(wire::SplitResult({}));
   outbox.SetProgress(Visited(1));
-  outbox.AddRow(RowEndingIn("late"), {});
+  outbox.AddRow(RowEndingIn("late"), place, {});
   EXPECT_EQ(outbox.Take()->rows().rows(0).game().end(), "kept");
   EXPECT_TRUE(outbox.Take()->has_result());
   EXPECT_FALSE(outbox.Take().has_value());

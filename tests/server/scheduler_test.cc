@@ -11,6 +11,7 @@
 #include <latch>
 
 #include "server/scheduling/cgroup.h"
+#include "tests/e2e/await.h"
 
 namespace zermelo::server {
 namespace {
@@ -241,6 +242,76 @@ TEST(Scheduler, LongWorkSinksInPriorityAndLaterWorkDoesNot) {
   EXPECT_EQ(seen, usual + 1);
   Submit(scheduler, look).end.wait();
   EXPECT_EQ(seen, usual);
+}
+
+// Work that gives its place up until it is told to go on, and then ends.
+class Pausing {
+ public:
+  Pausing(Scheduler& scheduler, v1::Wait why) {
+    ticket_ = scheduler.Submit(
+        {.work =
+             [state = state_, why](const Attempt& attempt) {
+               attempt.place.GiveUp(why);
+               state->has_paused = true;
+               e2e::Await([&] { return state->goes_on || attempt.stop.stop_requested(); });
+               attempt.place.TakeBack();
+               return std::any();
+             },
+         .on_progress =
+             [state = state_](const v1::Progress& progress) { state->wait = progress.wait(); },
+         .on_end =
+             [state = state_](const Ending& ending) {
+               state->end = ending.failure ? ending.failure->reason : kAnswered;
+             }});
+    e2e::Await([this] { return state_->has_paused || ended(); });
+  }
+
+  void GoOn() { state_->goes_on = true; }
+  bool ended() const { return ticket_->ended(); }
+  void AwaitWait(v1::Wait wait) const {
+    e2e::Await([&] { return state_->wait == wait; });
+  }
+  int AwaitEnd() const {
+    e2e::Await([this] { return state_->end >= 0; });
+    return state_->end;
+  }
+
+ private:
+  struct State {
+    std::atomic<bool> has_paused = false;
+    std::atomic<bool> goes_on = false;
+    std::atomic<v1::Wait> wait = v1::WAIT_UNSPECIFIED;
+    std::atomic<int> end = -1;
+  };
+
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+  std::shared_ptr<Ticket> ticket_;
+};
+
+TEST(Scheduler, WorkThatWaitsHoldsNoPlaceAndThenHasTheNextOne) {
+  Scheduler scheduler({.memory_bytes = 1000, .running = 1, .queued = 1});
+  Pausing paused(scheduler, v1::WAIT_READER);
+  paused.AwaitWait(v1::WAIT_READER);
+  const Submitted holder = Submit(scheduler, Endless);
+  e2e::Await([&] { return scheduler.load().running == 1; });
+  const Submitted queued = Submit(scheduler, Endless);
+  EXPECT_FALSE(queued.ticket->ended());
+  paused.GoOn();
+  paused.AwaitWait(v1::WAIT_PLACE);
+  EXPECT_FALSE(paused.ended());
+  holder.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(paused.AwaitEnd(), kAnswered);
+  e2e::Await([&] { return scheduler.load().running == 1 && scheduler.load().queued == 0; });
+}
+
+TEST(Scheduler, PastTheLimitOnPausedCallsTheLongestWithoutAReaderEndsOrElseTheNewest) {
+  Scheduler scheduler({.memory_bytes = 1000, .running = 1, .queued = 1, .paused = 2});
+  const Pausing spread(scheduler, v1::WAIT_WORKERS);
+  const Pausing unread(scheduler, v1::WAIT_READER);
+  const Pausing second(scheduler, v1::WAIT_WORKERS);
+  EXPECT_EQ(unread.AwaitEnd(), v1::ERROR_REASON_QUEUE_FULL);
+  EXPECT_EQ(Pausing(scheduler, v1::WAIT_WORKERS).AwaitEnd(), v1::ERROR_REASON_QUEUE_FULL);
+  EXPECT_FALSE(spread.ended() || second.ended());
 }
 
 CgroupLimits LimitsUnder(const std::map<std::string, std::string>& files) {

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <list>
 
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "grpc/reflection/v1alpha/reflection.pb.h"
@@ -152,11 +153,29 @@ TEST_F(ServiceTest, TheCallsDeadlineStopsTheWork) {
   ExpectTheWorkerIsFreed();
 }
 
-TEST_F(ServiceTest, AStalledReaderDoesNotHoldAWorkerPastTheTimeLimit) {
+TEST_F(ServiceTest, TheTimeLimitRunsWhileAReaderIsStalled) {
   Stream stream(*stub, kEndlessRows + "budget {time_limit {seconds: 1}}");
   while (!stream.Next().value().has_rows()) continue;
   ExpectTheWorkerIsFreed();
   EXPECT_EQ(wire::FromStatus(stream.Finish()).reason, v1::ERROR_REASON_OUT_OF_TIME);
+}
+
+TEST_F(ServiceTest, StalledReadersHoldNoPlacesAndLoseNoRows) {
+  std::list<Stream> stalled;
+  for (int i = 0; i < 6; ++i) {  // More than may run and be queued together.
+    Stream& stream = stalled.emplace_back(*stub, kEndlessRows);
+    ASSERT_TRUE(stream.Next().has_value());
+    ExpectTheWorkerIsFreed();
+  }
+  Stream last(*stub, R"(game {name: "hundred"} lines {limit: 100000})");
+  int rows = 0;
+  while (rows == 0) rows += last.Next().value().rows().rows_size();
+  ExpectTheWorkerIsFreed();
+  while (const std::optional<v1::Event> event = last.Next()) {
+    rows += event->rows().rows_size();
+  }
+  EXPECT_TRUE(last.Finish().ok());
+  EXPECT_EQ(rows, 100'000);
 }
 
 TEST_F(ServiceTest, ALongLineComesInChunks) {
@@ -280,16 +299,40 @@ TEST(Security, EveryMethodButHealthNeedsTheToken) {
 TEST(Security, BeyondLoopbackNeedsCredentialsOrTheFlag) {
   for (const char* local : {"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "unix:/x"}) {
     EXPECT_NO_THROW(CheckExposure(local, {})) << local;
+    EXPECT_NO_THROW(CheckExposure(local, {.token_file = "t"})) << local;
     EXPECT_NO_THROW(CheckMetricsExposure(local, {})) << local;
   }
   for (const char* wide : {"0.0.0.0:1", "[::]:1", "192.0.2.1:1", "0:1"}) {
     EXPECT_THROW(CheckExposure(wide, {}), std::runtime_error) << wide;
     EXPECT_THROW(CheckExposure(wide, {.tls_cert = "c", .tls_key = "k"}), std::runtime_error);
-    EXPECT_NO_THROW(CheckExposure(wide, {.token_file = "t"}));
+    EXPECT_NO_THROW(CheckExposure(wide, {.tls_cert = "c", .token_file = "t"}));
+    EXPECT_NO_THROW(CheckExposure(wide, {.token_file = "t", .allow_cleartext = true}));
+    EXPECT_THROW(CheckExposure(wide, {.allow_cleartext = true}), std::runtime_error);
+    EXPECT_THAT([&] { CheckExposure(wide, {.token_file = "t", .allow_unauthenticated = true}); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr("--allow-cleartext")));
     EXPECT_NO_THROW(CheckExposure(wide, {.tls_client_ca = "a"}));
     EXPECT_NO_THROW(CheckExposure(wide, {.allow_unauthenticated = true}));
     EXPECT_THROW(CheckMetricsExposure(wide, {.token_file = "t"}), std::runtime_error);
     EXPECT_NO_THROW(CheckMetricsExposure(wide, {.allow_unauthenticated = true}));
+  }
+}
+
+TEST(Security, ABrokersSecretLeavesThisMachineOnlyOverTls) {
+  for (const ClusterOptions& exposed :
+       {ClusterOptions{.urls = "nats://ali:sesame@broker.invalid"},
+        ClusterOptions{.urls = "sesame@127.0.0.1,127.0.0.1.invalid"},
+        ClusterOptions{.urls = "192.0.2.1", .token_file = "t"},
+        ClusterOptions{.urls = "192.0.2.1", .user = "ali", .password_file = "p"}}) {
+    EXPECT_THAT([&] { CheckBrokerExposure(exposed, {}); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr("--allow-cleartext")));
+    EXPECT_NO_THROW(CheckBrokerExposure(exposed, {.allow_cleartext = true}));
+  }
+  for (const ClusterOptions& safe :
+       {ClusterOptions{.urls = "tls://ali:sesame@broker.invalid"},
+        ClusterOptions{.urls = "sesame@broker.invalid", .tls_ca = "ca"},
+        ClusterOptions{.urls = "sesame@localhost:4222,[::1]"},
+        ClusterOptions{.urls = "192.0.2.1"}}) {
+    EXPECT_NO_THROW(CheckBrokerExposure(safe, {})) << safe.urls;
   }
 }
 

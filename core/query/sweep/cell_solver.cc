@@ -34,6 +34,7 @@ CellSolver::Outcome CellSolver::Solve() {
     } catch (const Error& error) {
       if (error.reason() == Reason::kOutOfTime) break;
       if (error.reason() != Reason::kOutOfMemory) throw;
+      if (alone && error.others_hold_memory()) throw;  // That is no property of the cell.
       Leave(false);
     }
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/rules/native/failure_listener.h"
 
 namespace zermelo::rules {
 namespace {
@@ -93,7 +94,12 @@ void NativeCode::Start() {
   abandoned_ = std::stop_source();
   std::packaged_task job([module = Translate(rules_, selection_->entries, *wanted_),
                           entries = selection_->entries, widths = *wanted_] {
-    return std::make_unique<Version>(Version{widths, MachineCode(module, entries)});
+    try {
+      return std::make_unique<Version>(Version{widths, MachineCode(module, entries)});
+    } catch (const std::runtime_error& error) {
+      ReportCompileFailure(error.what());
+      throw;
+    }
   });
   pending_ = job.get_future();
   std::thread([job = std::move(job), abandoned = abandoned_.get_token()]() mutable {
