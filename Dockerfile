@@ -21,5 +21,6 @@ RUN /tmp/tools/install-packages runtime \
 COPY --from=build /src/build/bin/zermelo /src/build/bin/zermelod /usr/local/bin/
 USER zermelo
 EXPOSE 50051
+# A variable and not a command, which any flag would replace and which would override the variable.
+ENV ZERMELOD_LISTEN=0.0.0.0:50051
 ENTRYPOINT ["zermelod"]
-CMD ["--listen", "0.0.0.0:50051"]

@@ -1,18 +1,20 @@
+# No service names its image: Compose can refuse two builds that give one name at once.
 services:
   server: &server
     build: .
-    image: zermelo
     ports:
       - "127.0.0.1:50051:50051"
-    environment:
+    environment: &server-environment
       ZERMELOD_DATA_DIR: /var/lib/zermelo
-      # The port is published on loopback only. Before you widen that, replace this line with a
-      # token or client certificates: see docs/running.md.
+      # So that the health check needs no certificate when the server has TLS.
+      ZERMELOD_HEALTH_LISTEN: 127.0.0.1:50050
+      # The port is published on loopback only. Before you widen that, replace this line with TLS
+      # and a token or client certificates: see docs/running.md.
       ZERMELOD_ALLOW_UNAUTHENTICATED: "true"
     volumes:
       - data:/var/lib/zermelo
     healthcheck:
-      test: ["CMD", "zermelo", "health", "--server", "127.0.0.1:50051"]
+      test: ["CMD", "zermelo", "health", "--server", "127.0.0.1:50050"]
       interval: 5s
       timeout: 3s
       retries: 3
@@ -21,7 +23,6 @@ services:
   # docker compose run --rm client solve hundred
   client:
     build: .
-    image: zermelo
     profiles: [client]
     entrypoint: ["zermelo"]
     command: ["games"]
@@ -41,7 +42,6 @@ services:
     build:
       context: .
       target: broker
-    image: zermelo-broker
     profiles: [cluster]
     restart: unless-stopped
 
@@ -52,8 +52,7 @@ services:
     ports:
       - "127.0.0.1:50052:50051"
     environment:
-      ZERMELOD_DATA_DIR: /var/lib/zermelo
-      ZERMELOD_ALLOW_UNAUTHENTICATED: "true"
+      <<: *server-environment
       ZERMELOD_NATS: nats://broker:4222
     volumes:
       - cluster-data:/var/lib/zermelo
@@ -61,7 +60,6 @@ services:
 
   worker:
     build: .
-    image: zermelo
     profiles: [cluster]
     command: ["--worker"]
     environment:
