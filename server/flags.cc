@@ -110,8 +110,8 @@ void Flags::Set(const Flag& flag) {
   const std::vector<std::string>& values = flag.option->results();
   try {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): there are no threads yet.
-    const bool is_empty =
-        values.empty() ? std::getenv(variable.c_str()) != nullptr : values.back().empty();
+    const bool has_variable = std::getenv(variable.c_str()) != nullptr;
+    const bool is_empty = values.empty() ? has_variable : values.back().empty();
     if (flag.is_path && is_empty) throw std::runtime_error("it is empty; expected a path");
     if (!values.empty()) flag.set(values.back());
   } catch (const std::runtime_error& error) {

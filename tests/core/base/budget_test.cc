@@ -1,6 +1,6 @@
 #include "core/base/budget.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <atomic>
@@ -38,6 +38,7 @@ TEST(Budget, StopsWhenCancelled) {
 
 TEST(Budget, SharesMemoryWithOtherQuestions) {
   MemoryPool server(1000);
+  server.SetReclaimer([] { return false; });
   Budget second({.memory_bytes = 800, .shared_memory = &server});
   {
     Budget first({.memory_bytes = 800, .shared_memory = &server});
@@ -48,6 +49,19 @@ TEST(Budget, SharesMemoryWithOtherQuestions) {
   }
   second.Charge(800);
   EXPECT_EQ(server.used(), 800);
+}
+
+TEST(Budget, APartOfAQuestionBlamesOthersOnlyIfTheServerIsShort) {
+  MemoryPool server(1000);
+  server.SetReclaimer([] { return false; });
+  Budget question({.memory_bytes = 800, .shared_memory = &server});
+  Budget part({.shared_memory = &question.memory()});
+  const auto blames_others = [](bool does) {
+    return ::testing::Throws<Error>(::testing::Property(&Error::others_hold_memory, does));
+  };
+  EXPECT_THAT([&] { part.Charge(801); }, blames_others(false));
+  ASSERT_TRUE(server.TryTake(500));
+  EXPECT_THAT([&] { part.Charge(501); }, blames_others(true));
 }
 
 TEST(Array, KeepsItsItemsAsItGrowsAndGivesItsMemoryBack) {
