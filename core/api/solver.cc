@@ -18,13 +18,13 @@ Error::Reason ReasonOf(const zermelo::Error& error) {
                                               : Error::Reason::kBadInput;
 }
 
-Verdict Convert(const zermelo::Verdict& verdict, Study& study) {
+Verdict Convert(const zermelo::Verdict& verdict, QueryContext& context) {
   Verdict converted = {.distance = verdict.distance,
-                       .probable_primes = study.budget().probable_primes()};
+                       .probable_primes = context.budget().probable_primes()};
   if (const int sign = SignOf(verdict.winner); sign != 0) {
     converted.winner = sign > 0 ? Winner::kFirst : Winner::kSecond;
   }
-  if (const auto note = study.symmetry().Note()) converted.notes.push_back(*note);
+  if (const auto note = context.symmetry().Note()) converted.notes.push_back(*note);
   if (verdict.score) converted.score = verdict.score->ToString();
   return converted;
 }
@@ -46,8 +46,8 @@ class Solver::Parts {
                    .cancel = question.cancel,
                    .shared_memory = &memory_});
     try {
-      Study study(setup, budget, &shelf_);
-      return answer(study);
+      QueryContext context(setup, budget, &cache_);
+      return answer(context);
     } catch (const zermelo::Error& error) {
       throw Error(ReasonOf(error), error.what());
     } catch (const std::bad_alloc&) {
@@ -57,7 +57,7 @@ class Solver::Parts {
 
  private:
   MemoryPool memory_;
-  Shelf shelf_{memory_};
+  SolverCache cache_{memory_};
 };
 
 Solver::Solver(size_t memory_bytes) : parts_(std::make_unique<Parts>(memory_bytes)) {}
@@ -65,26 +65,26 @@ Solver::Solver(size_t memory_bytes) : parts_(std::make_unique<Parts>(memory_byte
 Solver::~Solver() = default;
 
 Evaluation Solver::Evaluate(const Question& question) {
-  return parts_->Ask(question, [](Study& study) {
-    const zermelo::Evaluation found = zermelo::Evaluate(study);
-    return Evaluation{Convert(found.verdict, study), found.best_move};
+  return parts_->Ask(question, [](QueryContext& context) {
+    const zermelo::Evaluation found = zermelo::Evaluate(context);
+    return Evaluation{Convert(found.verdict, context), found.best_move};
   });
 }
 
 Solution Solver::Solve(const Question& question) {
-  return parts_->Ask(question, [](Study& study) {
-    zermelo::Solution found = zermelo::Solve(study);
-    return Solution{Convert(found.verdict, study), std::move(found.line.moves),
+  return parts_->Ask(question, [](QueryContext& context) {
+    zermelo::Solution found = zermelo::Solve(context);
+    return Solution{Convert(found.verdict, context), std::move(found.line.moves),
                     std::move(found.line.end)};
   });
 }
 
 Analysis Solver::Analyze(const Question& question) {
-  return parts_->Ask(question, [](Study& study) {
-    const zermelo::Analysis found = zermelo::Analyze(study);
-    Analysis analysis = {Convert(found.verdict, study)};
+  return parts_->Ask(question, [](QueryContext& context) {
+    const zermelo::Analysis found = zermelo::Analyze(context);
+    Analysis analysis = {Convert(found.verdict, context)};
     for (const AnalyzedMove& move : found.moves) {
-      analysis.moves.push_back({move.move, Convert(move.verdict, study), move.reply});
+      analysis.moves.push_back({move.move, Convert(move.verdict, context), move.reply});
     }
     return analysis;
   });

@@ -9,13 +9,13 @@
 namespace zermelo {
 namespace {
 
-class Bellringer {
+class AlarmThread {
  public:
   using Key = std::pair<Alarm::Clock::time_point, const Alarm*>;
 
   // Never destroyed, since alarms may outlive main().
-  static Bellringer& Get() {
-    static auto* const instance = new Bellringer;
+  static AlarmThread& Get() {
+    static auto* const instance = new AlarmThread;
     return *instance;
   }
 
@@ -31,7 +31,7 @@ class Bellringer {
   }
 
  private:
-  Bellringer() { std::thread(&Bellringer::Run, this).detach(); }
+  AlarmThread() { std::thread(&AlarmThread::Run, this).detach(); }
 
   [[noreturn]] void Run() {
     std::unique_lock lock(mutex_);
@@ -54,9 +54,9 @@ class Bellringer {
 }  // namespace
 
 Alarm::Alarm(Clock::time_point when, std::function<void()> ring) : when_(when) {
-  Bellringer::Get().Add({when_, this}, std::move(ring));
+  AlarmThread::Get().Add({when_, this}, std::move(ring));
 }
 
-Alarm::~Alarm() { Bellringer::Get().Remove({when_, this}); }
+Alarm::~Alarm() { AlarmThread::Get().Remove({when_, this}); }
 
 }  // namespace zermelo

@@ -14,6 +14,16 @@ Budget::Budget(const Allowance& allowance)
   on_cancel_.emplace(allowance_.cancel, [this] { Stop(State::kCancelled); });
 }
 
+Budget::Budget(Budget& parent, const ChildAllowance& child)
+    : Budget({.time = child.time,
+              .memory_bytes = child.memory_bytes.value_or(parent.memory_.limit()),
+              .threads = child.threads.value_or(parent.threads()),
+              .cancel = child.cancel,
+              .shared_memory = child.memory != nullptr ? child.memory : &parent.memory_,
+              .progress = child.progress != nullptr ? child.progress : &parent.progress()}) {
+  parent_ = &parent;
+}
+
 Budget::~Budget() { progress().AddMemory(-static_cast<int64_t>(memory_.used())); }
 
 void Budget::Charge(size_t bytes) {
@@ -42,10 +52,11 @@ void Budget::Require(double bytes, std::string_view what) const {
 void Budget::NoteProbablePrime() {
   if (probable_primes() && question_->probable_primes()) return;  // Every poll reads this memory.
   probable_primes_.store(true, std::memory_order_relaxed);
-  question_->probable_primes_.store(true, std::memory_order_relaxed);
+  if (question_ != this) question_->NoteProbablePrime();
+  if (parent_ != nullptr) parent_->NoteProbablePrime();
 }
 
-void Budget::Serve(Budget* question) {
+void Budget::AttachTo(Budget* question) {
   const auto held = static_cast<int64_t>(memory_.used());
   progress().AddMemory(-held);
   question_ = question != nullptr ? question : this;

@@ -26,11 +26,23 @@ struct Allowance {
   Progress* progress = nullptr;
 };
 
+// What a part of a question may spend, within what the whole has.
+struct ChildAllowance {
+  std::optional<std::chrono::nanoseconds> time;
+  std::optional<size_t> memory_bytes;  // If it is less than the parent's limit.
+  std::optional<int> threads;          // If not the parent's.
+  std::stop_token cancel;              // Give Budget::stopped() for it to stop with its parent.
+  Progress* progress = nullptr;        // If not the parent's.
+  MemoryPool* memory = nullptr;        // If not the parent's, one that is charged to it.
+};
+
 // The meter of one question. Every loop polls it and every large allocation is charged to it first;
 // it throws Error when something has run out. Thread-safe.
 class Budget {
  public:
   explicit Budget(const Allowance& allowance = {});
+  // Its memory is charged to `parent` too, which must outlive it, and hears of its probable primes.
+  Budget(Budget& parent, const ChildAllowance& child);
   ~Budget();
   Budget(const Budget&) = delete;
   Budget& operator=(const Budget&) = delete;
@@ -62,7 +74,7 @@ class Budget {
 
   // Keeps its own memory, but takes the limit on it, and everything else, from `question`, until it
   // is given another or null.
-  void Serve(Budget* question);
+  void AttachTo(Budget* question);
   // Gives it the whole of its time again.
   void RestartClock();
   // Is stopped when this budget is cancelled, or first runs out of time.
@@ -74,6 +86,7 @@ class Budget {
   void Stop(State why);
   [[noreturn]] void ThrowStopped() const;
 
+  Budget* parent_ = nullptr;
   Budget* question_ = this;
   std::stop_source stopped_;
   std::atomic<State> state_ = State::kRunning;

@@ -25,12 +25,12 @@ WordIndex::Id WordIndex::Insert(Words key, uint64_t hash) {
   if (width_ == 0) starts_.MakeRoom(1);
   words_.Append(key);
   if (width_ == 0) starts_.push_back(words_.size());
-  Place</*kIsShared=*/false>(hash, size_);
+  PutInBucket</*kIsShared=*/false>(hash, size_);
   return size_++;
 }
 
 template <bool kIsShared>
-void WordIndex::Place(uint64_t hash, Id id) {
+void WordIndex::PutInBucket(uint64_t hash, Id id) {
   for (size_t place = Home(hash);; place = After(place)) {
     Bucket& bucket = buckets_[place];
     const uint32_t rank =
@@ -63,7 +63,7 @@ void WordIndex::Refill(size_t first, size_t end) {
   for (size_t next = first; next < end + hashes.size(); ++next) {
     uint64_t& hash = hashes[next % hashes.size()];
     if (next >= first + hashes.size())
-      Place</*kIsShared=*/true>(hash, static_cast<Id>(next - hashes.size()));
+      PutInBucket</*kIsShared=*/true>(hash, static_cast<Id>(next - hashes.size()));
     if (next < end) PrefetchBucket(hash = Hash((*this)[static_cast<Id>(next)]));
   }
 }

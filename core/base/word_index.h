@@ -121,7 +121,7 @@ class WordIndex {
 
   Id Insert(Words key, uint64_t hash);
   template <bool kIsShared>
-  void Place(uint64_t hash, Id id);
+  void PutInBucket(uint64_t hash, Id id);
   void Grow();
   void Refill(size_t first, size_t end);
 

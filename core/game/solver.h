@@ -32,9 +32,9 @@ inline Value ValueOfMove(Value value, const Integer& points, bool goes_again) {
 }
 
 // Is told what has been proved of a position while it is being solved.
-class Watcher {
+class ProofListener {
  public:
-  virtual ~Watcher() = default;
+  virtual ~ProofListener() = default;
 
   // Scored games. Either bound may still be unknown.
   virtual void OnBounds(const std::optional<Integer>& at_least,
@@ -51,13 +51,13 @@ class Solver {
 
   virtual Value Solve(PositionView position) = 0;
 
-  virtual Value SolveWatched(PositionView position, Watcher& /*watcher*/) {
+  virtual Value SolveWithListener(PositionView position, ProofListener& /*listener*/) {
     return Solve(position);
   }
 
   // A hint that the successors of `position` are about to be asked for, to a solver that finds them
   // more cheaply together than one by one.
-  virtual void Anticipate(PositionView /*position*/) {}
+  virtual void PrepareChildren(PositionView /*position*/) {}
 
   // The index of a move that keeps the value of `position`, where the game must not be over.
   // In a scored game, or for Goal::kFastest, it is the first such move. Otherwise it is one that

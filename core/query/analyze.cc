@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/query/spread.h"
+#include "core/query/piece_execution.h"
 
 namespace zermelo {
 namespace {
@@ -57,9 +57,9 @@ int64_t MovesBefore(const Mark& mark) {
 }
 
 // A move to a piece, unless there are very many.
-class MoveCutter final : public Cutter {
+class MoveSplitter final : public PieceSplitter {
  public:
-  explicit MoveCutter(size_t count) : count_(static_cast<int64_t>(count)) {}
+  explicit MoveSplitter(size_t count) : count_(static_cast<int64_t>(count)) {}
 
   Mark Cut(const Piece& rest) override {
     constexpr int64_t kMostPieces = 256;
@@ -73,20 +73,20 @@ class MoveCutter final : public Cutter {
 
 class AnalysisSolver final : public PieceSolver {
  public:
-  AnalysisSolver(const Setup& setup, Budget& budget) : study_(setup, budget) {}
+  AnalysisSolver(const Setup& setup, Budget& budget) : context_(setup, budget) {}
 
   PieceCost Solve(const Piece& piece, const std::atomic<bool>& /*others_idle*/,
-                  FindingSink found) override {
-    Finding finding = {.piece = piece, .moves = study_.Checked([&] { return Judge(piece); })};
-    finding.tally.symmetry = study_.symmetry();
-    finding.tally.probable_primes = study_.budget().probable_primes();
-    found(std::move(finding));
+                  PieceResultSink found) override {
+    PieceResult result = {.piece = piece, .moves = context_.Checked([&] { return Judge(piece); })};
+    result.tally.symmetry = context_.symmetry();
+    result.tally.probable_primes = context_.budget().probable_primes();
+    found(std::move(result));
     return {};
   }
 
  private:
   std::vector<AnalyzedMove> Judge(const Piece& piece) {
-    Walk& walk = study_.Rewind();
+    Walk& walk = context_.Rewind();
     const int opponent = 1 - walk.turn();
     std::vector<AnalyzedMove> moves;
     int64_t index = 0;
@@ -99,28 +99,28 @@ class AnalysisSolver final : public PieceSolver {
     return moves;
   }
 
-  Study study_;
+  QueryContext context_;
 };
 
-Analysis AnalyzeHere(Study& study) {
-  Walk& walk = study.Rewind();
-  study.budget().progress().SetPhase("solving");
-  walk.Anticipate();
+Analysis AnalyzeHere(QueryContext& context) {
+  Walk& walk = context.Rewind();
+  context.budget().progress().SetPhase("solving");
+  walk.PrepareChildren();
 
   const int opponent = 1 - walk.turn();
-  Judged judged(walk, study.budget());
+  Judged judged(walk, context.budget());
   walk.ForEachMove([&] { judged.Add(JudgeMove(walk, opponent)); });
   return {walk.Judge(), judged.Take()};
 }
 
-Analysis AnalyzeOnFarm(Study& study, Farm& farm) {
-  Walk& walk = study.Rewind();
-  Judged judged(walk, study.budget());
-  MoveCutter cutter(judged.count());
-  farm.Gather(cutter, {}, study.budget(), [&](Finding finding) {
-    if (!finding.tally.symmetry.failure.empty()) throw Asymmetry(finding.tally.symmetry.failure);
-    for (AnalyzedMove& move : finding.moves) judged.Add(std::move(move));
-    if (finding.tally.probable_primes) study.budget().NoteProbablePrime();
+Analysis AnalyzeInPieces(QueryContext& context, PieceExecutor& executor) {
+  Walk& walk = context.Rewind();
+  Judged judged(walk, context.budget());
+  MoveSplitter splitter(judged.count());
+  executor.Gather(splitter, {}, context.budget(), [&](PieceResult result) {
+    if (!result.tally.symmetry.failure.empty()) throw Asymmetry(result.tally.symmetry.failure);
+    for (AnalyzedMove& move : result.moves) judged.Add(std::move(move));
+    if (result.tally.probable_primes) context.budget().NoteProbablePrime();
   });
   std::vector<AnalyzedMove> moves = judged.Take();
   return {moves.empty() ? walk.Judge() : BestOf(moves, walk.turn()), std::move(moves)};
@@ -128,20 +128,22 @@ Analysis AnalyzeOnFarm(Study& study, Farm& farm) {
 
 }  // namespace
 
-Analysis Analyze(Study& study) {
-  return study.Checked([&] { return AnalyzeHere(study); });
+Analysis Analyze(QueryContext& context) {
+  return context.Checked([&] { return AnalyzeHere(context); });
 }
 
-bool MovesAreIndependent(Study& study) {
-  const Game& game = study.bench().game();
-  return game.part_game() == nullptr && game.NewSolver(study.goal(), study.budget()) == nullptr &&
-         study.Rewind().LegalMoves().size() > 1;
+bool MovesAreIndependent(QueryContext& context) {
+  const Game& game = context.instance().game();
+  return game.part_game() == nullptr &&
+         game.NewSolver(context.goal(), context.budget()) == nullptr &&
+         context.Rewind().LegalMoves().size() > 1;
 }
 
 // Workers would take up a `canonical` that is known here to be no symmetry.
-Analysis Analyze(Study& study, Farm& farm) {
-  return study.Checked([&] {
-    return study.symmetry().failure.empty() ? AnalyzeOnFarm(study, farm) : AnalyzeHere(study);
+Analysis Analyze(QueryContext& context, PieceExecutor& executor) {
+  return context.Checked([&] {
+    return context.symmetry().failure.empty() ? AnalyzeInPieces(context, executor)
+                                              : AnalyzeHere(context);
   });
 }
 

@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "core/query/study.h"
+#include "core/query/query_context.h"
 #include "core/query/verdict.h"
 
 namespace zermelo {
 
-class Farm;
+class PieceExecutor;
 
 struct AnalyzedMove {
   std::string move;
@@ -24,14 +24,14 @@ struct Analysis {
 };
 
 // The verdict after each legal move.
-Analysis Analyze(Study& study);
+Analysis Analyze(QueryContext& context);
 
 // Whether it may pay to judge the moves apart: there are several, and they are searched one by one.
 // A sum, or a game with a solver of its own, finds them all together.
-bool MovesAreIndependent(Study& study);
+bool MovesAreIndependent(QueryContext& context);
 
-// The same analysis, with the moves judged by `farm`. Where several replies win, it may give
+// The same analysis, with the moves judged by `executor`. Where several replies win, it may give
 // another.
-Analysis Analyze(Study& study, Farm& farm);
+Analysis Analyze(QueryContext& context, PieceExecutor& executor);
 
 }  // namespace zermelo

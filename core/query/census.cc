@@ -2,16 +2,16 @@
 
 namespace zermelo {
 
-Census TakeCensus(Study& study, const CensusOptions& options) {
+Census TakeCensus(QueryContext& context, const CensusOptions& options) {
   if (options.values && options.depth) {
     throw Error(Reason::kBadRequest,
                 "values need the whole game, so they cannot be combined with a depth");
   }
-  return study.Checked([&] {
-    Walk& walk = study.Rewind();
+  return context.Checked([&] {
+    Walk& walk = context.Rewind();
     return walk.Explained([&] {
-      return Enumerate(study.bench().game(), walk.position(), walk.margin(), options,
-                       study.budget());
+      return Enumerate(context.instance().game(), walk.position(), walk.margin(), options,
+                       context.budget());
     });
   });
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/query/study.h"
-#include "core/search/enumeration.h"
+#include "core/engines/census/enumeration.h"
+#include "core/query/query_context.h"
 
 namespace zermelo {
 
 // Counts the positions and the complete games.
-Census TakeCensus(Study& study, const CensusOptions& options = {});
+Census TakeCensus(QueryContext& context, const CensusOptions& options = {});
 
 }  // namespace zermelo

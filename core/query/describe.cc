@@ -1,9 +1,9 @@
 #include "core/query/describe.h"
 
 #include "core/games/catalogue.h"
+#include "core/query/game_instance.h"
 #include "core/query/players.h"
 #include "core/query/settings.h"
-#include "core/query/workbench.h"
 
 namespace zermelo {
 namespace {
@@ -37,18 +37,18 @@ Description Describe(const GameSource& source, const std::vector<Setting>& setti
                      bool check_canonical) {
   const std::shared_ptr<const Definition> definition = LoadDefinition(source, budget);
   const Settings read = ReadSettings(definition->outline(), settings, budget);
-  const Workbench bench(definition, read.parameters, budget);
-  const Game& game = bench.game();
+  const GameInstance instance(definition, read.parameters, budget);
+  const Game& game = instance.game();
   const Position start = game.Start(read.fields, read.turn, budget);
   Description description = {.outline = definition->outline(),
                              .parameter_values = AsText(game.Parameters()),
                              .field_values = AsText(game.Fields(start)),
-                             .scored = bench.traits().scored,
+                             .scored = instance.traits().scored,
                              .players = PlayerNames(game),
                              .storage = game.storage()};
   description.field_values.resize(description.outline.fields.size());  // An empty sum has none.
-  if (check_canonical && bench.symmetry_check() != nullptr) {
-    description.symmetry = CheckSymmetry(*bench.symmetry_check(), start, budget);
+  if (check_canonical && instance.symmetry_check() != nullptr) {
+    description.symmetry = CheckSymmetry(*instance.symmetry_check(), start, budget);
   }
   return description;
 }

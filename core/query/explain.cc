@@ -15,11 +15,11 @@ namespace {
 // Follows an engine's trail with real moves, in the user's own orientation.
 class Tracker {
  public:
-  Tracker(Workbench& bench, PositionView position, std::span<const std::string> labels,
+  Tracker(GameInstance& instance, PositionView position, std::span<const std::string> labels,
           bool of_parts)
-      : bench_(bench),
-        rules_(of_parts ? *bench.game().part_game() : bench.game()),
-        judge_(rules_.NewReferee(bench.budget())),
+      : instance_(instance),
+        rules_(of_parts ? *instance.game().part_game() : instance.game()),
+        judge_(rules_.NewReferee(instance.budget())),
         of_parts_(of_parts),
         position_(CopyOf(position)),
         labels_(labels.begin(), labels.end()) {}
@@ -29,7 +29,7 @@ class Tracker {
   // Makes a move to `key`, if there is one.
   bool StepTo(const Position& key) {
     std::optional<Position> next;
-    bench_.referee().Moves(position_, [&](const MoveView& move) {
+    instance_.referee().Moves(position_, [&](const MoveView& move) {
       if (!Matches(move.target, key)) return true;
       next = CopyOf(move.target);
       labels_.push_back(move.label());
@@ -58,25 +58,26 @@ class Tracker {
     return a == b;
   }
 
-  Workbench& bench_;
+  GameInstance& instance_;
   const Game& rules_;
-  std::unique_ptr<Referee> judge_;  // For use while the bench's referee is in a visit.
+  std::unique_ptr<Referee> judge_;  // For use while the instance's referee is in a visit.
   bool of_parts_;
   Position position_;
   std::vector<std::string> labels_;
 };
 
 // By its fields, which say more than a picture and cannot fail as `show` can.
-std::string Describe(Workbench& bench, PositionView position) {
+std::string Describe(GameInstance& instance, PositionView position) {
   constexpr size_t kLongest = 2000;
-  const Game* parts = bench.game().part_game();
+  const Game* parts = instance.game().part_game();
   std::string text;
   if (parts == nullptr) {
-    text = ShowFields(bench.outline().fields, bench.game().Fields(position));
+    text = ShowFields(instance.outline().fields, instance.game().Fields(position));
   } else {
     ForEachPart(position, [&](PositionView part) {
       if (text.size() > kLongest) return;
-      text += (text.empty() ? "" : " + ") + ShowFields(bench.outline().fields, parts->Fields(part));
+      text +=
+          (text.empty() ? "" : " + ") + ShowFields(instance.outline().fields, parts->Fields(part));
     });
   }
   if (text.size() > kLongest) {
@@ -86,14 +87,15 @@ std::string Describe(Workbench& bench, PositionView position) {
   return fmt::format("{} turn={}", text, TurnOf(position));
 }
 
-std::string Place(Workbench& bench, PositionView position, std::span<const std::string> labels) {
-  return fmt::format("\nposition: {}\nreached {}", Describe(bench, position),
+std::string DescribeWhere(GameInstance& instance, PositionView position,
+                          std::span<const std::string> labels) {
+  return fmt::format("\nposition: {}\nreached {}", Describe(instance, position),
                      labels.empty() ? "at the start" : "by the moves: " + JoinMoves(labels));
 }
 
-std::string FollowFault(const Fault& fault, Workbench& bench, PositionView position,
+std::string FollowFault(const Fault& fault, GameInstance& instance, PositionView position,
                         std::span<const std::string> labels) {
-  Tracker tracker(bench, position, labels, fault.of_parts);
+  Tracker tracker(instance, position, labels, fault.of_parts);
   // A solver that was choosing a move began one move further on.
   const size_t first = tracker.IsAt(fault.trail.front()) ? 1 : 0;
   for (size_t i = first; i < fault.trail.size(); ++i) {
@@ -102,9 +104,9 @@ std::string FollowFault(const Fault& fault, Workbench& bench, PositionView posit
   const std::span<const std::string> moves = tracker.labels();
   const auto* repetition = dynamic_cast<const Repetition*>(&fault);
   if (repetition == nullptr || repetition->cycle_plies > moves.size()) {
-    return Place(bench, tracker.position(), moves);
+    return DescribeWhere(instance, tracker.position(), moves);
   }
-  return Place(bench, tracker.position(), moves) +
+  return DescribeWhere(instance, tracker.position(), moves) +
          "\nthe cycle: " + JoinMoves(moves.last(repetition->cycle_plies));
 }
 
@@ -117,18 +119,18 @@ std::string JoinMoves(std::span<const std::string> labels) {
                      fmt::join(labels.last(kEach), ","), labels.size());
 }
 
-Error Explain(const Error& error, Workbench& bench, PositionView position,
+Error Explain(const Error& error, GameInstance& instance, PositionView position,
               std::span<const std::string> labels) {
   std::string message = error.what();
-  const std::string& name = bench.outline().name;
+  const std::string& name = instance.outline().name;
   if (!message.starts_with(name + ":")) message = name + ": " + message;
   const auto* fault = dynamic_cast<const Fault*>(&error);
   try {
-    message += fault != nullptr ? FollowFault(*fault, bench, position, labels)
-                                : Place(bench, position, labels);
+    message += fault != nullptr ? FollowFault(*fault, instance, position, labels)
+                                : DescribeWhere(instance, position, labels);
   } catch (const Error&) {
     // The way there failed too, or ran out of budget. The first failure is the one to report.
-    message += Place(bench, position, labels) + ", or beyond";
+    message += DescribeWhere(instance, position, labels) + ", or beyond";
   }
   return {error.reason(), message};
 }

@@ -5,14 +5,14 @@
 namespace zermelo {
 namespace {
 
-LinesSummary FindLines(Study& study, const LinesOptions& options,
+LinesSummary FindLines(QueryContext& context, const LinesOptions& options,
                        absl::FunctionRef<void(const PlayedGame&)> emit) {
-  Walk& walk = study.Rewind();
-  Progress& progress = study.budget().progress();
+  Walk& walk = context.Rewind();
+  Progress& progress = context.budget().progress();
   progress.SetPhase("solving");
   // A verdict counts from the root, so best moves are those that leave it as it is.
   const std::optional<Verdict> best =
-      options.best ? std::optional(walk.JudgeAloud()) : std::nullopt;
+      options.best ? std::optional(walk.JudgeAndReport()) : std::nullopt;
 
   progress.SetPhase("listing games");
   LinesSummary summary;
@@ -38,16 +38,16 @@ void AddGame(const PlayedGame& game, RowDigest& digest) {
 
 }  // namespace
 
-LinesSummary ListLines(Study& study, const LinesOptions& options,
+LinesSummary ListLines(QueryContext& context, const LinesOptions& options,
                        absl::FunctionRef<void(const PlayedGame&)> emit) {
   uint64_t sent_count = 0;
   RowDigest sent;
-  return study.Checked([&] {
+  return context.Checked([&] {
     const uint64_t repeated = sent_count;  // Not 0 if `canonical` failed part way.
     RowDigest again;
     uint64_t count = 0;
-    const auto confirm = [&] { again.RequireSame(sent, study.symmetry().failure); };
-    const LinesSummary summary = FindLines(study, options, [&](const PlayedGame& game) {
+    const auto confirm = [&] { again.RequireSame(sent, context.symmetry().failure); };
+    const LinesSummary summary = FindLines(context, options, [&](const PlayedGame& game) {
       if (++count <= repeated) {
         AddGame(game, again);
         if (count == repeated) confirm();
@@ -55,7 +55,7 @@ LinesSummary ListLines(Study& study, const LinesOptions& options,
       }
       emit(game);
       ++sent_count;
-      if (study.symmetry().sampled) AddGame(game, sent);
+      if (context.symmetry().sampled) AddGame(game, sent);
     });
     if (count < repeated) confirm();
     return summary;

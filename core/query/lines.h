@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/functional/function_ref.h"
-#include "core/query/study.h"
+#include "core/query/query_context.h"
 #include "core/query/verdict.h"
 
 namespace zermelo {
@@ -25,7 +25,7 @@ struct LinesSummary {
 };
 
 // Gives `emit` every complete game, in the rules' order. `emit` may block, and may throw.
-LinesSummary ListLines(Study& study, const LinesOptions& options,
+LinesSummary ListLines(QueryContext& context, const LinesOptions& options,
                        absl::FunctionRef<void(const PlayedGame&)> emit);
 
 }  // namespace zermelo

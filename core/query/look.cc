@@ -2,8 +2,8 @@
 
 namespace zermelo {
 
-View Look(Study& study) {
-  Walk& walk = study.Rewind();
+View Look(QueryContext& context) {
+  Walk& walk = context.Rewind();
   const Line line = walk.LineFromRoot(0);
   return {walk.LegalMoves(), walk.Ending(), line.first_total, line.second_total};
 }

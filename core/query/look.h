@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/query/study.h"
+#include "core/query/query_context.h"
 #include "core/query/verdict.h"
 
 namespace zermelo {
@@ -18,6 +18,6 @@ struct View {
 };
 
 // Solves nothing.
-View Look(Study& study);
+View Look(QueryContext& context);
 
 }  // namespace zermelo

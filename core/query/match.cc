@@ -24,13 +24,13 @@ void Record(const std::optional<Verdict>& outcome, Tally& tally) {
 
 class Table {
  public:
-  Table(Study& study, const MatchOptions& options)
-      : walk_(study.Rewind()),
-        asked_goal_(study.goal()),
-        players_{NewPlayer(options.first, study.bench(), goal_),
-                 NewPlayer(options.second, study.bench(), goal_)},
+  Table(QueryContext& context, const MatchOptions& options)
+      : walk_(context.Rewind()),
+        asked_goal_(context.goal()),
+        players_{NewPlayer(options.first, context.instance(), goal_),
+                 NewPlayer(options.second, context.instance(), goal_)},
         random_(options.seed),
-        progress_(study.budget().progress()) {}
+        progress_(context.budget().progress()) {}
 
   // Plays on from where the walk stands, and leaves it at the end.
   std::optional<Verdict> PlayOut() {
@@ -56,14 +56,14 @@ class Table {
   Progress& progress_;
 };
 
-Match PlayGames(Study& study, const MatchOptions& options) {
-  Table table(study, options);
-  Walk& walk = study.Rewind();
-  Progress& progress = study.budget().progress();
+Match PlayGames(QueryContext& context, const MatchOptions& options) {
+  Table table(context, options);
+  Walk& walk = context.Rewind();
+  Progress& progress = context.budget().progress();
   Match match;
   if (options.each_opening) {
     progress.SetPhase("solving");
-    walk.Anticipate();
+    walk.PrepareChildren();
     walk.ForEachMove([&] { match.openings.push_back({walk.labels().back(), walk.Judge()}); });
   }
 
@@ -73,7 +73,7 @@ Match PlayGames(Study& study, const MatchOptions& options) {
   const auto play_from_here = [&](Opening* opening) {
     const size_t depth = walk.depth();
     for (uint64_t game = 0; game < options.games; ++game) {
-      study.budget().Poll();
+      context.budget().Poll();
       const std::optional<Verdict> outcome = table.PlayOut();
       Record(outcome, match.tally);
       if (opening != nullptr) {
@@ -96,9 +96,9 @@ Match PlayGames(Study& study, const MatchOptions& options) {
 
 }  // namespace
 
-Match PlayMatch(Study& study, const MatchOptions& options) {
+Match PlayMatch(QueryContext& context, const MatchOptions& options) {
   if (options.games == 0) throw Error(Reason::kBadRequest, "a match needs at least one game");
-  return study.Checked([&] { return PlayGames(study, options); });
+  return context.Checked([&] { return PlayGames(context, options); });
 }
 
 }  // namespace zermelo

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/query/lines.h"
-#include "core/query/study.h"
+#include "core/query/query_context.h"
 #include "core/query/verdict.h"
 
 namespace zermelo {
@@ -43,6 +43,6 @@ struct Match {
 };
 
 // The same options give the same games on every platform.
-Match PlayMatch(Study& study, const MatchOptions& options);
+Match PlayMatch(QueryContext& context, const MatchOptions& options);
 
 }  // namespace zermelo

@@ -28,19 +28,20 @@ class RandomPlayer final : public Player {
 // proved, so it takes the first move that will do.
 class PerfectPlayer final : public Player {
  public:
-  PerfectPlayer(Workbench& bench, const Goal& goal) : bench_(bench), goal_(goal) {}
+  PerfectPlayer(GameInstance& instance, const Goal& goal) : instance_(instance), goal_(goal) {}
 
   size_t Choose(PositionView position, std::span<const std::string> /*played*/,
                 Random& /*random*/) override {
-    Solver& solver = bench_.solver(goal_);
-    if (bench_.traits().scored || goal_ == Goal::kFastest) return solver.BestMove(position);
+    Solver& solver = instance_.solver(goal_);
+    if (instance_.traits().scored || goal_ == Goal::kFastest) return solver.BestMove(position);
     if (solver.Solve(position).score == kLoss) return 0;
-    if (const auto win = FindImmediateWin(bench_.referee(), position, bench_.budget())) return *win;
-    return FirstMoveKeepingValue(solver, bench_.referee(), position, bench_.budget());
+    if (const auto win = FindImmediateWin(instance_.referee(), position, instance_.budget()))
+      return *win;
+    return FirstMoveKeepingValue(solver, instance_.referee(), position, instance_.budget());
   }
 
  private:
-  Workbench& bench_;
+  GameInstance& instance_;
   const Goal& goal_;
 };
 
@@ -52,15 +53,16 @@ std::vector<std::string> PlayerNames(const Game& game) {
   return names;
 }
 
-std::unique_ptr<Player> NewPlayer(const std::string& name, Workbench& bench, const Goal& goal) {
-  if (name == "perfect") return std::make_unique<PerfectPlayer>(bench, goal);
-  if (name == "random") return std::make_unique<RandomPlayer>(bench.referee());
-  if (std::unique_ptr<Player> player = bench.game().NewPlayer(name)) return player;
-  const std::vector<std::string> names = PlayerNames(bench.game());
+std::unique_ptr<Player> NewPlayer(const std::string& name, GameInstance& instance,
+                                  const Goal& goal) {
+  if (name == "perfect") return std::make_unique<PerfectPlayer>(instance, goal);
+  if (name == "random") return std::make_unique<RandomPlayer>(instance.referee());
+  if (std::unique_ptr<Player> player = instance.game().NewPlayer(name)) return player;
+  const std::vector<std::string> names = PlayerNames(instance.game());
   std::string help = DidYouMean(name, names);
   if (help.empty()) help = "; its players are " + JoinWords(names);
   throw Error(Reason::kBadRequest,
-              fmt::format("{} has no player {}{}", bench.outline().name, Quote(name), help));
+              fmt::format("{} has no player {}{}", instance.outline().name, Quote(name), help));
 }
 
 }  // namespace zermelo

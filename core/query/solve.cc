@@ -10,10 +10,10 @@ const char* Announce(Winner winner) {
   return winner == Winner::kFirst ? "the first player wins" : "the second player wins";
 }
 
-Evaluation FindEvaluation(Study& study) {
-  Walk& walk = study.Rewind();
-  study.budget().progress().SetPhase("solving");
-  Evaluation evaluation = {.verdict = walk.JudgeAloud()};
+Evaluation FindEvaluation(QueryContext& context) {
+  Walk& walk = context.Rewind();
+  context.budget().progress().SetPhase("solving");
+  Evaluation evaluation = {.verdict = walk.JudgeAndReport()};
   if (!walk.Ending()) {
     walk.Advance(walk.BestMove());
     evaluation.best_move = walk.labels().back();
@@ -21,17 +21,17 @@ Evaluation FindEvaluation(Study& study) {
   return evaluation;
 }
 
-Solution FindSolution(Study& study, const SolveOptions& options) {
-  Walk& walk = study.Rewind();
-  study.budget().progress().SetPhase("solving");
-  const Verdict verdict = walk.JudgeAloud();
+Solution FindSolution(QueryContext& context, const SolveOptions& options) {
+  Walk& walk = context.Rewind();
+  context.budget().progress().SetPhase("solving");
+  const Verdict verdict = walk.JudgeAndReport();
 
-  study.budget().progress().SetPhase("following best play");
+  context.budget().progress().SetPhase("following best play");
   const char* news = Announce(verdict.winner);
   constexpr const char* kAdvice = "`analyze` gives the verdict and the best moves without it";
   try {
-    study.budget().Require(
-        study.bench().game().LeastSizeFrom(walk.position()).plies * Walk::kBytesPerPly,
+    context.budget().Require(
+        context.instance().game().LeastSizeFrom(walk.position()).plies * Walk::kBytesPerPly,
         "the line of best play");
   } catch (const Error& error) {
     throw Error(error.reason(), fmt::format("{}; {}\n{}", news, error.what(), kAdvice));
@@ -52,12 +52,12 @@ Solution FindSolution(Study& study, const SolveOptions& options) {
 
 }  // namespace
 
-Evaluation Evaluate(Study& study) {
-  return study.Checked([&] { return FindEvaluation(study); });
+Evaluation Evaluate(QueryContext& context) {
+  return context.Checked([&] { return FindEvaluation(context); });
 }
 
-Solution Solve(Study& study, const SolveOptions& options) {
-  return study.Checked([&] { return FindSolution(study, options); });
+Solution Solve(QueryContext& context, const SolveOptions& options) {
+  return context.Checked([&] { return FindSolution(context, options); });
 }
 
 }  // namespace zermelo

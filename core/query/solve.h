@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/query/study.h"
+#include "core/query/query_context.h"
 #include "core/query/verdict.h"
 
 namespace zermelo {
@@ -15,7 +15,7 @@ struct Evaluation {
 };
 
 // Who wins, and how to begin.
-Evaluation Evaluate(Study& study);
+Evaluation Evaluate(QueryContext& context);
 
 struct SolveOptions {
   size_t steps = 0;  // How many moves to give in detail.
@@ -27,6 +27,6 @@ struct Solution {
 };
 
 // Who wins, and a line of best play.
-Solution Solve(Study& study, const SolveOptions& options = {});
+Solution Solve(QueryContext& context, const SolveOptions& options = {});
 
 }  // namespace zermelo

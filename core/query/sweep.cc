@@ -4,12 +4,12 @@
 
 #include <utility>
 
-#include "core/query/spread.h"
+#include "core/query/piece_execution.h"
 #include "core/query/sweep/cursor.h"
-#include "core/query/sweep/cutter.h"
 #include "core/query/sweep/fixed_settings.h"
-#include "core/query/sweep/gatherer.h"
+#include "core/query/sweep/local_sweeper.h"
 #include "core/query/sweep/ordered_output.h"
+#include "core/query/sweep/splitter.h"
 
 namespace zermelo {
 namespace {
@@ -47,18 +47,18 @@ void NotePeriod(PeriodFinder& periods, const SweepHeading& heading, SweepSummary
 }
 
 // Solves the cells that `output` has not had.
-void SolveRest(const SweepPlan& plan, const SweepOptions& options, Farm* farm,
+void SolveRest(const SweepPlan& plan, const SweepOptions& options, PieceExecutor* executor,
                OrderedOutput& output, Budget& budget) {
   const auto take = [&](auto batch) {
     output.Add(std::move(batch.rows), batch.tally, batch.fraction);
   };
   const Mark done = MarkAfter(output.tally().passed, plan.grid, budget);
   try {
-    if (farm != nullptr) {
-      SweepCutter cutter(plan.grid, budget);
-      farm->Gather(cutter, done, budget, take);
+    if (executor != nullptr) {
+      SweepSplitter splitter(plan.grid, budget);
+      executor->Gather(splitter, done, budget, take);
     } else {
-      Gatherer(plan, options.cell_time, budget).Gather({.after = done}, nullptr, take);
+      LocalSweeper(plan, options.cell_time, budget).Gather({.after = done}, nullptr, take);
     }
   } catch (...) {
     output.Flush();  // A failure comes after the cells before it.
@@ -72,19 +72,20 @@ void Confirm(const SweepPlan& plan, const SweepOptions& options, OrderedOutput& 
              Budget& budget) {
   SweepTally tally = {.symmetry = {.failure = plan.symmetry_failure}};
   const Piece given = {.through = MarkAfter(output.tally().passed, plan.grid, budget)};
-  Gatherer(plan, options.cell_time, budget).Gather(given, nullptr, [&](const Relay::Batch& batch) {
-    for (const SweepCell& row : batch.rows) OrderedOutput::AddToDigest(row, tally.rows);
-    AddTo(tally, batch.tally);
-  });
+  LocalSweeper(plan, options.cell_time, budget)
+      .Gather(given, nullptr, [&](const ReorderBuffer::Batch& batch) {
+        for (const SweepCell& row : batch.rows) OrderedOutput::AddToDigest(row, tally.rows);
+        AddTo(tally, batch.tally);
+      });
   tally.rows.RequireSame(output.tally().rows, plan.symmetry_failure);
   output.Amend(tally);
 }
 
-void SolveAll(SweepPlan& plan, const SweepOptions& options, Farm* farm, OrderedOutput& output,
-              Budget& budget) {
+void SolveAll(SweepPlan& plan, const SweepOptions& options, PieceExecutor* executor,
+              OrderedOutput& output, Budget& budget) {
   if (output.tally().symmetry.failure.empty()) {
     try {
-      SolveRest(plan, options, farm, output, budget);
+      SolveRest(plan, options, executor, output, budget);
       return;
     } catch (const Asymmetry& asymmetry) {
       SweepTally tally = output.tally();
@@ -95,13 +96,14 @@ void SolveAll(SweepPlan& plan, const SweepOptions& options, Farm* farm, OrderedO
   }
   plan.symmetry_failure = output.tally().symmetry.failure;
   if (output.tally().symmetry.sampled) Confirm(plan, options, output, budget);
-  SolveRest(plan, options, /*farm=*/nullptr, output, budget);  // Its workers would use `canonical`.
+  SolveRest(plan, options, /*executor=*/nullptr, output,
+            budget);  // Its workers would use `canonical`.
 }
 
 }  // namespace
 
 SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
-                   Farm* farm) {
+                   PieceExecutor* executor) {
   if (options.cell_time && options.cell_time->count() <= 0) {
     throw Error(Reason::kBadRequest, "the time limit of a cell must be positive");
   }
@@ -117,7 +119,7 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   const Outline& outline = plan.definition->outline();
   OrderedOutput output(options, seeks_period, outline.has_unproved_symmetry, sink, budget);
   budget.progress().SetPhase("sweeping");
-  SolveAll(plan, options, farm, output, budget);
+  SolveAll(plan, options, executor, output, budget);
 
   SweepSummary summary = {
       .title = outline.title, .scored = outline.scored, .tally = output.tally()};

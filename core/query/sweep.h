@@ -15,7 +15,7 @@
 
 namespace zermelo {
 
-class Farm;
+class PieceExecutor;
 
 // The cells that a sweep has been through, added up.
 struct SweepTally {
@@ -86,8 +86,8 @@ struct SweepSummary {
 
 // Works out a cell for each choice from the ranges, "a..b", in `setup.settings`. A cell that runs
 // out of time or memory is unknown. Any other failure ends the sweep after the cells before it.
-// With a `farm`, the cells are solved there.
+// With an `executor`, the cells are solved there.
 SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
-                   Farm* farm = nullptr);
+                   PieceExecutor* executor = nullptr);
 
 }  // namespace zermelo

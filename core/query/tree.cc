@@ -12,21 +12,21 @@ using Kind = TreeNode::Kind;
 
 constexpr size_t kMostTextMiB = 64;  // Of all the positions in a tree.
 
-class Grower {
+class TreeBuilder {
  public:
-  Grower(Study& study, const TreeOptions& options)
-      : walk_(study.Rewind()),
+  TreeBuilder(QueryContext& context, const TreeOptions& options)
+      : walk_(context.Rewind()),
         options_(options),
-        progress_(study.budget().progress()),
-        lease_(study.budget()),
-        planned_(0, study.budget()) {
+        progress_(context.budget().progress()),
+        lease_(context.budget()),
+        planned_(0, context.budget()) {
     options_.most_nodes = std::min(options_.most_nodes, kMostTreeNodes);
   }
 
   std::vector<TreeNode> Grow() && {
     if (!options_.strategy) CountWithoutSolving();
     progress_.SetPhase("solving");
-    const Winner winner = walk_.JudgeAloud().winner;
+    const Winner winner = walk_.JudgeAndReport().winner;
     planner_ = winner == Winner::kDraw ? walk_.turn() : static_cast<int>(winner == Winner::kSecond);
     progress_.SetPhase("growing the tree");
     walk_.Traverse([&] { return Arrive(); });
@@ -132,8 +132,8 @@ class Grower {
 
 }  // namespace
 
-std::vector<TreeNode> GrowTree(Study& study, const TreeOptions& options) {
-  return study.Checked([&] { return Grower(study, options).Grow(); });
+std::vector<TreeNode> BuildTree(QueryContext& context, const TreeOptions& options) {
+  return context.Checked([&] { return TreeBuilder(context, options).Grow(); });
 }
 
 }  // namespace zermelo

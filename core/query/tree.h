@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/query/study.h"
+#include "core/query/query_context.h"
 #include "core/query/verdict.h"
 
 namespace zermelo {
@@ -42,6 +42,6 @@ struct TreeNode {
 };
 
 // The nodes, each before its children, which are in the rules' order.
-std::vector<TreeNode> GrowTree(Study& study, const TreeOptions& options = {});
+std::vector<TreeNode> BuildTree(QueryContext& context, const TreeOptions& options = {});
 
 }  // namespace zermelo

@@ -15,9 +15,10 @@ size_t BytesToCount(const Position& key) { return 2 * (sizeof(Position) + key.si
 
 }  // namespace
 
-class Walk::Announcer final : public Watcher {
+class Walk::ProgressReporter final : public ProofListener {
  public:
-  explicit Announcer(Walk& walk) : walk_(walk), progress_(walk.bench_.budget().progress()) {}
+  explicit ProgressReporter(Walk& walk)
+      : walk_(walk), progress_(walk.instance_.budget().progress()) {}
 
   void OnBounds(const std::optional<Integer>& at_least,
                 const std::optional<Integer>& at_most) override {
@@ -29,7 +30,7 @@ class Walk::Announcer final : public Watcher {
 
   void OnLosingMove(size_t index) override {
     // The solver numbers the moves of the canonical position, which may be in another order.
-    if (walk_.bench_.traits().has_symmetry || index >= Progress::kMostDecided) return;
+    if (walk_.instance_.traits().has_symmetry || index >= Progress::kMostDecided) return;
     progress_.AddDecided({walk_.LabelOf(index), walk_.turn() == 0 ? -1 : 1});
   }
 
@@ -38,12 +39,12 @@ class Walk::Announcer final : public Watcher {
   Progress& progress_;
 };
 
-Walk::Walk(Workbench& bench, PositionView start, Goal goal)
-    : bench_(bench),
+Walk::Walk(GameInstance& instance, PositionView start, Goal goal)
+    : instance_(instance),
       goal_(goal),
-      path_(bench.budget()),
-      labels_(bench.budget()),
-      lease_(bench.budget()) {
+      path_(instance.budget()),
+      labels_(instance.budget()),
+      lease_(instance.budget()) {
   path_.Add(start, 0, false);
 }
 
@@ -56,17 +57,17 @@ void Walk::Restart(PositionView start) {
 }
 
 int Walk::occurrences() {
-  if (bench_.traits().always_ends) return 1;
+  if (instance_.traits().always_ends) return 1;
   for (; counted_ < path_.size(); ++counted_) {
     Position key = KeyAt(counted_);
     lease_.Add(BytesToCount(key));
     ++occurrences_[std::move(key)];
   }
   const int count = occurrences_[KeyAt(plies())];
-  if (count > 1 && bench_.traits().scored) {
+  if (count > 1 && instance_.traits().scored) {
     std::vector<Position> trail;
     for (size_t ply = root_; ply < path_.size(); ++ply) trail.push_back(KeyAt(ply));
-    throw Explain(Repetition(kScoredGameRepeats, std::move(trail)), bench_, path_.target(root_),
+    throw Explain(Repetition(kScoredGameRepeats, std::move(trail)), instance_, path_.target(root_),
                   labels().first(root_));
   }
   return count;
@@ -76,16 +77,17 @@ std::optional<Verdict> Walk::Ending() {
   const std::optional<Integer> outcome = Outcome();
   if (!outcome) return std::nullopt;
   Value value = {.score = *outcome};
-  if (goal_ == Goal::kFastest && !bench_.traits().scored && *outcome != kDraw) value.distance = 0;
+  if (goal_ == Goal::kFastest && !instance_.traits().scored && *outcome != kDraw)
+    value.distance = 0;
   return VerdictFor(value);
 }
 
 std::vector<std::string> Walk::LegalMoves() {
   std::vector<std::string> labels;
-  Lease lease(bench_.budget());
+  Lease lease(instance_.budget());
   Explained([&] {
-    if (bench_.referee().Result(position())) return;
-    bench_.referee().Moves(position(), [&](const MoveView& move) {
+    if (instance_.referee().Result(position())) return;
+    instance_.referee().Moves(position(), [&](const MoveView& move) {
       labels.push_back(move.label());
       lease.Add(sizeof(std::string) + labels.back().size());
       return true;
@@ -96,7 +98,7 @@ std::vector<std::string> Walk::LegalMoves() {
 
 std::string Walk::LabelOf(size_t index) {
   std::string label;
-  bench_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
+  instance_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
     label = move.label();
     return false;
   });
@@ -104,7 +106,7 @@ std::string Walk::LabelOf(size_t index) {
 }
 
 std::string Walk::Show() {
-  return Explained([&] { return bench_.referee().Show(position()); });
+  return Explained([&] { return instance_.referee().Show(position()); });
 }
 
 Step Walk::LastStep() { return depth() == 0 ? Step{.position = Show()} : StepTo(plies()); }
@@ -112,7 +114,7 @@ Step Walk::LastStep() { return depth() == 0 ? Step{.position = Show()} : StepTo(
 void Walk::Advance(size_t index) {
   std::optional<Move> found;
   Explained([&] {
-    bench_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
+    instance_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
       found = {CopyOf(move.target), move.points, move.label()};
       return false;
     });
@@ -121,7 +123,7 @@ void Walk::Advance(size_t index) {
 }
 
 void Walk::Make(Move move) {
-  bench_.budget().Poll();
+  instance_.budget().Poll();
   const int mover = turn();
   lease_.Add(move.label.size());
   labels_.push_back(std::move(move.label));
@@ -163,7 +165,7 @@ void Walk::Rewind() {
 }
 
 void Walk::Traverse(absl::FunctionRef<Next()> arrive) {
-  Forks forks(bench_.referee(), bench_.budget());
+  MoveStack forks(instance_.referee(), instance_.budget());
   const size_t top = plies();
   for (Next next = arrive(); next != Next::kStop; next = arrive()) {
     forks.Push(next == Next::kDescend);
@@ -192,34 +194,36 @@ void Walk::ForEachMove(absl::FunctionRef<void()> visit) {
 }
 
 Verdict Walk::Judge(Goal goal) {
-  return VerdictFor(Explained([&] { return bench_.solver(goal).Solve(position()); }));
+  return VerdictFor(Explained([&] { return instance_.solver(goal).Solve(position()); }));
 }
 
-Verdict Walk::JudgeAloud() {
-  Announcer announcer(*this);
-  const auto solve = [&] { return bench_.solver(goal_).SolveWatched(position(), announcer); };
+Verdict Walk::JudgeAndReport() {
+  ProgressReporter reporter(*this);
+  const auto solve = [&] {
+    return instance_.solver(goal_).SolveWithListener(position(), reporter);
+  };
   return VerdictFor(Explained(solve));
 }
 
 size_t Walk::BestMove() {
-  return Explained([&] { return bench_.solver(goal_).BestMove(position()); });
+  return Explained([&] { return instance_.solver(goal_).BestMove(position()); });
 }
 
-void Walk::Anticipate() {
-  Explained([&] { bench_.solver(goal_).Anticipate(position()); });
+void Walk::PrepareChildren() {
+  Explained([&] { instance_.solver(goal_).PrepareChildren(position()); });
 }
 
 Line Walk::LineFromRoot(size_t steps) {
   Line line = {.moves = {labels_.begin() + static_cast<ptrdiff_t>(root_), labels_.end()}};
   for (size_t ply = root_; ply < plies() && ply - root_ < steps; ++ply) {
-    bench_.budget().Poll();
+    instance_.budget().Poll();
     line.steps.push_back(StepTo(ply + 1));
     lease_.Add(sizeof(Step) + line.steps.back().position.size());
   }
   line.end = Show();
   const std::optional<Integer> outcome = Outcome();
   line.repeats = !outcome;
-  if (bench_.traits().scored) {
+  if (instance_.traits().scored) {
     std::array<Integer, 2> totals = totals_;
     if (outcome > 0) totals.at(turn()) += *outcome;
     if (outcome && *outcome < 0) totals.at(1 - turn()) += -*outcome;
@@ -233,7 +237,7 @@ Verdict Walk::VerdictFor(const Value& value) const {
   Verdict verdict;
   const Integer final_margin = MarginWith(value.score);
   if (final_margin != 0) verdict.winner = final_margin > 0 ? Winner::kFirst : Winner::kSecond;
-  if (bench_.traits().scored) verdict.score = final_margin;
+  if (instance_.traits().scored) verdict.score = final_margin;
   if (value.distance) verdict.distance = *value.distance + static_cast<int64_t>(depth());
   return verdict;
 }
@@ -243,22 +247,22 @@ Integer Walk::MarginWith(const Integer& movers_gain) const {
 }
 
 std::optional<Integer> Walk::Outcome() {
-  return Explained([&] { return bench_.referee().Ending(position()); });
+  return Explained([&] { return instance_.referee().Ending(position()); });
 }
 
 Step Walk::StepTo(size_t ply) {
   try {
     return {TurnOf(path_.target(ply - 1)), labels_[ply - 1], path_.points(ply),
-            bench_.referee().Show(path_.target(ply))};
+            instance_.referee().Show(path_.target(ply))};
   } catch (const Error& error) {
     if (error.ran_out()) throw;
-    throw Explain(error, bench_, path_.target(ply), labels().first(ply));
+    throw Explain(error, instance_, path_.target(ply), labels().first(ply));
   }
 }
 
 Position Walk::KeyAt(size_t ply) {
   Position key = CopyOf(path_.target(ply));
-  if (bench_.traits().has_symmetry) Explained([&] { bench_.referee().Canonicalize(key); });
+  if (instance_.traits().has_symmetry) Explained([&] { instance_.referee().Canonicalize(key); });
   return key;
 }
 

@@ -10,9 +10,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/game/move_list.h"
 #include "core/query/explain.h"
-#include "core/query/forks.h"
+#include "core/query/game_instance.h"
+#include "core/query/move_stack.h"
 #include "core/query/verdict.h"
-#include "core/query/workbench.h"
 
 namespace zermelo {
 
@@ -23,7 +23,7 @@ class Walk {
   // Roughly what each move played costs.
   static constexpr size_t kBytesPerPly = 160;
 
-  Walk(Workbench& bench, PositionView start, Goal goal);
+  Walk(GameInstance& instance, PositionView start, Goal goal);
 
   // Begins another game, more cheaply than a new Walk would. No move may have been played.
   void Restart(PositionView start);
@@ -70,10 +70,10 @@ class Walk {
   Verdict Judge() { return Judge(goal_); }
   Verdict Judge(Goal goal);
   // As Judge, posting what is proved along the way to the budget's progress.
-  Verdict JudgeAloud();
+  Verdict JudgeAndReport();
   // See Solver. The game must not be over.
   size_t BestMove();
-  void Anticipate();
+  void PrepareChildren();
 
   // The moves since the root, with the first `steps` of them in detail.
   Line LineFromRoot(size_t steps);
@@ -85,12 +85,12 @@ class Walk {
       return work();
     } catch (const Error& error) {
       if (error.ran_out()) throw;
-      throw Explain(error, bench_, position(), labels_);
+      throw Explain(error, instance_, position(), labels_);
     }
   }
 
  private:
-  class Announcer;
+  class ProgressReporter;
 
   void Make(Move move);
   Verdict VerdictFor(const Value& value) const;
@@ -99,7 +99,7 @@ class Walk {
   Position KeyAt(size_t ply);
   Step StepTo(size_t ply);
 
-  Workbench& bench_;
+  GameInstance& instance_;
   Goal goal_;
   MoveList path_;  // The start, and then each move's target.
   ChargedVector<std::string> labels_;

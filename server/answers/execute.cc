@@ -10,9 +10,9 @@
 #include "core/query/lines.h"
 #include "core/query/look.h"
 #include "core/query/match.h"
+#include "core/query/piece_execution.h"
+#include "core/query/query_context.h"
 #include "core/query/solve.h"
-#include "core/query/spread.h"
-#include "core/query/study.h"
 #include "core/query/tree.h"
 #include "server/answers/convert.h"
 #include "server/answers/sweep.h"
@@ -23,24 +23,25 @@ namespace {
 
 using wire::ValidUtf8;
 
-v1::EvaluateResult Answer(const v1::EvaluateQuery& /*query*/, Study& study) {
-  const Evaluation evaluation = Evaluate(study);
+v1::EvaluateResult Answer(const v1::EvaluateQuery& /*query*/, QueryContext& context) {
+  const Evaluation evaluation = Evaluate(context);
   v1::EvaluateResult result;
   SetVerdict(evaluation.verdict, result);
   if (evaluation.best_move) result.set_best_move(ValidUtf8(*evaluation.best_move));
   return result;
 }
 
-v1::SolveResult Answer(const v1::SolveQuery& query, Study& study) {
-  const Solution solution = Solve(study, {.steps = query.steps()});
+v1::SolveResult Answer(const v1::SolveQuery& query, QueryContext& context) {
+  const Solution solution = Solve(context, {.steps = query.steps()});
   v1::SolveResult result;
   SetVerdict(solution.verdict, result);
   SetLine(solution.line, result);
   return result;
 }
 
-v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, Study& study, Farm* farm) {
-  const Analysis analysis = farm != nullptr ? Analyze(study, *farm) : Analyze(study);
+v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, QueryContext& context,
+                         PieceExecutor* executor) {
+  const Analysis analysis = executor != nullptr ? Analyze(context, *executor) : Analyze(context);
   v1::AnalyzeResult result;
   SetVerdict(analysis.verdict, result);
   for (const AnalyzedMove& move : analysis.moves) {
@@ -62,10 +63,10 @@ void SetTreeCounts(const TreeCounts& tree, v1::CensusResult& result) {
   if (tree.second_best) result.set_second_best(tree.second_best->ToString());
 }
 
-v1::CensusResult Answer(const v1::CensusQuery& query, Study& study) {
+v1::CensusResult Answer(const v1::CensusQuery& query, QueryContext& context) {
   CensusOptions options{.values = query.values()};
   if (query.has_depth()) options.depth = query.depth();
-  const Census census = TakeCensus(study, options);
+  const Census census = TakeCensus(context, options);
   v1::CensusResult result;
   result.set_positions(census.positions);
   if (census.endings) result.set_endings(*census.endings);
@@ -80,10 +81,10 @@ v1::CensusResult Answer(const v1::CensusQuery& query, Study& study) {
   return result;
 }
 
-v1::LinesResult Answer(const v1::LinesQuery& query, Study& study, RowSink emit) {
+v1::LinesResult Answer(const v1::LinesQuery& query, QueryContext& context, RowSink emit) {
   LinesOptions options{.best = query.best()};
   if (query.has_limit()) options.limit = query.limit();
-  const LinesSummary summary = ListLines(study, options, [&](const PlayedGame& game) {
+  const LinesSummary summary = ListLines(context, options, [&](const PlayedGame& game) {
     v1::Row row;
     *row.mutable_game() = ToProto(game);
     emit(std::move(row));
@@ -103,13 +104,13 @@ void SetTally(const Tally& tally, Message& message) {
   message.set_unfinished(tally.unfinished);
 }
 
-v1::MatchResult Answer(const v1::MatchQuery& query, Study& study) {
+v1::MatchResult Answer(const v1::MatchQuery& query, QueryContext& context) {
   MatchOptions options{
       .seed = query.seed(), .each_opening = query.each_opening(), .steps = query.steps()};
   if (!query.first().empty()) options.first = query.first();
   if (!query.second().empty()) options.second = query.second();
   if (query.has_games()) options.games = query.games();
-  const Match match = PlayMatch(study, options);
+  const Match match = PlayMatch(context, options);
   v1::MatchResult result;
   SetTally(match.tally, result);
   if (match.game) *result.mutable_game() = ToProto(*match.game);
@@ -122,8 +123,8 @@ v1::MatchResult Answer(const v1::MatchQuery& query, Study& study) {
   return result;
 }
 
-v1::LookResult Answer(const v1::LookQuery& /*query*/, Study& study) {
-  const View view = Look(study);
+v1::LookResult Answer(const v1::LookQuery& /*query*/, QueryContext& context) {
+  const View view = Look(context);
   v1::LookResult result;
   for (const std::string& move : view.moves) result.add_moves(ValidUtf8(move));
   if (view.outcome) result.set_winner(ToProto(view.outcome->winner));
@@ -151,15 +152,15 @@ void SetNode(const TreeNode& node, v1::TreeNode& message) {
   if (node.same_as) message.set_same_as(static_cast<uint32_t>(*node.same_as));
 }
 
-v1::TreeResult Answer(const v1::TreeQuery& query, Study& study) {
+v1::TreeResult Answer(const v1::TreeQuery& query, QueryContext& context) {
   TreeOptions options{.strategy = query.strategy()};
   if (query.has_depth()) options.depth = query.depth();
   if (query.has_most_nodes()) options.most_nodes = query.most_nodes();
-  std::vector<TreeNode> nodes = GrowTree(study, options);
+  std::vector<TreeNode> nodes = BuildTree(context, options);
   v1::TreeResult result;
   SetVerdict(nodes.front().verdict, result);
   for (TreeNode& node : nodes) {
-    study.budget().Poll();
+    context.budget().Poll();
     v1::TreeNode& message = *result.add_nodes();
     message.set_id(result.nodes_size() - 1);
     SetNode(TreeNode(std::move(node)), message);  // Freed at once, so that none is held twice.
@@ -168,86 +169,81 @@ v1::TreeResult Answer(const v1::TreeQuery& query, Study& study) {
 }
 
 // Any verb that is about one position.
-v1::Result AnswerVerb(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
-                      Farm* farm = nullptr) {
-  Study study(FromProto(query), budget, &shelf);
+v1::Result AnswerVerb(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
+                      PieceExecutor* executor = nullptr) {
+  QueryContext context(FromProto(query), budget, &cache);
   v1::Result result;
   switch (query.verb_case()) {
     case v1::Query::kEvaluate:
-      *result.mutable_evaluate() = Answer(query.evaluate(), study);
+      *result.mutable_evaluate() = Answer(query.evaluate(), context);
       break;
     case v1::Query::kSolve:
-      *result.mutable_solve() = Answer(query.solve(), study);
+      *result.mutable_solve() = Answer(query.solve(), context);
       break;
     case v1::Query::kAnalyze:
-      *result.mutable_analyze() = Answer(query.analyze(), study, farm);
+      *result.mutable_analyze() = Answer(query.analyze(), context, executor);
       break;
     case v1::Query::kCensus:
-      *result.mutable_census() = Answer(query.census(), study);
+      *result.mutable_census() = Answer(query.census(), context);
       break;
     case v1::Query::kLines:
-      *result.mutable_lines() = Answer(query.lines(), study, emit);
+      *result.mutable_lines() = Answer(query.lines(), context, emit);
       break;
     case v1::Query::kMatch:
-      *result.mutable_match() = Answer(query.match(), study);
+      *result.mutable_match() = Answer(query.match(), context);
       break;
     case v1::Query::kLook:
-      *result.mutable_look() = Answer(query.look(), study);
+      *result.mutable_look() = Answer(query.look(), context);
       break;
     case v1::Query::kTree:
-      *result.mutable_tree() = Answer(query.tree(), study);
+      *result.mutable_tree() = Answer(query.tree(), context);
       break;
     default:
       throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
   }
-  *result.mutable_subject() = ToProto(study.subject());
-  Lease(study.budget()).Add(result.SpaceUsedLong());  // The answer too must fit the budget.
+  *result.mutable_subject() = ToProto(context.subject());
+  Lease(context.budget()).Add(result.SpaceUsedLong());  // The answer too must fit the budget.
   return result;
 }
 
 // Moves that are judged apart share no table, so an analysis is spread only if it is too large for
 // this machine, or proves long while more workers are idle than it has threads here.
-v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
-                          Farm& farm) {
+v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
+                          PieceExecutor& executor) {
   const bool may_pay = [&] {
-    Study study(FromProto(query), budget, &shelf);
-    return MovesAreIndependent(study);
+    QueryContext context(FromProto(query), budget, &cache);
+    return MovesAreIndependent(context);
   }();
-  if (!may_pay) return AnswerVerb(query, budget, shelf, emit);
+  if (!may_pay) return AnswerVerb(query, budget, cache, emit);
   budget.progress().SetPhase("solving");
   std::optional<std::chrono::nanoseconds> patience;
-  if (farm.CountIdleWorkers() > budget.threads()) patience = std::chrono::seconds(1);
+  if (executor.CountIdleWorkers() > budget.threads()) patience = std::chrono::seconds(1);
   bool may_fit_here = false;
   try {
     Progress unseen(&budget.progress());
-    Budget here({.time = patience,
-                 .memory_bytes = budget.memory().limit(),
-                 .threads = budget.threads(),
-                 .cancel = budget.stopped(),
-                 .shared_memory = &budget.memory(),
-                 .progress = patience ? &unseen : &budget.progress()});
-    v1::Result result = AnswerVerb(query, here, shelf, emit);
-    if (here.probable_primes()) budget.NoteProbablePrime();
-    return result;
+    Budget here(
+        budget,
+        {.time = patience, .cancel = budget.stopped(), .progress = patience ? &unseen : nullptr});
+    return AnswerVerb(query, here, cache, emit);
   } catch (const Error& error) {
     if (!error.ran_out()) throw;
     may_fit_here = error.reason() != Reason::kOutOfMemory;
   }
   budget.Poll();
   try {
-    return AnswerVerb(query, budget, shelf, emit, &farm);
+    return AnswerVerb(query, budget, cache, emit, &executor);
   } catch (...) {
     const bool workers_are_too_small =
         FailureOfCurrentException().reason == v1::ERROR_REASON_OUT_OF_MEMORY;
     if (!workers_are_too_small || !may_fit_here) throw;
   }
-  return AnswerVerb(query, budget, shelf, emit);
+  return AnswerVerb(query, budget, cache, emit);
 }
 
 }  // namespace
 
-v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
-                   const SweepJournal& journal, Farm* farm) {
+v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
+                   const SweepJournal& journal, PieceExecutor* executor) {
   const auto start = std::chrono::steady_clock::now();
   const auto set_cost = [&](auto& message) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
@@ -260,22 +256,22 @@ v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink
   };
   v1::Result result;
   if (query.has_sweep()) {
-    result = AnswerSweep(query, budget, emit, journal, pass_on, farm);
-  } else if (query.has_analyze() && farm != nullptr) {
-    result = AnswerAnalysis(query, budget, shelf, emit, *farm);
+    result = AnswerSweep(query, budget, emit, journal, pass_on, executor);
+  } else if (query.has_analyze() && executor != nullptr) {
+    result = AnswerAnalysis(query, budget, cache, emit, *executor);
   } else {
-    result = AnswerVerb(query, budget, shelf, emit);
+    result = AnswerVerb(query, budget, cache, emit);
   }
   result.set_probable_primes(budget.probable_primes());
   set_cost(result);
   return result;
 }
 
-void CheckQuery(const v1::Query& query, Budget& budget, Shelf& shelf) {
+void CheckQuery(const v1::Query& query, Budget& budget, SolverCache& cache) {
   if (query.has_sweep()) {
     CheckSweep(query, budget);
   } else {
-    const Study study(FromProto(query), budget, &shelf);
+    const QueryContext context(FromProto(query), budget, &cache);
   }
 }
 

@@ -6,13 +6,13 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/base/budget.h"
-#include "core/query/shelf.h"
+#include "core/query/solver_cache.h"
 #include "zermelo/v1/job.pb.h"
 #include "zermelo/v1/query.pb.h"
 #include "zermelo/v1/result.pb.h"
 
 namespace zermelo {
-class Farm;
+class PieceExecutor;
 }  // namespace zermelo
 
 namespace zermelo::server {
@@ -29,13 +29,13 @@ struct SweepJournal {
 };
 
 // Answers a query on the calling thread, whatever route it came by. `budget` stands in for the
-// query's own, and carries the progress. `shelf` keeps solvers warm between queries. A `farm`
-// takes a sweep, and a long analysis if that pays. Throws Error, or what the farm does.
-v1::Result Execute(const v1::Query& query, Budget& budget, Shelf& shelf, RowSink emit,
-                   const SweepJournal& journal = {}, Farm* farm = nullptr);
+// query's own, and carries the progress. `cache` keeps solvers warm between queries. An `executor`
+// takes a sweep, and a long analysis if that pays. Throws Error, or what the executor does.
+v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
+                   const SweepJournal& journal = {}, PieceExecutor* executor = nullptr);
 
 // Sets a query up without solving anything. Throws Error if that shows it to be bad.
-void CheckQuery(const v1::Query& query, Budget& budget, Shelf& shelf);
+void CheckQuery(const v1::Query& query, Budget& budget, SolverCache& cache);
 
 bool GivesRows(const v1::Query& query);
 

@@ -79,7 +79,8 @@ void CheckSweep(const v1::Query& query, Budget& budget) {
 }
 
 v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
-                       const SweepJournal& journal, CheckpointSink on_checkpoint, Farm* farm) {
+                       const SweepJournal& journal, CheckpointSink on_checkpoint,
+                       PieceExecutor* executor) {
   SweepOptions options = OptionsOf(query.sweep());
   const v1::SweepCheckpoint& done = journal.done;
   options.done = {.passed = done.cells(),
@@ -91,7 +92,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
   if (done.cells() > 0) options.done.rows.hash = done.row_digest();
   options.earlier_values = journal.earlier_values;
   RowMaker rows(emit, on_checkpoint);
-  const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, farm);
+  const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, executor);
   v1::Result result;
   result.mutable_subject()->set_title(ValidUtf8(summary.title));
   for (const std::string& note : summary.notes)

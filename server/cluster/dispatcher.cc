@@ -19,7 +19,7 @@ constexpr size_t kMostRequestsAtOnce = 256;
 
 }  // namespace
 
-class QueryFarm final : public Farm {
+class QueryFarm final : public PieceExecutor {
  public:
   QueryFarm(Dispatcher& dispatcher, const v1::Query& query, Place& place, PartJournal journal)
       : dispatcher_(dispatcher), query_(query), place_(place), journal_(std::move(journal)) {}
@@ -32,10 +32,11 @@ class QueryFarm final : public Farm {
     }
   }
 
-  void Gather(Cutter& cutter, const Mark& after, Budget& budget, FindingSink take) override {
+  void Gather(PieceSplitter& splitter, const Mark& after, Budget& budget,
+              PieceResultSink take) override {
     place_.GiveUp(v1::WAIT_WORKERS);
     try {
-      Spread(cutter, after, budget, take);
+      Spread(splitter, after, budget, take);
     } catch (const Error& error) {
       // Only this leaves the server any work to speak of: an analysis that the workers cannot hold.
       if (query_.has_analyze() && error.reason() == Reason::kOutOfMemory) place_.TakeBack();
@@ -44,7 +45,7 @@ class QueryFarm final : public Farm {
   }
 
  private:
-  void Spread(Cutter& cutter, const Mark& after, Budget& budget, FindingSink take) {
+  void Spread(PieceSplitter& splitter, const Mark& after, Budget& budget, PieceResultSink take) {
     Dispatcher& host = dispatcher_;
     Question question(
         {host.options_, host.subject_, host.broker_, host.counts_, host.worker_heard_}, query_,
@@ -56,7 +57,7 @@ class QueryFarm final : public Farm {
       const std::scoped_lock again(host.mutex_);
       host.questions_.erase(question.id());
     };
-    question.Run(cutter, take);
+    question.Run(splitter, take);
   }
 
   Dispatcher& dispatcher_;
@@ -65,8 +66,8 @@ class QueryFarm final : public Farm {
   PartJournal journal_;
 };
 
-std::unique_ptr<Farm> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
-                              PartJournal journal) {
+std::unique_ptr<PieceExecutor> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
+                                       PartJournal journal) {
   if (dispatcher == nullptr) return nullptr;
   return std::make_unique<QueryFarm>(*dispatcher, query, place, std::move(journal));
 }

@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/query/spread.h"
+#include "core/query/piece_execution.h"
 #include "server/cluster/broker.h"
 #include "server/cluster/journal.h"
 #include "server/cluster/ledger.h"
@@ -65,7 +65,7 @@ class Dispatcher {
 
 // Has `query` solved by the workers, once, and gives `place` up to do so. It must outlive none of
 // these. Null if `dispatcher` is.
-std::unique_ptr<Farm> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
-                              PartJournal journal = {});
+std::unique_ptr<PieceExecutor> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
+                                       PartJournal journal = {});
 
 }  // namespace zermelo::server

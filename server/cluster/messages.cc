@@ -72,7 +72,7 @@ PieceCost FromCost(const pb::Cost& cost) {
           cost.divided()};
 }
 
-pb::Part ToPart(const Finding& finding) {
+pb::Part ToPart(const PieceResult& finding) {
   google::protobuf::Arena arena;
   pb::Finding& message = *google::protobuf::Arena::CreateMessage<pb::Finding>(&arena);
   for (const SweepCell& row : finding.rows) {
@@ -104,21 +104,21 @@ pb::Part FailedPart(const Mark& after, const wire::Failure& failure) {
   return part;
 }
 
-Finding FromPart(const pb::Part& part) {
+PieceResult FromPart(const pb::Part& part) {
   if (part.failure() != v1::ERROR_REASON_UNSPECIFIED) {
     throw Refusal(part.failure(), part.failure_message());
   }
   google::protobuf::Arena arena;
   pb::Finding& message = *google::protobuf::Arena::CreateMessage<pb::Finding>(&arena);
   if (!Parse(part.finding(), message)) RefuseGarbled();
-  Finding finding = {.piece = FromSpan(part.span()),
-                     .tally = {part.cells(),
-                               message.count(),
-                               message.unknown(),
-                               IntegerOf(message.sum()),
-                               message.probable_primes(),
-                               {message.canonical_sampled(), message.canonical_failure()}},
-                     .fraction = message.fraction()};
+  PieceResult finding = {.piece = FromSpan(part.span()),
+                         .tally = {part.cells(),
+                                   message.count(),
+                                   message.unknown(),
+                                   IntegerOf(message.sum()),
+                                   message.probable_primes(),
+                                   {message.canonical_sampled(), message.canonical_failure()}},
+                         .fraction = message.fraction()};
   finding.rows.reserve(message.rows_size());
   for (const pb::Cell& cell : message.rows()) {
     SweepCell& row = finding.rows.emplace_back();

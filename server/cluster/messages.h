@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/query/spread.h"
+#include "core/query/piece_execution.h"
 #include "proto/wire/failure.h"
 #include "zermelo/cluster/v1/cluster.pb.h"
 
@@ -23,11 +23,11 @@ Piece FromSpan(const pb::Span& span);
 pb::Cost ToCost(const PieceCost& cost);
 PieceCost FromCost(const pb::Cost& cost);
 
-pb::Part ToPart(const Finding& finding);
+pb::Part ToPart(const PieceResult& finding);
 // It stands for everything past `after`.
 pb::Part FailedPart(const Mark& after, const wire::Failure& failure);
 // Throws Refusal for a failed part.
-Finding FromPart(const pb::Part& part);
+PieceResult FromPart(const pb::Part& part);
 
 pb::Slice SliceOf(std::string_view whole, size_t offset, size_t most_bytes);
 // Slices must come in order, but may come again. Says whether `whole` is now complete.

@@ -33,13 +33,13 @@ Question::Question(Host host, const v1::Query& query, const Mark& after, PartJou
   }
 }
 
-void Question::Run(Cutter& cutter, FindingSink take) {
+void Question::Run(PieceSplitter& splitter, PieceResultSink take) {
   for (Clock::time_point next_reconciling;; budget_.Poll()) {
     if (Clock::now() >= next_reconciling) {
       ShowWait(Reconcile());
       next_reconciling = Clock::now() + kBetweenReconciling;
     }
-    CutAndPublish(cutter);
+    CutAndPublish(splitter);
 
     std::unique_lock lock(mutex_);
     if (ledger_.finished()) return;
@@ -106,15 +106,15 @@ size_t Question::CountRunningPieces() {
 }
 
 // Cutting runs the caller's expressions, so the lock is not held for it.
-void Question::CutAndPublish(Cutter& cutter) {
+void Question::CutAndPublish(PieceSplitter& splitter) {
   while (is_declared_) {
     std::unique_lock lock(mutex_);
     const std::optional<Piece> rest = ledger_.NextToCut(Clock::now());
     const std::optional<PieceCost> cost = ledger_.NewCost();
     lock.unlock();
-    if (cost) cutter.Learn(*cost);
+    if (cost) splitter.Learn(*cost);
     if (!rest) return;
-    const Piece piece = {rest->after, cutter.Cut(*rest)};
+    const Piece piece = {rest->after, splitter.Cut(*rest)};
     lock.lock();
     const uint64_t number = ledger_.Open(piece);
     lock.unlock();

@@ -34,8 +34,8 @@ class Question {
 
   uint64_t id() const { return id_; }
 
-  // As Farm::Gather.
-  void Run(Cutter& cutter, FindingSink take);
+  // As PieceExecutor::Gather.
+  void Run(PieceSplitter& splitter, PieceResultSink take);
 
   // These two are for the dispatcher's thread.
   pb::Reply Answer(const pb::Report& report);
@@ -47,7 +47,7 @@ class Question {
  private:
   using Clock = Ledger::Clock;
 
-  void CutAndPublish(Cutter& cutter);
+  void CutAndPublish(PieceSplitter& splitter);
   void Publish(uint64_t piece);
   // Puts back whatever the broker has lost, and gives the reason why no work is being done, if so.
   std::string Reconcile();

@@ -27,7 +27,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kLongestPull{500};
 constexpr std::chrono::milliseconds kAfterTrouble{100};
 constexpr std::chrono::seconds kBenchLife{5};  // With no work at all.
-constexpr size_t kMostBenches = 8;
+constexpr size_t kMostInstances = 8;
 constexpr uint64_t kRefusalsBeforePause = 8;
 
 std::string NameOfThisProcess() {
@@ -59,7 +59,7 @@ struct Worker::Bench {
                      ? NewSweepSolver(FromProto(query), OptionsOf(query.sweep()), budget)
                      : NewAnalysisSolver(FromProto(query), budget);
       }
-      return solver->Solve(piece, errand.should_yield(), [&](const Finding& finding) {
+      return solver->Solve(piece, errand.should_yield(), [&](const PieceResult& finding) {
         errand.Send(ToPart(finding));
         reached = finding.piece.through;
       });
@@ -193,7 +193,7 @@ std::unique_ptr<Worker::Bench> Worker::BenchFor(uint64_t question, Errand& erran
 void Worker::Keep(std::unique_ptr<Bench> bench) {
   const std::scoped_lock lock(mutex_);
   kept_.push_front(std::move(bench));
-  if (kept_.size() > kMostBenches) kept_.pop_back();
+  if (kept_.size() > kMostInstances) kept_.pop_back();
 }
 
 bool Worker::DropOldestBench() {

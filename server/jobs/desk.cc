@@ -136,8 +136,8 @@ void JobDesk::Check(const v1::Query& query) {
   auto ending = ended->get_future();
   scheduler_.Submit({.budget = budget,
                      .work =
-                         [query, &shelf = scheduler_.shelf()](const Attempt& attempt) {
-                           CheckQuery(query, attempt.budget, shelf);
+                         [query, &cache = scheduler_.cache()](const Attempt& attempt) {
+                           CheckQuery(query, attempt.budget, cache);
                            return std::any();
                          },
                      .on_end = [ended](Ending end) { ended->set_value(std::move(end)); }});

@@ -159,10 +159,10 @@ Assignment JobRun::AssignmentFor(const v1::Query& query) {
                 };
                 journal.on_checkpoint =
                     std::bind_front(&Recording::AddCheckpoint, recording, std::ref(attempt.place));
-                const std::unique_ptr<Farm> farm =
+                const std::unique_ptr<PieceExecutor> executor =
                     NewFarm(scheduler.dispatcher(), query, attempt.place, std::move(parts));
-                return wire::SplitResult(
-                    Execute(query, attempt.budget, scheduler.shelf(), emit, journal, farm.get()));
+                return wire::SplitResult(Execute(query, attempt.budget, scheduler.cache(), emit,
+                                                 journal, executor.get()));
               },
           .on_progress = std::bind_front(&Recording::SetProgress, recording_),
           .on_end = std::bind_front(&Recording::End, recording_)};

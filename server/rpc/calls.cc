@@ -21,13 +21,13 @@ grpc::Status StatusOf(const Ending& ending) {
 }
 
 // The whole stream of an answer, if it is small.
-Events AnswerOnTrial(const v1::Query& query, Shelf& shelf, Budget& budget) {
+Events AnswerOnTrial(const v1::Query& query, SolverCache& cache, Budget& budget) {
   const auto give_up = [] { return Error(Reason::kOutOfTime, "it must wait for its turn"); };
   v1::Event rows;
   size_t bytes = 0;
   Events events;
   try {
-    events = wire::SplitResult(Execute(query, budget, shelf, [&](v1::Row row) {
+    events = wire::SplitResult(Execute(query, budget, cache, [&](v1::Row row) {
       bytes += row.ByteSizeLong() + 4;
       if (bytes > wire::kChunkBytes) throw give_up();
       *rows.mutable_rows()->add_rows() = std::move(row);
@@ -66,14 +66,15 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
  public:
   // Gives the stream's last events.
   Events Work(const v1::Query& query, Scheduler& scheduler, const Attempt& attempt) {
-    Shelf& shelf = scheduler.shelf();
-    if (attempt.trial) return AnswerOnTrial(query, shelf, attempt.budget);
+    SolverCache& cache = scheduler.cache();
+    if (attempt.trial) return AnswerOnTrial(query, cache, attempt.budget);
     const auto emit = [&](v1::Row row) {
       outbox_.AddRow(std::move(row), attempt.place, attempt.stop);
       SendNext();
     };
-    const std::unique_ptr<Farm> farm = NewFarm(scheduler.dispatcher(), query, attempt.place);
-    return wire::SplitResult(Execute(query, attempt.budget, shelf, emit, {}, farm.get()));
+    const std::unique_ptr<PieceExecutor> executor =
+        NewFarm(scheduler.dispatcher(), query, attempt.place);
+    return wire::SplitResult(Execute(query, attempt.budget, cache, emit, {}, executor.get()));
   }
 
   void Report(v1::Progress progress) {

@@ -9,14 +9,14 @@
 namespace zermelo::server {
 namespace {
 
-v1::EvaluateResponse EvaluateQuery(v1::Query query, Shelf& shelf, Budget& budget) {
+v1::EvaluateResponse EvaluateQuery(v1::Query query, SolverCache& cache, Budget& budget) {
   if (query.verb_case() != v1::Query::VERB_NOT_SET && !query.has_evaluate()) {
     throw Error(Reason::kBadRequest,
                 "Evaluate takes no verb but evaluate; call Run for the others");
   }
   query.mutable_evaluate();
   v1::EvaluateResponse response;
-  *response.mutable_result() = Execute(query, budget, shelf, [](const v1::Row&) {});
+  *response.mutable_result() = Execute(query, budget, cache, [](const v1::Row&) {});
   return response;
 }
 
@@ -39,7 +39,7 @@ class SolverService final : public v1::SolverService::CallbackService {
     // A query with rows has an empty key, as has the empty query, which fails for another reason.
     const std::string key = GivesRows(query) ? "rows" : SharingKey(query);
     return Answer(*context, query.budget(), key, response,
-                  std::bind_front(EvaluateQuery, query, std::ref(scheduler_.shelf())));
+                  std::bind_front(EvaluateQuery, query, std::ref(scheduler_.cache())));
   }
 
   grpc::ServerUnaryReactor* ListGames(grpc::CallbackServerContext* context,

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "core/base/memory_pool.h"
-#include "core/query/shelf.h"
+#include "core/query/solver_cache.h"
 #include "server/scheduling/limits.h"
 #include "server/scheduling/task.h"
 
@@ -56,7 +56,7 @@ class Scheduler {
   const Limits& limits() const { return limits_; }
 
   // The solvers that tasks leave warm, which give way when running work needs their memory.
-  Shelf& shelf() { return shelf_; }
+  SolverCache& cache() { return cache_; }
   // Through which tasks reach other machines. It is null for a server that works alone.
   Dispatcher* dispatcher() const { return dispatcher_; }
 
@@ -100,7 +100,7 @@ class Scheduler {
   const Limits limits_;
   Dispatcher* const dispatcher_;
   MemoryPool memory_;
-  Shelf shelf_{memory_};
+  SolverCache cache_{memory_};
 
   std::mutex mutex_;
   std::condition_variable work_arrived_;

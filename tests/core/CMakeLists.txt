@@ -2,7 +2,7 @@ zermelo_tests(base_tests base zermelo_base)
 
 add_library(test_games STATIC support/graph_game.cc support/minimax.cc)
 target_link_libraries(test_games PUBLIC zermelo_core GTest::gtest)
-zermelo_tests(search_tests search test_games)
+zermelo_tests(engines_tests engines test_games)
 zermelo_tests(games_tests games test_games)
 zermelo_tests(rules_tests rules zermelo_core rules_fuzzer)
 # The fuzzer gives each file less time than compiling it takes.

@@ -308,7 +308,7 @@ TEST_F(JobsTest, RowsAreNeitherLostNorRepeatedWhereverAJobWasCut) {
        {kSweep + "sweep {}", std::string(R"(game {name: "binary-primes"} lines {})")}) {
     std::vector<v1::Row> rows;
     Budget budget;
-    const v1::Result whole = Execute(QueryOf(query), budget, scheduler.shelf(),
+    const v1::Result whole = Execute(QueryOf(query), budget, scheduler.cache(),
                                      [&](v1::Row row) { rows.push_back(std::move(row)); });
     for (const size_t kept : {size_t{1}, size_t{2}, rows.size() - 1, rows.size()}) {
       Open();

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/engines/outcome_solver.h"
 #include "core/games/builtin.h"
 #include "core/games/can_i_win/kernel.h"
-#include "core/search/outcome_solver.h"
 
 namespace zermelo::can_i_win {
 namespace {
@@ -83,7 +83,7 @@ class ChoosingSolver final : public Solver {
     return {Wins(position) ? kWin : kLoss};
   }
 
-  void Anticipate(PositionView position) override { Solve(position); }
+  void PrepareChildren(PositionView position) override { Solve(position); }
 
   size_t BestMove(PositionView position) override {
     if (Solve(position).score != kWin) return 0;

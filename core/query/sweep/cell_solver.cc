@@ -5,10 +5,11 @@
 
 namespace zermelo {
 
-CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, Workshop& workshop, Budget& budget)
+CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, InstancePool& instances,
+                       Budget& budget)
     : plan_(plan),
       cursor_(cursor),
-      workshop_(workshop),
+      instances_(instances),
       budget_(budget),
       results_(plan.results.size()) {
   if (plan.where) where_.emplace(*plan.where, budget);
@@ -17,7 +18,7 @@ CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, Workshop& workshop
 
 CellSolver::Outcome CellSolver::Solve() {
   if (!symmetry_.failure.empty()) return {Outcome::Kind::kUnknown};
-  if (workshop_.is_wanted()) Leave(true);
+  if (instances_.is_wanted()) Leave(true);
   // A cell is short of memory only if it is so with none held by other cells, past or present.
   for (const bool alone : {false, true}) {
     alone_ = alone;
@@ -41,24 +42,24 @@ CellSolver::Outcome CellSolver::Solve() {
 
 // The check's time is not the cell's.
 void CellSolver::BeginCheck(SymmetryCheck& check) {
-  const SymmetryCheck::Effort effort = proof_pacer_.Next();
-  check.Begin(walk_->position(), effort, workshop_.budget());
-  proof_pacer_.Learn(effort, !check.is_sampling());
+  const SymmetryCheck::Effort effort = proof_backoff_.Next();
+  check.Begin(walk_->position(), effort, instances_.budget());
+  proof_backoff_.Learn(effort, !check.is_sampling());
   symmetry_.sampled = symmetry_.sampled || check.is_sampling();
   if (effort != SymmetryCheck::Effort::kNone) budget_.RestartClock();
 }
 
 // A thread that helps a search keeps what it throws to itself.
 bool CellSolver::HasFailedCheck() {
-  SymmetryCheck* check = symmetry_.sampled && place_ ? Bench().symmetry_check() : nullptr;
+  SymmetryCheck* check = symmetry_.sampled && handle_ ? Instance().symmetry_check() : nullptr;
   if (check != nullptr) symmetry_.failure = check->failure();
   return !symmetry_.failure.empty();
 }
 
-void CellSolver::Leave(bool keep_bench) {
+void CellSolver::Leave(bool keep_instance) {
   walk_.reset();
-  if (place_ && !keep_bench) place_->Discard();
-  place_.reset();
+  if (handle_ && !keep_instance) handle_->Discard();
+  handle_.reset();
 }
 
 CellSolver::Outcome CellSolver::Attempt() {
@@ -69,7 +70,7 @@ CellSolver::Outcome CellSolver::Attempt() {
   visited_ = 0;
 
   const auto lookup = [&](size_t variable) -> const Datum& { return Lookup(variable); };
-  const auto game = [&]() -> const Game& { return Bench().rules(); };
+  const auto game = [&]() -> const Game& { return Instance().rules(); };
   if (where_ && !where_->Holds(lookup, game)) return {Outcome::Kind::kDropped};
   return {Outcome::Kind::kKept, value_ ? value_->Evaluate(lookup, game) : Datum()};
 }
@@ -78,10 +79,10 @@ const Datum& CellSolver::Lookup(size_t variable) {
   using Kind = SweepPlan::Source::Kind;
   const auto [kind, index] = plan_.sources[variable];
   if (kind == Kind::kAxis) return cursor_.ValueOf(index);
-  if (kind == Kind::kParameter) return looked_up_ = Bench().game().Parameters()[index];
+  if (kind == Kind::kParameter) return looked_up_ = Instance().game().Parameters()[index];
   if (kind == Kind::kTurn) return looked_up_ = Datum::Int(0);
   if (kind == Kind::kResult) return ResultOf(index);
-  std::vector<Datum> fields = Bench().game().Fields(Start());
+  std::vector<Datum> fields = Instance().game().Fields(Start());
   if (index < fields.size()) return looked_up_ = std::move(fields[index]);
   throw Error(Reason::kBadSetting, "the start is a sum of no parts, so it has no fields");
 }
@@ -98,7 +99,7 @@ const Datum& CellSolver::ResultOf(size_t index) {
     Walk& walk = Walked();
     const auto began = Now();
     const uint64_t visited_before = budget_.progress().positions();
-    results_[index] = result.solve(Bench(), walk);
+    results_[index] = result.solve(Instance(), walk);
     spent_ += Now() - began;
     visited_ += budget_.progress().positions() - visited_before;
   }
@@ -111,17 +112,18 @@ std::chrono::steady_clock::time_point CellSolver::Now() const {
                           : std::chrono::steady_clock::time_point();
 }
 
-Workbench& CellSolver::Bench() {
-  if (place_) return place_->bench();
-  Workbench& bench = place_.emplace(workshop_, cursor_.Parameters(), alone_, budget_).bench();
-  if (!plan_.symmetry_failure.empty() && bench.symmetry_check() != nullptr) {
-    bench.DropCanonical(plan_.symmetry_failure);
+GameInstance& CellSolver::Instance() {
+  if (handle_) return handle_->instance();
+  GameInstance& instance =
+      handle_.emplace(instances_, cursor_.Parameters(), alone_, budget_).instance();
+  if (!plan_.symmetry_failure.empty() && instance.symmetry_check() != nullptr) {
+    instance.DropCanonical(plan_.symmetry_failure);
   }
-  return bench;
+  return instance;
 }
 
 const Position& CellSolver::Start() {
-  if (!start_) start_ = Bench().game().Start(cursor_.Fields(), cursor_.turn(), budget_);
+  if (!start_) start_ = Instance().game().Start(cursor_.Fields(), cursor_.turn(), budget_);
   return *start_;
 }
 
@@ -130,12 +132,12 @@ Walk& CellSolver::Walked() {
   if (walk_ && walk_->plies() == 0) {
     walk_->Restart(Start());
   } else {
-    walk_.emplace(Bench(), Start(), Goal::kValue);
+    walk_.emplace(Instance(), Start(), Goal::kValue);
   }
   for (const std::string& label : plan_.after) walk_->Play(label);
   walk_->MarkRoot();
   is_walked_ = true;
-  if (SymmetryCheck* check = Bench().symmetry_check()) BeginCheck(*check);
+  if (SymmetryCheck* check = Instance().symmetry_check()) BeginCheck(*check);
   return *walk_;
 }
 

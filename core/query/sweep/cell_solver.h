@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/query/sweep/cursor.h"
+#include "core/query/sweep/instance_pool.h"
 #include "core/query/sweep/plan.h"
-#include "core/query/sweep/workshop.h"
-#include "core/query/symmetry/proof_pacer.h"
+#include "core/query/symmetry/proof_backoff.h"
 
 namespace zermelo {
 
@@ -23,7 +23,7 @@ class CellSolver {
   };
 
   // All must outlive it. `budget` is its own, and its clock is restarted for each cell.
-  CellSolver(const SweepPlan& plan, Cursor& cursor, Workshop& workshop, Budget& budget);
+  CellSolver(const SweepPlan& plan, Cursor& cursor, InstancePool& instances, Budget& budget);
 
   // Throws Error, but not for running out of time or memory.
   Outcome Solve();
@@ -31,8 +31,8 @@ class CellSolver {
   // Of all its cells so far. One at which `canonical` fails its check is given as unknown.
   const SymmetryStatus& symmetry() const { return symmetry_; }
 
-  // Gives the workbench up, as it must before the parameters change or this thread waits.
-  void Leave(bool keep_bench);
+  // Gives the instance up, as it must before the parameters change or this thread waits.
+  void Leave(bool keep_instance);
 
  private:
   Outcome Attempt();
@@ -41,22 +41,22 @@ class CellSolver {
   const Datum& Lookup(size_t variable);
   const Datum& ResultOf(size_t index);
   std::chrono::steady_clock::time_point Now() const;
-  Workbench& Bench();
+  GameInstance& Instance();
   const Position& Start();
   Walk& Walked();
 
   const SweepPlan& plan_;
   Cursor& cursor_;
-  Workshop& workshop_;
+  InstancePool& instances_;
   Budget& budget_;
   std::optional<Evaluator> where_;
   std::optional<Evaluator> value_;
 
   Datum looked_up_;
   SymmetryStatus symmetry_;
-  ProofPacer proof_pacer_;
+  ProofBackoff proof_backoff_;
   bool alone_ = false;
-  std::optional<Workshop::Place> place_;
+  std::optional<InstancePool::Handle> handle_;
   std::optional<Walk> walk_;
 
   // Of this cell.

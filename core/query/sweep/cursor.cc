@@ -12,7 +12,7 @@
 namespace zermelo {
 
 Cursor::Cursor(const Grid& grid, Budget& budget, Budget& cell_budget)
-    : grid_(grid), budget_(budget), items_(grid.axes().size()), wheels_(grid.ranges().size()) {
+    : grid_(grid), budget_(budget), items_(grid.axes().size()), counters_(grid.ranges().size()) {
   for (const Grid::Axis& axis : grid.axes()) {
     if (axis.role == Role::kField)
       field_axes_.emplace_back(values_.size(), &fields_[axis.variable.name]);
@@ -32,16 +32,16 @@ bool Cursor::Turn(size_t ranges) {
   bool is_new_run = run_ == 0;
   bool is_new_family = is_new_run;
   set_ = is_new_run ? 0 : ranges;
-  for (bool must_carry = !is_new_run; must_carry || set_ < wheels_.size();) {
+  for (bool must_carry = !is_new_run; must_carry || set_ < counters_.size();) {
     budget_.Poll();
     if (!must_carry) {
       Rewind(set_);
-      must_carry = wheels_[set_].size == 0;
+      must_carry = counters_[set_].size == 0;
       if (!must_carry) Forget(set_++);
     } else if (set_ == 0) {
       ended_ = true;
       return false;
-    } else if (Wheel& wheel = wheels_[set_ - 1]; ++wheel.offset < wheel.size) {
+    } else if (RangeCounter& counter = counters_[set_ - 1]; ++counter.offset < counter.size) {
       must_carry = false;
       is_new_run = is_new_run || set_ <= grid_.outer_ranges();
       is_new_family = is_new_family || set_ <= grid_.family_ranges();
@@ -57,14 +57,14 @@ bool Cursor::Turn(size_t ranges) {
 
 bool Cursor::Skip(uint64_t cells) {
   // Cells that differ only in the last range are passed at one go, unless each is a run.
-  const bool can_leap = grid_.outer_ranges() < wheels_.size();
+  const bool can_leap = grid_.outer_ranges() < counters_.size();
   while (cells > 0) {
     if (!Next()) return false;
     --cells;
     if (!can_leap) continue;
-    Wheel& wheel = wheels_.back();
-    const uint64_t leap = std::min<uint64_t>(cells, wheel.size - 1 - wheel.offset);
-    wheel.offset += static_cast<int64_t>(leap);
+    RangeCounter& counter = counters_.back();
+    const uint64_t leap = std::min<uint64_t>(cells, counter.size - 1 - counter.offset);
+    counter.offset += static_cast<int64_t>(leap);
     cells -= leap;
   }
   return true;
@@ -73,11 +73,11 @@ bool Cursor::Skip(uint64_t cells) {
 bool Cursor::NextAfter(const Mark& mark) {
   if (mark.empty()) return Next();
   for (; set_ + 1 < mark.size(); Forget(set_++)) {
-    if (set_ < wheels_.size()) Rewind(set_);
-    if (set_ == wheels_.size() || mark[set_] < 0 || mark[set_] >= wheels_[set_].size) {
+    if (set_ < counters_.size()) Rewind(set_);
+    if (set_ == counters_.size() || mark[set_] < 0 || mark[set_] >= counters_[set_].size) {
       throw Error(Reason::kBadRequest, "the piece is not of this sweep");
     }
-    wheels_[set_].offset = mark[set_];
+    counters_[set_].offset = mark[set_];
   }
   run_ = 1;
   const bool has_cell = Turn(set_);
@@ -87,13 +87,13 @@ bool Cursor::NextAfter(const Mark& mark) {
 
 Mark Cursor::MarkAfter(size_t ranges) const {
   Mark mark(ranges + 1, kMarkEnd);
-  for (size_t rank = 0; rank < ranges; ++rank) mark[rank] = wheels_[rank].offset;
+  for (size_t rank = 0; rank < ranges; ++rank) mark[rank] = counters_[rank].offset;
   return mark;
 }
 
 bool Cursor::IsPast(const Mark& mark) const {
-  for (size_t rank = 0; rank + 1 < mark.size() && rank < wheels_.size(); ++rank) {
-    if (wheels_[rank].offset != mark[rank]) return wheels_[rank].offset > mark[rank];
+  for (size_t rank = 0; rank + 1 < mark.size() && rank < counters_.size(); ++rank) {
+    if (counters_[rank].offset != mark[rank]) return counters_[rank].offset > mark[rank];
   }
   return mark.empty();
 }
@@ -107,13 +107,13 @@ void Cursor::Rewind(size_t rank) {
     throw Error(Reason::kLimitPassed, fmt::format("the range of {} has 2^63 values or more",
                                                   grid_.variables()[axis].name));
   }
-  wheels_[rank] = {first, size > 0 ? size.small() : 0};
+  counters_[rank] = {first, size > 0 ? size.small() : 0};
 }
 
 void Cursor::Forget(size_t rank) {
   const size_t range = grid_.ranges()[rank];
   if (values_[range] && values_[range]->kind == Datum::Kind::kInt) {
-    values_[range]->number = wheels_[rank].value();
+    values_[range]->number = counters_[rank].value();
   } else {
     values_[range].reset();
   }
@@ -132,9 +132,9 @@ Datum Cursor::Evaluate(size_t axis, size_t formula, Evaluators& evaluators) {
 
 double Cursor::fraction() const {
   double rest = 1;
-  for (size_t rank = wheels_.size(); rank-- > 0;) {
-    rest = (static_cast<double>(wheels_[rank].offset) + rest) /
-           static_cast<double>(wheels_[rank].size);
+  for (size_t rank = counters_.size(); rank-- > 0;) {
+    rest = (static_cast<double>(counters_[rank].offset) + rest) /
+           static_cast<double>(counters_[rank].size);
   }
   return rest;
 }
@@ -144,7 +144,7 @@ const Datum& Cursor::WorkOut(size_t axis, Evaluators& evaluators) {
   const Grid::Axis& setting = grid_.axes()[axis];
   if (setting.is_range()) {
     const auto rank = std::ranges::find(grid_.ranges(), axis) - grid_.ranges().begin();
-    value = ConvertSetting(setting.variable, Datum::Int(wheels_[rank].value()));
+    value = ConvertSetting(setting.variable, Datum::Int(counters_[rank].value()));
     return *value;
   }
   Datum found = Evaluate(axis, 0, evaluators);
@@ -176,8 +176,8 @@ int Cursor::turn() {
 
 std::vector<Integer> Cursor::At() const {
   std::vector<Integer> at;
-  at.reserve(wheels_.size());
-  for (const Wheel& wheel : wheels_) at.push_back(wheel.value());
+  at.reserve(counters_.size());
+  for (const RangeCounter& counter : counters_) at.push_back(counter.value());
   return at;
 }
 
@@ -186,21 +186,21 @@ std::string Cursor::Where() const {
   for (size_t rank = 0; rank < set_; ++rank) {
     text +=
         fmt::format("{}{}={}", rank == 0 ? "" : " ", grid_.variables()[grid_.ranges()[rank]].name,
-                    wheels_[rank].value().ToString());
+                    counters_[rank].value().ToString());
   }
   return text;
 }
 
 std::vector<SweepHeading::Range> Cursor::Peek() && {
   std::vector<SweepHeading::Range> ranges;
-  for (size_t rank = 0; rank < wheels_.size(); ++rank) {
+  for (size_t rank = 0; rank < counters_.size(); ++rank) {
     SweepHeading::Range& range = ranges.emplace_back();
     range.name = grid_.variables()[grid_.ranges()[rank]].name;
     if (set_ < rank) continue;
     Rewind(rank);
-    range.first = wheels_[rank].first;
-    range.last = wheels_[rank].first + wheels_[rank].size - 1;
-    if (wheels_[rank].size > 0) ++set_;
+    range.first = counters_[rank].first;
+    range.last = counters_[rank].first + counters_[rank].size - 1;
+    if (counters_[rank].size > 0) ++set_;
   }
   return ranges;
 }

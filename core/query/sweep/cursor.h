@@ -58,7 +58,7 @@ class Cursor {
   std::vector<SweepHeading::Range> Peek() &&;
 
  private:
-  struct Wheel {
+  struct RangeCounter {
     Integer first;
     int64_t size = 0;
     int64_t offset = 0;
@@ -82,11 +82,11 @@ class Cursor {
   Evaluators for_ranges_;
   Evaluators for_cells_;
   std::vector<std::optional<Datum>> values_;
-  std::vector<size_t> items_;  // In each of values_, or 0.
-  std::vector<Wheel> wheels_;  // For each range.
+  std::vector<size_t> items_;           // In each of values_, or 0.
+  std::vector<RangeCounter> counters_;  // For each range.
   NamedData fields_;
   std::vector<std::pair<size_t, Datum*>> field_axes_;  // Each with its place in fields_.
-  size_t set_ = 0;                                     // How many wheels show a value.
+  size_t set_ = 0;                                     // How many counters show a value.
   uint64_t run_ = 0;
   uint64_t family_ = 0;
   bool ended_ = false;

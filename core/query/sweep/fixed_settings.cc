@@ -53,7 +53,7 @@ void CheckFixedSettings(const SweepPlan& plan, Budget& budget) {
   if (!has_fixed) return;
   // Cells that are solved will run the rules' top level again, so a slow one is left to them.
   const std::chrono::milliseconds patience(plan.solves ? 100 : 10'000);
-  Budget brief({.time = patience, .cancel = budget.stopped(), .shared_memory = &budget.memory()});
+  Budget brief(budget, {.time = patience, .cancel = budget.stopped()});
   std::optional<Error> refusal;
   try {
     refusal = FindRefusal(plan, brief);

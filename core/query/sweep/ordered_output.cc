@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/query/sweep/relay.h"
+#include "core/query/sweep/reorder_buffer.h"
 
 namespace zermelo {
 namespace {

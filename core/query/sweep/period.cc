@@ -39,9 +39,7 @@ std::optional<Period> BestPeriod(const Array<WordIndex::Id>& values, Budget& bud
 }  // namespace
 
 PeriodFinder::PeriodFinder(Budget& whole)
-    : budget_({.memory_bytes = whole.memory_left() / 4,
-               .shared_memory = &whole.memory(),
-               .progress = &whole.progress()}) {}
+    : budget_(whole, {.memory_bytes = whole.memory_left() / 4}) {}
 
 void PeriodFinder::Add(const std::string& value) {
   if (overflowed_) return;

@@ -4,39 +4,39 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/query/spread.h"
+#include "core/query/piece_execution.h"
 #include "core/query/sweep/cursor.h"
-#include "core/query/sweep/gatherer.h"
+#include "core/query/sweep/local_sweeper.h"
 
 namespace zermelo {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::milliseconds kBetweenFindings{500};
-constexpr size_t kMostFindingBytes = size_t{1} << 20;
+constexpr std::chrono::milliseconds kBetweenResults{500};
+constexpr size_t kMostResultBytes = size_t{1} << 20;
 
-// Joins the batches of one piece into findings, and follows them with a cursor to mark their ends.
+// Joins the batches of one piece into results, and follows them with a cursor to mark their ends.
 class Collector {
  public:
-  Collector(const Grid& grid, const Piece& piece, Budget& budget, FindingSink found)
+  Collector(const Grid& grid, const Piece& piece, Budget& budget, PieceResultSink found)
       : grid_(grid), piece_(piece), budget_(budget), found_(found), cursor_(grid, budget) {
-    finding_.piece.after = piece.after;
+    result_.piece.after = piece.after;
   }
 
-  void Add(Relay::Batch batch) {
+  void Add(ReorderBuffer::Batch batch) {
     for (const SweepCell& row : batch.rows) bytes_ += BytesOf(row);
-    std::ranges::move(batch.rows, std::back_inserter(finding_.rows));
-    AddTo(finding_.tally, batch.tally);
-    finding_.fraction = std::max(finding_.fraction, batch.fraction);
+    std::ranges::move(batch.rows, std::back_inserter(result_.rows));
+    AddTo(result_.tally, batch.tally);
+    result_.fraction = std::max(result_.fraction, batch.fraction);
     const bool is_due =
-        !batch.is_last && (bytes_ >= kMostFindingBytes || Clock::now() >= next_finding_);
-    if ((!is_due && !batch.failure) || finding_.tally.passed == 0) return;
+        !batch.is_last && (bytes_ >= kMostResultBytes || Clock::now() >= next_finding_);
+    if ((!is_due && !batch.failure) || result_.tally.passed == 0) return;
     CatchUp();
     Give();
   }
 
-  // Gives the last finding, which reaches the end of the piece unless cells were left.
+  // Gives the last result, which reaches the end of the piece unless cells were left.
   PieceCost Finish() {
     CatchUp();
     PieceCost cost = {.seconds = std::chrono::duration<double>(Clock::now() - start_).count(),
@@ -45,50 +45,50 @@ class Collector {
                       .threads = budget_.threads()};
     try {
       if (cells_ == 0 || !cursor_.Next() || cursor_.IsPast(piece_.through)) {
-        finding_.piece.through = piece_.through;
+        result_.piece.through = piece_.through;
       } else {
         cost.divided = cursor_.family() == cost.families;
       }
     } catch (const Error& error) {
       if (error.ran_out()) throw;  // Whoever takes the rest will meet any other.
     }
-    if (finding_.piece.after != finding_.piece.through) Give();
+    if (result_.piece.after != result_.piece.through) Give();
     return cost;
   }
 
  private:
-  // Moves the cursor, and the end of the finding, to the last cell that has been solved.
+  // Moves the cursor, and the end of the result, to the last cell that has been solved.
   void CatchUp() {
-    uint64_t cells = finding_.tally.passed;
+    uint64_t cells = result_.tally.passed;
     if (cells == 0) {
-      finding_.piece.through = finding_.piece.after;
+      result_.piece.through = result_.piece.after;
       return;
     }
     const bool is_first = cells_ == 0;
     cells_ += cells;
     if (is_first && cursor_.NextAfter(piece_.after)) --cells;
     cursor_.Skip(cells);
-    finding_.piece.through = cursor_.MarkAfter(grid_.ranges().size());
+    result_.piece.through = cursor_.MarkAfter(grid_.ranges().size());
   }
 
   void Give() {
-    finding_.tally.probable_primes = finding_.tally.probable_primes || budget_.probable_primes();
-    Finding next = {.piece = {.after = finding_.piece.through}, .fraction = finding_.fraction};
-    found_(std::exchange(finding_, std::move(next)));
+    result_.tally.probable_primes = result_.tally.probable_primes || budget_.probable_primes();
+    PieceResult next = {.piece = {.after = result_.piece.through}, .fraction = result_.fraction};
+    found_(std::exchange(result_, std::move(next)));
     bytes_ = 0;
-    next_finding_ = Clock::now() + kBetweenFindings;
+    next_finding_ = Clock::now() + kBetweenResults;
   }
 
   const Grid& grid_;
   const Piece& piece_;
   Budget& budget_;
-  FindingSink found_;
+  PieceResultSink found_;
   Cursor cursor_;
   uint64_t cells_ = 0;  // That the cursor has been through.
-  Finding finding_;
+  PieceResult result_;
   size_t bytes_ = 0;
   Clock::time_point start_ = Clock::now();
-  Clock::time_point next_finding_ = start_ + kBetweenFindings;
+  Clock::time_point next_finding_ = start_ + kBetweenResults;
 };
 
 class SweepSolver final : public PieceSolver {
@@ -96,20 +96,20 @@ class SweepSolver final : public PieceSolver {
   SweepSolver(const Setup& setup, const SweepOptions& options, Budget& budget)
       : plan_(setup, options, budget),
         budget_(budget),
-        gatherer_(plan_, options.cell_time, budget) {}
+        sweeper_(plan_, options.cell_time, budget) {}
 
   PieceCost Solve(const Piece& piece, const std::atomic<bool>& others_idle,
-                  FindingSink found) override {
+                  PieceResultSink found) override {
     Collector collector(plan_.grid, piece, budget_, found);
-    gatherer_.Gather(piece, &others_idle,
-                     [&](Relay::Batch batch) { collector.Add(std::move(batch)); });
+    sweeper_.Gather(piece, &others_idle,
+                    [&](ReorderBuffer::Batch batch) { collector.Add(std::move(batch)); });
     return collector.Finish();
   }
 
  private:
   const SweepPlan plan_;
   Budget& budget_;
-  Gatherer gatherer_;
+  LocalSweeper sweeper_;
 };
 
 }  // namespace

@@ -5,76 +5,77 @@
 #include <array>
 #include <utility>
 
+#include "core/engines/census/enumeration.h"
 #include "core/game/choice.h"
 #include "core/game/sum.h"
-#include "core/search/enumeration.h"
 
 namespace zermelo {
 namespace {
 
 using Kind = Datum::Kind;
 
-uint32_t GrundyValue(Workbench& bench, Walk& walk) {
-  return walk.Explained([&] { return bench.grundy().Of(walk.position()); });
+uint32_t GrundyValue(GameInstance& instance, Walk& walk) {
+  return walk.Explained([&] { return instance.grundy().Of(walk.position()); });
 }
 
 // A sum goes by the table that its other results use too.
-Verdict VerdictOn(Workbench& bench, Walk& walk) {
-  if (bench.game().part_game() == nullptr) return walk.Judge();
-  return {WinnerOf(GrundyValue(bench, walk) != 0 ? walk.turn() : 1 - walk.turn())};
+Verdict VerdictOn(GameInstance& instance, Walk& walk) {
+  if (instance.game().part_game() == nullptr) return walk.Judge();
+  return {WinnerOf(GrundyValue(instance, walk) != 0 ? walk.turn() : 1 - walk.turn())};
 }
 
-Datum WhoWins(Workbench& bench, Walk& walk) {
+Datum WhoWins(GameInstance& instance, Walk& walk) {
   constexpr std::array kNames = {"FIRST", "SECOND", "DRAW"};
   return {.kind = Kind::kOutcome,
-          .text = kNames.at(static_cast<size_t>(VerdictOn(bench, walk).winner))};
+          .text = kNames.at(static_cast<size_t>(VerdictOn(instance, walk).winner))};
 }
 
-Datum Score(Workbench& bench, Walk& walk) {
-  const Verdict verdict = VerdictOn(bench, walk);
+Datum Score(GameInstance& instance, Walk& walk) {
+  const Verdict verdict = VerdictOn(instance, walk);
   return Datum::Int(verdict.score.value_or(SignOf(verdict.winner)));
 }
 
-Datum Distance(Workbench& bench, Walk& walk) {
+Datum Distance(GameInstance& instance, Walk& walk) {
   const Verdict verdict = walk.Judge(Goal::kFastest);
   if (verdict.winner == Winner::kDraw) return Datum::Int(-1);
-  if (!bench.traits().scored) return Datum::Int(*verdict.distance);
+  if (!instance.traits().scored) return Datum::Int(*verdict.distance);
   while (!walk.Ending()) walk.Advance(walk.BestMove());
   const auto plies = static_cast<int64_t>(walk.depth());
   walk.Rewind();
   return Datum::Int(plies);
 }
 
-Census CensusOf(Workbench& bench, Walk& walk) {
-  return walk.Explained(
-      [&] { return Enumerate(bench.game(), walk.position(), walk.margin(), {}, bench.budget()); });
+Census CensusOf(GameInstance& instance, Walk& walk) {
+  return walk.Explained([&] {
+    return Enumerate(instance.game(), walk.position(), walk.margin(), {}, instance.budget());
+  });
 }
 
-Datum Positions(Workbench& bench, Walk& walk) {
-  return Datum::Int(static_cast<int64_t>(CensusOf(bench, walk).positions));
+Datum Positions(GameInstance& instance, Walk& walk) {
+  return Datum::Int(static_cast<int64_t>(CensusOf(instance, walk).positions));
 }
 
-Datum Games(Workbench& bench, Walk& walk) {
-  const Census census = CensusOf(bench, walk);
+Datum Games(GameInstance& instance, Walk& walk) {
+  const Census census = CensusOf(instance, walk);
   if (census.tree) return Datum::Int(census.tree->games);
   throw Error(Reason::kBadRequest, "`games` has no value here, since a position can repeat");
 }
 
-Datum Grundy(Workbench& bench, Walk& walk) {
-  if (bench.traits().last_move_wins) return Datum::Int(GrundyValue(bench, walk));
+Datum Grundy(GameInstance& instance, Walk& walk) {
+  if (instance.traits().last_move_wins) return Datum::Int(GrundyValue(instance, walk));
   throw Error(Reason::kBadRequest,
               fmt::format("{} has no Grundy values: they need a game in which the last move wins, "
                           "with no use of s.turn, points, again, result or stuck",
-                          bench.outline().name));
+                          instance.outline().name));
 }
 
 // Never builds the whole sum that a move leads to.
-std::vector<std::string> WinningMovesOfSum(Workbench& bench, PositionView sum) {
+std::vector<std::string> WinningMovesOfSum(GameInstance& instance, PositionView sum) {
   std::vector<std::string> labels;
-  GrundyTable& grundy = bench.grundy();
+  GrundyTable& grundy = instance.grundy();
   const uint32_t total = grundy.Of(sum);
   if (total == 0) return labels;
-  const auto referee = bench.game().part_game()->NewReferee(bench.budget());
+  const auto referee = instance.game().part_game()->NewReferee(instance.budget());
   size_t number = 0;
   ForEachPart(sum, [&](PositionView part) {
     ++number;
@@ -87,19 +88,19 @@ std::vector<std::string> WinningMovesOfSum(Workbench& bench, PositionView sum) {
   return labels;
 }
 
-std::vector<std::string> WinningMoves(Workbench& bench, Walk& walk) {
-  if (bench.game().part_game() != nullptr) {
-    return walk.Explained([&] { return WinningMovesOfSum(bench, walk.position()); });
+std::vector<std::string> WinningMoves(GameInstance& instance, Walk& walk) {
+  if (instance.game().part_game() != nullptr) {
+    return walk.Explained([&] { return WinningMovesOfSum(instance, walk.position()); });
   }
   std::vector<std::string> legal = walk.LegalMoves();
   if (legal.empty()) return legal;
-  walk.Anticipate();
+  walk.PrepareChildren();
   const Integer lead = walk.turn() == 0 ? walk.margin() : -walk.margin();
-  Solver& solver = bench.solver(Goal::kValue);
+  Solver& solver = instance.solver(Goal::kValue);
   std::vector<std::string> labels;
   size_t index = 0;
   walk.Explained([&] {
-    FindMove(bench.referee(), walk.position(), bench.budget(),
+    FindMove(instance.referee(), walk.position(), instance.budget(),
              [&](PositionView target, const Integer& points, bool again) {
                if (lead + ValueOfMove(solver.Solve(target), points, again).score > 0) {
                  labels.push_back(std::move(legal[index]));
@@ -112,9 +113,9 @@ std::vector<std::string> WinningMoves(Workbench& bench, Walk& walk) {
 }
 
 template <bool kAreInts>
-Datum Wins(Workbench& bench, Walk& walk) {
+Datum Wins(GameInstance& instance, Walk& walk) {
   std::vector<Datum> items;
-  for (std::string& label : WinningMoves(bench, walk)) {
+  for (std::string& label : WinningMoves(instance, walk)) {
     items.push_back(kAreInts ? Datum::Int(*Integer::Parse(label)) : Datum::Text(std::move(label)));
   }
   return Datum::Collection(Kind::kList, std::move(items));

@@ -20,7 +20,7 @@ struct CellResult {
   const char* name;
   DatumType type;
   // Leaves the walk where it was. Null for a cost.
-  Datum (*solve)(Workbench& bench, Walk& walk);
+  Datum (*solve)(GameInstance& instance, Walk& walk);
   // Is asked once the winner is known.
   int64_t CellCost::* cost;
 };

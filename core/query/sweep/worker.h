@@ -4,26 +4,27 @@
 #include <optional>
 
 #include "core/query/piece.h"
-#include "core/query/sweep/pacer.h"
+#include "core/query/sweep/instance_pool.h"
 #include "core/query/sweep/plan.h"
-#include "core/query/sweep/relay.h"
-#include "core/query/sweep/workshop.h"
+#include "core/query/sweep/reorder_buffer.h"
+#include "core/query/sweep/split_policy.h"
 
 namespace zermelo {
 
 // What the workers of one sweep share.
-struct Crew {
+struct WorkerContext {
   const SweepPlan& plan;
-  Workshop& workshop;
-  Relay& relay;
+  InstancePool& instances;
+  ReorderBuffer& buffer;
   Budget& budget;  // Is cancelled when the sweep ends for any reason.
   std::optional<std::chrono::nanoseconds> cell_time;
   int threads_per_cell = 1;
   const Piece& piece;  // The cells to solve. Runs count from the first of them.
-  Pacer pacer;
+  SplitPolicy split_policy;
 };
 
-// Takes runs from the relay and solves their cells until there are none. Failures go to the relay.
-void WorkOnSweep(const Crew& crew);
+// Takes runs from the reorder buffer and solves their cells until there are none. Failures go to
+// the reorder buffer.
+void WorkOnSweep(const WorkerContext& shared);
 
 }  // namespace zermelo

@@ -22,6 +22,19 @@ using testing::Fails;
   while (true) budget.Poll();
 }
 
+TEST(Budget, AChildChargesItsParentAndTellsItOfProbablePrimes) {
+  Budget parent({.memory_bytes = 100, .threads = 3});
+  Budget child(parent, {.memory_bytes = 60});
+  child.Charge(50);
+  EXPECT_EQ(parent.memory_used(), 50);
+  EXPECT_THROW(child.Charge(20), Error);
+  child.Release(50);
+  EXPECT_EQ(child.threads(), 3);
+  EXPECT_FALSE(parent.probable_primes());
+  child.NoteProbablePrime();
+  EXPECT_TRUE(parent.probable_primes());
+}
+
 TEST(Budget, StopsEveryThreadAtItsDeadline) {
   const Budget budget({.time = std::chrono::milliseconds(5)});
   EXPECT_TRUE(Fails([&] { ParallelFor(3, 3, [&](int, size_t) { PollForEver(budget); }); },

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "core/query/study.h"
-#include "core/search/engines.h"
+#include "core/engines/plan.h"
+#include "core/query/query_context.h"
 #include "tests/core/support/errors.h"
 #include "tests/core/support/minimax.h"
 
@@ -11,15 +11,15 @@ namespace zermelo::testing {
 namespace {
 
 // What every game owes the engines: its traits are true, and its moves can be stopped and resumed.
-void ExpectConformance(Workbench& bench, const Minimax& minimax) {
-  Referee& referee = bench.referee();
+void ExpectConformance(GameInstance& instance, const Minimax& minimax) {
+  Referee& referee = instance.referee();
   for (const auto& [position, node] : minimax.nodes()) {
-    const size_t words = bench.traits().position_words;
+    const size_t words = instance.traits().position_words;
     ASSERT_TRUE(words == 0 || words == position.size());
-    ASSERT_EQ(bench.game().Fields(position).size(), bench.outline().fields.size());
+    ASSERT_EQ(instance.game().Fields(position).size(), instance.outline().fields.size());
     Position swapped = position;
     swapped[0] ^= 1;
-    if (!bench.traits().turn_matters) ASSERT_EQ(referee.Ending(swapped), node.outcome);
+    if (!instance.traits().turn_matters) ASSERT_EQ(referee.Ending(swapped), node.outcome);
     if (node.outcome) continue;
     std::set<std::string> labels;
     for (size_t first = 0; first <= node.edges.size(); ++first) {
@@ -36,16 +36,16 @@ void ExpectConformance(Workbench& bench, const Minimax& minimax) {
 void ExpectSolved(const char* game, const std::vector<Setting>& settings) {
   SCOPED_TRACE(game + (" " + settings.back().value));
   Budget budget;
-  Study study({{game}, settings}, budget);
-  Workbench& bench = study.bench();
-  const PositionView start = study.Rewind().position();
-  const Minimax minimax(bench.game(), start);
-  ExpectConformance(bench, minimax);
-  EXPECT_LE(bench.game().LeastSizeFrom(start).positions, minimax.nodes().size());
+  QueryContext context({{game}, settings}, budget);
+  GameInstance& instance = context.instance();
+  const PositionView start = context.Rewind().position();
+  const Minimax minimax(instance.game(), start);
+  ExpectConformance(instance, minimax);
+  EXPECT_LE(instance.game().LeastSizeFrom(start).positions, minimax.nodes().size());
   for (const Goal goal : {Goal::kValue, Goal::kFastest}) {
-    ExpectAgreement(minimax, bench.solver(goal), goal, bench.traits().scored, 1);
-    ExpectAgreement(minimax, *NewGeneralSolver(bench.game(), goal, budget), goal,
-                    bench.traits().scored, 2);
+    ExpectAgreement(minimax, instance.solver(goal), goal, instance.traits().scored, 1);
+    ExpectAgreement(minimax, *NewGeneralSolver(instance.game(), goal, budget), goal,
+                    instance.traits().scored, 2);
   }
 }
 
@@ -73,21 +73,21 @@ TEST(BuiltinGames, TheHundredGamesAgreeWithMinimax) {
 }
 
 TEST(BuiltinGames, RefuseBadSettingsByName) {
-  const auto study = [](const char* game, const std::vector<Setting>& settings) {
+  const auto context = [](const char* game, const std::vector<Setting>& settings) {
     return [=] {
       Budget budget;
-      const Study unused({{game}, settings}, budget);
+      const QueryContext unused({{game}, settings}, budget);
     };
   };
   constexpr Reason kBad = Reason::kBadSetting;
-  EXPECT_TRUE(Fails(study("hundrde", {}), Reason::kUnknownGame, {"did you mean hundred?"}));
-  EXPECT_TRUE(Fails(study("zzz", {}), Reason::kUnknownGame, {"can-i-win", "hundred"}));
-  EXPECT_TRUE(Fails(study("hundred", {{"traget", "1"}}), kBad, {"did you mean target?"}));
-  EXPECT_TRUE(Fails(study("hundred", {{"pool", "10001"}}), kBad, {"pool", "at most 10000"}));
-  EXPECT_TRUE(Fails(study("hundred", {{"pool", "2"}, {"pool", "3"}}), kBad, {"twice"}));
-  EXPECT_TRUE(Fails(study("hundred", {{"turn", "2"}}), kBad, {"turn"}));
-  EXPECT_TRUE(Fails(study("can-i-win", {{"left", "{16}"}}), kBad, {"left", "16"}));
-  EXPECT_TRUE(Fails(study("binary-primes", {{"mine", "3"}}), kBad, {"mine", "at most 2"}));
+  EXPECT_TRUE(Fails(context("hundrde", {}), Reason::kUnknownGame, {"did you mean hundred?"}));
+  EXPECT_TRUE(Fails(context("zzz", {}), Reason::kUnknownGame, {"can-i-win", "hundred"}));
+  EXPECT_TRUE(Fails(context("hundred", {{"traget", "1"}}), kBad, {"did you mean target?"}));
+  EXPECT_TRUE(Fails(context("hundred", {{"pool", "10001"}}), kBad, {"pool", "at most 10000"}));
+  EXPECT_TRUE(Fails(context("hundred", {{"pool", "2"}, {"pool", "3"}}), kBad, {"twice"}));
+  EXPECT_TRUE(Fails(context("hundred", {{"turn", "2"}}), kBad, {"turn"}));
+  EXPECT_TRUE(Fails(context("can-i-win", {{"left", "{16}"}}), kBad, {"left", "16"}));
+  EXPECT_TRUE(Fails(context("binary-primes", {{"mine", "3"}}), kBad, {"mine", "at most 2"}));
 }
 
 }  // namespace

@@ -12,8 +12,8 @@
 
 #include "core/games/embedded.h"
 #include "core/query/describe.h"
+#include "core/query/query_context.h"
 #include "core/query/solve.h"
-#include "core/query/study.h"
 #include "tests/core/support/errors.h"
 
 namespace zermelo::testing {
@@ -70,13 +70,13 @@ TEST_P(CatalogueGame, IsWhatItsSourceSays) {
 
 TEST_P(CatalogueGame, IsSolvedWithItsDefaults) {
   Budget budget;
-  Study study({{GetParam()}}, budget);
-  const Solution solution = Solve(study);
+  QueryContext context({{GetParam()}}, budget);
+  const Solution solution = Solve(context);
   EXPECT_FALSE(solution.line.moves.empty());
-  EXPECT_NE(solution.line.end, study.subject().position);
+  EXPECT_NE(solution.line.end, context.subject().position);
 
   // Best play leads to where the verdict comes true.
-  Study played({.game = {GetParam()}, .after = solution.line.moves}, budget);
+  QueryContext played({.game = {GetParam()}, .after = solution.line.moves}, budget);
   const Evaluation end = Evaluate(played);
   EXPECT_EQ(end.verdict, solution.verdict);
   EXPECT_EQ(end.best_move.has_value(), solution.line.repeats);

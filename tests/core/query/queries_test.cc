@@ -18,24 +18,24 @@ using Labels = std::vector<std::string>;
 
 struct Asked {
   explicit Asked(const char* game, const zermelo::Setup& setup = {})
-      : study(FindGame(game), setup, budget) {}
+      : context(FindGame(game), setup, budget) {}
   Asked(const Graph& graph, const zermelo::Setup& setup)
-      : study(DefineGraphGame(graph), setup, budget) {}
+      : context(DefineGraphGame(graph), setup, budget) {}
 
   std::vector<PlayedGame> Lines(const LinesOptions& options = {}) {
     std::vector<PlayedGame> games;
-    summary = ListLines(study, options, [&](const PlayedGame& game) { games.push_back(game); });
+    summary = ListLines(context, options, [&](const PlayedGame& game) { games.push_back(game); });
     return games;
   }
 
   Budget budget;
-  Study study;
+  QueryContext context;
   LinesSummary summary;
 };
 
 TEST(Solve, GivesTheTeasersAnswer) {
   Asked asked("binary-primes");
-  const Solution solution = Solve(asked.study, {.steps = 2});
+  const Solution solution = Solve(asked.context, {.steps = 2});
   EXPECT_EQ(solution.verdict, (Verdict{Winner::kSecond, -157}));
   EXPECT_EQ(solution.line.moves, Labels({"0", "1", "1", "1", "0", "0", "1", "0"}));
   EXPECT_EQ(solution.line.end, "010011101");
@@ -49,31 +49,31 @@ TEST(Solve, CountsPointsWonOnTheWay) {
   const Graph graph = {.nodes = {{.moves = {{{1}, 5}}}, {.moves = {{{2}, 2}}}, {.stuck = -1}},
                        .scored = true};
   Asked asked(graph, {.after = {"m0"}});
-  const Solution solution = Solve(asked.study);
+  const Solution solution = Solve(asked.context);
   EXPECT_EQ(solution.verdict, (Verdict{Winner::kFirst, 2}));
   EXPECT_EQ(solution.line.first_total, 5);
   EXPECT_EQ(solution.line.second_total, 3);
-  EXPECT_EQ(TakeCensus(asked.study).tree->first_best, 2);
+  EXPECT_EQ(TakeCensus(asked.context).tree->first_best, 2);
 }
 
 TEST(Solve, RefusesALineTooLongToHoldButNamesTheWinner) {
   Budget budget({.memory_bytes = 1 << 30});
-  Study study({{"hundred"}, {{"target", "1000000000000"}}}, budget);
-  EXPECT_EQ(Evaluate(study).best_move, "1");
+  QueryContext context({{"hundred"}, {{"target", "1000000000000"}}}, budget);
+  EXPECT_EQ(Evaluate(context).best_move, "1");
   EXPECT_TRUE(
-      Fails([&] { Solve(study); }, Reason::kOutOfMemory, {"first player wins", "`analyze`"}));
+      Fails([&] { Solve(context); }, Reason::kOutOfMemory, {"first player wins", "`analyze`"}));
 }
 
 const Graph kRing = {.nodes = {{.moves = {{{1}}}}, {.moves = {{{0}}}}}};
 
 TEST(Queries, StopAtARepetition) {
   Asked asked(kRing, {});
-  const Solution solution = Solve(asked.study);
+  const Solution solution = Solve(asked.context);
   EXPECT_EQ(solution.verdict.winner, Winner::kDraw);
   EXPECT_EQ(solution.line.moves.size(), 2);
   EXPECT_TRUE(solution.line.repeats);
   EXPECT_EQ(asked.Lines().at(0).outcome, std::nullopt);
-  EXPECT_EQ(PlayMatch(asked.study, {}).tally.unfinished, 1);
+  EXPECT_EQ(PlayMatch(asked.context, {}).tally.unfinished, 1);
 }
 
 TEST(Queries, ShowTheCycleOfAScoredGame) {
@@ -83,8 +83,8 @@ TEST(Queries, ShowTheCycleOfAScoredGame) {
               {});
   const std::initializer_list<std::string_view> texts = {"graph: ", "node=1", "moves: m0,m0,m0\n",
                                                          "cycle: m0,m0"};
-  EXPECT_TRUE(Fails([&] { Solve(asked.study); }, Reason::kBadRules, texts));
-  EXPECT_TRUE(Fails([&] { TakeCensus(asked.study); }, Reason::kBadRules, texts));
+  EXPECT_TRUE(Fails([&] { Solve(asked.context); }, Reason::kBadRules, texts));
+  EXPECT_TRUE(Fails([&] { TakeCensus(asked.context); }, Reason::kBadRules, texts));
   EXPECT_TRUE(Fails([&] { asked.Lines(); }, Reason::kBadRules, texts));
 }
 
@@ -99,7 +99,7 @@ TEST(Queries, SayHowToReachAFailure) {
     if (graph.splits) graph.nodes[9] = {.moves = {{{9}}}};
     try {
       Asked asked(graph, {});
-      seed % 8 < 4 || graph.splits ? void(Analyze(asked.study)) : void(TakeCensus(asked.study));
+      seed % 8 < 4 || graph.splits ? void(Analyze(asked.context)) : void(TakeCensus(asked.context));
     } catch (const Error& error) {
       ++failures;
       const std::string message = error.what();
@@ -108,7 +108,7 @@ TEST(Queries, SayHowToReachAFailure) {
       const Labels moves =
           absl::StrSplit(message.substr(from, message.find('\n', from) - from), ',');
       Asked replayed(graph, {.after = moves});
-      EXPECT_NE(replayed.study.subject().position.find('9'), std::string::npos) << message;
+      EXPECT_NE(replayed.context.subject().position.find('9'), std::string::npos) << message;
     }
   }
   EXPECT_GT(failures, 100);
@@ -116,7 +116,7 @@ TEST(Queries, SayHowToReachAFailure) {
 
 TEST(Analyze, RefutesEachLosingMove) {
   Asked asked("hundred", {.fastest = true});
-  const Analysis analysis = Analyze(asked.study);
+  const Analysis analysis = Analyze(asked.context);
   ASSERT_EQ(analysis.moves.size(), 10);
   EXPECT_EQ(analysis.verdict, (Verdict{Winner::kFirst, std::nullopt, 19}));
   EXPECT_EQ(analysis.moves[0].verdict, analysis.verdict);
@@ -140,7 +140,7 @@ TEST(Lines, ListsTheSeventeenGames) {
 TEST(Match, PerfectPlayKeepsEveryOpeningThatWins) {
   Asked asked("can-i-win");
   const Match match =
-      PlayMatch(asked.study, {.second = "heuristic", .games = 20, .each_opening = true});
+      PlayMatch(asked.context, {.second = "heuristic", .games = 20, .each_opening = true});
   ASSERT_EQ(match.openings.size(), 15);
   EXPECT_EQ(match.tally.games, 300);
   for (const Opening& opening : match.openings) {
@@ -152,7 +152,8 @@ TEST(Match, PerfectPlayKeepsEveryOpeningThatWins) {
 // The moves are the first outputs of the standard's mt19937_64 with its default seed, modulo 10.
 TEST(Match, PlaysTheSameGameOnEveryPlatform) {
   Asked asked("hundred");
-  const Match match = PlayMatch(asked.study, {.first = "random", .second = "random", .seed = 5489});
+  const Match match =
+      PlayMatch(asked.context, {.first = "random", .second = "random", .seed = 5489});
   const Labels& moves = match.game->line.moves;
   EXPECT_EQ(Labels(moves.begin(), moves.begin() + 3), Labels({"1", "9", "1"}));
 }
@@ -160,7 +161,7 @@ TEST(Match, PlaysTheSameGameOnEveryPlatform) {
 // Passing keeps the win, and comes first.
 TEST(Match, PerfectPlayHurriesOnceAPositionHasRepeated) {
   Budget budget;
-  Study study({{"dawdle.game", R"(
+  QueryContext context({{"dawdle.game", R"(
 class State:
     n: int = 2
 def result(s):
@@ -171,8 +172,8 @@ def moves(s):
     if s.turn == 0:
         yield move("on", n=s.n - 1)
 )"}},
-              budget);
-  EXPECT_EQ(PlayMatch(study, {}).game->line.moves, Labels({"pass", "pass", "on", "pass", "on"}));
+                       budget);
+  EXPECT_EQ(PlayMatch(context, {}).game->line.moves, Labels({"pass", "pass", "on", "pass", "on"}));
 }
 
 TEST(Queries, PlayedGamesHaveADistanceOnlyIfItIsAskedFor) {
@@ -181,24 +182,24 @@ TEST(Queries, PlayedGamesHaveADistanceOnlyIfItIsAskedFor) {
   setup.fastest = true;
   Asked asked("hundred", setup);
   EXPECT_EQ(asked.Lines().at(0).outcome->distance, 4);
-  EXPECT_EQ(PlayMatch(asked.study, {}).game->outcome->distance, 3);
+  EXPECT_EQ(PlayMatch(asked.context, {}).game->outcome->distance, 3);
 }
 
 // Making the moves again for each of them would take minutes.
 TEST(Queries, GoThroughManyMovesInOrder) {
   Budget budget;
-  Study study({{"games/wide.game", R"(
+  QueryContext context({{"games/wide.game", R"(
 class State:
     over: bool = False
 def moves(s):
     for k in range(0 if s.over else 40000):
         yield move(k, over=True)
 )"}},
-              budget);
-  EXPECT_EQ(study.subject().title, "wide.game");
-  const Analysis analysis = Analyze(study);
-  const Match match = PlayMatch(study, {.each_opening = true});
-  const std::vector<TreeNode> nodes = GrowTree(study);
+                       budget);
+  EXPECT_EQ(context.subject().title, "wide.game");
+  const Analysis analysis = Analyze(context);
+  const Match match = PlayMatch(context, {.each_opening = true});
+  const std::vector<TreeNode> nodes = BuildTree(context);
   ASSERT_EQ(analysis.moves.size(), 40000);
   for (size_t i = 0; i < analysis.moves.size(); ++i) {
     ASSERT_EQ(analysis.moves[i].move, std::to_string(i));
@@ -208,9 +209,10 @@ def moves(s):
 }
 
 TEST(Settings, AreReadOrRefusedWithTheCause) {
-  EXPECT_EQ(
-      Asked("hundred", {.settings = {{"target", R"(len("a..b"))"}}}).study.subject().parameters[1],
-      "target=4");
+  EXPECT_EQ(Asked("hundred", {.settings = {{"target", R"(len("a..b"))"}}})
+                .context.subject()
+                .parameters[1],
+            "target=4");
   EXPECT_TRUE(Fails([] { Asked("hundred", {.settings = {{"target", "2*pool"}}}); },
                     Reason::kBadSetting, {"only the names set before it", "pool=..."}));
   EXPECT_TRUE(Fails([] { Asked("hundred", {.settings = {{"target", "2*nope"}}}); },
@@ -220,9 +222,9 @@ TEST(Settings, AreReadOrRefusedWithTheCause) {
                             "def moves(s):\n if s.n > 0:\n  yield move(1, n=0)\n"};
   Budget budget;
   const Setting large = {"a", "['x' * 10**4] * 4000"};
-  EXPECT_NO_THROW(Study({rules, {large}}, budget));
-  EXPECT_TRUE(Fails([&] { Study({rules, {large, {"b", "a"}}}, budget); }, Reason::kLimitPassed,
-                    {"1000000 items"}));
+  EXPECT_NO_THROW(QueryContext({rules, {large}}, budget));
+  EXPECT_TRUE(Fails([&] { QueryContext({rules, {large, {"b", "a"}}}, budget); },
+                    Reason::kLimitPassed, {"1000000 items"}));
 }
 
 TEST(Datum, WritesTextAsPythonsReprDoes) {
@@ -232,9 +234,9 @@ TEST(Datum, WritesTextAsPythonsReprDoes) {
 
 TEST(Queries, RefuseBadRequests) {
   Asked asked("hundred");
-  EXPECT_TRUE(Fails([&] { PlayMatch(asked.study, {.first = "heuristic"}); }, Reason::kBadRequest,
+  EXPECT_TRUE(Fails([&] { PlayMatch(asked.context, {.first = "heuristic"}); }, Reason::kBadRequest,
                     {"perfect and random"}));
-  EXPECT_TRUE(Fails([&] { TakeCensus(asked.study, {true, 2}); }, Reason::kBadRequest));
+  EXPECT_TRUE(Fails([&] { TakeCensus(asked.context, {true, 2}); }, Reason::kBadRequest));
   EXPECT_TRUE(Fails([] { Asked("can-i-win", {.after = {"3", "3"}}); }, Reason::kBadMove,
                     {"'3'", "after 3", "1, 2, 4"}));
   EXPECT_TRUE(Fails([] { Asked("hundred", {{}, {{"target", "1"}}, {"3", "3"}}); }, Reason::kBadMove,

@@ -58,11 +58,11 @@ TEST(Sweep, AgreesWithSolvingEachCellWhateverTheThreads) {
   for (int pool = 1; pool <= 8; ++pool) {
     for (int target = pool; target <= 5 * pool; ++target) {
       Budget budget;
-      Study study(
+      QueryContext context(
           {{"can-i-win"}, {{"pool", std::to_string(pool)}, {"target", std::to_string(target)}}},
           budget);
       expected.push_back(
-          absl::StrCat(pool, ":", target, "=", SignOf(Evaluate(study).verdict.winner)));
+          absl::StrCat(pool, ":", target, "=", SignOf(Evaluate(context).verdict.winner)));
     }
   }
   for (const int threads : {1, 2, 5}) {
@@ -263,7 +263,7 @@ TEST(Sweep, GoesOnFromAnyCell) {
   }
 }
 
-// Its rows fill the relay several times over, while workers wait for the same workbenches.
+// Its rows fill the reorder buffer several times over, while workers wait for the same instances.
 TEST(Sweep, KeepsOrderWhenWorkersMustWait) {
   const Swept swept(kTakeAway, {{"j", "1..3"}, {"most", "1..2"}, {"n", "0..59"}},
                     {.print = "str(j * grundy) + ' ' * 100000"});

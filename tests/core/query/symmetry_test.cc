@@ -43,14 +43,14 @@ std::string CheckOf(const std::string& rules) {
 // What solving and counting say, and the notes.
 std::pair<std::string, std::vector<std::string>> AnswersOf(const std::string& rules, int threads) {
   Budget budget({.threads = threads});
-  Study study({.game = {"a.game", rules}, .fastest = true}, budget);
-  const Verdict verdict = Solve(study).verdict;
+  QueryContext context({.game = {"a.game", rules}, .fastest = true}, budget);
+  const Verdict verdict = Solve(context).verdict;
   std::string text = fmt::format("{} {} {}", SignOf(verdict.winner), verdict.distance.value_or(-1),
                                  verdict.score.value_or(0).ToString());
-  for (const AnalyzedMove& move : Analyze(study).moves) {
+  for (const AnalyzedMove& move : Analyze(context).moves) {
     text += fmt::format(" {}:{}", move.move, SignOf(move.verdict.winner));
   }
-  return {text, study.subject().notes};
+  return {text, context.subject().notes};
 }
 
 TEST(Symmetry, SaysHowTwoPositionsDiffer) {
@@ -123,13 +123,13 @@ TEST(Symmetry, AWarmSolverStillChecksTheWholeOfASmallGame) {
   const std::string rules =
       Countdown(0, "def result(s): return WIN if s.flag and s.n == 777 else None\n" + kDropsFlag);
   MemoryPool memory(size_t{1} << 30);
-  Shelf shelf(memory);
+  SolverCache cache(memory);
   std::vector<std::string> notes;
   for (const char* n : {"500", "60000", "2000"}) {
     Budget budget;
-    Study study({{"a.game", rules}, {{"n", n}}}, budget, &shelf);
-    Evaluate(study);
-    notes = study.subject().notes;
+    QueryContext context({{"a.game", rules}, {{"n", n}}}, budget, &cache);
+    Evaluate(context);
+    notes = context.subject().notes;
   }
   EXPECT_THAT(notes, ElementsAre(HasSubstr("A (n=777 flag=True)")));
 }
@@ -148,9 +148,9 @@ def canonical(s):
     return s
 )";
   Budget budget({.time = std::chrono::seconds(100)});
-  Study study({{"a.game", rules}}, budget);
-  EXPECT_EQ(Evaluate(study).best_move, "win");
-  EXPECT_THAT(study.subject().notes, ElementsAre(HasSubstr("sample")));
+  QueryContext context({{"a.game", rules}}, budget);
+  EXPECT_EQ(Evaluate(context).best_move, "win");
+  EXPECT_THAT(context.subject().notes, ElementsAre(HasSubstr("sample")));
 }
 
 // The catalogue's are not checked when they are used.

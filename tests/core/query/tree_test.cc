@@ -15,8 +15,8 @@ using Kind = TreeNode::Kind;
 
 std::vector<TreeNode> Grow(const Setup& setup, const TreeOptions& options = {}) {
   Budget budget;
-  Study study(setup, budget);
-  return GrowTree(study, options);
+  QueryContext context(setup, budget);
+  return BuildTree(context, options);
 }
 
 TEST(Tree, HasEveryNodeAndOneMainLine) {
@@ -47,8 +47,8 @@ TEST(Tree, AStrategyHasOneMoveForThePlannerAndAllForTheOther) {
         RandomGraph({.scored = seed % 3 == 0, .cyclic = seed % 3 == 1, .nodes = 9}, seed);
     const auto game = DefineGraphGame(graph);
     Budget budget;
-    Study study(game, {}, budget);
-    const std::vector<TreeNode> nodes = GrowTree(study, {.strategy = true});
+    QueryContext context(game, {}, budget);
+    const std::vector<TreeNode> nodes = BuildTree(context, {.strategy = true});
     const Winner winner = nodes[0].verdict.winner;
     const int planner = winner == Winner::kSecond ? 1 : 0;
     for (size_t id = 0; id < nodes.size(); ++id) {
@@ -61,7 +61,7 @@ TEST(Tree, AStrategyHasOneMoveForThePlannerAndAllForTheOther) {
       for (const TreeNode* at = &node; at->parent; at = &nodes[*at->parent]) {
         here.after.insert(here.after.begin(), at->step.move);
       }
-      Study there(game, here, budget);
+      QueryContext there(game, here, budget);
       ASSERT_EQ(std::ranges::count(nodes, std::optional(id), &TreeNode::parent),
                 node.turn == planner ? 1 : Look(there).moves.size())
           << seed;
@@ -72,13 +72,13 @@ TEST(Tree, AStrategyHasOneMoveForThePlannerAndAllForTheOther) {
 struct Warm : ::testing::Test {
   uint64_t Visits(const zermelo::Setup& setup) {
     Budget budget({.shared_memory = &memory});
-    Study study(setup, budget, &shelf);
-    Evaluate(study);
+    QueryContext context(setup, budget, &cache);
+    Evaluate(context);
     return budget.progress().positions();
   }
 
   MemoryPool memory{64 << 20};
-  Shelf shelf{memory};
+  SolverCache cache{memory};
   zermelo::Setup game = {{"can-i-win"}, {{"pool", "22"}, {"target", "180"}}};
 };
 
@@ -100,8 +100,8 @@ TEST_F(Warm, FastestMakesNoDifferenceToAScoredGame) {
 TEST_F(Warm, AProbablePrimeTaintsOnlyTheSettingsThatLedToIt) {
   const auto is_probable = [&](const std::vector<Setting>& settings) {
     Budget budget({.shared_memory = &memory});
-    Study study({{"binary-primes"}, settings}, budget, &shelf);
-    Evaluate(study);
+    QueryContext context({{"binary-primes"}, settings}, budget, &cache);
+    Evaluate(context);
     return budget.probable_primes();
   };
   for (int round = 0; round < 2; ++round) {
@@ -115,9 +115,9 @@ TEST_F(Warm, RulesThatAreSentRunAsSentWhateverTheirName) {
   Visits({{"hundred"}});
   Budget budget;
   const GameSource sent = {"hundred", tuned->outline().source};
-  EXPECT_NE(shelf.Load(sent, budget), tuned);
+  EXPECT_NE(cache.Load(sent, budget), tuned);
   Visits({sent});
-  EXPECT_EQ(shelf.Load(sent, budget), shelf.Load(sent, budget));
+  EXPECT_EQ(cache.Load(sent, budget), cache.Load(sent, budget));
 }
 
 TEST_F(Warm, SolversGiveWayToRunningWork) {
@@ -144,9 +144,9 @@ TEST_F(Warm, ACancelledQuestionLeavesNoMemoryBehind) {
   std::stop_source stop;
   const auto ask = [&] {
     Budget budget({.cancel = stop.get_token(), .shared_memory = &memory});
-    Study study(game, budget, &shelf);
+    QueryContext context(game, budget, &cache);
     stop.request_stop();
-    Solve(study);
+    Solve(context);
   };
   EXPECT_TRUE(Fails(ask, Reason::kCancelled));
   EXPECT_EQ(memory.used(), 0);

@@ -59,11 +59,11 @@ std::string Read(const std::string& name, const std::string& value) {
   const std::string swept = Printed(name == "left" ? "s.left" : name, {{name, value}});
   try {
     Budget budget;
-    Study study({kManyNames, {{name, value}}}, budget);
-    if (name == "turn") EXPECT_EQ(std::to_string(study.subject().turn), swept);
-    if (name == "n") EXPECT_THAT(study.subject().position, HasSubstr("n=" + swept + " "));
+    QueryContext context({kManyNames, {{name, value}}}, budget);
+    if (name == "turn") EXPECT_EQ(std::to_string(context.subject().turn), swept);
+    if (name == "n") EXPECT_THAT(context.subject().position, HasSubstr("n=" + swept + " "));
     if (name != "turn" && name != "n" && name != "left") {
-      EXPECT_THAT(study.subject().parameters, ::testing::Contains(name + "=" + swept));
+      EXPECT_THAT(context.subject().parameters, ::testing::Contains(name + "=" + swept));
     }
   } catch (const Error& error) {
     EXPECT_EQ(error.what(), swept);

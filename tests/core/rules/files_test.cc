@@ -54,9 +54,9 @@ TEST(RulesFiles, RunAlikeHoweverTheyAreSaved) {
            clean + "    # no final newline",
        }) {
     Budget budget;
-    Study study({{"my.game", saved}}, budget);
-    EXPECT_EQ(study.subject().title, "Binary primes");
-    const Solution solution = Solve(study);
+    QueryContext context({{"my.game", saved}}, budget);
+    EXPECT_EQ(context.subject().title, "Binary primes");
+    const Solution solution = Solve(context);
     EXPECT_EQ(solution.verdict.score, -157);
     EXPECT_EQ(solution.line.end, "010011101");
   }
@@ -159,9 +159,9 @@ TEST(RulesFiles, PartsTakeThePlaceOfThePartMovedIn) {
       " if s.n == 1: yield move('take', n=0)\n"
       "def show(s): return str(s.n)");
   Budget budget;
-  Study study({.game = {"my.game", source}, .after = {"cut"}}, budget);
-  EXPECT_EQ(study.subject().position, "2 + 1");
-  EXPECT_THAT(study.Rewind().LegalMoves(), ElementsAre("1/cut", "2/take"));
+  QueryContext context({.game = {"my.game", source}, .after = {"cut"}}, budget);
+  EXPECT_EQ(context.subject().position, "2 + 1");
+  EXPECT_THAT(context.Rewind().LegalMoves(), ElementsAre("1/cut", "2/take"));
 }
 
 // Under the sanitizers this keeps the fuzzer's seeds clean, and it keeps the target building.

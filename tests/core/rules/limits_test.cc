@@ -187,8 +187,8 @@ TEST(RulesLimits, MemoryIsChargedAndGivenBack) {
        }) {
     Budget budget({.memory_bytes = 8 << 20});
     const auto take_census = [&] {
-      Study study({{"my.game", source}}, budget);
-      TakeCensus(study);
+      QueryContext context({{"my.game", source}}, budget);
+      TakeCensus(context);
     };
     EXPECT_TRUE(Fails(take_census, Reason::kOutOfMemory)) << source.substr(0, 50);
     EXPECT_EQ(budget.memory_used(), 0);

@@ -40,8 +40,8 @@ inline std::string InMoves(const std::string& code) { return kState + ("def move
 inline Solution SolveRules(std::string source, const Allowance& allowance = {},
                            std::vector<Setting> settings = {}) {
   Budget budget(allowance);
-  Study study({{"my.game", std::move(source)}, std::move(settings)}, budget);
-  return Solve(study);
+  QueryContext context({{"my.game", std::move(source)}, std::move(settings)}, budget);
+  return Solve(context);
 }
 
 }  // namespace zermelo::testing

@@ -65,39 +65,39 @@ class Transcript {
 
 std::string AskEverything(const zermelo::Setup& setup) {
   Budget budget;
-  Study study(setup, budget);
-  const Subject subject = study.subject();
+  QueryContext context(setup, budget);
+  const Subject subject = context.subject();
   // Otherwise any move that keeps the verdict is a best one, and the engines may choose unalike.
   const bool has_one_best = setup.fastest || subject.scored;
   Transcript out;
   out.Line(subject.title, subject.parameters, subject.scored, subject.turn, subject.position);
-  out.Line("look"s, Look(study));
+  out.Line("look"s, Look(context));
 
-  const Solution solution = Solve(study, {.steps = 99});
+  const Solution solution = Solve(context, {.steps = 99});
   out.Line("solve"s, solution.verdict);
   if (has_one_best) out.Line(solution.line);
-  for (const AnalyzedMove& move : Analyze(study).moves) {
+  for (const AnalyzedMove& move : Analyze(context).moves) {
     out.Line("analyze"s, move.move, move.verdict, move.reply.has_value());
     if (has_one_best) out.Line(move.reply);
   }
-  out.Line("census"s, TakeCensus(study, {.values = true}), TakeCensus(study, {.depth = 2}));
+  out.Line("census"s, TakeCensus(context, {.values = true}), TakeCensus(context, {.depth = 2}));
   for (const bool best : {false, true}) {
     const LinesSummary summary =
-        ListLines(study, {30, best}, [&](const PlayedGame& game) { out.Line("lines"s, game); });
+        ListLines(context, {30, best}, [&](const PlayedGame& game) { out.Line("lines"s, game); });
     out.Line(summary.count, summary.truncated);
   }
 
-  out.Line("match"s, PlayMatch(study, {"random", "random", 1, 7, false, 99}));
-  out.Line(PlayMatch(study, {.games = 2}));
-  if (!Look(study).outcome) out.Line(PlayMatch(study, {"random", "random", 5, 7, true}));
+  out.Line("match"s, PlayMatch(context, {"random", "random", 1, 7, false, 99}));
+  out.Line(PlayMatch(context, {.games = 2}));
+  if (!Look(context).outcome) out.Line(PlayMatch(context, {"random", "random", 5, 7, true}));
   for (uint64_t seed = 0; seed < 5; ++seed) {
-    out.Line(PlayMatch(study, {"perfect", "random", 1, seed, false, 99}),
-             PlayMatch(study, {"random", "perfect", 1, seed, false, 99}));
+    out.Line(PlayMatch(context, {"perfect", "random", 1, seed, false, 99}),
+             PlayMatch(context, {"random", "perfect", 1, seed, false, 99}));
   }
-  out.Line(PlayMatch(study, {.steps = 99}), PlayMatch(study, {"random", "perfect", 20, 9}));
+  out.Line(PlayMatch(context, {.steps = 99}), PlayMatch(context, {"random", "perfect", 20, 9}));
   for (const bool strategy : {false, true}) {
     if (strategy && !has_one_best) break;
-    for (const TreeNode& node : GrowTree(study, {.depth = 3, .strategy = strategy})) {
+    for (const TreeNode& node : BuildTree(context, {.depth = 3, .strategy = strategy})) {
       out.Line("tree"s, node.parent, node.step, node.turn, node.verdict, node.kind, node.same_as,
                node.best, has_one_best && node.main_line);
     }

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+#include "core/base/budget.h"
+#include "core/game/game.h"
+#include "core/game/move_list.h"
+#include "core/game/referee.h"
+#include "core/tables/key_shape.h"
+
+namespace zermelo {
+
+// A game as the engines see it: a graph of keys. A key is a position that stands for all those that
+// must share its value or be counted once with it. Not thread-safe.
+class Expander {
+ public:
+  enum class Turn { kKeep, kDropIfIrrelevant };
+
+  Expander(std::unique_ptr<Referee> referee, const Traits& traits, Turn turn, Budget& budget);
+  Expander(const Game& game, Turn turn, Budget& budget);
+  ~Expander() { ReportVisits(); }
+
+  // How many threads may work on the game: one, unless this was made from a Game.
+  int threads() const { return game_ == nullptr ? 1 : budget_.threads(); }
+  // Its like, for another of them.
+  std::unique_ptr<Expander> Fork(Budget& budget) const {
+    return std::make_unique<Expander>(*game_, turn_, budget);
+  }
+
+  Position KeyOf(PositionView position);
+
+  // Appends the moves from index `first` on, with keys as their targets. `key` must lie outside
+  // `moves`, and Referee::Result must give nothing for it.
+  void AddMoves(PositionView key, MoveList& moves, size_t first = 0) {
+    first == 0 ? CountVisit() : budget_.Poll();
+    traits_.has_symmetry ? AddSymmetricMoves(key, moves, first)
+                         : referee_->ListMoves(key, first, key_shape_.has_turn, moves);
+  }
+  // The same, with no work for any move but the first.
+  void AddFirstMove(PositionView key, MoveList& moves);
+
+  // The outcome if the game is over at `key`. Otherwise appends all its moves.
+  std::optional<Integer> Expand(PositionView key, MoveList& moves);
+
+  // Adds the positions expanded since the last report to the budget's progress.
+  void ReportVisits();
+
+  const Game* game() const { return game_; }  // Null unless this was made from one.
+  Referee& referee() const { return *referee_; }
+  const Traits& traits() const { return traits_; }
+  const KeyShape& key_shape() const { return key_shape_; }
+  Budget& budget() const { return budget_; }
+
+ private:
+  void CountVisit() {
+    constexpr uint64_t kVisitsPerReport = 256;
+    budget_.Poll();
+    if (++unreported_ >= kVisitsPerReport) ReportVisits();
+  }
+  void AddSymmetricMoves(PositionView key, MoveList& moves, size_t first);
+  void Merge(MoveList& moves);
+
+  const Game* game_ = nullptr;
+  Turn turn_;
+  std::unique_ptr<Referee> referee_;
+  Traits traits_;
+  KeyShape key_shape_;
+  Budget& budget_;
+  MoveList unmerged_;  // Targets wait here until the referee is free to canonicalize them.
+  Position merging_;
+  uint64_t unreported_ = 0;
+};
+
+}  // namespace zermelo

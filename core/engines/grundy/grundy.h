@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/base/array.h"
+#include "core/base/word_index.h"
+#include "core/game/game.h"
+#include "core/tables/dense_values.h"
+
+namespace zermelo {
+
+// The Grundy values of a game with Traits::last_move_wins. Throws Repetition if a position can come
+// back. If a call throws, whatever was kept is still true. Not thread-safe.
+class GrundyTable {
+ public:
+  GrundyTable(const Game& game, Budget& budget);
+
+  // Of a position of the game: for a sum, the exclusive or of its parts' values.
+  uint32_t Of(PositionView position);
+
+  // Of one part of a sum, or of a whole position of any other game.
+  uint32_t OfPart(PositionView part);
+
+ private:
+  using Id = WordIndex::Id;
+  static constexpr uint32_t kUnknown = DenseValues::kAbsent;
+  static constexpr uint32_t kWaiting = kUnknown - 1;  // For the parts that its moves leave.
+
+  uint32_t QuickValue(PositionView part) const {
+    return part.size() == 1 ? dense_.Find(part[0]) : kUnknown;
+  }
+  uint32_t Remember(PositionView part, uint32_t value);
+  uint32_t ValueOrDefer(PositionView part);
+  Id IdOf(PositionView part);
+  void Finish();
+  bool TryToValue(Id id);
+  std::vector<Position> Trail() const;
+
+  Budget& budget_;
+  const Game& rules_;  // The game of one part.
+  Traits traits_;
+  std::unique_ptr<Referee> referee_;
+  std::unique_ptr<Referee> symmetry_;  // Canonicalizes while referee_ is in a visit.
+  WordIndex index_;
+  Array<uint32_t> values_;
+  Array<Id> agenda_;   // A stack of parts to value.
+  DenseValues dense_;  // Of parts as they are met, before any symmetry is applied.
+  size_t look_ups_ = 0;
+  // For each exclusive or of values: the last call of TryToValue in which a move had it.
+  Array<uint64_t> reached_;
+  uint64_t attempt_ = 0;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,201 @@
+#include "core/engines/retrograde/retrograde.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/base/array.h"
+#include "core/base/word_index.h"
+#include "core/engines/graph/bulk_expander.h"
+#include "core/game/choice.h"
+#include "core/game/fault.h"
+
+namespace zermelo {
+namespace {
+
+using Id = WordIndex::Id;
+
+struct Node {
+  uint64_t first_edge = 0;  // Into this node, in the current Analysis. Edges count from 1.
+  uint32_t open_moves = 0;  // Those not yet known to lose.
+  uint32_t distance = 0;
+  int outcome = kDraw;
+};
+
+// The positions listed so far. Between analyses every one of them is solved.
+struct Graph {
+  Graph(size_t key_words, Budget& budget) : index(key_words, budget), nodes(budget) {}
+
+  WordIndex index;
+  Array<Node> nodes;
+};
+
+// Solves the positions that one root adds to the graph.
+class Analysis {
+ public:
+  Analysis(Graph& graph, Expander& expander)
+      : graph_(graph),
+        expander_(expander),
+        root_(graph.index.size()),
+        edges_(expander.budget(), 1),
+        seeds_(expander.budget()),
+        decided_(expander.budget()) {}
+
+  void Run(PositionView key, BulkExpander& bulk) {
+    WordIndex& index = graph_.index;
+    index.Add(key);
+    for (Id first = root_, end = index.size(); first < end;
+         first = std::exchange(end, index.size())) {
+      const auto id_at = [&](size_t place) { return static_cast<Id>(first + place); };
+      const auto link = [&](const Expansions& batch) {
+        graph_.nodes.Extend(batch.numbered, {});
+        for (size_t i = 0; i < batch.items.size(); ++i)
+          Link(id_at(batch.first + i), batch.items[i], batch);
+      };
+      Traced(
+          [&] {
+            bulk.InOrder(
+                end - first, [&](size_t place) { return index[id_at(place)]; }, index, link);
+          },
+          [&] { return TrailTo(std::min(id_at(bulk.failed_at()), end - 1)); });
+    }
+    WorkBack();
+    for (Id id = root_; id < index.size(); ++id) graph_.nodes[id].first_edge = 0;
+  }
+
+ private:
+  struct Edge {
+    uint64_t next;
+    Id parent;
+    bool goes_again;
+  };
+
+  void Link(Id id, const Expansions::Item& item, const Expansions& batch) {
+    if (item.outcome) {
+      graph_.nodes[id].outcome = item.outcome->sign();
+      if (item.outcome != kDraw) seeds_.push_back(id);
+    }
+    graph_.nodes[id].open_moves = static_cast<uint32_t>(item.end - item.begin);
+    for (size_t i = item.begin; i < item.end; ++i) {
+      const Id target = batch.targets[i];
+      Node& child = graph_.nodes[target];
+      if (target < root_ && child.outcome == kDraw) continue;
+      if (target < root_ && child.first_edge == 0) seeds_.push_back(target);
+      edges_.push_back({child.first_edge, id, batch.moves.goes_again(i)});
+      child.first_edge = edges_.size() - 1;
+    }
+  }
+
+  // Takes decided positions in order of distance, so that a win is first found by its quickest move
+  // and a loss last by its slowest.
+  void WorkBack() {
+    const auto distance = [&](Id id) { return graph_.nodes[id].distance; };
+    std::ranges::sort(seeds_, {}, distance);
+    size_t seed = 0;
+    size_t next = 0;
+    while (seed < seeds_.size() || next < decided_.size()) {
+      expander_.budget().Poll();
+      const bool takes_seed =
+          next == decided_.size() ||
+          (seed < seeds_.size() && distance(seeds_[seed]) <= distance(decided_[next]));
+      TellParents(graph_.nodes[takes_seed ? seeds_[seed++] : decided_[next++]]);
+    }
+  }
+
+  void TellParents(Node& child) {
+    for (uint64_t at = std::exchange(child.first_edge, 0); at != 0; at = edges_[at].next) {
+      Node& parent = graph_.nodes[edges_[at].parent];
+      if (parent.outcome != kDraw) continue;
+      const bool wins = (child.outcome == kWin) == edges_[at].goes_again;
+      if (!wins && --parent.open_moves > 0) continue;
+      parent.outcome = wins ? kWin : kLoss;
+      parent.distance = child.distance + 1;
+      decided_.push_back(edges_[at].parent);
+    }
+  }
+
+  // A position's oldest edge comes from the one that first led to it.
+  std::vector<Position> TrailTo(Id id) const {
+    std::vector<Position> trail = {CopyOf(graph_.index[id])};
+    while (id != root_) {
+      uint64_t at = graph_.nodes[id].first_edge;
+      while (edges_[at].next != 0) at = edges_[at].next;
+      id = edges_[at].parent;
+      trail.push_back(CopyOf(graph_.index[id]));
+    }
+    std::ranges::reverse(trail);
+    return trail;
+  }
+
+  Graph& graph_;
+  Expander& expander_;
+  Id root_;
+  Array<Edge> edges_;
+  Array<Id> seeds_;  // Won or lost from the outset: endings, and positions solved before.
+  Array<Id> decided_;
+};
+
+class GraphSolver final : public RetrogradeSolver {
+ public:
+  GraphSolver(Expander& expander, const SearchTuning& tuning)
+      : expander_(expander), bulk_(expander, tuning.worth_sharing) {}
+
+  Value Solve(PositionView position) override {
+    const Position key = expander_.KeyOf(position);
+    if (!graph_) graph_.emplace(expander_.traits().position_words, expander_.budget());
+    if (!graph_->index.Find(key)) {
+      try {
+        Analysis(*graph_, expander_).Run(key, bulk_);
+      } catch (...) {
+        graph_.reset();  // Its unsolved positions would pass for draws.
+        throw;
+      }
+    }
+    const Node& node = graph_->nodes[*graph_->index.Find(key)];
+    if (node.outcome == kDraw) return {kDraw};
+    return {node.outcome, node.distance};
+  }
+
+  size_t BestMove(PositionView position) override {
+    return FirstMoveKeepingValue(*this, expander_.referee(), position, expander_.budget());
+  }
+
+  bool HasSolved(PositionView position) override { return IsListed(expander_.KeyOf(position)); }
+
+  bool HasNearlySolved(PositionView position) override {
+    constexpr Id kMostNew = 1024;
+    WordIndex unlisted(expander_.traits().position_words, expander_.budget());
+    MoveList moves(expander_.budget());
+    unlisted.Add(expander_.KeyOf(position));
+    try {
+      for (Id id = 0; id < unlisted.size() && unlisted.size() <= kMostNew; ++id) {
+        moves.Truncate(0);
+        expander_.Expand(unlisted[id], moves);
+        for (size_t i = 0; i < moves.size(); ++i) {
+          if (!IsListed(moves.target(i))) unlisted.Add(moves.target(i));
+        }
+      }
+    } catch (const Error& error) {
+      if (error.ran_out()) throw;
+      return false;  // A search may do without the position at which the rules fail.
+    }
+    return unlisted.size() <= kMostNew;
+  }
+
+ private:
+  bool IsListed(PositionView key) const { return graph_ && graph_->index.Find(key); }
+
+  Expander& expander_;
+  BulkExpander bulk_;
+  std::optional<Graph> graph_;
+};
+
+}  // namespace
+
+std::unique_ptr<RetrogradeSolver> NewRetrogradeSolver(Expander& expander,
+                                                      const SearchTuning& tuning) {
+  return std::make_unique<GraphSolver>(expander, tuning);
+}
+
+}  // namespace zermelo

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+#include "core/base/array.h"
+#include "core/engines/graph/expander.h"
+#include "core/engines/search/busy_marks.h"
+#include "core/game/move_list.h"
+#include "core/game/solver.h"
+#include "core/tables/bounds_table.h"
+#include "core/tables/winner_table.h"
+
+namespace zermelo {
+
+struct SearchOptions {
+  // Make all of a position's moves at once, to see whether one settles it without a search.
+  // Otherwise the first is searched before the rest are made, which suits moves that are dear.
+  bool look_ahead = true;
+  // Find the exact value of a position that one pass keeps coming back to with different windows.
+  // That keeps the work linear in the number of positions.
+  bool widen = false;
+  // Try the rules' last move first. It needs `look_ahead`.
+  bool backwards = false;
+};
+
+// One thread's fail-soft alpha-beta, which runs a few steps at a time. Its stack is on the heap.
+//
+// Threads that share a table all search from the root. Each leaves until last a move that another
+// is busy with, unless it is the first, and gives up a position once the table has settled it.
+template <typename Table>
+class AlphaBeta {
+ public:
+  using Scale = Table::Scale;
+  using Score = Table::Score;
+
+  AlphaBeta(Expander& expander, Table& table);
+
+  // Referee::Result must give nothing for `key`.
+  void Begin(PositionView key, const Score& alpha, const Score& beta, const SearchOptions& options);
+
+  // At the end, gives bounds that are exact, or show that value <= alpha, or that value >= beta.
+  // Throws Repetition if it runs into a cycle; no value that depended on one is ever stored.
+  std::optional<Bounds<Score>> Advance(ProofListener* listener = nullptr);
+
+  // If it cannot advance until the table has made room: the key that it has to store.
+  std::optional<PositionView> blocked_by() const {
+    return is_blocked_ ? std::optional(KeyOf(frames_.back())) : std::nullopt;
+  }
+
+  // Null while it searches alone.
+  void ShareWith(BusyMarks* marks);
+
+  uint64_t positions() const { return positions_; }
+  size_t depth() const { return frames_.size(); }
+  // The way to where it is, or to where the rules failed.
+  std::vector<Position> Trail() const;
+
+ private:
+  static constexpr size_t kNoMore = SIZE_MAX;
+  static constexpr bool kKeepsCodes = std::is_same_v<Table, WinnerTable>;
+  static constexpr size_t kMostProbed = WinnerTable::kMostAtOnce;
+
+  // A position being searched. The moves that it has yet to try are those in untried_[next..].
+  struct Frame {
+    Score alpha;
+    Score beta;
+    Bounds<Score> best;  // Over the moves tried so far.
+    size_t entered_by;   // The move in moves_ that leads here.
+    size_t first_move;
+    size_t first_untried;
+    size_t next;
+    size_t first_put_off = 0;  // In untried_.
+    size_t resume_at = 0;      // How many moves have been dealt with, or kNoMore if all have.
+    uint64_t positions_before;
+  };
+
+  PositionView KeyOf(const Frame& frame) const { return moves_.target(frame.entered_by); }
+  Integer PointsOf(size_t move) const { return Scale::kScored ? moves_.points(move) : Integer(); }
+
+  void Enter(size_t move, Score alpha, Score beta);
+  void TryNextMove(Frame& frame);
+  void MakeMoves(Frame& frame);
+  bool LookAhead(Frame& frame, size_t skipped);
+  bool ProbeChildren(Frame& frame, size_t first, size_t stride, size_t count)
+    requires(!kKeepsCodes);
+  bool ProbeChildren(Frame& frame, size_t first, size_t stride, size_t count)
+    requires kKeepsCodes;
+  std::optional<Integer> ResultAfter(size_t move);
+  void KeepOneMove(Frame& frame, size_t dealt_with);
+  bool UpdateBounds(Frame& frame, size_t move, const Bounds<Score>& child);
+  std::optional<Bounds<Score>> Store(const Frame& frame, size_t& made);
+  bool Leave(const Bounds<Score>& found, ProofListener* listener);
+  void Pop();
+  std::optional<Bounds<Score>> CatchUp();
+
+  Expander& expander_;
+  Table& table_;
+  SearchOptions options_;
+  ChargedVector<Frame> frames_;
+  MoveList moves_;
+  Array<size_t> untried_;
+  Array<uint64_t> expanding_;     // A copy, since adding to moves_ may move the original.
+  std::optional<size_t> asking_;  // The move whose target the rules are being asked about.
+  uint64_t positions_ = 0;
+  bool is_blocked_ = false;
+
+  BusyMarks* marks_ = nullptr;
+  size_t marked_ = 0;   // That many frames, from the root.
+  size_t checked_ = 0;  // The next of those to look up.
+};
+
+extern template class AlphaBeta<WinnerTable>;
+extern template class AlphaBeta<BoundsTable<DistanceScale>>;
+extern template class AlphaBeta<BoundsTable<SmallPointsScale>>;
+extern template class AlphaBeta<BoundsTable<PointsScale>>;
+
+}  // namespace zermelo

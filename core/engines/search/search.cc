@@ -1,0 +1,209 @@
+#include "core/engines/search/search.h"
+
+#include <algorithm>
+#include <stop_token>
+#include <system_error>
+#include <thread>
+#include <type_traits>
+#include <utility>
+
+#include "core/engines/search/move_order.h"
+#include "core/game/fault.h"
+
+namespace zermelo {
+namespace {
+
+// A line this long leaves nothing to share out, and each helper would hold a copy of it.
+constexpr size_t kDeepestShared = 10'000;
+// With more keys than this for each position searched, most are unlikely to be positions at all.
+constexpr size_t kMostKeysPerPosition = 256;
+
+}  // namespace
+
+// The other threads of one search. They work only through the table, so one that fails, or is
+// stopped, is not missed.
+template <typename Table>
+class Search<Table>::Helpers {
+ public:
+  Helpers(Search& search, PositionView key, const Score& alpha, const Score& beta)
+      : search_(search),
+        budget_(search.expander_.budget(), {.threads = 1, .cancel = stop_.get_token()}) {
+    const size_t count = search.table_.entries().MakeRoomForThreads(search.expander_.threads());
+    threads_.reserve(count);
+    try {
+      for (size_t i = 1; i < count; ++i)
+        threads_.emplace_back([=, this] { Help(key, alpha, beta); });
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do.
+    }
+    search.own_.ShareWith(&marks_);
+  }
+
+  ~Helpers() {
+    stop_.request_stop();
+    threads_.clear();
+    search_.own_.ShareWith(nullptr);
+  }
+
+  Helpers(const Helpers&) = delete;
+  Helpers& operator=(const Helpers&) = delete;
+
+ private:
+  void Help(PositionView key, const Score& alpha, const Score& beta) {
+    try {
+      const std::unique_ptr<Expander> expander = search_.expander_.Fork(budget_);
+      AlphaBeta<Table> helper(*expander, search_.table_);
+      helper.Begin(key, alpha, beta, search_.options_);
+      helper.ShareWith(&marks_);
+      while (!helper.Advance() && !helper.blocked_by() && helper.depth() < kDeepestShared)
+        budget_.Poll();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first thread decides.
+    }
+  }
+
+  Search& search_;
+  std::stop_source stop_;
+  Budget budget_;
+  BusyMarks marks_;
+  std::vector<std::jthread> threads_;
+};
+
+template <typename Table>
+Search<Table>::Search(Expander& expander, const SearchOptions& options, const SearchTuning& tuning)
+    : expander_(expander),
+      options_(options),
+      tuning_(tuning),
+      table_(expander.key_shape(), expander.budget()),
+      own_(expander, table_) {}
+
+template <typename Table>
+auto Search<Table>::Known(PositionView key) -> Bounds<Score> {
+  if (const auto known = table_.Find(key, table_.Prepare(key))) return known->bounds;
+  const std::optional<Integer> result = Traced([&] { return expander_.referee().Result(key); },
+                                               [&] { return std::vector{CopyOf(key)}; });
+  if (result) return {Scale::OfOutcome(*result), Scale::OfOutcome(*result)};
+  return {Scale::Lowest(), Scale::Highest()};
+}
+
+template <typename Table>
+void Search<Table>::Assume(PositionView key, const Bounds<Score>& bounds) {
+  size_t made = 0;
+  while (!table_.Tighten(key, bounds, /*work=*/1, made)) table_.MakeRoom(key);
+  table_.entries().Count(made);
+}
+
+template <typename Table>
+auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
+                        ProofListener* listener) -> Bounds<Score> {
+  Prefetch(key);
+  Bounds<Score> known = Known(key);
+  if (known.Settle(alpha, beta)) return known;
+  table_.NextPass();
+  const auto search = [&] {
+    own_.Begin(key, alpha, beta, options_);
+    return Traced([&] { return Finish(key, alpha, beta, listener); }, [&] { return own_.Trail(); });
+  };
+  Bounds<Score> found;
+  try {
+    found = search();
+  } catch (const Fault&) {
+    if (!has_strayed_) throw;
+    KeepToOrder();
+    found = search();
+  }
+  expander_.ReportVisits();
+  return found.Within(known);
+}
+
+// A sweep asks about keys in even steps, so the next one's entry can be on its way from memory.
+template <typename Table>
+void Search<Table>::Prefetch(PositionView key) {
+  if (key.size() != 1 || key[0] == last_asked_) return;
+  const uint64_t next = 2 * key[0] - std::exchange(last_asked_, key[0]);
+  table_.entries().Prefetch(WordIndex::Hash({&next, 1}));
+}
+
+template <typename Table>
+auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& beta,
+                           ProofListener* listener) -> Bounds<Score> {
+  using Clock = std::chrono::steady_clock;
+  std::unique_ptr<Helpers> helpers;
+  std::optional<Clock::time_point> clocked_at;  // Most searches end before it is worth a look.
+  Clock::duration spent{};
+  Clock::duration tabulated{};
+  while (true) {
+    if (auto found = own_.Advance(listener)) return *std::move(found);
+    if (const std::optional<PositionView> blocked = own_.blocked_by()) {
+      helpers.reset();
+      table_.MakeRoom(*blocked);
+    }
+    if (has_strayed_ && own_.depth() >= kDeepestShared) {
+      helpers.reset();
+      KeepToOrder();
+      own_.Begin(key, alpha, beta, options_);
+    }
+    if (keeps_to_order_) continue;
+    const Clock::time_point now = Clock::now();
+    spent += now - std::exchange(clocked_at, now).value_or(now);
+    if (IsTimeToTabulate(spent, tabulated)) {
+      helpers.reset();
+      Tabulate();
+      clocked_at = Clock::now();
+      tabulated += *clocked_at - now;
+      continue;
+    }
+    if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
+      helpers.reset();
+      has_strayed_ = options_.backwards = true;
+      own_.Begin(key, alpha, beta, options_);
+    }
+    if (helpers == nullptr && spent >= tuning_.alone_for && expander_.threads() > 1 &&
+        own_.depth() < kDeepestShared) {
+      has_strayed_ = true;
+      helpers = std::make_unique<Helpers>(*this, key, alpha, beta);
+    }
+  }
+}
+
+template <typename Table>
+bool Search<Table>::IsTimeToTabulate(Tabulator::Duration searched, Tabulator::Duration tabulated) {
+  if constexpr (std::is_same_v<Table, WinnerTable>) {
+    if (!table_.is_direct() || own_.positions() < tuning_.positions_before_tabulating) return false;
+    if (table_.direct_codes().size() > kMostKeysPerPosition * own_.positions()) return false;
+    if (!std::exchange(has_weighed_tabulating_, true) && expander_.game() != nullptr) {
+      tabulator_ = Tabulator::For(*expander_.game(), expander_.key_shape().has_turn, own_.Trail());
+    }
+  }
+  return tabulator_ && !tabulator_->is_over() &&
+         tabulated + tabulator_->TimeLeft(expander_.threads()) <= searched * tuning_.patience;
+}
+
+template <typename Table>
+void Search<Table>::Tabulate() {
+  if constexpr (std::is_same_v<Table, WinnerTable>) {
+    expander_.budget().Poll();
+    tabulator_->Continue(table_.direct_codes(), tuning_.tabulating_slice, expander_.budget());
+  }
+}
+
+// Threads and a changed order can lead where one thread in the rules' order would never go: into a
+// failure of the rules, or down a line with no end.
+template <typename Table>
+void Search<Table>::KeepToOrder() {
+  has_strayed_ = options_.backwards = false;
+  keeps_to_order_ = true;
+}
+
+// Returns true only once, if ever.
+template <typename Table>
+bool Search<Table>::IsTimeToChooseOrder() {
+  return std::is_same_v<Table, WinnerTable> && options_.look_ahead &&
+         own_.positions() >= tuning_.positions_in_given_order &&
+         !std::exchange(has_chosen_order_, true);
+}
+
+template class Search<WinnerTable>;
+template class Search<BoundsTable<DistanceScale>>;
+template class Search<BoundsTable<SmallPointsScale>>;
+template class Search<BoundsTable<PointsScale>>;
+
+}  // namespace zermelo

@@ -1,0 +1,53 @@
+#include "core/query/game_instance.h"
+
+#include <utility>
+
+#include "core/engines/plan.h"
+#include "core/game/sum.h"
+#include "core/games/catalogue.h"
+#include "core/rules/rules.h"
+
+namespace zermelo {
+
+std::shared_ptr<const Definition> LoadDefinition(const GameSource& source, Budget& budget) {
+  return source.rules ? ReadRules(source.name, *source.rules, budget) : FindGame(source.name);
+}
+
+GameInstance::GameInstance(std::shared_ptr<const Definition> definition,
+                           const NamedData& parameters, Budget& budget)
+    : definition_(std::move(definition)),
+      budget_(budget),
+      game_(definition_->Bind(parameters, budget)),
+      rules_(game_.get()) {
+  if (outline().has_unproved_symmetry) {
+    auto checked = std::make_unique<CheckedGame>(std::move(game_), outline().fields, budget);
+    checked_ = checked.get();
+    game_ = std::move(checked);
+  }
+  if (rules_->traits().splits) game_ = SumOfParts(std::move(game_));
+  traits_ = game_->traits();
+  referee_ = game_->NewReferee(budget);
+}
+
+void GameInstance::DropCanonical(std::string failure) {
+  grundy_.reset();
+  solvers_ = {};
+  referee_.reset();
+  checked_->DropCanonical();
+  symmetry_failure_ = std::move(failure);
+  traits_ = game_->traits();
+  referee_ = game_->NewReferee(budget_);
+}
+
+Solver& GameInstance::solver(Goal goal) {
+  std::unique_ptr<Solver>& solver = solvers_.at(goal == Goal::kValue || traits_.scored ? 0 : 1);
+  if (solver == nullptr) solver = ChooseSolver(*game_, goal, budget_);
+  return *solver;
+}
+
+GrundyTable& GameInstance::grundy() {
+  if (grundy_ == nullptr) grundy_ = std::make_unique<GrundyTable>(*game_, budget_);
+  return *grundy_;
+}
+
+}  // namespace zermelo

@@ -1,0 +1,214 @@
+#include "core/tables/position_table.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <thread>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace zermelo {
+namespace {
+
+constexpr size_t kFirstCapacity = 512;
+// If entries that took 2^this positions have to go, the table is far too small for the search.
+constexpr size_t kMostEvictedWork = 10;
+
+bool TryToResize(Array<uint64_t>& words, size_t size) {
+  try {
+    words.Resize(size);
+    return true;
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kOutOfMemory) throw;
+    return false;
+  }
+}
+
+}  // namespace
+
+PositionTable::PositionTable(const KeyShape& shape, size_t extra_words, Budget& budget)
+    : budget_(budget),
+      varies_(shape.words == 0),
+      folds_(!varies_ && shape.last_bits <= kCheckBits),
+      key_words_(varies_ ? 1 : shape.words - (folds_ ? 1 : 0)),
+      slot_words_(1 + key_words_ + extra_words),
+      slots_(budget),
+      arena_(budget) {
+  Clear();
+}
+
+PositionTable::Entry PositionTable::FindOrAdd(PositionView key, uint64_t hash, size_t& made) {
+  const uint64_t identity = Identity(key, hash);
+  for (size_t place = Home(hash);;) {
+    uint64_t* slot = Slot(place);
+    const std::atomic_ref shared(*slot);
+    uint64_t header = shared.load(std::memory_order_acquire);
+    if ((header & kIdentity) == identity) {
+      std::this_thread::yield();  // Another thread is writing what may be this key.
+    } else if ((header & kIdentity) == (identity | kReady) && Holds(slot, key)) {
+      return {slot, 1 + key_words_};
+    } else if (header != 0) {
+      place = Next(place);
+    } else {
+      if (IsFull()) return {};
+      const std::optional<size_t> offset = IsLong(key) ? StoreLongKey(key) : 0;
+      if (!offset) return {};
+      if (!shared.compare_exchange_strong(header, identity, kRelaxed)) continue;
+      for (size_t i = 0; i < key_words_; ++i) slot[1 + i] = IsLong(key) ? *offset : key[i];
+      shared.store(identity | kReady, std::memory_order_release);
+      ++made;
+      return {slot, 1 + key_words_};
+    }
+  }
+}
+
+size_t PositionTable::MakeRoomForThreads(size_t wanted) {
+  const auto most = [&] { return capacity_ / 4 / kMostUncounted; };
+  while (most() < wanted && GrowSlots()) {
+  }
+  return std::min(wanted, most());
+}
+
+void PositionTable::MakeRoom(PositionView key) {
+  const size_t needed = IsLong(key) ? 1 + key.size() : 0;
+  while (IsFull() && !GrowSlots()) Evict();
+  while (arena_used_ + needed > arena_.size() && !GrowArena(needed)) Evict();
+}
+
+void PositionTable::DropIf(absl::FunctionRef<bool(PositionView, uint32_t)> drop) {
+  Position scratch;
+  Rebuild([&](const uint64_t* slot) {
+    return drop(KeyIn(slot, scratch), static_cast<uint32_t>(*slot >> 32));
+  });
+  if (size() == 0) Clear();
+}
+
+void PositionTable::Clear() {
+  slots_ = Array<uint64_t>(budget_, kFirstCapacity * slot_words_);
+  capacity_ = kFirstCapacity;
+  arena_ = Array<uint64_t>(budget_);
+  count_ = arena_used_ = 0;
+}
+
+std::optional<size_t> PositionTable::StoreLongKey(PositionView key) {
+  size_t offset = arena_used_.load(kRelaxed);
+  do {
+    if (offset + 1 + key.size() > arena_.size()) return std::nullopt;
+  } while (!arena_used_.compare_exchange_weak(offset, offset + 1 + key.size(), kRelaxed));
+  arena_[offset] = key.size();
+  std::ranges::copy(key, &arena_[offset + 1]);
+  return offset;
+}
+
+PositionView PositionTable::KeyIn(const uint64_t* slot, Position& scratch) const {
+  if ((*slot & kLong) != 0) return LongKeyAt(slot[1]);
+  if (!folds_) return {slot + 1, key_words_};
+  scratch.resize(key_words_ + 1);
+  std::copy_n(slot + 1, key_words_, scratch.begin());
+  scratch.back() = *slot & (kTaken - 1);
+  return scratch;
+}
+
+// An eighth of the memory is left for the stacks of the search and for the line of play.
+size_t PositionTable::SpareWords() const {
+  const size_t left = budget_.memory_left();
+  return (left - std::min(left, budget_.memory().limit() / 8)) / sizeof(uint64_t);
+}
+
+// A key's home only moves up as the table grows. So slots are taken from the top down, and go into
+// the part that is done. The few that would not are put back last.
+bool PositionTable::GrowSlots() {
+  const size_t old_capacity = capacity_;
+  const size_t per_slot = slot_words_ + arena_used_ / old_capacity;
+  const size_t more = std::min(old_capacity, SpareWords() / per_slot);
+  if (more < old_capacity / 8 || !TryToResize(slots_, (old_capacity + more) * slot_words_)) {
+    return false;
+  }
+  capacity_ += more;
+  Position scratch;
+  std::vector<uint64_t> last;
+  for (size_t place = old_capacity; place-- > 0;) {
+    uint64_t* slot = Slot(place);
+    if (*slot == 0) continue;
+    size_t to = Home(WordIndex::Hash(KeyIn(slot, scratch)));
+    while (to > place && to < capacity_ && *Slot(to) != 0) ++to;
+    if (to == place) continue;
+    if (to < place || to == capacity_) {
+      last.insert(last.end(), slot, slot + slot_words_);
+    } else {
+      std::copy_n(slot, slot_words_, Slot(to));
+    }
+    std::fill_n(slot, slot_words_, 0);
+  }
+  for (size_t at = 0; at < last.size(); at += slot_words_) Replace(&last[at], scratch);
+  return true;
+}
+
+bool PositionTable::GrowArena(size_t least) {
+  const size_t more = std::min(SpareWords(), arena_.size() / 2 + 16 * least);
+  return more >= std::max(least, arena_.size() / 8) && TryToResize(arena_, arena_.size() + more);
+}
+
+// Drops a third of the entries or more.
+void PositionTable::Evict() {
+  const auto work_of = [](const uint64_t* slot) { return (*slot & kWork) >> kWorkShift; };
+  std::array<size_t, 32> by_work{};
+  for (size_t place = 0; place < capacity_; ++place) {
+    if (*Slot(place) != 0) ++by_work.at(work_of(Slot(place)));
+  }
+  size_t most = 0;
+  for (size_t dropped = by_work[0]; dropped <= size() / 3; dropped += by_work.at(most)) {
+    if (++most <= kMostEvictedWork) continue;
+    throw Error(Reason::kOutOfMemory,
+                fmt::format("the memory ran out: a table of {} is far too small for this search, "
+                            "so the answer is unknown",
+                            FormatBytes(static_cast<double>(bytes() + arena_.size() * 8))));
+  }
+  Rebuild([&](const uint64_t* slot) { return work_of(slot) <= most; });
+}
+
+// Going on from an empty slot, each entry can only move down to where it has been.
+void PositionTable::Rebuild(absl::FunctionRef<bool(const uint64_t* slot)> drop) {
+  size_t empty = 0;
+  while (*Slot(empty) != 0) ++empty;
+  Position scratch;
+  std::vector<uint64_t> held(slot_words_);
+  size_t kept = 0;
+  for (size_t place = Next(empty); place != empty; place = Next(place)) {
+    if (*Slot(place) == 0) continue;
+    std::copy_n(Slot(place), slot_words_, held.begin());
+    std::fill_n(Slot(place), slot_words_, 0);
+    if (drop(held.data())) continue;
+    Replace(held.data(), scratch);
+    ++kept;
+  }
+  count_ = kept;
+  CompactArena();
+}
+
+void PositionTable::Replace(const uint64_t* slot, Position& scratch) {
+  size_t place = Home(WordIndex::Hash(KeyIn(slot, scratch)));
+  while (*Slot(place) != 0) place = Next(place);
+  std::copy_n(slot, slot_words_, Slot(place));
+}
+
+void PositionTable::CompactArena() {
+  size_t kept = 0;
+  for (size_t offset = 0, words = 0; offset < arena_used_; offset += words) {
+    words = 1 + arena_[offset];
+    for (size_t place = Home(WordIndex::Hash(LongKeyAt(offset))); *Slot(place) != 0;
+         place = Next(place)) {
+      uint64_t* slot = Slot(place);
+      if ((*slot & kLong) == 0 || slot[1] != offset) continue;
+      if (kept < offset) std::copy_n(&arena_[offset], words, &arena_[kept]);
+      slot[1] = kept;
+      kept += words;
+      break;
+    }
+  }
+  arena_used_ = kept;
+}
+
+}  // namespace zermelo
