@@ -9,9 +9,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "server/address.h"
-#include "server/pause.h"
-#include "server/telemetry/log.h"
+#include "server/log/log.h"
+#include "server/scheduling/pause.h"
+#include "server/security/address.h"
 
 namespace zermelo::server {
 

@@ -9,9 +9,9 @@
 #include "absl/synchronization/mutex.h"
 #include "core/rules/native/failure_listener.h"
 #include "core/rules/native/mode.h"
-#include "server/address.h"
 #include "server/cluster/worker.h"
 #include "server/options.h"
+#include "server/security/address.h"
 #include "server/security/listening.h"
 #include "server/server.h"
 

@@ -10,9 +10,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "core/base/text.h"
-#include "server/address.h"
 #include "server/cluster/urls.h"
 #include "server/flags.h"
+#include "server/security/address.h"
 
 namespace zermelo::server {
 namespace {
@@ -210,8 +210,6 @@ void CheckCompanions(const ClusterOptions& cluster) {
 }
 
 }  // namespace
-
-const char* Version() { return ZERMELO_VERSION; }
 
 std::variant<Options, int> ParseOptions(int argc, char** argv) {
   Options options;

@@ -7,15 +7,15 @@
 
 #include "server/cluster/options.h"
 #include "server/jobs/options.h"
+#include "server/log/log.h"
 #include "server/scheduling/limits.h"
 #include "server/security/options.h"
-#include "server/telemetry/log.h"
 
 namespace zermelo::server {
 
 struct Options {
   std::string listen = "127.0.0.1:50051";
-  // A connected socket to serve in place of listening: how a client talks to its private server.
+  // A connected socket to serve instead of listening: how a client talks to its private server.
   std::optional<int> connection;
   Limits limits = DefaultLimits();
   int request_bytes = 4 << 20;

@@ -11,26 +11,28 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
-#include "server/address.h"
 #include "server/cluster/dispatcher.h"
 #include "server/health.h"
+#include "server/metrics/metrics.h"
+#include "server/rpc/call_observer.h"
 #include "server/rpc/job_service.h"
 #include "server/rpc/reflection_service.h"
 #include "server/rpc/solver_service.h"
 #include "server/scheduling/scheduler.h"
+#include "server/security/address.h"
 #include "server/security/listening.h"
-#include "server/telemetry/call_observer.h"
-#include "server/telemetry/metrics.h"
 
 namespace zermelo::server {
 namespace {
 
 // How long a stopping server waits for readers to take their calls' last messages.
-constexpr std::chrono::milliseconds kLastWords{500};
+constexpr std::chrono::milliseconds kShutdownGrace{500};
 // For the job service's calls that are not watches, and for reflection.
 constexpr int kSpareThreads = 512;
 constexpr size_t kLeastBufferBytes = size_t{768} << 20;
@@ -57,11 +59,11 @@ void LimitCalls(const Options& options, grpc::ServerBuilder& builder) {
 
 struct Server::Parts {
   explicit Parts(const Options& options)
-      : gate(options.security),
+      : authenticator(options.security),
         dispatcher(options.cluster.urls.empty() ? nullptr
                                                 : std::make_unique<Dispatcher>(options.cluster)),
-        scheduler(options.limits, dispatcher.get()) {
-    services.push_back(NewSolverService(gate, scheduler));
+        scheduler(options.limits) {
+    services.push_back(NewSolverService(authenticator, scheduler, dispatcher.get()));
   }
 
   // All that a private server does without. Nothing is made or opened until the checks have passed.
@@ -76,20 +78,24 @@ struct Server::Parts {
     EnableKeepalive(builder);
     LimitCalls(options, builder);
 
-    if (!options.jobs.data_dir.empty()) jobs = std::make_unique<JobDesk>(options.jobs, scheduler);
-    if (!options.metrics_listen.empty()) {
-      metrics = std::make_unique<Metrics>(options.metrics_listen, scheduler,
-                                          jobs ? &jobs->store() : nullptr);
+    if (!options.jobs.data_dir.empty()) {
+      jobs = std::make_unique<JobManager>(options.jobs, scheduler, dispatcher.get());
     }
-    services.push_back(NewJobService(gate, jobs.get()));
-    services.push_back(NewReflectionService(gate));
-    ObserveCalls(builder, metrics.get(), open_questions);
+    CallCounter count_call;
+    if (!options.metrics_listen.empty()) {
+      metrics = std::make_unique<Metrics>(options.metrics_listen, scheduler, dispatcher.get(),
+                                          jobs ? &jobs->store() : nullptr);
+      count_call = std::bind_front(&Metrics::CountCall, metrics.get());
+    }
+    services.push_back(NewJobService(authenticator, jobs.get()));
+    services.push_back(NewReflectionService(authenticator));
+    ObserveCalls(builder, std::move(count_call), open_questions);
   }
 
-  Gate gate;
-  std::unique_ptr<Dispatcher> dispatcher;
+  Authenticator authenticator;
+  std::unique_ptr<Dispatcher> dispatcher;  // Tasks use it until the scheduler has gone.
   Scheduler scheduler;
-  std::unique_ptr<JobDesk> jobs;
+  std::unique_ptr<JobManager> jobs;
   std::unique_ptr<Metrics> metrics;
   std::atomic<size_t> open_questions = 0;
   std::vector<std::unique_ptr<grpc::Service>> services;
@@ -145,7 +151,7 @@ void Server::Stop() {
   Drain();
   parts_->scheduler.Stop();
   if (parts_->jobs) parts_->jobs->runner().Stop();
-  parts_->server->Shutdown(std::chrono::system_clock::now() + kLastWords);
+  parts_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
   if (parts_->dispatcher) parts_->dispatcher->Stop();
 }
 

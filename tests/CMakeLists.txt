@@ -11,9 +11,7 @@ function(zermelo_tests name folder)
   # Tests are dear to optimise, and the code under test is optimised already.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
-  if(NOT name MATCHES "server|cluster")
-    zermelo_unite(${name})
-  endif()
+  zermelo_unite(${name})
 endfunction()
 
 # zermelo_native_tests(NAME FILTER) runs these of a program's tests again, with all rules compiled.
@@ -39,6 +37,7 @@ if(ZERMELO_PROGRAMS)
   zermelo_tests(cluster_tests cluster zermelo_server)
   target_sources(cluster_tests PRIVATE e2e/process.cc)
   target_compile_definitions(cluster_tests PRIVATE ZERMELO_NATS_SERVER="${NATS_SERVER}"
+                                                   ZERMELO_CMAKE="${CMAKE_COMMAND}"
                                                    ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
   add_dependencies(cluster_tests zermelo zermelod)
   add_executable(zermelo_load benchmarks/load/main.cc benchmarks/load/rig.cc e2e/process.cc)

@@ -15,23 +15,23 @@ namespace {
 constexpr size_t kLongestKind = 24;
 
 // From pale yellow through teal to navy, darker all the way.
-std::string Colour(double place) {
+std::string Colour(double fraction) {
   constexpr std::array<std::array<double, 3>, 3> kStops = {
       {{248, 226, 150}, {72, 160, 160}, {20, 34, 92}}};
-  const size_t from = place < 0.5 ? 0 : 1;
+  const size_t from = fraction < 0.5 ? 0 : 1;
   std::string colour = "#";
   for (size_t i = 0; i < 3; ++i) {
     const double level = std::lerp(kStops.at(from).at(i), kStops.at(from + 1).at(i),
-                                   2 * place - static_cast<double>(from));
+                                   2 * fraction - static_cast<double>(from));
     colour += fmt::format("{:02x}", std::lround(level));
   }
   return colour;
 }
 
 // Where along the colours the value with this index is, if it is no number.
-double PlaceOfKind(size_t index) {
-  constexpr std::array<double, Chart::kMostKinds> kPlaces = {0, 1, 0.45, 0.22, 0.82, 0.64};
-  return kPlaces.at(index);
+double FractionOfKind(size_t index) {
+  constexpr std::array<double, Chart::kMostKinds> kFractions = {0, 1, 0.45, 0.22, 0.82, 0.64};
+  return kFractions.at(index);
 }
 
 // Each value has a unit of room, and its tick in the middle of that.
@@ -82,7 +82,7 @@ std::string Graph(const Chart& chart, const Caption& caption) {
       canvas.Box(x - unit / 2, 0, std::max(unit, 1.0), height, PatternOf(point.value));
       continue;
     }
-    const double level = scale ? std::lerp(kPadding, 1 - kPadding, scale->Place(point.value))
+    const double level = scale ? std::lerp(kPadding, 1 - kPadding, scale->Fraction(point.value))
                                : levels[point.value].at;
     dots += fmt::format("M{:.1f} {:.1f}h.01", x, (1 - level) * height);
   }
@@ -141,9 +141,11 @@ class Map {
   double Top(const Chart::Point& point) const {
     return static_cast<double>(up().last - point.at.at(1 - across_)) * cell_height_;
   }
-  double Place(size_t value) const { return scale_ ? scale_->Place(value) : PlaceOfKind(value); }
+  double Fraction(size_t value) const {
+    return scale_ ? scale_->Fraction(value) : FractionOfKind(value);
+  }
   std::string Fill(size_t value) const {
-    return value >= Chart::kDraw ? std::string(PatternOf(value)) : Colour(Place(value));
+    return value >= Chart::kDraw ? std::string(PatternOf(value)) : Colour(Fraction(value));
   }
 
   // One box for each stretch of equal neighbours. None is too small to see.
@@ -169,7 +171,7 @@ class Map {
       canvas.Text(Left(point) + cell_width_ / 2, Top(point) + cell_height_ / 2 + 4,
                   chart_.values()[point.value],
                   fmt::format("text-anchor='middle' font-size='11' fill='{}'",
-                              Place(point.value) > 0.6 ? "white" : "black"));
+                              Fraction(point.value) > 0.6 ? "white" : "black"));
     }
   }
 

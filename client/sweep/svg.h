@@ -16,13 +16,13 @@ struct Tick {
 // Round numbers between `low` and `high`, about `count` of them.
 std::vector<Tick> RoundTicks(double low, double high, double count, bool whole);
 
-// Places numbers between 0 and 1. It is logarithmic if they are positive and far apart.
+// Maps numbers to fractions from 0 to 1. It is logarithmic if they are positive and far apart.
 class Scale {
  public:
   // The numbers are decimal, and of any size.
   explicit Scale(const std::vector<std::string>& numbers);
 
-  double Place(size_t number) const { return (values_[number] - low_) / (high_ - low_); }
+  double Fraction(size_t number) const { return (values_[number] - low_) / (high_ - low_); }
   std::vector<Tick> Ticks() const;
   // `name`, saying so if the scale is logarithmic.
   std::string Label(const std::string& name) const;

@@ -9,24 +9,24 @@
 namespace zermelo::client {
 namespace {
 
-// A wider cell pushes the rest of its own line along, so that one cannot stretch every row.
+// A wider entry pushes the rest of its own line along, so that one cannot stretch every row.
 constexpr size_t kWidestColumn = 60;
 
 size_t Height(const std::vector<std::vector<std::string>>& row) {
   size_t height = 0;
-  for (const auto& cell : row) height = std::max(height, cell.size());
+  for (const auto& entry : row) height = std::max(height, entry.size());
   return height;
 }
 
 }  // namespace
 
-void Table::Add(const std::vector<std::string>& cells) { rows_.push_back(MakeRow(cells)); }
+void Table::Add(const std::vector<std::string>& entries) { rows_.push_back(MakeRow(entries)); }
 
-Table::Row Table::MakeRow(const std::vector<std::string>& cells) {
+Table::Row Table::MakeRow(const std::vector<std::string>& entries) {
   Row row;
-  for (const std::string& text : cells) {
-    Cell& cell = row.emplace_back(absl::StrSplit(Printable(text), '\n'));
-    if (cell.back().empty()) cell.pop_back();
+  for (const std::string& text : entries) {
+    Entry& entry = row.emplace_back(absl::StrSplit(Printable(text), '\n'));
+    if (entry.back().empty()) entry.pop_back();
   }
   return row;
 }

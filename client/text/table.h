@@ -5,8 +5,8 @@
 
 namespace zermelo::client {
 
-// Aligned columns, indented by two spaces. A cell may span lines, and may hold any bytes. A column
-// whose cells are all empty is left out, and so is the heading if no column has one.
+// Aligned columns, indented by two spaces. An entry may span lines, and may hold any bytes. A
+// column whose entries are all empty is left out, and so is the heading if no column has one.
 class Table {
  public:
   enum class Align { kLeft, kRight };
@@ -18,16 +18,16 @@ class Table {
 
   explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
 
-  // One cell for each column.
-  void Add(const std::vector<std::string>& cells);
+  // One entry for each column.
+  void Add(const std::vector<std::string>& entries);
 
   std::string ToString() const;
 
  private:
-  using Cell = std::vector<std::string>;  // Its lines.
-  using Row = std::vector<Cell>;
+  using Entry = std::vector<std::string>;  // Its lines.
+  using Row = std::vector<Entry>;
 
-  static Row MakeRow(const std::vector<std::string>& cells);
+  static Row MakeRow(const std::vector<std::string>& entries);
   std::string RowToString(const Row& row, const std::vector<size_t>& widths) const;
 
   std::vector<Column> columns_;

@@ -15,8 +15,8 @@
 #include "core/query/solve.h"
 #include "core/query/tree.h"
 #include "server/answers/convert.h"
+#include "server/answers/failure.h"
 #include "server/answers/sweep.h"
-#include "server/failure.h"
 
 namespace zermelo::server {
 namespace {
@@ -243,20 +243,20 @@ v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, SolverCache& c
 }  // namespace
 
 v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
-                   const SweepJournal& journal, PieceExecutor* executor) {
+                   const SweepCheckpointing& checkpointing, PieceExecutor* executor) {
   const auto start = std::chrono::steady_clock::now();
   const auto set_cost = [&](auto& message) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-    message.set_seconds(journal.done.seconds() + spent.count());
-    message.set_visited(journal.done.visited() + budget.progress().positions());
+    message.set_seconds(checkpointing.done.seconds() + spent.count());
+    message.set_visited(checkpointing.done.visited() + budget.progress().positions());
   };
   const auto pass_on = [&](v1::SweepCheckpoint checkpoint) {
     set_cost(checkpoint);
-    if (journal.on_checkpoint) journal.on_checkpoint(std::move(checkpoint));
+    if (checkpointing.on_checkpoint) checkpointing.on_checkpoint(std::move(checkpoint));
   };
   v1::Result result;
   if (query.has_sweep()) {
-    result = AnswerSweep(query, budget, emit, journal, pass_on, executor);
+    result = AnswerSweep(query, budget, emit, checkpointing, pass_on, executor);
   } else if (query.has_analyze() && executor != nullptr) {
     result = AnswerAnalysis(query, budget, cache, emit, *executor);
   } else {

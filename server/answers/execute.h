@@ -21,7 +21,7 @@ namespace zermelo::server {
 using RowSink = absl::FunctionRef<void(v1::Row)>;
 
 // What a sweep that can be interrupted needs.
-struct SweepJournal {
+struct SweepCheckpointing {
   v1::SweepCheckpoint done;                 // Where to go on from.
   std::vector<std::string> earlier_values;  // Of the cells before that, if a period is sought.
   // Each covers exactly the rows given so far. It may block, and may throw.
@@ -32,7 +32,7 @@ struct SweepJournal {
 // query's own, and carries the progress. `cache` keeps solvers warm between queries. An `executor`
 // takes a sweep, and a long analysis if that pays. Throws Error, or what the executor does.
 v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
-                   const SweepJournal& journal = {}, PieceExecutor* executor = nullptr);
+                   const SweepCheckpointing& checkpointing = {}, PieceExecutor* executor = nullptr);
 
 // Sets a query up without solving anything. Throws Error if that shows it to be bad.
 void CheckQuery(const v1::Query& query, Budget& budget, SolverCache& cache);

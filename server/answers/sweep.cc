@@ -79,10 +79,10 @@ void CheckSweep(const v1::Query& query, Budget& budget) {
 }
 
 v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
-                       const SweepJournal& journal, CheckpointSink on_checkpoint,
+                       const SweepCheckpointing& checkpointing, CheckpointSink on_checkpoint,
                        PieceExecutor* executor) {
   SweepOptions options = OptionsOf(query.sweep());
-  const v1::SweepCheckpoint& done = journal.done;
+  const v1::SweepCheckpoint& done = checkpointing.done;
   options.done = {.passed = done.cells(),
                   .count = done.count(),
                   .unknown = done.unknown_cells(),
@@ -90,7 +90,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
                   .probable_primes = done.probable_primes(),
                   .symmetry = {done.canonical_sampled(), done.canonical_failure()}};
   if (done.cells() > 0) options.done.rows.hash = done.row_digest();
-  options.earlier_values = journal.earlier_values;
+  options.earlier_values = checkpointing.earlier_values;
   RowMaker rows(emit, on_checkpoint);
   const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, executor);
   v1::Result result;

@@ -9,10 +9,10 @@ namespace zermelo::server {
 // Its checkpoints say nothing of cost.
 using CheckpointSink = absl::FunctionRef<void(v1::SweepCheckpoint)>;
 
-// The answer and the subject of a query whose verb is `sweep`, going on from where `journal` says.
-// Throws Error.
+// The answer and the subject of a query whose verb is `sweep`, going on from where `checkpointing`
+// says. Throws Error.
 v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
-                       const SweepJournal& journal, CheckpointSink on_checkpoint,
+                       const SweepCheckpointing& checkpointing, CheckpointSink on_checkpoint,
                        PieceExecutor* executor);
 
 SweepOptions OptionsOf(const v1::SweepQuery& query);

@@ -1,3 +1,8 @@
+// libnats mends a connection that breaks. But it gives up on one that the broker has refused, and
+// on a first one that the broker accepted and did not answer. So a thread here makes the first
+// connection, watches for libnats to close it, and then makes another. Callers share the present
+// BrokerSession, which lives until the last of them has let it go.
+
 #include "server/cluster/broker_link.h"
 
 #include <fmt/format.h>
@@ -11,7 +16,7 @@
 #include "proto/wire/secrets.h"
 #include "server/cluster/broker.h"
 #include "server/cluster/urls.h"
-#include "server/telemetry/log.h"
+#include "server/log/log.h"
 
 namespace zermelo::server {
 namespace {

@@ -19,10 +19,6 @@ struct BrokerSession {
 };
 
 // Keeps a program logged in to the broker. Thread-safe.
-//
-// libnats mends a connection that breaks, but gives up on one that the broker has refused, and on a
-// first one that it accepted and did not answer. So a thread here makes the first, and any after
-// those.
 class BrokerLink {
  public:
   // As Broker's.

@@ -1,3 +1,9 @@
+// Every worker's request comes to this server's one subject. The reply thread takes all that have
+// come, hands each to the DistributedQuestion that it names, and replies. A reply to a result is
+// held back until the result is on disk, so a worker that is told to go on can forget it; results
+// that come together share one commit. A second thread declares the broker's queue every second,
+// since the broker may have restarted without it.
+
 #include "server/cluster/dispatcher.h"
 
 #include <fmt/core.h>
@@ -7,9 +13,9 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/error.h"
-#include "server/cluster/question.h"
-#include "server/pause.h"
-#include "server/telemetry/log.h"
+#include "server/cluster/distributed_question.h"
+#include "server/log/log.h"
+#include "server/scheduling/pause.h"
 
 namespace zermelo::server {
 namespace {
@@ -19,10 +25,11 @@ constexpr size_t kMostRequestsAtOnce = 256;
 
 }  // namespace
 
-class QueryFarm final : public PieceExecutor {
+class ClusterExecutor final : public PieceExecutor {
  public:
-  QueryFarm(Dispatcher& dispatcher, const v1::Query& query, Place& place, PartJournal journal)
-      : dispatcher_(dispatcher), query_(query), place_(place), journal_(std::move(journal)) {}
+  ClusterExecutor(Dispatcher& dispatcher, const v1::Query& query, RunSlot& slot,
+                  PartStorage storage)
+      : dispatcher_(dispatcher), query_(query), slot_(slot), storage_(std::move(storage)) {}
 
   int CountIdleWorkers() override {
     try {
@@ -34,42 +41,41 @@ class QueryFarm final : public PieceExecutor {
 
   void Gather(PieceSplitter& splitter, const Mark& after, Budget& budget,
               PieceResultSink take) override {
-    place_.GiveUp(v1::WAIT_WORKERS);
+    slot_.Release(v1::WAIT_WORKERS);
     try {
       Spread(splitter, after, budget, take);
     } catch (const Error& error) {
       // Only this leaves the server any work to speak of: an analysis that the workers cannot hold.
-      if (query_.has_analyze() && error.reason() == Reason::kOutOfMemory) place_.TakeBack();
+      if (query_.has_analyze() && error.reason() == Reason::kOutOfMemory) slot_.Reacquire();
       throw;
     }
   }
 
  private:
   void Spread(PieceSplitter& splitter, const Mark& after, Budget& budget, PieceResultSink take) {
-    Dispatcher& host = dispatcher_;
-    Question question(
-        {host.options_, host.subject_, host.broker_, host.counts_, host.worker_heard_}, query_,
-        after, std::move(journal_), budget);
-    std::unique_lock lock(host.mutex_);
-    host.questions_[question.id()] = &question;
+    DistributedQuestion question({dispatcher_.options_, dispatcher_.subject_, dispatcher_.broker_,
+                                  dispatcher_.counts_, dispatcher_.worker_heard_},
+                                 query_, after, std::move(storage_), budget);
+    std::unique_lock lock(dispatcher_.mutex_);
+    dispatcher_.questions_[question.id()] = &question;
     lock.unlock();
     const absl::Cleanup withdraw = [&] {
-      const std::scoped_lock again(host.mutex_);
-      host.questions_.erase(question.id());
+      const std::scoped_lock again(dispatcher_.mutex_);
+      dispatcher_.questions_.erase(question.id());
     };
     question.Run(splitter, take);
   }
 
   Dispatcher& dispatcher_;
   const v1::Query& query_;
-  Place& place_;
-  PartJournal journal_;
+  RunSlot& slot_;
+  PartStorage storage_;
 };
 
-std::unique_ptr<PieceExecutor> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
-                                       PartJournal journal) {
+std::unique_ptr<PieceExecutor> NewClusterExecutor(Dispatcher* dispatcher, const v1::Query& query,
+                                                  RunSlot& slot, PartStorage storage) {
   if (dispatcher == nullptr) return nullptr;
-  return std::make_unique<QueryFarm>(*dispatcher, query, place, std::move(journal));
+  return std::make_unique<ClusterExecutor>(*dispatcher, query, slot, std::move(storage));
 }
 
 Dispatcher::Dispatcher(ClusterOptions options)
@@ -78,13 +84,13 @@ Dispatcher::Dispatcher(ClusterOptions options)
       broker_(options_, "zermelod", subject_) {}
 
 void Dispatcher::Start() {
-  clerk_ = std::jthread([this](const std::stop_token& stop) { Serve(stop); });
-  queue_keeper_ = std::jthread([this](const std::stop_token& stop) { KeepQueue(stop); });
+  reply_thread_ = std::jthread([this](const std::stop_token& stop) { Serve(stop); });
+  queue_thread_ = std::jthread([this](const std::stop_token& stop) { KeepQueue(stop); });
 }
 
 void Dispatcher::Stop() {
-  queue_keeper_.request_stop();
-  clerk_ = {};
+  queue_thread_.request_stop();
+  reply_thread_ = {};
 }
 
 size_t Dispatcher::CountRunningPieces() {
@@ -134,18 +140,18 @@ void Dispatcher::Serve(const std::stop_token& stop) {
 
 // Parts that come together are stored together, before any of their workers is answered.
 void Dispatcher::AnswerAll(const std::vector<Broker::Message>& requests) {
-  struct Owed {
+  struct PendingReply {
     const Broker::Message* request;
     pb::Reply reply;
   };
-  std::map<Question*, std::vector<Owed>> after_storing;
+  std::map<DistributedQuestion*, std::vector<PendingReply>> after_storing;
   const std::scoped_lock lock(mutex_);
   for (const Broker::Message& request : requests) {
     pb::Report report;
     pb::Reply reply;
     reply.set_order(pb::ORDER_STOP);
     if (Parse(request.data(), report) && questions_.contains(report.notice().question())) {
-      Question* question = questions_[report.notice().question()];
+      DistributedQuestion* question = questions_[report.notice().question()];
       reply = question->Answer(report);
       if (reply.order() == pb::ORDER_GO_ON) worker_heard_ = std::chrono::steady_clock::now();
       if (report.has_part()) {
@@ -155,11 +161,11 @@ void Dispatcher::AnswerAll(const std::vector<Broker::Message>& requests) {
     }
     request.Reply(reply.SerializeAsString());
   }
-  for (auto& [question, debts] : after_storing) {
+  for (auto& [question, replies] : after_storing) {
     const bool is_stored = question->Store();
-    for (Owed& owed : debts) {
-      if (!is_stored) owed.reply.set_order(pb::ORDER_REPEAT);
-      owed.request->Reply(owed.reply.SerializeAsString());
+    for (PendingReply& pending : replies) {
+      if (!is_stored) pending.reply.set_order(pb::ORDER_REPEAT);
+      pending.request->Reply(pending.reply.SerializeAsString());
     }
   }
 }

@@ -14,14 +14,14 @@
 
 #include "core/query/piece_execution.h"
 #include "server/cluster/broker.h"
-#include "server/cluster/journal.h"
-#include "server/cluster/ledger.h"
-#include "server/scheduling/place.h"
+#include "server/cluster/part_storage.h"
+#include "server/cluster/piece_tracker.h"
+#include "server/scheduling/run_slot.h"
 #include "zermelo/v1/query.pb.h"
 
 namespace zermelo::server {
 
-class Question;
+class DistributedQuestion;
 
 // A server's side of the cluster. Each question publishes its own pieces, and one thread here
 // answers the workers of them all, on a subject that no other server has. Thread-safe.
@@ -30,7 +30,7 @@ class Dispatcher {
   // Throws as Broker does.
   explicit Dispatcher(ClusterOptions options);
 
-  // These two are not thread-safe. No journal is used once Stop has returned.
+  // These two are not thread-safe. No PartStorage is used once Stop has returned.
   void Start();
   void Stop();
 
@@ -41,7 +41,7 @@ class Dispatcher {
   std::optional<std::string> Fault() const;
 
  private:
-  friend class QueryFarm;
+  friend class ClusterExecutor;
 
   void KeepQueue(const std::stop_token& stop);
   void Serve(const std::stop_token& stop);
@@ -54,18 +54,18 @@ class Dispatcher {
   std::atomic<std::chrono::steady_clock::time_point> worker_heard_;
 
   std::mutex mutex_;  // Held while any question is being answered for.
-  std::map<uint64_t, Question*> questions_;
+  std::map<uint64_t, DistributedQuestion*> questions_;
 
   mutable std::mutex refusal_mutex_;
   std::optional<std::string> queue_refusal_;
 
-  std::jthread clerk_;
-  std::jthread queue_keeper_;
+  std::jthread reply_thread_;
+  std::jthread queue_thread_;
 };
 
-// Has `query` solved by the workers, once, and gives `place` up to do so. It must outlive none of
+// Has `query` solved by the workers, once, and releases `slot` to do so. It must outlive none of
 // these. Null if `dispatcher` is.
-std::unique_ptr<PieceExecutor> NewFarm(Dispatcher* dispatcher, const v1::Query& query, Place& place,
-                                       PartJournal journal = {});
+std::unique_ptr<PieceExecutor> NewClusterExecutor(Dispatcher* dispatcher, const v1::Query& query,
+                                                  RunSlot& slot, PartStorage storage = {});
 
 }  // namespace zermelo::server

@@ -7,13 +7,13 @@
 namespace zermelo::server::nats {
 namespace {
 
-// The library's own words for this thread's last failure, without the place in its source.
+// The library's own words for this thread's last failure, without the location in its source.
 std::string Cause(natsStatus status) {
   natsStatus last = NATS_OK;
   const char* said = nats_GetLastError(&last);
   std::string text = said != nullptr && last == status ? said : "";
-  const size_t place = text.find("): ");
-  if (text.starts_with('(') && place != std::string::npos) text.erase(0, place + 3);
+  const size_t location = text.find("): ");
+  if (text.starts_with('(') && location != std::string::npos) text.erase(0, location + 3);
   if (status == NATS_NO_RESPONDERS) return "nothing answers; does the broker run with --jetstream?";
   return text.empty() ? natsStatus_GetText(status) : text;
 }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "server/answers/convert.h"
-#include "server/failure.h"
+#include "server/answers/failure.h"
 
 namespace zermelo::server {
 namespace {
@@ -72,27 +72,27 @@ PieceCost FromCost(const pb::Cost& cost) {
           cost.divided()};
 }
 
-pb::Part ToPart(const PieceResult& finding) {
+pb::Part ToPart(const PieceResult& result) {
   google::protobuf::Arena arena;
-  pb::Finding& message = *google::protobuf::Arena::CreateMessage<pb::Finding>(&arena);
-  for (const SweepCell& row : finding.rows) {
+  pb::PieceResult& message = *google::protobuf::Arena::CreateMessage<pb::PieceResult>(&arena);
+  for (const SweepCell& row : result.rows) {
     pb::Cell& cell = *message.add_rows();
     for (const Integer& value : row.at) cell.add_at(value.ToString());
     if (row.value) cell.set_value(*row.value);
   }
-  for (const AnalyzedMove& move : finding.moves) SetMove(move, *message.add_moves());
-  message.set_count(finding.tally.count);
-  message.set_unknown(finding.tally.unknown);
-  message.set_sum(finding.tally.sum.ToString());
-  message.set_probable_primes(finding.tally.probable_primes);
-  message.set_canonical_sampled(finding.tally.symmetry.sampled);
-  message.set_canonical_failure(finding.tally.symmetry.failure);
-  message.set_fraction(finding.fraction);
+  for (const AnalyzedMove& move : result.moves) SetMove(move, *message.add_moves());
+  message.set_count(result.tally.count);
+  message.set_unknown(result.tally.unknown);
+  message.set_sum(result.tally.sum.ToString());
+  message.set_probable_primes(result.tally.probable_primes);
+  message.set_canonical_sampled(result.tally.symmetry.sampled);
+  message.set_canonical_failure(result.tally.symmetry.failure);
+  message.set_fraction(result.fraction);
 
   pb::Part part;
-  *part.mutable_span() = ToSpan(finding.piece);
-  part.set_cells(finding.tally.passed);
-  part.set_finding(message.SerializeAsString());
+  *part.mutable_span() = ToSpan(result.piece);
+  part.set_cells(result.tally.passed);
+  part.set_result(message.SerializeAsString());
   return part;
 }
 
@@ -109,25 +109,25 @@ PieceResult FromPart(const pb::Part& part) {
     throw Refusal(part.failure(), part.failure_message());
   }
   google::protobuf::Arena arena;
-  pb::Finding& message = *google::protobuf::Arena::CreateMessage<pb::Finding>(&arena);
-  if (!Parse(part.finding(), message)) RefuseGarbled();
-  PieceResult finding = {.piece = FromSpan(part.span()),
-                         .tally = {part.cells(),
-                                   message.count(),
-                                   message.unknown(),
-                                   IntegerOf(message.sum()),
-                                   message.probable_primes(),
-                                   {message.canonical_sampled(), message.canonical_failure()}},
-                         .fraction = message.fraction()};
-  finding.rows.reserve(message.rows_size());
+  pb::PieceResult& message = *google::protobuf::Arena::CreateMessage<pb::PieceResult>(&arena);
+  if (!Parse(part.result(), message)) RefuseGarbled();
+  PieceResult result = {.piece = FromSpan(part.span()),
+                        .tally = {part.cells(),
+                                  message.count(),
+                                  message.unknown(),
+                                  IntegerOf(message.sum()),
+                                  message.probable_primes(),
+                                  {message.canonical_sampled(), message.canonical_failure()}},
+                        .fraction = message.fraction()};
+  result.rows.reserve(message.rows_size());
   for (const pb::Cell& cell : message.rows()) {
-    SweepCell& row = finding.rows.emplace_back();
+    SweepCell& row = result.rows.emplace_back();
     row.at.reserve(cell.at_size());
     for (const std::string& value : cell.at()) row.at.push_back(IntegerOf(value));
     if (cell.has_value()) row.value = cell.value();
   }
-  for (const pb::Move& move : message.moves()) finding.moves.push_back(MoveOf(move));
-  return finding;
+  for (const pb::Move& move : message.moves()) result.moves.push_back(MoveOf(move));
+  return result;
 }
 
 pb::Slice SliceOf(std::string_view whole, size_t offset, size_t most_bytes) {

@@ -23,7 +23,7 @@ Piece FromSpan(const pb::Span& span);
 pb::Cost ToCost(const PieceCost& cost);
 PieceCost FromCost(const pb::Cost& cost);
 
-pb::Part ToPart(const PieceResult& finding);
+pb::Part ToPart(const PieceResult& result);
 // It stands for everything past `after`.
 pb::Part FailedPart(const Mark& after, const wire::Failure& failure);
 // Throws Refusal for a failed part.

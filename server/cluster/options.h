@@ -3,10 +3,9 @@
 #include <chrono>
 #include <string>
 
-namespace zermelo::server {
+#include "server/cluster/version.h"
 
-// The release that this program is.
-const char* Version();
+namespace zermelo::server {
 
 struct ClusterOptions {
   std::string urls;  // Of the broker, with commas between. Empty for a server that works alone.
@@ -22,7 +21,7 @@ struct ClusterOptions {
 
   std::chrono::milliseconds ack_wait = std::chrono::seconds(10);
   int attempts = 5;  // That may come to nothing in a row, before a piece is given up.
-  std::string version = Version();
+  std::string version = ClusterVersion();
 };
 
 }  // namespace zermelo::server

@@ -1,3 +1,9 @@
+// One thread takes a notice from the broker's queue, asks the server that it names for a
+// PieceLease, and solves the cells that the server gives it, sending results as they are found.
+// Only then does it acknowledge the notice, so the broker delivers a dead worker's piece to
+// another. The solvers of the latest questions are kept, so that their next pieces find their
+// tables filled.
+
 #include "server/cluster/worker.h"
 
 #include <fmt/core.h>
@@ -12,12 +18,12 @@
 
 #include "core/base/error.h"
 #include "server/answers/convert.h"
+#include "server/answers/failure.h"
 #include "server/answers/summary.h"
 #include "server/answers/sweep.h"
-#include "server/cluster/errand.h"
-#include "server/failure.h"
-#include "server/pause.h"
-#include "server/telemetry/log.h"
+#include "server/cluster/piece_lease.h"
+#include "server/log/log.h"
+#include "server/scheduling/pause.h"
 
 namespace zermelo::server {
 namespace {
@@ -26,7 +32,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kLongestPull{500};
 constexpr std::chrono::milliseconds kAfterTrouble{100};
-constexpr std::chrono::seconds kBenchLife{5};  // With no work at all.
+constexpr std::chrono::seconds kStateLife{5};  // With no work at all.
 constexpr size_t kMostInstances = 8;
 constexpr uint64_t kRefusalsBeforePause = 8;
 
@@ -39,8 +45,8 @@ std::string NameOfThisProcess() {
 }  // namespace
 
 // What is kept of a question from one of its pieces to the next.
-struct Worker::Bench {
-  Bench(uint64_t id, v1::Query asked, const Limits& limits, MemoryPool& memory)
+struct Worker::QuestionState {
+  QuestionState(uint64_t id, v1::Query asked, const Limits& limits, MemoryPool& memory)
       : question(id),
         query(std::move(asked)),
         budget({.memory_bytes = Capped(query.budget().memory_bytes(), limits.memory_bytes),
@@ -49,9 +55,9 @@ struct Worker::Bench {
                 .shared_memory = &memory}) {}
 
   // If the question fails in this piece, that is its result.
-  PieceCost Solve(const Piece& piece, Errand& errand) {
-    const std::stop_callback follow(errand.dismissed(), [this] { cancel.request_stop(); });
-    errand.Watch(budget.progress());
+  PieceCost Solve(const Piece& piece, PieceLease& lease) {
+    const std::stop_callback follow(lease.revoked(), [this] { cancel.request_stop(); });
+    lease.Watch(budget.progress());
     Mark reached = piece.after;
     try {
       if (!solver) {
@@ -59,13 +65,13 @@ struct Worker::Bench {
                      ? NewSweepSolver(FromProto(query), OptionsOf(query.sweep()), budget)
                      : NewAnalysisSolver(FromProto(query), budget);
       }
-      return solver->Solve(piece, errand.should_yield(), [&](const PieceResult& finding) {
-        errand.Send(ToPart(finding));
-        reached = finding.piece.through;
+      return solver->Solve(piece, lease.should_yield(), [&](const PieceResult& result) {
+        lease.Send(ToPart(result));
+        reached = result.piece.through;
       });
     } catch (const Error& error) {
       if (error.reason() == Reason::kCancelled) throw;
-      errand.Send(FailedPart(reached, FailureOfCurrentException()));
+      lease.Send(FailedPart(reached, FailureOfCurrentException()));
       throw;
     }
   }
@@ -84,7 +90,7 @@ Worker::Worker(const ClusterOptions& options, const Limits& limits)
       broker_(options, "zermelod --worker " + name_),
       memory_(limits.memory_bytes) {
   UseGenerousStacks();
-  memory_.SetReclaimer([this] { return DropOldestBench(); });
+  memory_.SetReclaimer([this] { return DropOldestState(); });
 }
 
 Worker::~Worker() { Stop(); }
@@ -116,7 +122,7 @@ void Worker::Work() {
       }
       Pause(kAfterTrouble, draining_.get_token());
     }
-    if (Clock::now() - worked > kBenchLife && DropOldestBench()) malloc_trim(0);
+    if (Clock::now() - worked > kStateLife && DropOldestState()) malloc_trim(0);
   }
 }
 
@@ -127,15 +133,15 @@ void Worker::Take(const Broker::Message& item) {
     item.Ack();
     return;
   }
-  Errand errand(broker_, item, notice, draining_.get_token(), stopping_.get_token());
-  const pb::Reply reply = errand.Begin(name_, options_.version);
+  PieceLease lease(broker_, item, notice, draining_.get_token(), stopping_.get_token());
+  const pb::Reply reply = lease.Begin(name_, options_.version);
   if (reply.order() == pb::ORDER_REFUSE) {
     item.Ack();  // Were it returned, it would stand first in the queue, before other servers'
                  // pieces.
     Refuse(reply.version(), std::chrono::milliseconds(reply.ack_wait_ms()));
   } else if (reply.order() == pb::ORDER_GO_ON) {
     refusals_ = 0;
-    Solve(item, notice.question(), FromSpan(reply.span()), errand);
+    Solve(item, notice.question(), FromSpan(reply.span()), lease);
   } else {
     item.Ack();
   }
@@ -155,48 +161,48 @@ void Worker::Refuse(const std::string& version, std::chrono::milliseconds ack_wa
 }
 
 void Worker::Solve(const Broker::Message& item, uint64_t question, const Piece& piece,
-                   Errand& errand) {
+                   PieceLease& lease) {
   const Clock::time_point start = Clock::now();
-  std::unique_ptr<Bench> bench;
+  std::unique_ptr<QuestionState> state;
   pb::Leave leave;
   try {
-    bench = BenchFor(question, errand);
-    *leave.mutable_cost() = ToCost(bench->Solve(piece, errand));
+    state = StateFor(question, lease);
+    *leave.mutable_cost() = ToCost(state->Solve(piece, lease));
   } catch (const std::exception& error) {
-    if (!errand.dismissed().stop_requested()) leave.set_fault(wire::ValidUtf8(error.what()));
+    if (!lease.revoked().stop_requested()) leave.set_fault(wire::ValidUtf8(error.what()));
   }
-  // One that was dismissed says nothing, as the piece may be another's now.
+  // One that was revoked says nothing, as the piece may be another's now.
   const bool has_news = leave.has_cost() || !leave.fault().empty() || stopping_.stop_requested();
-  errand.Leave(has_news ? std::optional(leave) : std::nullopt);
+  lease.Leave(has_news ? std::optional(leave) : std::nullopt);
   leave.fault().empty() ? item.Ack() : item.Return();
 
   Log(leave.fault().empty() ? LogLevel::kInfo : LogLevel::kError, "piece",
-      {{"query", bench ? Summarize(bench->query) : ""},
+      {{"query", state ? Summarize(state->query) : ""},
        {"cells", static_cast<double>(leave.cost().cells())},
        {"seconds", std::chrono::duration<double>(Clock::now() - start).count()},
        {"message", leave.has_cost() || !leave.fault().empty() ? leave.fault() : "stopped"}});
-  if (leave.has_cost() && !bench->cancel.stop_requested()) Keep(std::move(bench));
+  if (leave.has_cost() && !state->cancel.stop_requested()) Keep(std::move(state));
 }
 
-std::unique_ptr<Worker::Bench> Worker::BenchFor(uint64_t question, Errand& errand) {
+std::unique_ptr<Worker::QuestionState> Worker::StateFor(uint64_t question, PieceLease& lease) {
   std::unique_lock lock(mutex_);
-  const auto kept = std::ranges::find(kept_, question, &Bench::question);
+  const auto kept = std::ranges::find(kept_, question, &QuestionState::question);
   if (kept != kept_.end()) {
-    std::unique_ptr<Bench> bench = std::move(*kept);
+    std::unique_ptr<QuestionState> state = std::move(*kept);
     kept_.erase(kept);
-    return bench;
+    return state;
   }
   lock.unlock();
-  return std::make_unique<Bench>(question, errand.FetchQuery(), limits_, memory_);
+  return std::make_unique<QuestionState>(question, lease.FetchQuery(), limits_, memory_);
 }
 
-void Worker::Keep(std::unique_ptr<Bench> bench) {
+void Worker::Keep(std::unique_ptr<QuestionState> state) {
   const std::scoped_lock lock(mutex_);
-  kept_.push_front(std::move(bench));
+  kept_.push_front(std::move(state));
   if (kept_.size() > kMostInstances) kept_.pop_back();
 }
 
-bool Worker::DropOldestBench() {
+bool Worker::DropOldestState() {
   const std::scoped_lock lock(mutex_);
   if (kept_.empty()) return false;
   kept_.pop_back();

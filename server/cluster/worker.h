@@ -17,7 +17,7 @@
 
 namespace zermelo::server {
 
-class Errand;
+class PieceLease;
 
 // Takes pieces from the broker, one at a time, and solves each as a server of its size would.
 class Worker {
@@ -36,15 +36,15 @@ class Worker {
   void Stop();
 
  private:
-  struct Bench;
+  struct QuestionState;
 
   void Work();
   void Take(const Broker::Message& item);
   void Refuse(const std::string& version, std::chrono::milliseconds ack_wait);
-  void Solve(const Broker::Message& item, uint64_t question, const Piece& piece, Errand& errand);
-  std::unique_ptr<Bench> BenchFor(uint64_t question, Errand& errand);
-  void Keep(std::unique_ptr<Bench> bench);
-  bool DropOldestBench();
+  void Solve(const Broker::Message& item, uint64_t question, const Piece& piece, PieceLease& lease);
+  std::unique_ptr<QuestionState> StateFor(uint64_t question, PieceLease& lease);
+  void Keep(std::unique_ptr<QuestionState> state);
+  bool DropOldestState();
 
   const ClusterOptions options_;
   const Limits limits_;
@@ -59,7 +59,7 @@ class Worker {
   MemoryPool memory_;
   std::mutex mutex_;
   // Of the latest questions, the latest first. They give way when the present one needs the memory.
-  std::list<std::unique_ptr<Bench>> kept_;
+  std::list<std::unique_ptr<QuestionState>> kept_;
   std::jthread thread_;
 };
 

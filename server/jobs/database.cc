@@ -1,3 +1,8 @@
+// Opening a store locks its directory, and checks the file before writing anything to it: that it
+// is a job store of a version that this server knows, that SQLite finds it sound, and that every
+// record is there and matches its checksum. Only then is it upgraded, in one transaction. So a
+// store that is refused is left as it was.
+
 #include "server/jobs/database.h"
 
 #include <SQLiteCpp/Transaction.h>
@@ -70,12 +75,12 @@ std::string Checksum(std::string_view bytes) {
 
 std::string_view Verified(const SQLite::Column& column) {
   const auto* data = static_cast<const char*>(column.getBlob());
-  const std::string_view sealed(data, column.getBytes());
-  if (sealed.size() < kChecksumBytes ||
-      !sealed.starts_with(Checksum(sealed.substr(kChecksumBytes)))) {
+  const std::string_view record(data, column.getBytes());
+  if (record.size() < kChecksumBytes ||
+      !record.starts_with(Checksum(record.substr(kChecksumBytes)))) {
     Damaged("a record does not match its checksum");
   }
-  return sealed.substr(kChecksumBytes);
+  return record.substr(kChecksumBytes);
 }
 
 std::optional<std::pair<dev_t, ino_t>> IdentityOf(const fs::path& file) {
@@ -194,14 +199,14 @@ void JobDatabase::Upgrade(int version) {
   transaction.commit();
 }
 
-void BindSealed(SQLite::Statement& statement, int index,
-                const google::protobuf::MessageLite& message) {
+void BindChecksummed(SQLite::Statement& statement, int index,
+                     const google::protobuf::MessageLite& message) {
   std::string bytes = message.SerializeAsString();
   bytes.insert(0, Checksum(bytes));
   statement.bind(index, bytes.data(), static_cast<int>(bytes.size()));
 }
 
-void Unseal(const SQLite::Column& column, google::protobuf::MessageLite& message) {
+void ReadChecksummed(const SQLite::Column& column, google::protobuf::MessageLite& message) {
   const std::string_view bytes = Verified(column);
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     Damaged("a record cannot be read");

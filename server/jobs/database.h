@@ -13,7 +13,7 @@
 #include <optional>
 #include <utility>
 
-#include "server/failure.h"
+#include "server/answers/failure.h"
 
 namespace zermelo::server {
 
@@ -51,10 +51,10 @@ class JobDatabase {
 };
 
 // A message is stored after its checksum, since SQLite does not notice damage inside a value.
-void BindSealed(SQLite::Statement& statement, int index,
-                const google::protobuf::MessageLite& message);
+void BindChecksummed(SQLite::Statement& statement, int index,
+                     const google::protobuf::MessageLite& message);
 // Throws SQLite::Exception if it is damaged.
-void Unseal(const SQLite::Column& column, google::protobuf::MessageLite& message);
+void ReadChecksummed(const SQLite::Column& column, google::protobuf::MessageLite& message);
 
 bool IsDamage(const SQLite::Exception& error);
 

@@ -1,3 +1,8 @@
+// The work runs on one of the scheduler's threads and writes to an OutputBuffer. The run's own
+// thread empties that ten times a second, and commits each batch of rows in one transaction with
+// the checkpoint that covers them. So a crash at any moment leaves a job that can go on: a sweep
+// from its checkpoint, and other work from its start, dropping the rows that are stored already.
+
 #include "server/jobs/run.h"
 
 #include <fmt/core.h>
@@ -12,10 +17,10 @@
 #include "core/base/text.h"
 #include "proto/wire/chunks.h"
 #include "server/answers/convert.h"
+#include "server/answers/failure.h"
 #include "server/cluster/dispatcher.h"
-#include "server/failure.h"
 #include "server/jobs/states.h"
-#include "server/telemetry/log.h"
+#include "server/log/log.h"
 
 namespace zermelo::server {
 namespace {
@@ -51,19 +56,19 @@ uint64_t RowsThatComeAgain(const v1::Job& job) {
 }
 
 // It is tried only so often, as what crowds it out may be small and never go.
-bool WasCrowdedOut(const Ending& ending, const v1::Job& job) {
+bool WasCrowdedOut(const TaskResult& result, const v1::Job& job) {
   constexpr uint32_t kMostStarts = 60;
-  return job.starts() < kMostStarts && ending.failure && ending.failure->others_hold_memory;
+  return job.starts() < kMostStarts && result.failure && result.failure->others_hold_memory;
 }
 
-void Conclude(const Ending& ending, v1::Job& job) {
+void Conclude(const TaskResult& result, v1::Job& job) {
   job.set_starts_without_progress(0);
-  if (!ending.failure) {
+  if (!result.failure) {
     job.set_state(v1::JOB_STATE_SUCCEEDED);
-  } else if (ending.failure->reason == Stopping().reason || WasCrowdedOut(ending, job)) {
+  } else if (result.failure->reason == Stopping().reason || WasCrowdedOut(result, job)) {
     job.set_state(v1::JOB_STATE_QUEUED);
   } else {
-    Fail(*ending.failure, job);
+    Fail(*result.failure, job);
   }
 }
 
@@ -77,22 +82,24 @@ void LogState(const v1::Job& job) {
        {"reason", job.has_error() ? NameOf(job.error().reason()) : ""}});
 }
 
-JobRun::JobRun(v1::Job job, JobStore& store, Scheduler& scheduler, const JobOptions& options)
+JobRun::JobRun(v1::Job job, JobStore& store, Scheduler& scheduler, Dispatcher* dispatcher,
+               const JobOptions& options)
     : job_(std::move(job)),
       store_(store),
       scheduler_(scheduler),
+      dispatcher_(dispatcher),
       options_(options),
-      recording_(std::make_shared<Recording>(RowsThatComeAgain(job_))) {}
+      output_(std::make_shared<OutputBuffer>(RowsThatComeAgain(job_))) {}
 
 void JobRun::Run() {
   job_.set_state(v1::JOB_STATE_RUNNING);
   try {
-    Record();
+    RunAndStore();
   } catch (...) {
-    const Ending ending = {FailureOfCurrentException()};
-    if (ending.failure->reason == v1::ERROR_REASON_UNKNOWN_JOB) return;  // It was deleted.
+    const TaskResult result = {FailureOfCurrentException()};
+    if (result.failure->reason == v1::ERROR_REASON_UNKNOWN_JOB) return;  // It was deleted.
     try {
-      Commit([&](v1::Job& job) { Conclude(ending, job); });
+      Commit([&](v1::Job& job) { Conclude(result, job); });
     } catch (const std::exception& error) {
       Log(LogLevel::kError, "store", {{"job", job_.id()}, {"message", error.what()}});
       return;
@@ -102,42 +109,42 @@ void JobRun::Run() {
 }
 
 void JobRun::Interrupt() {
-  recording_->End({Stopping()});
+  output_->End({Stopping()});
   const std::scoped_lock lock(mutex_);
   interrupted_ = true;
   interrupt_.notify_all();
 }
 
 std::optional<v1::Progress> JobRun::progress() {
-  std::optional<v1::Progress> progress = recording_->progress();
+  std::optional<v1::Progress> progress = output_->progress();
   const std::scoped_lock lock(mutex_);
   if (stalled_) ShowWait(v1::WAIT_DISK, progress ? *progress : progress.emplace());
   return progress;
 }
 
-SweepJournal JobRun::ReadJournal(const v1::Query& query) {
-  SweepJournal journal = {.done = job_.checkpoint()};
-  if (!query.has_sweep() || !query.sweep().where().empty()) return journal;
-  std::vector<std::string>& values = journal.earlier_values;
+SweepCheckpointing JobRun::ReadCheckpoint(const v1::Query& query) {
+  SweepCheckpointing checkpointing = {.done = job_.checkpoint()};
+  if (!query.has_sweep() || !query.sweep().where().empty()) return checkpointing;
+  std::vector<std::string>& values = checkpointing.earlier_values;
   wire::Joiner joiner;
   for (uint64_t number = 1; number <= job_.events() && values.size() < kMostEarlierValues;
        ++number) {
     const v1::Event event = joiner.Add(store_.EventOf(job_.id(), number)).value_or(v1::Event());
     for (const v1::Row& row : event.rows().rows()) {
-      if (row.has_heading() && row.heading().ranges_size() != 1) return journal;
+      if (row.has_heading() && row.heading().ranges_size() != 1) return checkpointing;
       if (row.cell().has_value()) values.push_back(row.cell().value());
     }
   }
-  return journal;
+  return checkpointing;
 }
 
-PartJournal JobRun::ReadParts() {
-  if (scheduler_.dispatcher() == nullptr) return {};
+PartStorage JobRun::ReadParts() {
+  if (dispatcher_ == nullptr) return {};
   return {job_.checkpoint().cells(), store_.PartsOf(job_.id()),
           std::bind_front(&JobStore::SaveParts, &store_, job_.id())};
 }
 
-Assignment JobRun::AssignmentFor(const v1::Query& query) {
+TaskSpec JobRun::SpecFor(const v1::Query& query) {
   v1::Budget budget = query.budget();
   if (budget.has_time_limit()) {
     const auto spent = static_cast<int64_t>(job_.checkpoint().seconds() * 1e9);
@@ -145,43 +152,41 @@ Assignment JobRun::AssignmentFor(const v1::Query& query) {
         std::max<int64_t>(1, FromProto(budget.time_limit()).count() - spent));
   }
   // Work that stores as it goes is one job's own.
-  const bool is_own =
-      query.has_sweep() || (query.has_analyze() && scheduler_.dispatcher() != nullptr);
-  return {.budget = std::move(budget),
-          .key = is_own ? "" : SharingKey(query),
-          .background = true,
-          .admitted = true,
-          .work =
-              [journal = ReadJournal(query), parts = ReadParts(), query, recording = recording_,
-               &scheduler = scheduler_](const Attempt& attempt) mutable {
-                const auto emit = [&](v1::Row row) {
-                  recording->AddRow(attempt.place, std::move(row));
-                };
-                journal.on_checkpoint =
-                    std::bind_front(&Recording::AddCheckpoint, recording, std::ref(attempt.place));
-                const std::unique_ptr<PieceExecutor> executor =
-                    NewFarm(scheduler.dispatcher(), query, attempt.place, std::move(parts));
-                return wire::SplitResult(Execute(query, attempt.budget, scheduler.cache(), emit,
-                                                 journal, executor.get()));
-              },
-          .on_progress = std::bind_front(&Recording::SetProgress, recording_),
-          .on_end = std::bind_front(&Recording::End, recording_)};
+  const bool is_own = query.has_sweep() || (query.has_analyze() && dispatcher_ != nullptr);
+  return {
+      .budget = std::move(budget),
+      .key = is_own ? "" : SharingKey(query),
+      .background = true,
+      .admitted = true,
+      .work =
+          [checkpointing = ReadCheckpoint(query), parts = ReadParts(), query, output = output_,
+           &cache = scheduler_.cache(), dispatcher = dispatcher_](const Attempt& attempt) mutable {
+            const auto emit = [&](v1::Row row) { output->AddRow(attempt.slot, std::move(row)); };
+            checkpointing.on_checkpoint =
+                std::bind_front(&OutputBuffer::AddCheckpoint, output, std::ref(attempt.slot));
+            const std::unique_ptr<PieceExecutor> executor =
+                NewClusterExecutor(dispatcher, query, attempt.slot, std::move(parts));
+            return wire::SplitResult(
+                Execute(query, attempt.budget, cache, emit, checkpointing, executor.get()));
+          },
+      .on_progress = std::bind_front(&OutputBuffer::SetProgress, output_),
+      .on_end = std::bind_front(&OutputBuffer::End, output_)};
 }
 
-void JobRun::Record() {
-  const auto ticket = scheduler_.Submit(AssignmentFor(store_.QueryOf(job_.id())));
-  const absl::Cleanup stop_work = [&] { ticket->Abort(Stopping()); };
-  while (job_.state() == v1::JOB_STATE_RUNNING) Save(recording_->Take(kBetweenCommits));
+void JobRun::RunAndStore() {
+  const auto handle = scheduler_.Submit(SpecFor(store_.QueryOf(job_.id())));
+  const absl::Cleanup stop_work = [&] { handle->Abort(Stopping()); };
+  while (job_.state() == v1::JOB_STATE_RUNNING) Save(output_->Take(kBetweenCommits));
 }
 
-void JobRun::Save(Recording::Batch batch) {
-  if (batch.rows.empty() && !batch.checkpoint && !batch.ending) return;
+void JobRun::Save(OutputBuffer::Batch batch) {
+  if (batch.rows.empty() && !batch.checkpoint && !batch.result) return;
   const size_t rows = batch.rows.size();
   // A heading is no progress, or it would excuse a crash.
   const bool progressed = batch.checkpoint || (rows > 0 && !batch.rows.back().has_heading());
   Events events = EventsOf(std::move(batch.rows));
-  if (batch.ending && !batch.ending->failure) {
-    std::ranges::move(std::any_cast<Events&>(batch.ending->answer), std::back_inserter(events));
+  if (batch.result && !batch.result->failure) {
+    std::ranges::move(std::any_cast<Events&>(batch.result->answer), std::back_inserter(events));
   }
   uint64_t bytes = job_.output_bytes();
   for (const v1::Event& event : events) bytes += event.ByteSizeLong();
@@ -195,10 +200,11 @@ void JobRun::Save(Recording::Batch batch) {
         job.set_rows(job.rows() + rows);
         if (batch.checkpoint) *job.mutable_checkpoint() = *batch.checkpoint;
         if (progressed) job.set_starts_without_progress(0);
-        if (batch.ending) Conclude(*batch.ending, job);
+        if (batch.result) Conclude(*batch.result, job);
       },
       events);
-  if (batch.ending && WasCrowdedOut(*batch.ending, job_)) rest_ = kBetweenRetries * job_.starts();
+  if (batch.result && WasCrowdedOut(*batch.result, job_))
+    retry_delay_ = kBetweenRetries * job_.starts();
 }
 
 // A full disk or a locked store may well mend, so it waits for that, until it is interrupted.

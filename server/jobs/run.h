@@ -8,26 +8,30 @@
 #include <span>
 
 #include "server/answers/execute.h"
-#include "server/cluster/journal.h"
+#include "server/cluster/part_storage.h"
 #include "server/jobs/options.h"
-#include "server/jobs/recording.h"
+#include "server/jobs/output_buffer.h"
 #include "server/jobs/store.h"
 #include "server/scheduling/scheduler.h"
 
 namespace zermelo::server {
 
+class Dispatcher;
+
 // One start of one job: it has the scheduler do the work, from wherever the store says that it had
 // got to, and stores what comes. Thread-safe.
 class JobRun {
  public:
-  JobRun(v1::Job job, JobStore& store, Scheduler& scheduler, const JobOptions& options);
+  // `dispatcher` is null for a server that works alone.
+  JobRun(v1::Job job, JobStore& store, Scheduler& scheduler, Dispatcher* dispatcher,
+         const JobOptions& options);
 
   // Returns when the job has finished, or is queued again, or the store has failed. Call it once,
   // when the store has the job as running.
   void Run();
 
   // Once Run has returned: how long to leave a job that is queued again.
-  std::chrono::milliseconds rest() const { return rest_; }
+  std::chrono::milliseconds retry_delay() const { return retry_delay_; }
 
   // Makes Run return soon. A job that has not been cancelled or deleted is queued again.
   void Interrupt();
@@ -35,19 +39,20 @@ class JobRun {
   std::optional<v1::Progress> progress();
 
  private:
-  SweepJournal ReadJournal(const v1::Query& query);
-  PartJournal ReadParts();
-  Assignment AssignmentFor(const v1::Query& query);
-  void Record();
-  void Save(Recording::Batch batch);
+  SweepCheckpointing ReadCheckpoint(const v1::Query& query);
+  PartStorage ReadParts();
+  TaskSpec SpecFor(const v1::Query& query);
+  void RunAndStore();
+  void Save(OutputBuffer::Batch batch);
   void Commit(absl::FunctionRef<void(v1::Job&)> change, std::span<const v1::Event> events = {});
 
   v1::Job job_;  // As it was last stored. Only Run touches it.
-  std::chrono::milliseconds rest_{};
+  std::chrono::milliseconds retry_delay_{};
   JobStore& store_;
   Scheduler& scheduler_;
+  Dispatcher* const dispatcher_;
   const JobOptions& options_;
-  const std::shared_ptr<Recording> recording_;  // The work may outlast this object.
+  const std::shared_ptr<OutputBuffer> output_;  // The work may outlast this object.
 
   std::mutex mutex_;
   std::condition_variable interrupt_;

@@ -1,3 +1,13 @@
+// One thread goes round a loop: it joins the runs that have ended, starts the oldest queued jobs
+// that there is room for, each as a JobRun on a thread of its own, and takes a step in tidying the
+// store. Jobs that are with a cluster's workers are counted apart from the rest, so that a lack of
+// workers holds up no job that needs none.
+//
+// To find a job that kills the server, each start is counted on disk before the work begins.
+// Progress or an orderly stop clears the count, so what is left after a restart counts crashes. A
+// job's last chance is taken with no other job running, so that none is given up for another's
+// fault.
+
 #include "server/jobs/runner.h"
 
 #include <fmt/core.h>
@@ -8,7 +18,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "server/jobs/states.h"
-#include "server/telemetry/log.h"
+#include "server/log/log.h"
 
 namespace zermelo::server {
 namespace {
@@ -19,11 +29,12 @@ constexpr std::chrono::milliseconds kBetweenTidySteps{1};
 
 }  // namespace
 
-JobRunner::JobRunner(JobStore& store, Scheduler& scheduler, JobOptions options)
-    : store_(store), scheduler_(scheduler), options_(std::move(options)) {}
+JobRunner::JobRunner(JobStore& store, Scheduler& scheduler, Dispatcher* dispatcher,
+                     JobOptions options)
+    : store_(store), scheduler_(scheduler), dispatcher_(dispatcher), options_(std::move(options)) {}
 
 void JobRunner::Start() {
-  dispatcher_ = std::jthread([this] { Dispatch(); });
+  thread_ = std::jthread([this] { Supervise(); });
 }
 
 void JobRunner::Close() {
@@ -34,7 +45,7 @@ void JobRunner::Close() {
 
 void JobRunner::Stop() {
   Close();
-  if (dispatcher_.joinable()) dispatcher_.join();
+  if (thread_.joinable()) thread_.join();
   std::unique_lock lock(mutex_);
   for (const Active& job : active_) job.run->Interrupt();
   wake_.wait(lock, [this] { return std::ranges::all_of(active_, &Active::done); });
@@ -77,7 +88,7 @@ bool JobRunner::busy() {
   return !std::ranges::all_of(active_, &Active::done);
 }
 
-void JobRunner::Dispatch() {
+void JobRunner::Supervise() {
   std::string last_trouble;
   // On a full disk one step may fail while another would make room.
   const auto attempt = [&](auto step) {
@@ -127,7 +138,7 @@ bool JobRunner::Recover() {
 // The oldest queued job of a kind that there is room for.
 std::optional<v1::Job> JobRunner::ChooseNext() {
   const auto now = std::chrono::steady_clock::now();
-  std::erase_if(resting_, [&](const auto& job) { return job.second <= now; });
+  std::erase_if(retry_after_, [&](const auto& job) { return job.second <= now; });
 
   std::unique_lock lock(mutex_);
   const size_t spread = std::ranges::count_if(active_, [](const Active& job) {
@@ -136,13 +147,13 @@ std::optional<v1::Job> JobRunner::ChooseNext() {
   });
   const size_t local = active_.size() - std::min(spread, options_.running);
   lock.unlock();
-  const bool has_workers = scheduler_.dispatcher() != nullptr;
+  const bool has_workers = dispatcher_ != nullptr;
   const bool can_spread = has_workers && spread < options_.running;
   const bool can_run_here = local < options_.running;
   if (!can_spread && !can_run_here) return std::nullopt;
 
   const auto suits = [&](const std::string& id, absl::FunctionRef<v1::Query()> query) {
-    if (resting_.contains(id)) return false;
+    if (retry_after_.contains(id)) return false;
     if (!is_spread_sweep_.contains(id)) is_spread_sweep_[id] = has_workers && query().has_sweep();
     return is_spread_sweep_[id] ? can_spread : can_run_here;
   };
@@ -164,9 +175,9 @@ bool JobRunner::StartNext() {
     return false;
   }
   // It is listed before it is marked as running, so that no cancellation can miss it.
-  Active& active =
-      active_.emplace_back(Active{next->id(), alone, is_spread_sweep,
-                                  std::make_unique<JobRun>(*next, store_, scheduler_, options_)});
+  Active& active = active_.emplace_back(
+      Active{next->id(), alone, is_spread_sweep,
+             std::make_unique<JobRun>(*next, store_, scheduler_, dispatcher_, options_)});
   lock.unlock();
 
   absl::Cleanup abandon = [&] { MarkDone(active); };
@@ -196,10 +207,10 @@ void JobRunner::Reap() {
   std::list<Active> done;  // Their threads are joined once the lock is free.
   const std::scoped_lock lock(mutex_);
   for (auto job = active_.begin(); job != active_.end();) {
-    const auto place = job++;
-    if (!place->done) continue;
-    resting_[place->id] = std::chrono::steady_clock::now() + place->run->rest();
-    done.splice(done.end(), active_, place);
+    const auto current = job++;
+    if (!current->done) continue;
+    retry_after_[current->id] = std::chrono::steady_clock::now() + current->run->retry_delay();
+    done.splice(done.end(), active_, current);
   }
 }
 

@@ -19,16 +19,10 @@
 namespace zermelo::server {
 
 // Decides which of the store's jobs run, and when finished ones expire. Thread-safe.
-//
-// Each start is counted on disk before the work begins, and the count is cleared by progress or an
-// orderly stop, so what is left after a restart counts crashes. A job's last chance is taken with
-// no other job running, so that none is given up for another's fault.
-//
-// Jobs that are with a cluster's workers are counted apart from the rest, so that a lack of workers
-// holds up no job that needs none.
 class JobRunner {
  public:
-  JobRunner(JobStore& store, Scheduler& scheduler, JobOptions options);
+  // `dispatcher` is null for a server that works alone.
+  JobRunner(JobStore& store, Scheduler& scheduler, Dispatcher* dispatcher, JobOptions options);
   ~JobRunner() { Stop(); }
   JobRunner(const JobRunner&) = delete;
   JobRunner& operator=(const JobRunner&) = delete;
@@ -62,7 +56,7 @@ class JobRunner {
     std::jthread thread;
   };
 
-  void Dispatch();
+  void Supervise();
   bool Recover();
   std::optional<v1::Job> ChooseNext();
   bool StartNext();
@@ -71,19 +65,20 @@ class JobRunner {
 
   JobStore& store_;
   Scheduler& scheduler_;
+  Dispatcher* const dispatcher_;
   const JobOptions options_;
 
-  // Queued jobs that later ones may pass, and until when. Only the dispatcher uses these two.
-  std::map<std::string, std::chrono::steady_clock::time_point> resting_;
+  // Queued jobs that later ones may pass, and until when. Only `thread_` uses these two.
+  std::map<std::string, std::chrono::steady_clock::time_point> retry_after_;
   std::map<std::string, bool> is_spread_sweep_;  // Saves reading queued jobs' queries again.
 
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::list<Active> active_;  // Only the dispatcher adds and removes.
+  std::list<Active> active_;  // Only `thread_` adds and removes.
   bool woken_ = false;
   bool closed_ = false;
   std::atomic<bool> stopped_ = false;
-  std::jthread dispatcher_;
+  std::jthread thread_;
 };
 
 }  // namespace zermelo::server

@@ -1,3 +1,8 @@
+// Each call takes the one lock, and each change is one SQLite transaction. Deleting a job removes
+// only its row of `jobs`, and notes its number in `discarded`. Tidy then frees the job's events a
+// few at a time, so that no transaction holds the lock for long or needs more of a full disk than
+// the journal has reserved.
+
 #include "server/jobs/store.h"
 
 #include <SQLiteCpp/Transaction.h>
@@ -65,7 +70,7 @@ Message JobStore::Read(const char* select, const Values&... values) {
   auto row = database_->Prepare(select, values...);
   if (!row.executeStep()) throw SQLite::Exception("a record is missing", SQLITE_CORRUPT);
   Message message;
-  Unseal(row.getColumn(0), message);
+  ReadChecksummed(row.getColumn(0), message);
   return message;
 }
 
@@ -82,7 +87,7 @@ v1::SubmitJobResponse JobStore::Add(const v1::Query& query, const std::string& k
     if (auto earlier =
             database_->Prepare("SELECT number, job FROM jobs WHERE idempotency_key = ?", key);
         earlier.executeStep()) {
-      Unseal(earlier.getColumn(1), job);
+      ReadChecksummed(earlier.getColumn(1), job);
       const auto asked = Read<v1::Query>(kSelectQuery, earlier.getColumn(0).getInt64());
       if (asked.SerializeAsString() == query.SerializeAsString()) return response;
       throw Refusal(
@@ -106,10 +111,10 @@ v1::SubmitJobResponse JobStore::Add(const v1::Query& query, const std::string& k
     auto add_job = database_->Prepare(
         "INSERT INTO jobs (id, idempotency_key, state, job) VALUES (?, nullif(?, ''), ?, ?)",
         job.id(), key, static_cast<int>(job.state()));
-    BindSealed(add_job, 4, job);
+    BindChecksummed(add_job, 4, job);
     add_job.exec();
     auto add_query = database_->Prepare("INSERT INTO queries VALUES (last_insert_rowid(), ?)");
-    BindSealed(add_query, 1, query);
+    BindChecksummed(add_query, 1, query);
     add_query.exec();
     transaction.commit();
     response.set_created(true);
@@ -129,7 +134,7 @@ v1::Job JobStore::Update(const std::string& id, absl::FunctionRef<void(v1::Job&)
       job.set_output_bytes(job.output_bytes() + event.ByteSizeLong());
       auto append = database_->Prepare("INSERT INTO events VALUES (?, ?, ?)", number,
                                        static_cast<int64_t>(job.events()));
-      BindSealed(append, 3, event);
+      BindChecksummed(append, 3, event);
       append.exec();
     }
     const v1::JobState before = job.state();
@@ -143,10 +148,10 @@ v1::Job JobStore::Update(const std::string& id, absl::FunctionRef<void(v1::Job&)
       *job.mutable_finish_time() = Now();
       update.bind(4, TimeUtil::TimestampToMilliseconds(job.finish_time()));
     }
-    BindSealed(update, 3, job);
+    BindChecksummed(update, 3, job);
     update.exec();
     transaction.commit();
-    bells_.Ring(id);
+    changes_.Notify(id);
     return job;
   });
 }
@@ -159,7 +164,7 @@ uint64_t JobStore::SaveParts(const std::string& id, std::span<const cluster::v1:
     for (const cluster::v1::Part& part : parts) {
       auto add = database_->Prepare("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", number,
                                     static_cast<int64_t>(part.number()));
-      BindSealed(add, 3, part);
+      BindChecksummed(add, 3, part);
       add.exec();
     }
     for (const uint64_t part : spent) {
@@ -177,7 +182,7 @@ std::vector<cluster::v1::Part> JobStore::PartsOf(const std::string& id) {
   return Locked([&] {
     std::vector<cluster::v1::Part> parts;
     auto rows = database_->Prepare("SELECT part FROM parts WHERE job = ?", NumberOf(id));
-    while (rows.executeStep()) Unseal(rows.getColumn(0), parts.emplace_back());
+    while (rows.executeStep()) ReadChecksummed(rows.getColumn(0), parts.emplace_back());
     return parts;
   });
 }
@@ -188,7 +193,7 @@ void JobStore::Delete(const std::string& id) {
     Discard(NumberOf(id));
     transaction.commit();
   });
-  bells_.Ring(id);
+  changes_.Notify(id);
 }
 
 bool JobStore::Tidy(std::chrono::system_clock::time_point expiry) {
@@ -258,7 +263,7 @@ v1::ListJobsResponse JobStore::List(const v1::ListJobsRequest& request,
         page.set_next_page_token(rows.getColumn(0).getString());
         break;
       }
-      Unseal(rows.getColumn(1), *page.add_jobs());
+      ReadChecksummed(rows.getColumn(1), *page.add_jobs());
     }
     return page;
   });

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "server/jobs/bells.h"
+#include "server/jobs/change_notifier.h"
 #include "zermelo/cluster/v1/cluster.pb.h"
 #include "zermelo/v1/job.pb.h"
 
@@ -37,7 +37,7 @@ class JobStore {
   v1::Job Update(const std::string& id, absl::FunctionRef<void(v1::Job&)> change,
                  std::span<const v1::Event> events = {});
 
-  // What workers have found of an unfinished job, as PartJournal describes.
+  // What workers have found of an unfinished job, as PartStorage describes.
   uint64_t SaveParts(const std::string& id, std::span<const cluster::v1::Part> parts,
                      std::span<const uint64_t> spent);
   std::vector<cluster::v1::Part> PartsOf(const std::string& id);
@@ -64,8 +64,8 @@ class JobStore {
   // Why the store is of no use, if its file has gone or proved damaged. It never waits for a call.
   std::optional<std::string> Fault() const;
 
-  // Each change rings its job's bell.
-  Bells& bells() { return bells_; }
+  // It is told of each change to a job.
+  ChangeNotifier& changes() { return changes_; }
 
  private:
   template <typename Use>
@@ -79,7 +79,7 @@ class JobStore {
   std::mutex mutex_;
   std::unique_ptr<JobDatabase> database_;
   std::atomic<bool> is_damaged_ = false;
-  Bells bells_;
+  ChangeNotifier changes_;
 };
 
 }  // namespace zermelo::server

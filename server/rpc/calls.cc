@@ -1,3 +1,8 @@
+// No thread waits on a call. Each is a gRPC reactor that submits a task and is told of its progress
+// and its end by the scheduler. A stream's events go through an EventQueue, and one write is under
+// way at a time: whichever thread adds an event or learns that a write is done starts the next. The
+// call is finished once its task has ended and the queue is empty.
+
 #include "server/rpc/calls.h"
 
 #include <mutex>
@@ -9,15 +14,15 @@
 #include "proto/wire/chunks.h"
 #include "server/answers/execute.h"
 #include "server/cluster/dispatcher.h"
-#include "server/rpc/outbox.h"
+#include "server/rpc/event_queue.h"
 
 namespace zermelo::server {
 namespace {
 
 using Events = std::vector<v1::Event>;
 
-grpc::Status StatusOf(const Ending& ending) {
-  return ending.failure ? wire::ToStatus(*ending.failure) : grpc::Status::OK;
+grpc::Status StatusOf(const TaskResult& result) {
+  return result.failure ? wire::ToStatus(*result.failure) : grpc::Status::OK;
 }
 
 // The whole stream of an answer, if it is small.
@@ -40,52 +45,52 @@ Events AnswerOnTrial(const v1::Query& query, SolverCache& cache, Budget& budget)
   return events;
 }
 
-// A reactor that is shared by gRPC and by its ticket, either of which may be done first.
+// A reactor that is shared by gRPC and by its handle, either of which may be done first.
 template <typename Reactor>
 class Call : public Reactor {
  public:
   // `self` owns this object. gRPC calls nothing here until the handler has returned.
-  void Start(Scheduler& scheduler, std::shared_ptr<Call> self, Assignment assignment) {
+  void Start(Scheduler& scheduler, std::shared_ptr<Call> self, TaskSpec spec) {
     self_ = std::move(self);
-    ticket_ = scheduler.Submit(std::move(assignment));
+    handle_ = scheduler.Submit(std::move(spec));
   }
 
   void OnCancel() override {
-    if (const auto ticket = ticket_.lock())
-      ticket->Abort({v1::ERROR_REASON_CANCELLED, "cancelled"});
+    if (const auto handle = handle_.lock())
+      handle->Abort({v1::ERROR_REASON_CANCELLED, "cancelled"});
   }
 
   void OnDone() override { self_.reset(); }
 
  private:
   std::shared_ptr<Call> self_;
-  std::weak_ptr<Ticket> ticket_;
+  std::weak_ptr<TaskHandle> handle_;
 };
 
-class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
+class StreamCall : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
  public:
   // Gives the stream's last events.
-  Events Work(const v1::Query& query, Scheduler& scheduler, const Attempt& attempt) {
-    SolverCache& cache = scheduler.cache();
+  Events Work(const v1::Query& query, SolverCache& cache, Dispatcher* dispatcher,
+              const Attempt& attempt) {
     if (attempt.trial) return AnswerOnTrial(query, cache, attempt.budget);
     const auto emit = [&](v1::Row row) {
-      outbox_.AddRow(std::move(row), attempt.place, attempt.stop);
+      queue_.AddRow(std::move(row), attempt.slot, attempt.stop);
       SendNext();
     };
     const std::unique_ptr<PieceExecutor> executor =
-        NewFarm(scheduler.dispatcher(), query, attempt.place);
+        NewClusterExecutor(dispatcher, query, attempt.slot);
     return wire::SplitResult(Execute(query, attempt.budget, cache, emit, {}, executor.get()));
   }
 
   void Report(v1::Progress progress) {
-    outbox_.SetProgress(std::move(progress));
+    queue_.SetProgress(std::move(progress));
     SendNext();
   }
 
   // The rows found before a failure are true, so they are still sent.
-  void End(Ending ending) {
-    outbox_.Close(ending.failure ? Events() : std::any_cast<Events>(std::move(ending.answer)));
-    Update([&] { status_ = StatusOf(ending); });
+  void End(TaskResult result) {
+    queue_.Close(result.failure ? Events() : std::any_cast<Events>(std::move(result.answer)));
+    Update([&] { status_ = StatusOf(result); });
   }
 
   void OnWriteDone(bool ok) override {
@@ -110,7 +115,7 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
   void SendNext() {
     std::unique_lock lock(mutex_);
     if (busy_) return;
-    std::optional<v1::Event> event = reader_gone_ ? std::nullopt : outbox_.Take();
+    std::optional<v1::Event> event = reader_gone_ ? std::nullopt : queue_.Take();
     if (!event && !status_) return;
     busy_ = true;
     lock.unlock();
@@ -122,7 +127,7 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
     }
   }
 
-  Outbox outbox_;
+  EventQueue queue_;
   v1::RunResponse sending_;
 
   std::mutex mutex_;
@@ -133,26 +138,28 @@ class Stream : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
 
 }  // namespace
 
-grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, v1::Query query) {
-  const auto call = std::make_shared<Stream>();
+grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, Dispatcher* dispatcher,
+                                                       v1::Query query) {
+  const auto call = std::make_shared<StreamCall>();
   call->Start(scheduler, call,
               {.budget = query.budget(),
                .key = SharingKey(query),
                .background = query.has_sweep(),
-               .work = std::bind_front(&Stream::Work, call, std::move(query), std::ref(scheduler)),
-               .on_progress = std::bind_front(&Stream::Report, call),
-               .on_end = std::bind_front(&Stream::End, call)});
+               .work = std::bind_front(&StreamCall::Work, call, std::move(query),
+                                       std::ref(scheduler.cache()), dispatcher),
+               .on_progress = std::bind_front(&StreamCall::Report, call),
+               .on_end = std::bind_front(&StreamCall::End, call)});
   return call.get();
 }
 
-grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, Assignment assignment,
+grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, TaskSpec spec,
                                      std::function<void(std::any)> respond) {
   const auto call = std::make_shared<Call<grpc::ServerUnaryReactor>>();
-  assignment.on_end = [call, respond = std::move(respond)](Ending ending) {
-    if (!ending.failure) respond(std::move(ending.answer));
-    call->Finish(StatusOf(ending));
+  spec.on_end = [call, respond = std::move(respond)](TaskResult result) {
+    if (!result.failure) respond(std::move(result.answer));
+    call->Finish(StatusOf(result));
   };
-  call->Start(scheduler, call, std::move(assignment));
+  call->Start(scheduler, call, std::move(spec));
   return call.get();
 }
 

@@ -1,4 +1,4 @@
-// Ties a gRPC call to a Ticket. The call ends when the ticket does, and cancelling it aborts that.
+// Ties a gRPC call to a TaskHandle: it ends when the handle does, and cancelling it aborts that.
 
 #pragma once
 
@@ -12,12 +12,15 @@
 
 namespace zermelo::server {
 
-// Streams the events of `query`.
-grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, v1::Query query);
+class Dispatcher;
 
-// Does the assignment's work, and if that returns while the call is still open, gives `respond` the
+// Streams the events of `query`. `dispatcher` is null for a server that works alone.
+grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, Dispatcher* dispatcher,
+                                                       v1::Query query);
+
+// Does the spec's work, and if that returns while the call is still open, gives `respond` the
 // answer. Only `respond` may touch the call's own messages.
-grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, Assignment assignment,
+grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, TaskSpec spec,
                                      std::function<void(std::any)> respond);
 
 // Fills `response` with what `answer` returns. Calls of one method with one `key` share an answer.

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "server/jobs/desk.h"
-#include "server/security/gate.h"
+#include "server/jobs/manager.h"
+#include "server/security/authenticator.h"
 
 namespace grpc {
 class Service;
@@ -11,7 +11,8 @@ class Service;
 
 namespace zermelo::server {
 
-// zermelo.v1.JobService. `desk` is null if the server keeps no jobs. Both must outlive it.
-std::unique_ptr<grpc::Service> NewJobService(const Gate& gate, JobDesk* desk);
+// zermelo.v1.JobService. `manager` is null if the server keeps no jobs. Both must outlive it.
+std::unique_ptr<grpc::Service> NewJobService(const Authenticator& authenticator,
+                                             JobManager* manager);
 
 }  // namespace zermelo::server

@@ -53,23 +53,23 @@ Response Answer(const Request& request) {
 
 class ReflectionService final : public reflection::ServerReflection::Service {
  public:
-  explicit ReflectionService(const Gate& gate) : gate_(gate) {}
+  explicit ReflectionService(const Authenticator& authenticator) : authenticator_(authenticator) {}
 
   grpc::Status ServerReflectionInfo(grpc::ServerContext* context,
                                     grpc::ServerReaderWriter<Response, Request>* stream) override {
-    grpc::Status status = gate_.Check(*context);
+    grpc::Status status = authenticator_.Check(*context);
     for (Request request; status.ok() && stream->Read(&request);) stream->Write(Answer(request));
     return status;
   }
 
  private:
-  const Gate& gate_;
+  const Authenticator& authenticator_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewReflectionService(const Gate& gate) {
-  return std::make_unique<ReflectionService>(gate);
+std::unique_ptr<grpc::Service> NewReflectionService(const Authenticator& authenticator) {
+  return std::make_unique<ReflectionService>(authenticator);
 }
 
 }  // namespace zermelo::server

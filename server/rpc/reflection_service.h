@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "server/security/gate.h"
+#include "server/security/authenticator.h"
 
 namespace grpc {
 class Service;
@@ -10,7 +10,7 @@ class Service;
 
 namespace zermelo::server {
 
-// grpc.reflection.v1alpha.ServerReflection. gRPC's own cannot be put behind a gate.
-std::unique_ptr<grpc::Service> NewReflectionService(const Gate& gate);
+// grpc.reflection.v1alpha.ServerReflection. gRPC's own cannot be made to ask the Authenticator.
+std::unique_ptr<grpc::Service> NewReflectionService(const Authenticator& authenticator);
 
 }  // namespace zermelo::server

@@ -22,14 +22,15 @@ v1::EvaluateResponse EvaluateQuery(v1::Query query, SolverCache& cache, Budget& 
 
 class SolverService final : public v1::SolverService::CallbackService {
  public:
-  SolverService(const Gate& gate, Scheduler& scheduler) : gate_(gate), scheduler_(scheduler) {}
+  SolverService(const Authenticator& authenticator, Scheduler& scheduler, Dispatcher* dispatcher)
+      : authenticator_(authenticator), scheduler_(scheduler), dispatcher_(dispatcher) {}
 
   grpc::ServerWriteReactor<v1::RunResponse>* Run(grpc::CallbackServerContext* context,
                                                  const v1::RunRequest* request) override {
-    if (const grpc::Status status = gate_.Check(*context); !status.ok()) {
+    if (const grpc::Status status = authenticator_.Check(*context); !status.ok()) {
       return Refuse<grpc::ServerWriteReactor<v1::RunResponse>>(status);
     }
-    return StartStream(scheduler_, request->query());
+    return StartStream(scheduler_, dispatcher_, request->query());
   }
 
   grpc::ServerUnaryReactor* Evaluate(grpc::CallbackServerContext* context,
@@ -60,20 +61,22 @@ class SolverService final : public v1::SolverService::CallbackService {
   grpc::ServerUnaryReactor* Answer(const grpc::CallbackServerContext& context,
                                    const v1::Budget& budget, const std::string& key,
                                    Response* response, Work work) {
-    if (const grpc::Status status = gate_.Check(context); !status.ok()) {
+    if (const grpc::Status status = authenticator_.Check(context); !status.ok()) {
       return Refuse<grpc::ServerUnaryReactor>(status);
     }
     return AnswerUnary(scheduler_, budget, key, response, std::move(work));
   }
 
-  const Gate& gate_;
+  const Authenticator& authenticator_;
   Scheduler& scheduler_;
+  Dispatcher* const dispatcher_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewSolverService(const Gate& gate, Scheduler& scheduler) {
-  return std::make_unique<SolverService>(gate, scheduler);
+std::unique_ptr<grpc::Service> NewSolverService(const Authenticator& authenticator,
+                                                Scheduler& scheduler, Dispatcher* dispatcher) {
+  return std::make_unique<SolverService>(authenticator, scheduler, dispatcher);
 }
 
 }  // namespace zermelo::server

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "server/scheduling/scheduler.h"
-#include "server/security/gate.h"
+#include "server/security/authenticator.h"
 
 namespace grpc {
 class Service;
@@ -11,7 +11,11 @@ class Service;
 
 namespace zermelo::server {
 
-// zermelo.v1.SolverService. All its work is done by `scheduler`. Both must outlive it.
-std::unique_ptr<grpc::Service> NewSolverService(const Gate& gate, Scheduler& scheduler);
+class Dispatcher;
+
+// zermelo.v1.SolverService. All its work is done by `scheduler`. `dispatcher` is null for a server
+// that works alone. All three must outlive it.
+std::unique_ptr<grpc::Service> NewSolverService(const Authenticator& authenticator,
+                                                Scheduler& scheduler, Dispatcher* dispatcher);
 
 }  // namespace zermelo::server

@@ -12,8 +12,7 @@ struct Limits {
   int threads = 1;          // For one question.
   size_t running = 1;       // Questions at once.
   size_t queued = 0;        // Questions that may wait for their turn.
-  size_t paused =
-      256;            // Calls that have given their places up, to wait for a reader or for workers.
+  size_t paused = 256;      // Calls that wait without a slot, for a reader or for workers.
   size_t trials = 0;  // Waiting questions that may have a brief go at once, in case they are small.
   int long_work_nice = 0;  // How much nicer than the server its long work is.
 };

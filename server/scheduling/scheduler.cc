@@ -1,3 +1,16 @@
+// Every task is an entry in one list, in order of arrival, under one lock. A task needs one of
+// `Limits::running` slots to run, and a worker thread gives the next free slot to the oldest task
+// that waits. A task that blocks releases its slot but keeps its thread, and gets the next free
+// slot when it can go on.
+//
+// Nobody can tell beforehand that a question is small, so two things keep small ones fast. A task
+// that finds no free slot is tried at once for a short time without one, and keeps its turn if that
+// is not enough. And a task that has run for longer than that time has its thread's priority
+// lowered.
+//
+// One supervisor thread starts workers as they are needed. On each tick it also lowers priorities,
+// and has every task report its progress and check its callers' time limits.
+
 #include "server/scheduling/scheduler.h"
 
 #include <malloc.h>
@@ -9,12 +22,12 @@
 #include <utility>
 
 #include "server/answers/convert.h"
-#include "server/failure.h"
+#include "server/answers/failure.h"
 
 namespace zermelo::server {
 namespace {
 
-using Clock = Ticket::Clock;
+using Clock = TaskHandle::Clock;
 
 constexpr std::chrono::milliseconds kTick{25};
 // Work that takes longer is not small.
@@ -22,18 +35,18 @@ constexpr std::chrono::milliseconds kSmall{50};
 
 }  // namespace
 
-class Scheduler::EntryPlace final : public Place {
+class Scheduler::EntrySlot final : public RunSlot {
  public:
-  EntryPlace(Scheduler& scheduler, Entry& entry) : scheduler_(scheduler), entry_(entry) {}
+  EntrySlot(Scheduler& scheduler, Entry& entry) : scheduler_(scheduler), entry_(entry) {}
 
-  bool GiveUp(v1::Wait why) override {
+  bool Release(v1::Wait why) override {
     std::unique_lock lock(scheduler_.mutex_);
     if (entry_.stage != Stage::kRunning) return false;
     entry_.stage = Stage::kPaused;
     entry_.paused = Clock::now();
     entry_.task->SetWait(why);
-    scheduler_.FreePlace();
-    scheduler_.CallWorker();
+    scheduler_.FreeSlot();
+    scheduler_.WakeWorker();
     const std::shared_ptr<Task> excess = scheduler_.PausedInExcess(entry_);
     lock.unlock();
     if (excess) {
@@ -44,18 +57,18 @@ class Scheduler::EntryPlace final : public Place {
     return true;
   }
 
-  void TakeBack() override {
+  void Reacquire() override {
     std::unique_lock lock(scheduler_.mutex_);
     if (entry_.stage != Stage::kPaused) return;
     entry_.stage = Stage::kReturning;
     entry_.task->SetWait(v1::WAIT_PLACE);
     ++scheduler_.returning_;
-    const bool has_place = scheduler_.place_freed_.wait(lock, entry_.task->stopped(), [this] {
+    const bool has_slot = scheduler_.slot_freed_.wait(lock, entry_.task->stopped(), [this] {
       return scheduler_.running_ < scheduler_.limits_.running;
     });
     --scheduler_.returning_;
-    scheduler_.running_ += has_place ? 1 : 0;
-    entry_.stage = has_place ? Stage::kRunning : Stage::kPaused;
+    scheduler_.running_ += has_slot ? 1 : 0;
+    entry_.stage = has_slot ? Stage::kRunning : Stage::kPaused;
     entry_.task->SetWait(v1::WAIT_UNSPECIFIED);
   }
 
@@ -64,8 +77,7 @@ class Scheduler::EntryPlace final : public Place {
   Entry& entry_;
 };
 
-Scheduler::Scheduler(const Limits& limits, Dispatcher* dispatcher)
-    : limits_(limits), dispatcher_(dispatcher), memory_(limits.memory_bytes) {
+Scheduler::Scheduler(const Limits& limits) : limits_(limits), memory_(limits.memory_bytes) {
   UseGenerousStacks();
   supervisor_ = std::jthread([this] { Supervise(); });
 }
@@ -76,21 +88,21 @@ Scheduler::~Scheduler() {
   workers_gone_.wait(lock, [this] { return workers_ == 0; });
 }
 
-std::shared_ptr<Ticket> Scheduler::Submit(Assignment assignment) {
-  auto ticket = std::make_shared<Ticket>(assignment);
+std::shared_ptr<TaskHandle> Scheduler::Submit(TaskSpec spec) {
+  auto handle = std::make_shared<TaskHandle>(spec);
   std::optional<wire::Failure> refusal;
-  const v1::Budget& budget = assignment.budget;
+  const v1::Budget& budget = spec.budget;
   if (budget.has_time_limit() && FromProto(budget.time_limit()).count() <= 0) {
     refusal = {v1::ERROR_REASON_BAD_REQUEST, "the time limit must be positive"};
   } else {
     std::unique_lock lock(mutex_);
-    refusal = Admit(assignment, ticket);
+    refusal = Admit(spec, handle);
     std::condition_variable* const wanted = WhomToWake();
     lock.unlock();  // Or the worker would wake only to wait for it.
     if (wanted != nullptr) wanted->notify_one();
   }
-  if (refusal) ticket->Abort(*refusal);
-  return ticket;
+  if (refusal) handle->Abort(*refusal);
+  return handle;
 }
 
 void Scheduler::Close() {
@@ -115,34 +127,34 @@ Scheduler::Load Scheduler::load() {
   return {running_, entries_.size() - running_ - paused, paused, memory_.used(), shared_};
 }
 
-std::optional<wire::Failure> Scheduler::Admit(Assignment& assignment,
-                                              const std::shared_ptr<Ticket>& ticket) {
+std::optional<wire::Failure> Scheduler::Admit(TaskSpec& spec,
+                                              const std::shared_ptr<TaskHandle>& handle) {
   if (closed_) return Stopping();
-  // A task that has ended holds no place, though its worker may not be free just yet.
-  size_t places = 0;
+  // A task that has ended holds no slot, though its worker may not be free just yet.
+  size_t slots = 0;
   for (const Entry& entry : entries_) {
-    if (!assignment.key.empty() && entry.key == assignment.key && entry.task->Join(ticket)) {
+    if (!spec.key.empty() && entry.key == spec.key && entry.task->Join(handle)) {
       ++shared_;
       return std::nullopt;
     }
-    places += entry.task->ended() || entry.stage == Stage::kPaused ? 0 : 1;
+    slots += entry.task->ended() || entry.stage == Stage::kPaused ? 0 : 1;
   }
-  if (!assignment.admitted && places >= limits_.running + limits_.queued) {
+  if (!spec.admitted && slots >= limits_.running + limits_.queued) {
     return wire::Failure{v1::ERROR_REASON_QUEUE_FULL,
                          "the server's queue is full; try again later"};
   }
-  const v1::Budget& budget = assignment.budget;
+  const v1::Budget& budget = spec.budget;
   auto task = std::make_shared<Task>(
-      std::move(assignment.work),
+      std::move(spec.work),
       Allowance{.memory_bytes = Capped(budget.memory_bytes(), limits_.memory_bytes),
                 .threads = static_cast<int>(Capped(budget.threads(), limits_.threads)),
                 .shared_memory = &memory_});
-  task->Join(ticket);
+  task->Join(handle);
   entries_.push_back({.task = std::move(task),
-                      .key = std::move(assignment.key),
-                      .background = assignment.background,
-                      .admitted = assignment.admitted,
-                      .stage = assignment.admitted ? Stage::kWaiting : Stage::kUntried});
+                      .key = std::move(spec.key),
+                      .background = spec.background,
+                      .admitted = spec.admitted,
+                      .stage = spec.admitted ? Stage::kWaiting : Stage::kUntried});
   if (std::exchange(supervisor_idle_, false)) supervisor_needed_.notify_one();
   return std::nullopt;
 }
@@ -154,9 +166,9 @@ void Scheduler::DropAbandoned() {
   });
 }
 
-void Scheduler::FreePlace() {
+void Scheduler::FreeSlot() {
   --running_;
-  if (returning_ > 0) place_freed_.notify_all();
+  if (returning_ > 0) slot_freed_.notify_all();
 }
 
 // Each paused call holds a thread and buffers, so past the limit one must go: that whose reader has
@@ -178,7 +190,7 @@ Scheduler::Entries::iterator Scheduler::Next() {
   auto next = entries_.end();
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
     if (entry->stage != Stage::kUntried && entry->stage != Stage::kWaiting) continue;
-    if (HasFreePlace()) return entry;
+    if (HasFreeSlot()) return entry;
     if (entry->stage == Stage::kUntried && on_trial_ < limits_.trials) next = entry;
   }
   return next;
@@ -189,14 +201,14 @@ std::condition_variable* Scheduler::WhomToWake() {
   return idle_workers_ > 0 ? &work_arrived_ : &supervisor_needed_;
 }
 
-void Scheduler::CallWorker() {
+void Scheduler::WakeWorker() {
   if (std::condition_variable* const wanted = WhomToWake()) wanted->notify_one();
 }
 
-// Only the supervisor hires, because a thread inherits the priority of the one that starts it.
-void Scheduler::Hire() {
+// Only the supervisor starts workers, because a new thread inherits its starter's priority.
+void Scheduler::StartWorker() {
   try {
-    // Detached, since a thread of low priority may be long in ending.
+    // Detached, since a thread of low priority may be slow to end.
     std::thread([this] { Work(); }).detach();
   } catch (const std::system_error&) {
     return;  // The system is out of threads, so the task waits.
@@ -227,29 +239,29 @@ void Scheduler::Work() {
     if (stopping_ || !DoNext(lock)) break;
     ++idle_workers_;
   }
-  CallWorker();
+  WakeWorker();
   if (--workers_ == 0) workers_gone_.notify_all();
 }
 
 // False if the thread was demoted, and must retire: only a privileged one gets its priority back.
 bool Scheduler::DoNext(std::unique_lock<std::mutex>& lock) {
   const auto entry = Next();
-  const bool trial = !HasFreePlace();
+  const bool trial = !HasFreeSlot();
   ++(trial ? on_trial_ : running_);
   entry->stage = trial ? Stage::kOnTrial : Stage::kRunning;
   entry->thread = gettid();
   entry->start = Clock::now();
   if (entry->background && !trial) Demote(*entry);
-  CallWorker();
+  WakeWorker();
   lock.unlock();
 
-  EntryPlace place(*this, *entry);
-  trial ? entry->task->Try(place, kSmall) : entry->task->Run(place);
+  EntrySlot slot(*this, *entry);
+  trial ? entry->task->Try(slot, kSmall) : entry->task->Run(slot);
   if (Clock::now() - entry->start > kSmall) malloc_trim(0);
 
   lock.lock();
   if (trial) --on_trial_;
-  if (entry->stage == Stage::kRunning) FreePlace();
+  if (entry->stage == Stage::kRunning) FreeSlot();
   const bool demoted = entry->demoted;
   entry->stage = Stage::kWaiting;
   if (entry->task->ended()) entries_.erase(entry);
@@ -259,7 +271,7 @@ bool Scheduler::DoNext(std::unique_lock<std::mutex>& lock) {
 void Scheduler::Supervise() {
   std::unique_lock lock(mutex_);
   for (auto next_tick = Clock::now() + kTick; !stopping_;) {
-    if (idle_workers_ == 0 && Next() != entries_.end()) Hire();
+    if (idle_workers_ == 0 && Next() != entries_.end()) StartWorker();
     const auto now = Clock::now();
     if (now < next_tick) {
       supervisor_needed_.wait_until(lock, next_tick);

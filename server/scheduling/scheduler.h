@@ -19,14 +19,8 @@
 
 namespace zermelo::server {
 
-class Dispatcher;
-
-// Runs tasks in order of arrival on a bounded pool of workers, within the server's limits, and
-// keeps their clocks. It knows nothing of gRPC. Thread-safe.
-//
-// Nobody can tell beforehand that a question is small, so two things keep small ones fast. Work
-// that proves long sinks to a low priority. And a task that has to wait is given a brief trial at
-// once. Work that waits for something else gives its place up, and keeps only its thread.
+// Runs tasks in order of arrival, within the server's limits, and enforces their time limits. It
+// knows nothing of gRPC, jobs or the cluster. Thread-safe.
 class Scheduler {
  public:
   struct Load {
@@ -34,20 +28,19 @@ class Scheduler {
     size_t queued = 0;
     size_t paused = 0;
     size_t memory_bytes = 0;
-    uint64_t shared = 0;  // Assignments so far that joined another's work.
+    uint64_t shared = 0;  // Tasks so far that joined another's work.
   };
 
-  // Any `dispatcher` must outlive it.
-  explicit Scheduler(const Limits& limits, Dispatcher* dispatcher = nullptr);
+  explicit Scheduler(const Limits& limits);
   // Stops, and waits for the workers.
   ~Scheduler();
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
-  // Never blocks. If the assignment is refused, the ticket has ended when this returns.
-  std::shared_ptr<Ticket> Submit(Assignment assignment);
+  // Never blocks. If the task is refused, the handle has ended when this returns.
+  std::shared_ptr<TaskHandle> Submit(TaskSpec spec);
 
-  // Refuses any more assignments.
+  // Refuses any more tasks.
   void Close();
   // Also ends every task.
   void Stop();
@@ -55,15 +48,14 @@ class Scheduler {
   Load load();
   const Limits& limits() const { return limits_; }
 
-  // The solvers that tasks leave warm, which give way when running work needs their memory.
+  // The solvers that earlier tasks have left, which are dropped when running work needs their
+  // memory.
   SolverCache& cache() { return cache_; }
-  // Through which tasks reach other machines. It is null for a server that works alone.
-  Dispatcher* dispatcher() const { return dispatcher_; }
 
  private:
-  class EntryPlace;
+  class EntrySlot;
 
-  // In the last two, work that has begun has given its place up, or wants one again.
+  // In the last two, work that has begun has given its slot up, or wants one again.
   enum class Stage { kUntried, kOnTrial, kWaiting, kRunning, kPaused, kReturning };
 
   struct Entry {
@@ -74,23 +66,23 @@ class Scheduler {
     Stage stage = Stage::kUntried;
     // Once it is running:
     pid_t thread = 0;
-    Ticket::Clock::time_point start;
-    Ticket::Clock::time_point paused;
+    TaskHandle::Clock::time_point start;
+    TaskHandle::Clock::time_point paused;
     bool demoted = false;
   };
 
   using Entries = std::list<Entry>;
 
   // All of these but the last two need the lock.
-  std::optional<wire::Failure> Admit(Assignment& assignment, const std::shared_ptr<Ticket>& ticket);
+  std::optional<wire::Failure> Admit(TaskSpec& spec, const std::shared_ptr<TaskHandle>& handle);
   void DropAbandoned();
-  bool HasFreePlace() const { return running_ + returning_ < limits_.running; }
-  void FreePlace();
+  bool HasFreeSlot() const { return running_ + returning_ < limits_.running; }
+  void FreeSlot();
   std::shared_ptr<Task> PausedInExcess(const Entry& latest) const;
   Entries::iterator Next();
   std::condition_variable* WhomToWake();
-  void CallWorker();
-  void Hire();
+  void WakeWorker();
+  void StartWorker();
   void Demote(Entry& entry) const;
   std::vector<std::shared_ptr<Task>> AllTasks() const;
   bool DoNext(std::unique_lock<std::mutex>& lock);
@@ -98,7 +90,6 @@ class Scheduler {
   void Supervise();
 
   const Limits limits_;
-  Dispatcher* const dispatcher_;
   MemoryPool memory_;
   SolverCache cache_{memory_};
 
@@ -106,7 +97,7 @@ class Scheduler {
   std::condition_variable work_arrived_;
   std::condition_variable supervisor_needed_;
   std::condition_variable workers_gone_;
-  std::condition_variable_any place_freed_;
+  std::condition_variable_any slot_freed_;
   Entries entries_;  // In order of arrival.
   size_t running_ = 0;
   size_t returning_ = 0;

@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "server/failure.h"
+#include "server/answers/failure.h"
 
 namespace zermelo::server {
 namespace {
 
-constexpr size_t kMostTickets = 1024;
+constexpr size_t kMostHandles = 1024;
 
 }  // namespace
 
@@ -17,41 +17,41 @@ Task::Task(std::function<std::any(const Attempt&)> work, Allowance allowance)
   allowance_.progress = &progress_;
 }
 
-bool Task::Join(const std::shared_ptr<Ticket>& ticket) {
+bool Task::Join(const std::shared_ptr<TaskHandle>& handle) {
   const std::scoped_lock lock(mutex_);
-  if (ended_ || tickets_.size() >= kMostTickets) return false;
-  ticket->CountFrom(progress_.positions());
-  ticket->SetOnAbort([weak = weak_from_this()] {
-    if (const auto task = weak.lock()) task->DropEndedTickets();
+  if (ended_ || handles_.size() >= kMostHandles) return false;
+  handle->CountFrom(progress_.positions());
+  handle->SetOnAbort([weak = weak_from_this()] {
+    if (const auto task = weak.lock()) task->DropEndedHandles();
   });
-  tickets_.push_back(ticket);
+  handles_.push_back(handle);
   return true;
 }
 
-void Task::Run(Place& place) {
+void Task::Run(RunSlot& slot) {
   if (ended()) return;
   wait_ = v1::WAIT_UNSPECIFIED;
-  End(Work(allowance_, place, false));
+  End(Work(allowance_, slot, false));
 }
 
-void Task::Try(Place& place, std::chrono::nanoseconds time) {
+void Task::Try(RunSlot& slot, std::chrono::nanoseconds time) {
   if (ended()) return;
   Allowance brief = allowance_;
   brief.time = time;
   brief.threads = 1;
   brief.progress = nullptr;  // To its callers it is still queued.
-  Ending ending = Work(brief, place, true);
+  TaskResult result = Work(brief, slot, true);
   // There may be more memory by the time that its turn comes.
-  const bool ran_out = ending.failure && (ending.failure->reason == v1::ERROR_REASON_OUT_OF_TIME ||
-                                          ending.failure->reason == v1::ERROR_REASON_OUT_OF_MEMORY);
-  if (!ran_out) End(std::move(ending));
+  const bool ran_out = result.failure && (result.failure->reason == v1::ERROR_REASON_OUT_OF_TIME ||
+                                          result.failure->reason == v1::ERROR_REASON_OUT_OF_MEMORY);
+  if (!ran_out) End(std::move(result));
 }
 
-void Task::Tick(Ticket::Clock::time_point now) {
+void Task::Tick(TaskHandle::Clock::time_point now) {
   std::unique_lock lock(mutex_);
-  const auto tickets = tickets_;
+  const auto handles = handles_;
   lock.unlock();
-  for (const auto& ticket : tickets) ticket->Tick(now, progress_, wait_);
+  for (const auto& handle : handles) handle->Tick(now, progress_, wait_);
 }
 
 void Task::Abort(const wire::Failure& why) {
@@ -59,30 +59,30 @@ void Task::Abort(const wire::Failure& why) {
   stop_.request_stop();
 }
 
-Ending Task::Work(const Allowance& allowance, Place& place, bool trial) {
+TaskResult Task::Work(const Allowance& allowance, RunSlot& slot, bool trial) {
   try {
     Budget budget(allowance);
-    return {.answer = work_({budget, stop_.get_token(), place, trial})};
+    return {.answer = work_({budget, stop_.get_token(), slot, trial})};
   } catch (...) {
     return {FailureOfCurrentException()};
   }
 }
 
-void Task::End(Ending ending) {
+void Task::End(TaskResult result) {
   std::unique_lock lock(mutex_);
   ended_ = true;
-  const auto tickets = std::exchange(tickets_, {});
+  const auto handles = std::exchange(handles_, {});
   lock.unlock();
-  if (tickets.empty()) return;
-  for (size_t i = 1; i < tickets.size(); ++i) tickets[i]->End(ending);
-  tickets[0]->End(std::move(ending));
+  if (handles.empty()) return;
+  for (size_t i = 1; i < handles.size(); ++i) handles[i]->End(result);
+  handles[0]->End(std::move(result));
 }
 
-void Task::DropEndedTickets() {
+void Task::DropEndedHandles() {
   {
     const std::scoped_lock lock(mutex_);
-    std::erase_if(tickets_, std::mem_fn(&Ticket::ended));
-    if (!tickets_.empty()) return;
+    std::erase_if(handles_, std::mem_fn(&TaskHandle::ended));
+    if (!handles_.empty()) return;
     ended_ = true;
   }
   stop_.request_stop();

@@ -8,8 +8,8 @@
 #include <stdexcept>
 
 #include "proto/wire/secrets.h"
-#include "server/address.h"
 #include "server/cluster/urls.h"
+#include "server/security/address.h"
 
 namespace zermelo::server {
 namespace {
@@ -86,7 +86,7 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const SecurityOptions& o
   if (!options.tls_client_ca.empty()) {
     tls.pem_root_certs = wire::ReadPem("--tls-client-ca", options.tls_client_ca);
     Parse(tls.pem_root_certs, options.tls_client_ca, "certificate", PEM_read_bio_X509, X509_free);
-    // The Gate requires it, so that health can be checked without one.
+    // The Authenticator requires it, so that health can be checked without one.
     tls.client_certificate_request = GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY;
   }
   return grpc::SslServerCredentials(tls);

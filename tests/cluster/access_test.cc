@@ -4,8 +4,8 @@
 
 #include <csignal>
 
+#include "tests/cluster/fixture.h"
 #include "tests/cluster/nkeys.h"
-#include "tests/cluster/rig.h"
 
 namespace zermelo::e2e {
 namespace {
@@ -13,8 +13,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-const Words kSmall = {"sweep", "hundred", "target=1..40"};
 
 class Access : public Cluster {
  protected:

@@ -7,10 +7,11 @@
 #include <csignal>
 #include <fstream>
 #include <iterator>
+#include <sstream>
 
 #include "server/cluster/worker.h"
-#include "server/telemetry/log.h"
-#include "tests/cluster/rig.h"
+#include "server/log/log.h"
+#include "tests/cluster/fixture.h"
 
 namespace zermelo::e2e {
 namespace {
@@ -18,8 +19,7 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-const Words kSmall = {"sweep", "hundred", "target=1..40"};
-const Words kLong = {"sweep", "binary-primes", "zeros=250..349", "--print", "score"};
+const Words kLong = {"sweep", "binary-primes", "zeros=190..289", "--print", "score"};
 const std::string kRunning = "zermelo_pieces_running";
 
 // The cell with most=3 never ends.
@@ -153,6 +153,17 @@ TEST_F(Cluster, DearCellsOfOneTableAreSharedWithAnIdleWorker) {
       {"sweep", Write("spin.game", kSpinning), "most=3", "n=1..100000", "--cell-timeout", "50ms"});
   Await([&] { return Reading(kRunning) == 2; });
   AwaitJob(id, "Cells done");
+  EXPECT_GE(Pieces("published"), 2) << "the one table was cut";
+  EXPECT_GE(Pieces("begun"), 2);
+
+  ASSERT_EQ(Ask({"jobs", "cancel", id}).status, 0);
+  std::istringstream rows(Ask({"jobs", "watch", id, "--format", "csv"}).out);
+  std::string row;
+  std::getline(rows, row);  // The heading.
+  int n = 0;
+  while (std::getline(rows, row))
+    EXPECT_EQ(std::stoi(row), ++n) << "each cell comes once, in order";
+  EXPECT_GT(n, 0);
 }
 
 TEST_F(Cluster, AFullDiskHoldsResultsUpUntilTheyCanBeStored) {
@@ -305,27 +316,29 @@ TEST_F(Cluster, TwoServersShareWorkersAndNotResults) {
   const std::string line = AwaitLine(other, "listening on");
   const Words theirs = {"sweep", "hundred", "pool=3", "target=1..400", "--json"};
   const Words ours = {"sweep", "hundred", "pool=7", "target=1..400"};
-  Process call(kClient, theirs + Words{"--server", line.substr(line.rfind(' ') + 1)});
+  Process call(kClient, theirs + Words{"--server", LastWord(line)});
   ExpectLocalAnswer(Submit(ours), ours);
   EXPECT_EQ(Steady(call.Finish().out), Steady(RunClient(theirs).out));
 }
 
-TEST_F(Cluster, AWorkerOfAnotherVersionRefuses) {
+TEST_F(Cluster, AWorkerOfTheSameReleaseButOtherSourcesIsRefused) {
   StartBroker();
   StartServer();
   testing::internal::CaptureStderr();
   server::StartLog(server::LogLevel::kError);
-  server::Worker stranger({.urls = url, .version = "0.0.1"}, {.memory_bytes = 1 << 30});
+  const std::string ours = server::ClusterVersion();
+  const std::string theirs = ours.substr(0, ours.find('+')) + "+0123456789";
+  server::Worker stranger({.urls = url, .version = theirs}, {.memory_bytes = 1 << 30});
   stranger.Start();
   const std::string id = Submit(kSmall);
-  AwaitJob(id, std::string("no worker of version ") + server::Version());
-  AwaitLine(*server, "refused: the worker is version 0.0.1");
+  AwaitJob(id, "no worker of version " + ours);
+  AwaitLine(*server, "refused: the worker is version " + theirs);
   EXPECT_EQ(Pieces("begun"), 0);
   StartWorker();
   AwaitJob(id, "succeeded");
   stranger.Stop();
   server::FlushLog();
-  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("and this worker is 0.0.1"));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("and this worker is " + theirs));
 }
 
 }  // namespace

@@ -22,12 +22,12 @@
 
 #include "absl/strings/str_join.h"
 #include "tests/e2e/process.h"
+#include "tests/e2e/words.h"
 
 namespace zermelo::e2e {
 namespace {
 
 using google::protobuf::Value;
-using Words = std::vector<std::string>;
 
 // Numbers become strings, which lose no digits and compare equal to proto3's 64-bit integers.
 Value ParseJson(std::string_view json) {

@@ -15,25 +15,15 @@
 #include "absl/strings/str_split.h"
 #include "tests/e2e/await.h"
 #include "tests/e2e/process.h"
+#include "tests/e2e/words.h"
 
 namespace zermelo::e2e {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-using Words = std::vector<std::string>;
 
 const Words kEndless = {"census", "binary-primes", "zeros=5000"};
-
-Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
-
-std::string LastWord(const std::string& line) { return line.substr(line.rfind(' ') + 1); }
-
-// Without the costs, which vary.
-std::string Steady(const std::string& json) { return json.substr(0, json.rfind("\"seconds\"")); }
 
 class Operations : public testing::Test {
  protected:
@@ -50,8 +40,11 @@ class Operations : public testing::Test {
   void Start(const Words& flags = {}, const Words& environment = {}) {
     server.emplace(kServer, Words{"--listen", address, "--data-dir", In("data")} + flags,
                    environment);
-    std::string line = server->ReadErr();
-    while (line.starts_with('{')) line = server->ReadErr();  // A watcher may be quick to call.
+    std::string line;
+    Await([&] {
+      line = server->ReadErr();
+      return !line.starts_with('{');  // A watcher may be quick to call.
+    });
     ASSERT_THAT(line, HasSubstr("listening on"));
     address = LastWord(line);
   }

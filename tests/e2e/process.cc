@@ -2,16 +2,20 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pty.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <span>
 #include <string_view>
-#include <thread>
 #include <utility>
+
+#include "tests/e2e/await.h"
 
 namespace zermelo::e2e {
 namespace {
@@ -24,19 +28,43 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
   return pointers;
 }
 
-std::string ReadUntil(int stream, char end) {
-  std::string text;
-  for (char byte = 0; read(stream, &byte, 1) == 1 && byte != end;) text += byte;
-  return text;
+// Until any of them can be read, or has ended.
+void AwaitInput(std::span<pollfd> streams, const Deadline& deadline) {
+  while (poll(streams.data(), streams.size(), static_cast<int>(deadline.TimeLeft().count())) <= 0)
+    continue;
 }
 
-std::string ReadAll(int stream) {
-  std::string text;
-  std::array<char, 65536> buffer{};
-  for (ssize_t got = 0; (got = read(stream, buffer.data(), buffer.size())) > 0;) {
-    text.append(buffer.data(), got);
+std::string ReadUntil(int stream, char end) {
+  const Deadline deadline;
+  pollfd wanted = {.fd = stream, .events = POLLIN};
+  for (std::string text;;) {
+    AwaitInput({&wanted, 1}, deadline);
+    char byte = 0;
+    if (read(stream, &byte, 1) != 1 || byte == end) return text;
+    text += byte;
   }
-  return text;
+}
+
+// Reads them together, so that the writer never waits on one. A stream of -1 is empty.
+std::vector<std::string> ReadAll(const std::vector<int>& streams) {
+  std::vector<pollfd> open;
+  open.reserve(streams.size());
+  for (const int stream : streams) open.push_back({.fd = stream, .events = POLLIN});
+  std::vector<std::string> texts(streams.size());
+  std::array<char, 65536> buffer{};
+  const Deadline deadline;
+  while (std::ranges::any_of(open, [](const pollfd& stream) { return stream.fd >= 0; })) {
+    AwaitInput(open, deadline);
+    for (size_t i = 0; i < open.size(); ++i) {
+      if (open[i].revents == 0) continue;
+      if (const ssize_t got = read(open[i].fd, buffer.data(), buffer.size()); got > 0) {
+        texts[i].append(buffer.data(), got);
+      } else {
+        open[i].fd = -1;
+      }
+    }
+  }
+  return texts;
 }
 
 }  // namespace
@@ -91,14 +119,12 @@ std::string Process::ReadErr(char end) const { return ReadUntil(err_, end); }
 void Process::CloseOut() { close(std::exchange(out_, -1)); }
 
 Finished Process::Finish() {
-  Finished finished;
-  std::thread reader([&] { finished.err = ReadAll(err_); });
-  finished.out = ReadAll(out_);
-  reader.join();
+  std::vector<std::string> texts = ReadAll({out_, err_});
   int status = 0;
-  waitpid(std::exchange(pid_, 0), &status, 0);
-  finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-  return finished;
+  Await([&] { return waitpid(pid_, &status, WNOHANG) != 0; });
+  pid_ = 0;
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), std::move(texts[0]),
+          std::move(texts[1])};
 }
 
 Finished RunClient(std::vector<std::string> arguments, std::vector<std::string> environment) {
@@ -115,7 +141,7 @@ std::string Scrape(const std::string& url) {
   const bool is_sent =
       connect(stream, reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0 &&
       write(stream, kRequest.data(), kRequest.size()) > 0;
-  std::string page = is_sent ? ReadAll(stream) : "";
+  std::string page = is_sent ? ReadAll({stream})[0] : "";
   close(stream);
   return page;
 }

@@ -17,6 +17,7 @@ struct Finished {
 };
 
 // A program that runs in tests/data, without ZERMELO_SERVER, and is killed when this is destroyed.
+// Each wait for it throws after kLongestWait.
 class Process {
  public:
   // `environment` holds NAME=value. With `terminal`, standard error is one.

@@ -1,4 +1,4 @@
-// The job store, and the desk and runner over it, without gRPC.
+// The job store, and the manager and runner over it, without gRPC.
 
 #include <SQLiteCpp/Database.h>
 #include <gmock/gmock.h>
@@ -11,10 +11,11 @@
 #include <sstream>
 
 #include "proto/wire/chunks.h"
-#include "server/failure.h"
-#include "server/jobs/desk.h"
+#include "server/answers/failure.h"
+#include "server/jobs/manager.h"
 #include "server/jobs/states.h"
 #include "tests/e2e/await.h"
+#include "tests/server/queries.h"
 
 namespace zermelo::server {
 namespace {
@@ -22,11 +23,6 @@ namespace {
 using e2e::Await;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-const std::string kSmall = R"(game {name: "binary-primes"} solve {} )";
-const std::string kEndless =
-    R"(game {name: "binary-primes"} settings {name: "zeros" value: "5000"} census {} )";
-const std::string kSweep = R"(game {name: "hundred"} settings {name: "target" value: "1..100"} )";
 
 v1::Query QueryOf(const std::string& text) {
   v1::Query query;
@@ -59,30 +55,30 @@ struct Watched {
 class JobsTest : public testing::Test {
  protected:
   void TearDown() override {
-    desk.reset();
+    manager.reset();
     remove_all(folder);
   }
 
   // As a server does, but that nothing runs yet.
   void Open() {
-    desk.reset();
-    desk.emplace(options, scheduler);
+    manager.reset();
+    manager.emplace(options, scheduler, /*dispatcher=*/nullptr);
   }
 
   void Start() {
     Open();
-    desk->runner().Start();
+    manager->runner().Start();
   }
 
   v1::SubmitJobResponse Ask(const std::string& query, const std::string& key) {
     v1::SubmitJobRequest request;
     *request.mutable_query() = QueryOf(query);
     request.set_idempotency_key(key);
-    return desk->Submit(request);
+    return manager->Submit(request);
   }
 
   std::string Submit(const std::string& query) { return Ask(query, "").job().id(); }
-  v1::JobState StateOf(const std::string& id) { return desk->Get(id).state(); }
+  v1::JobState StateOf(const std::string& id) { return manager->Get(id).state(); }
 
   Watched Watch(const std::string& id, uint64_t cursor = 0) {
     v1::WatchJobRequest request;
@@ -90,8 +86,10 @@ class JobsTest : public testing::Test {
     request.set_cursor(cursor);
     Watched watched;
     wire::Joiner joiner;
+    const e2e::Deadline deadline;
     watched.failure = ReasonOf([&] {
-      desk->Watch(request, [&](const v1::WatchJobResponse& response) {
+      manager->Watch(request, [&](const v1::WatchJobResponse& response) {
+        deadline.Check();  // A watcher hears of progress several times a second.
         const v1::Event event = joiner.Add(response.event()).value_or(v1::Event());
         for (const v1::Row& row : event.rows().rows())
           watched.rows.push_back(row.ShortDebugString());
@@ -103,7 +101,7 @@ class JobsTest : public testing::Test {
 
   // Leaves a job as a server would that had died under it so often.
   void Crash(const std::string& id, uint32_t times) {
-    desk->store().Update(id, [&](v1::Job& job) {
+    manager->store().Update(id, [&](v1::Job& job) {
       job.set_state(v1::JOB_STATE_RUNNING);
       job.set_starts_without_progress(times);
     });
@@ -125,7 +123,7 @@ class JobsTest : public testing::Test {
   const std::filesystem::path file = folder / "jobs.db";
   JobOptions options = {.data_dir = folder};
   Scheduler scheduler{{.memory_bytes = size_t{1} << 30, .running = 4, .queued = 4}};
-  std::optional<JobDesk> desk;
+  std::optional<JobManager> manager;
 };
 
 TEST_F(JobsTest, AnAnswerIsKeptAcrossRestarts) {
@@ -133,25 +131,25 @@ TEST_F(JobsTest, AnAnswerIsKeptAcrossRestarts) {
   const std::string id = Submit(kSmall);
   EXPECT_EQ(Watch(id).result.solve().score(), "-157");
   Start();
-  const v1::Job job = desk->Get(id);
+  const v1::Job job = manager->Get(id);
   EXPECT_EQ(job.result().solve().score(), "-157");
   EXPECT_EQ(job.starts(), 1);
   EXPECT_FALSE(job.has_expire_time());
-  EXPECT_EQ(desk->Cancel(id).state(), v1::JOB_STATE_SUCCEEDED);
+  EXPECT_EQ(manager->Cancel(id).state(), v1::JOB_STATE_SUCCEEDED);
   options.retention = std::chrono::days(7);
   Start();
-  EXPECT_EQ(desk->Get(id).expire_time().seconds() - job.finish_time().seconds(), 7 * 24 * 3600);
+  EXPECT_EQ(manager->Get(id).expire_time().seconds() - job.finish_time().seconds(), 7 * 24 * 3600);
 }
 
 TEST_F(JobsTest, AJobThatFinishedLongAgoIsKeptByDefault) {
   Start();
   const std::string old = Submit(kSmall);
   Watch(old);
-  desk.reset();
+  manager.reset();
   RunSql("UPDATE jobs SET finish_ms = 1");
   Start();
   Watch(Submit(kSmall));
-  desk->runner().Stop();  // The round that started that job has tidied the store too.
+  manager->runner().Stop();  // The round that started that job has tidied the store too.
   EXPECT_EQ(StateOf(old), v1::JOB_STATE_SUCCEEDED);
 }
 
@@ -161,7 +159,7 @@ TEST_F(JobsTest, ABigAnswerComesWholeButOnlyToWatchers) {
       Submit(R"(game {name: "hundred"} solve {} settings {name: "pool" value: "1"}
                                    settings {name: "target" value: "400000"})");
   EXPECT_EQ(Watch(id).result.solve().line_size(), 400'000);
-  EXPECT_FALSE(desk->Get(id).has_result());
+  EXPECT_FALSE(manager->Get(id).has_result());
 }
 
 TEST_F(JobsTest, ABadQueryIsRefusedAtOnce) {
@@ -173,7 +171,7 @@ TEST_F(JobsTest, ABadQueryIsRefusedAtOnce) {
   EXPECT_EQ(ReasonOf([&] { Submit(kSmall + "budget {time_limit {}}"); }),
             v1::ERROR_REASON_BAD_REQUEST);
   EXPECT_THROW(Submit(kSweep + R"(sweep {where: "1 +"})"), Refusal);
-  EXPECT_EQ(desk->List({}).jobs_size(), 0);
+  EXPECT_EQ(manager->List({}).jobs_size(), 0);
 }
 
 TEST_F(JobsTest, AKeyNamesOneJobUntilThatIsDeleted) {
@@ -186,7 +184,7 @@ TEST_F(JobsTest, AKeyNamesOneJobUntilThatIsDeleted) {
   EXPECT_FALSE(Ask(kSmall, key).created());
   EXPECT_EQ(ReasonOf([&] { Ask(kEndless, key); }), v1::ERROR_REASON_BAD_REQUEST);
   EXPECT_EQ(ReasonOf([&] { Submit(kSmall); }), v1::ERROR_REASON_QUEUE_FULL);
-  desk->Delete(id);
+  manager->Delete(id);
   EXPECT_TRUE(Ask(kEndless, key).created());
 }
 
@@ -196,18 +194,18 @@ TEST_F(JobsTest, PagesDoNotShiftAsJobsComeAndGo) {
   v1::ListJobsRequest request;
   request.set_page_size(2);
   const auto next_page = [&] {
-    const v1::ListJobsResponse page = desk->List(request);
+    const v1::ListJobsResponse page = manager->List(request);
     request.set_page_token(page.next_page_token());
     std::vector<std::string> listed;
     for (const v1::Job& job : page.jobs()) listed.push_back(job.id());
     return listed;
   };
   EXPECT_THAT(next_page(), ElementsAre(ids[3], ids[2]));
-  desk->Delete(ids[3]);
+  manager->Delete(ids[3]);
   Submit(kSmall);
   EXPECT_THAT(next_page(), ElementsAre(ids[1], ids[0]));
   EXPECT_EQ(request.page_token(), "");
-  desk->Cancel(ids[1]);
+  manager->Cancel(ids[1]);
   request.set_state(v1::JOB_STATE_CANCELLED);
   EXPECT_THAT(next_page(), ElementsAre(ids[1]));
   request.set_page_token("x");
@@ -219,13 +217,13 @@ TEST_F(JobsTest, CancellingOrDeletingStopsTheWorkAndTellsWatchers) {
   for (const auto reason : {v1::ERROR_REASON_CANCELLED, v1::ERROR_REASON_UNKNOWN_JOB}) {
     const std::string id = Submit(kEndless);
     auto watcher = std::async(std::launch::async, [&] { return Watch(id).failure; });
-    Await([&] { return desk->Get(id).progress().positions() > 0; });
+    Await([&] { return manager->Get(id).progress().positions() > 0; });
     if (reason == v1::ERROR_REASON_CANCELLED) {
-      desk->Cancel(id);
+      manager->Cancel(id);
     } else {
-      desk->Delete(id);
+      manager->Delete(id);
     }
-    EXPECT_EQ(watcher.get(), reason);
+    EXPECT_EQ(e2e::AwaitValue(std::move(watcher)), reason);
     Await([&] { return scheduler.load().running == 0; });
   }
 }
@@ -237,8 +235,7 @@ TEST_F(JobsTest, BudgetsAndTheLimitOnOutputFailAJob) {
             v1::ERROR_REASON_OUT_OF_TIME);
   EXPECT_EQ(Watch(Submit(kEndless + "budget {memory_bytes: 9999}")).failure,
             v1::ERROR_REASON_OUT_OF_MEMORY);
-  EXPECT_EQ(Watch(Submit(R"(game {name: "hundred"} lines {})")).failure,
-            v1::ERROR_REASON_LIMIT_PASSED);
+  EXPECT_EQ(Watch(Submit(kEndlessRows)).failure, v1::ERROR_REASON_LIMIT_PASSED);
   Await([&] { return scheduler.load().running == 0; });
 }
 
@@ -248,14 +245,16 @@ TEST_F(JobsTest, AStuckWatcherHoldsNothingUpAndWatchersAreLimited) {
   v1::WatchJobRequest request;
   request.set_id(Submit(kSweep + "sweep {}"));
   bool first = true;
-  desk->Watch(request, [&](const v1::WatchJobResponse& response) {
+  const e2e::Deadline deadline;
+  manager->Watch(request, [&](const v1::WatchJobResponse& response) {
+    deadline.Check();
     if (!std::exchange(first, false)) return;
     EXPECT_EQ(response.event().progress().phase(), "queued");
     EXPECT_EQ(Watch(request.id()).failure, v1::ERROR_REASON_QUEUE_FULL);
-    desk->runner().Start();
+    manager->runner().Start();
     Await([&] { return StateOf(request.id()) == v1::JOB_STATE_SUCCEEDED; });
   });
-  const uint64_t events = desk->Get(request.id()).events();
+  const uint64_t events = manager->Get(request.id()).events();
   const Watched last = Watch(request.id(), events - 1);
   EXPECT_TRUE(last.rows.empty() && last.result.has_sweep());
   EXPECT_EQ(Watch(request.id(), events + 1).failure, v1::ERROR_REASON_BAD_REQUEST);
@@ -265,19 +264,19 @@ TEST_F(JobsTest, FinishedJobsExpireAndTheirRoomIsFreed) {
   options.retention = std::chrono::milliseconds(1);
   Open();
   const std::string finished = Submit(kSmall);
-  desk->store().Update(
+  manager->store().Update(
       finished, [](v1::Job& job) { job.set_state(v1::JOB_STATE_SUCCEEDED); },
       std::vector<v1::Event>(40));
   const std::string unfinished = Submit(kEndless);
-  EXPECT_FALSE(desk->store().Tidy({}));
-  desk->runner().Start();
+  EXPECT_FALSE(manager->store().Tidy({}));
+  manager->runner().Start();
   const SQLite::Database reader(file, SQLite::OPEN_READONLY, 5000);
   Await([&] {
     return !SQLite::Statement(reader, "SELECT 1 FROM queries WHERE job = 1").executeStep();
   });
   EXPECT_FALSE(SQLite::Statement(reader, "SELECT 1 FROM events").executeStep());
   EXPECT_EQ(Watch(finished).failure, v1::ERROR_REASON_UNKNOWN_JOB);
-  EXPECT_FALSE(IsFinished(desk->Get(unfinished)));
+  EXPECT_FALSE(IsFinished(manager->Get(unfinished)));
 }
 
 // The checkpoints are false, which shows that the cells before them are not worked out again.
@@ -288,7 +287,7 @@ TEST_F(JobsTest, ASumGoesOnFromItsCheckpointWithTheTimeThatWasLeft) {
       Submit(R"(game {name: "binary-primes"} settings {name: "zeros" value: "1..9999"}
                                      sweep {sum: "score"} budget {time_limit {seconds: 1000}})");
   for (const std::string& id : {sum, late}) {
-    desk->store().Update(id, [](v1::Job& job) {
+    manager->store().Update(id, [](v1::Job& job) {
       job.mutable_checkpoint()->set_cells(98);
       job.mutable_checkpoint()->set_count(7);
       job.mutable_checkpoint()->set_sum("100000000000000000000");
@@ -322,7 +321,7 @@ TEST_F(JobsTest, RowsAreNeitherLostNorRepeatedWhereverAJobWasCut) {
         job.mutable_checkpoint()->set_cells(kept - 1);
         job.mutable_checkpoint()->set_count(kept - 1);
       };
-      desk->store().Update(id, cut, {&stored, 1});
+      manager->store().Update(id, cut, {&stored, 1});
       Start();
       const Watched watched = Watch(id);
       ASSERT_EQ(watched.rows.size(), rows.size());
@@ -342,7 +341,7 @@ TEST_F(JobsTest, ALastChanceIsTakenAloneAndAnOrderlyStopIsNoCrash) {
   Crash(ids[1], 2);
   Start();
   EXPECT_EQ(Watch(ids[0]).failure, v1::ERROR_REASON_JOB_CRASHED);
-  Await([&] { return desk->Get(ids[1]).progress().positions() > 0; });
+  Await([&] { return manager->Get(ids[1]).progress().positions() > 0; });
   EXPECT_EQ(StateOf(ids[2]), v1::JOB_STATE_QUEUED);
   Start();
   EXPECT_TRUE(Watch(ids[2]).result.has_solve());
@@ -350,7 +349,7 @@ TEST_F(JobsTest, ALastChanceIsTakenAloneAndAnOrderlyStopIsNoCrash) {
 }
 
 // Work that holds a thread, and some memory, from when this returns until it is aborted.
-std::shared_ptr<Ticket> Hog(Scheduler& scheduler, size_t bytes) {
+std::shared_ptr<TaskHandle> Hog(Scheduler& scheduler, size_t bytes) {
   const auto holding = std::make_shared<std::atomic<bool>>();
   auto hog = scheduler.Submit({.work = [=](const Attempt& attempt) -> std::any {
                                  attempt.budget.Charge(bytes);
@@ -358,7 +357,7 @@ std::shared_ptr<Ticket> Hog(Scheduler& scheduler, size_t bytes) {
                                       std::this_thread::sleep_for(std::chrono::milliseconds(2)))
                                    attempt.budget.Poll();
                                },
-                               .on_end = [](const Ending& /*ending*/) {}});
+                               .on_end = [](const TaskResult& /*result*/) {}});
   Await([&] { return holding->load(); });
   return hog;
 }
@@ -369,8 +368,8 @@ TEST_F(JobsTest, AJobWaitsForMemoryThatOthersHoldAndLetsLaterOnesStart) {
   const auto hog = Hog(scheduler, scheduler.limits().memory_bytes);
   const std::string id = Submit(kSmall);
   const std::string later = Submit(kSmall);
-  Await([&] { return desk->Get(id).starts() > 1 || StateOf(id) == v1::JOB_STATE_FAILED; });
-  Await([&] { return desk->Get(later).starts() > 0; });
+  Await([&] { return manager->Get(id).starts() > 1 || StateOf(id) == v1::JOB_STATE_FAILED; });
+  Await([&] { return manager->Get(later).starts() > 0; });
   hog->Abort({v1::ERROR_REASON_CANCELLED, ""});
   EXPECT_EQ(Watch(id).result.solve().score(), "-157");
 }
@@ -382,8 +381,8 @@ TEST_F(JobsTest, ASweepLeavesNoCellUnknownForMemoryThatOthersHold) {
   const std::string id =
       Submit(R"(game {name: "connect-four"} settings {name: "width" value: "4..4"}
       settings {name: "height" value: "4"} sweep {print: "positions"})");
-  Await([&] { return desk->Get(id).starts() > 1 || IsFinished(desk->Get(id)); });
-  EXPECT_EQ(desk->Get(id).rows(), 1) << "the heading";
+  Await([&] { return manager->Get(id).starts() > 1 || IsFinished(manager->Get(id)); });
+  EXPECT_EQ(manager->Get(id).rows(), 1) << "the heading";
   hog->Abort({v1::ERROR_REASON_CANCELLED, ""});
   const v1::SweepResult sweep = Watch(id).result.sweep();
   EXPECT_EQ(sweep.count(), 1);
@@ -393,15 +392,15 @@ TEST_F(JobsTest, ASweepLeavesNoCellUnknownForMemoryThatOthersHold) {
 TEST_F(JobsTest, AJobThatWaitsForAThreadIsShownAsQueued) {
   Open();
   const std::string id = Submit(kSmall);
-  std::vector<std::shared_ptr<Ticket>> hogs(scheduler.limits().running);
+  std::vector<std::shared_ptr<TaskHandle>> hogs(scheduler.limits().running);
   for (auto& hog : hogs) hog = Hog(scheduler, /*bytes=*/0);
-  desk->runner().Start();
-  Await([&] { return desk->Get(id).has_progress(); });
+  manager->runner().Start();
+  Await([&] { return manager->Get(id).has_progress(); });
   EXPECT_EQ(StateOf(id), v1::JOB_STATE_QUEUED);
   for (const v1::JobState state : {v1::JOB_STATE_QUEUED, v1::JOB_STATE_RUNNING}) {
     v1::ListJobsRequest request;
     request.set_state(state);
-    EXPECT_EQ(desk->List(request).jobs_size(), state == v1::JOB_STATE_QUEUED ? 1 : 0);
+    EXPECT_EQ(manager->List(request).jobs_size(), state == v1::JOB_STATE_QUEUED ? 1 : 0);
   }
   hogs[0]->Abort({v1::ERROR_REASON_CANCELLED, ""});
   EXPECT_EQ(Watch(id).result.solve().score(), "-157");
@@ -428,22 +427,22 @@ TEST_F(JobsTest, ANewStoreIsItsOwnersAlone) {
 
 TEST_F(JobsTest, AJournalWithNoStoreIsAMissingStore) {
   Open();
-  desk.reset();
+  manager.reset();
   remove(file);
   ExpectRefusedUntouched("is missing");
   EXPECT_FALSE(exists(file));
   remove(folder / "jobs.db-journal");
   Open();
-  EXPECT_EQ(desk->List({}).jobs_size(), 0);
+  EXPECT_EQ(manager->List({}).jobs_size(), 0);
 }
 
 TEST_F(JobsTest, DamageThatIsFoundWhileRunningIsAFault) {
   Open();
   const std::string id = Submit(kSmall);
-  EXPECT_EQ(desk->store().Fault(), std::nullopt);
+  EXPECT_EQ(manager->store().Fault(), std::nullopt);
   RunSql("UPDATE queries SET query = x'0102030405'");
-  EXPECT_EQ(ReasonOf([&] { desk->Get(id); }), v1::ERROR_REASON_INTERNAL);
-  EXPECT_THAT(desk->store().Fault(), testing::Optional(HasSubstr("damaged")));
+  EXPECT_EQ(ReasonOf([&] { manager->Get(id); }), v1::ERROR_REASON_INTERNAL);
+  EXPECT_THAT(manager->store().Fault(), testing::Optional(HasSubstr("damaged")));
 }
 
 TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
@@ -452,7 +451,7 @@ TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
   remove(file);
   Open();
   Submit(kSmall);
-  desk.reset();
+  manager.reset();
   const std::string good = Contents(file);
   RunSql("PRAGMA journal_mode = PERSIST; PRAGMA user_version = 3");
   ExpectRefusedUntouched("newer zermelod");
@@ -475,7 +474,7 @@ TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
 TEST_F(JobsTest, AStoreOfVersion1IsStillReadAndResumed) {
   RunSql(Contents(ZERMELO_SOURCE_DIR "/tests/data/stores/version-1.sql"));
   Start();
-  const auto jobs = desk->List({}).jobs();
+  const auto jobs = manager->List({}).jobs();
   ASSERT_EQ(jobs.size(), 4);
   EXPECT_EQ(Watch(jobs[3].id()).result.solve().score(), "-157");
   EXPECT_EQ(jobs[3].idempotency_key(), "teaser");
@@ -483,7 +482,7 @@ TEST_F(JobsTest, AStoreOfVersion1IsStillReadAndResumed) {
   const Watched resumed = Watch(jobs[1].id());
   EXPECT_EQ(resumed.rows.size(), 1 + 60);
   EXPECT_EQ(resumed.result.sweep().period(), 11);
-  EXPECT_EQ(desk->Get(jobs[1].id()).starts(), 2);
+  EXPECT_EQ(manager->Get(jobs[1].id()).starts(), 2);
   EXPECT_EQ(Watch(jobs[0].id()).rows.size(), 17);
 }
 

@@ -5,10 +5,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <future>
-#include <latch>
 
 #include "server/scheduling/cgroup.h"
 #include "tests/e2e/await.h"
@@ -20,24 +20,26 @@ constexpr Limits kOneAtATime{.memory_bytes = 1000, .threads = 2, .running = 1, .
 constexpr v1::ErrorReason kAnswered = v1::ERROR_REASON_UNSPECIFIED;
 
 struct Submitted {
-  std::shared_ptr<Ticket> ticket;
+  v1::ErrorReason AwaitEnd() { return e2e::AwaitValue(std::move(end)); }
+
+  std::shared_ptr<TaskHandle> handle;
   std::future<v1::ErrorReason> end;
 };
 
-// `assignment` has all but the work and the ending.
+// `spec` has all but the work and the result.
 Submitted Submit(Scheduler& scheduler, const std::function<void(Budget&)>& work,
-                 Assignment assignment = {}) {
+                 TaskSpec spec = {}) {
   const auto ended = std::make_shared<std::promise<v1::ErrorReason>>();
   Submitted submitted{.end = ended->get_future()};
-  assignment.work = [work](const Attempt& attempt) {
+  spec.work = [work](const Attempt& attempt) {
     work(attempt.budget);
     return std::string("answer");
   };
-  assignment.on_end = [ended](const Ending& ending) {
-    EXPECT_TRUE(ending.failure || std::any_cast<std::string>(ending.answer) == "answer");
-    ended->set_value(ending.failure ? ending.failure->reason : kAnswered);
+  spec.on_end = [ended](const TaskResult& result) {
+    EXPECT_TRUE(result.failure || std::any_cast<std::string>(result.answer) == "answer");
+    ended->set_value(result.failure ? result.failure->reason : kAnswered);
   };
-  submitted.ticket = scheduler.Submit(std::move(assignment));
+  submitted.handle = scheduler.Submit(std::move(spec));
   return submitted;
 }
 
@@ -57,29 +59,27 @@ class SchedulerTest : public testing::Test {
  protected:
   void TearDown() override { Release(); }
 
-  void Release() {
-    if (!released.try_wait()) released.count_down();
-  }
+  void Release() { released = true; }
 
   Submitted HoldTheWorker(const v1::Budget& budget = {}) {
     return Submit(scheduler,
                   [this](Budget&) {
-                    held.count_down();
-                    released.wait();
+                    held = true;
+                    e2e::Await([this] { return released.load(); });
                   },
                   {budget});
   }
 
-  std::latch held{1};
-  std::latch released{1};
+  std::atomic<bool> held = false;
+  std::atomic<bool> released = false;
   Scheduler scheduler{kOneAtATime};
 };
 
 TEST_F(SchedulerTest, ACancelledTaskEndsWhileItsWorkIsStuck) {
   Submitted stuck = HoldTheWorker();
-  held.wait();
-  stuck.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
-  EXPECT_EQ(stuck.end.get(), v1::ERROR_REASON_CANCELLED);
+  e2e::Await([this] { return held.load(); });
+  stuck.handle->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(stuck.AwaitEnd(), v1::ERROR_REASON_CANCELLED);
 }
 
 TEST_F(SchedulerTest, TheTimeLimitEndsStuckAndQueuedTasks) {
@@ -87,16 +87,16 @@ TEST_F(SchedulerTest, TheTimeLimitEndsStuckAndQueuedTasks) {
   budget.mutable_time_limit()->set_nanos(100'000'000);
   Submitted stuck = HoldTheWorker(budget);
   Submitted queued = Submit(scheduler, Nothing, {budget});
-  EXPECT_EQ(stuck.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
-  EXPECT_EQ(queued.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
+  EXPECT_EQ(stuck.AwaitEnd(), v1::ERROR_REASON_OUT_OF_TIME);
+  EXPECT_EQ(queued.AwaitEnd(), v1::ERROR_REASON_OUT_OF_TIME);
 }
 
-TEST_F(SchedulerTest, AFullQueueRefusesUntilAPlaceIsGivenUp) {
+TEST_F(SchedulerTest, AFullQueueRefusesUntilASlotIsReleased) {
   HoldTheWorker();
   const Submitted queued = Submit(scheduler, Nothing);
-  EXPECT_EQ(Submit(scheduler, Nothing).end.get(), v1::ERROR_REASON_QUEUE_FULL);
-  queued.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
-  EXPECT_FALSE(Submit(scheduler, Nothing).ticket->ended());
+  EXPECT_EQ(Submit(scheduler, Nothing).AwaitEnd(), v1::ERROR_REASON_QUEUE_FULL);
+  queued.handle->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_FALSE(Submit(scheduler, Nothing).handle->ended());
 }
 
 TEST_F(SchedulerTest, ProgressSaysThatATaskIsQueued) {
@@ -106,16 +106,16 @@ TEST_F(SchedulerTest, ProgressSaysThatATaskIsQueued) {
          {.on_progress = [phase, first = true](const v1::Progress& progress) mutable {
            if (std::exchange(first, false)) phase->set_value(progress.phase());
          }});
-  EXPECT_EQ(phase->get_future().get(), "queued");
+  EXPECT_EQ(e2e::AwaitValue(phase->get_future()), "queued");
 }
 
 TEST_F(SchedulerTest, StoppingEndsEveryTaskAndRefusesMore) {
   Submitted stuck = HoldTheWorker();
   Submitted queued = Submit(scheduler, Nothing);
   scheduler.Stop();
-  EXPECT_EQ(stuck.end.get(), v1::ERROR_REASON_UNAVAILABLE);
-  EXPECT_EQ(queued.end.get(), v1::ERROR_REASON_UNAVAILABLE);
-  EXPECT_EQ(Submit(scheduler, Nothing).end.get(), v1::ERROR_REASON_UNAVAILABLE);
+  EXPECT_EQ(stuck.AwaitEnd(), v1::ERROR_REASON_UNAVAILABLE);
+  EXPECT_EQ(queued.AwaitEnd(), v1::ERROR_REASON_UNAVAILABLE);
+  EXPECT_EQ(Submit(scheduler, Nothing).AwaitEnd(), v1::ERROR_REASON_UNAVAILABLE);
 }
 
 TEST_F(SchedulerTest, TheServersLimitsCapABudget) {
@@ -126,7 +126,7 @@ TEST_F(SchedulerTest, TheServersLimitsCapABudget) {
     std::pair<size_t, int> got;
     Submit(scheduler, [&](Budget& meter) { got = {meter.memory_left(), meter.threads()}; },
            {budget})
-        .end.wait();
+        .AwaitEnd();
     return got;
   };
   EXPECT_EQ(granted(0, 0), std::pair(size_t{1000}, 2));
@@ -135,9 +135,9 @@ TEST_F(SchedulerTest, TheServersLimitsCapABudget) {
 }
 
 TEST_F(SchedulerTest, AnyExceptionBecomesAReason) {
-  EXPECT_EQ(Submit(scheduler, [](Budget&) { throw std::bad_alloc(); }).end.get(),
+  EXPECT_EQ(Submit(scheduler, [](Budget&) { throw std::bad_alloc(); }).AwaitEnd(),
             v1::ERROR_REASON_OUT_OF_MEMORY);
-  EXPECT_EQ(Submit(scheduler, [](Budget&) { throw std::logic_error("fault"); }).end.get(),
+  EXPECT_EQ(Submit(scheduler, [](Budget&) { throw std::logic_error("fault"); }).AwaitEnd(),
             v1::ERROR_REASON_INTERNAL);
 }
 
@@ -148,7 +148,7 @@ TEST_F(SchedulerTest, WorkersHaveGenerousStacks) {
     pthread_getattr_np(pthread_self(), &attributes);
     pthread_attr_getstacksize(&attributes, &bytes);
     pthread_attr_destroy(&attributes);
-  }).end.wait();
+  }).AwaitEnd();
   EXPECT_GE(bytes, size_t{32} << 20);
 }
 
@@ -159,16 +159,16 @@ TEST_F(SchedulerTest, IdenticalQuestionsShareWorkButNotTheirFates) {
   v1::Budget brief;
   brief.mutable_time_limit()->set_nanos(1);
   Submitted leaves = Submit(scheduler, count, {.key = "same"});
-  // The queue is full now, but these need no place.
+  // The queue is full now, but these need no slot.
   Submitted hurried = Submit(scheduler, count, {.budget = brief, .key = "same"});
   std::array patient = {Submit(scheduler, count, {.key = "same"}),
                         Submit(scheduler, count, {.key = "same"})};
-  EXPECT_EQ(Submit(scheduler, count, {.key = "other"}).end.get(), v1::ERROR_REASON_QUEUE_FULL);
-  leaves.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
-  EXPECT_EQ(leaves.end.get(), v1::ERROR_REASON_CANCELLED);
-  EXPECT_EQ(hurried.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
+  EXPECT_EQ(Submit(scheduler, count, {.key = "other"}).AwaitEnd(), v1::ERROR_REASON_QUEUE_FULL);
+  leaves.handle->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(leaves.AwaitEnd(), v1::ERROR_REASON_CANCELLED);
+  EXPECT_EQ(hurried.AwaitEnd(), v1::ERROR_REASON_OUT_OF_TIME);
   Release();
-  for (Submitted& each : patient) EXPECT_EQ(each.end.get(), kAnswered);
+  for (Submitted& each : patient) EXPECT_EQ(each.AwaitEnd(), kAnswered);
   EXPECT_EQ(runs, 1);
   EXPECT_EQ(scheduler.load().shared, 3);
 }
@@ -176,8 +176,8 @@ TEST_F(SchedulerTest, IdenticalQuestionsShareWorkButNotTheirFates) {
 TEST_F(SchedulerTest, SharedWorkStopsWhenItsLastCallerLeaves) {
   const std::array callers = {Submit(scheduler, Endless, {.key = "same"}),
                               Submit(scheduler, Endless, {.key = "same"})};
-  for (const Submitted& caller : callers) caller.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
-  EXPECT_EQ(Submit(scheduler, Nothing, {.key = "same"}).end.get(), kAnswered);
+  for (const Submitted& caller : callers) caller.handle->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(Submit(scheduler, Nothing, {.key = "same"}).AwaitEnd(), kAnswered);
 }
 
 TEST_F(SchedulerTest, AdmittedWorkIsNeverRefusedForLackOfRoom) {
@@ -185,7 +185,7 @@ TEST_F(SchedulerTest, AdmittedWorkIsNeverRefusedForLackOfRoom) {
   Submit(scheduler, Nothing);
   Submitted job = Submit(scheduler, Nothing, {.admitted = true});
   Release();
-  EXPECT_EQ(job.end.get(), kAnswered);
+  EXPECT_EQ(job.AwaitEnd(), kAnswered);
 }
 
 TEST_F(SchedulerTest, OnlyAJobsTimeInTheQueueIsFree) {
@@ -196,36 +196,37 @@ TEST_F(SchedulerTest, OnlyAJobsTimeInTheQueueIsFree) {
   longer.mutable_time_limit()->set_nanos(400'000'000);
   Submitted call = Submit(scheduler, Nothing, {.budget = longer});
   Submitted job = Submit(scheduler, Nothing, {.budget = budget, .admitted = true});
-  EXPECT_EQ(call.end.get(), v1::ERROR_REASON_OUT_OF_TIME);
+  EXPECT_EQ(call.AwaitEnd(), v1::ERROR_REASON_OUT_OF_TIME);
   Release();
-  EXPECT_EQ(job.end.get(), kAnswered);
+  EXPECT_EQ(job.AwaitEnd(), kAnswered);
 }
 
 TEST_F(SchedulerTest, ClosingRefusesNewWorkAndLetsTheRestFinish) {
   Submitted running = HoldTheWorker();
   Submitted queued = Submit(scheduler, Nothing);
   scheduler.Close();
-  EXPECT_EQ(Submit(scheduler, Nothing, {.admitted = true}).end.get(), v1::ERROR_REASON_UNAVAILABLE);
+  EXPECT_EQ(Submit(scheduler, Nothing, {.admitted = true}).AwaitEnd(),
+            v1::ERROR_REASON_UNAVAILABLE);
   Release();
-  EXPECT_EQ(running.end.get(), kAnswered);
-  EXPECT_EQ(queued.end.get(), kAnswered);
+  EXPECT_EQ(running.AwaitEnd(), kAnswered);
+  EXPECT_EQ(queued.AwaitEnd(), kAnswered);
 }
 
-TEST(Scheduler, ASmallQuestionPassesLongOnesWhichKeepTheirPlaces) {
+TEST(Scheduler, ASmallQuestionPassesLongOnesWhichKeepTheirSlots) {
   std::atomic<int> goes = 0;
-  std::latch tried(1);
+  std::atomic<bool> tried = false;
   Scheduler scheduler({.memory_bytes = 1000, .running = 1, .queued = 2, .trials = 1});
   const Submitted first = Submit(scheduler, Endless);
   Submitted second = Submit(scheduler, [&](Budget& budget) {
     if (++goes > 1) return;
-    tried.count_down();
+    tried = true;
     Endless(budget);
   });
-  tried.wait();
-  EXPECT_EQ(Submit(scheduler, Nothing).end.get(), kAnswered);
-  EXPECT_FALSE(second.ticket->ended());
-  first.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
-  EXPECT_EQ(second.end.get(), kAnswered);
+  e2e::Await([&] { return tried.load(); });
+  EXPECT_EQ(Submit(scheduler, Nothing).AwaitEnd(), kAnswered);
+  EXPECT_FALSE(second.handle->ended());
+  first.handle->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  EXPECT_EQ(second.AwaitEnd(), kAnswered);
   EXPECT_EQ(goes, 2);
 }
 
@@ -235,39 +236,38 @@ TEST(Scheduler, LongWorkSinksInPriorityAndLaterWorkDoesNot) {
   Scheduler scheduler({.memory_bytes = 1000, .running = 1, .queued = 1, .long_work_nice = 1});
   int seen = 0;
   const auto look = [&](Budget&) { seen = Niceness(); };
-  Submit(scheduler, [&](Budget&) {
-    while (Niceness() == usual) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }).end.wait();
-  Submit(scheduler, look, {.background = true}).end.wait();
+  const auto until_lowered = [&](Budget&) { e2e::Await([&] { return Niceness() > usual; }); };
+  EXPECT_EQ(Submit(scheduler, until_lowered).AwaitEnd(), kAnswered);
+  Submit(scheduler, look, {.background = true}).AwaitEnd();
   EXPECT_EQ(seen, usual + 1);
-  Submit(scheduler, look).end.wait();
+  Submit(scheduler, look).AwaitEnd();
   EXPECT_EQ(seen, usual);
 }
 
-// Work that gives its place up until it is told to go on, and then ends.
+// Work that releases its slot until it is told to go on, and then ends.
 class Pausing {
  public:
   Pausing(Scheduler& scheduler, v1::Wait why) {
-    ticket_ = scheduler.Submit(
+    handle_ = scheduler.Submit(
         {.work =
              [state = state_, why](const Attempt& attempt) {
-               attempt.place.GiveUp(why);
+               attempt.slot.Release(why);
                state->has_paused = true;
                e2e::Await([&] { return state->goes_on || attempt.stop.stop_requested(); });
-               attempt.place.TakeBack();
+               attempt.slot.Reacquire();
                return std::any();
              },
          .on_progress =
              [state = state_](const v1::Progress& progress) { state->wait = progress.wait(); },
          .on_end =
-             [state = state_](const Ending& ending) {
-               state->end = ending.failure ? ending.failure->reason : kAnswered;
+             [state = state_](const TaskResult& result) {
+               state->end = result.failure ? result.failure->reason : kAnswered;
              }});
     e2e::Await([this] { return state_->has_paused || ended(); });
   }
 
   void GoOn() { state_->goes_on = true; }
-  bool ended() const { return ticket_->ended(); }
+  bool ended() const { return handle_->ended(); }
   void AwaitWait(v1::Wait wait) const {
     e2e::Await([&] { return state_->wait == wait; });
   }
@@ -285,21 +285,21 @@ class Pausing {
   };
 
   std::shared_ptr<State> state_ = std::make_shared<State>();
-  std::shared_ptr<Ticket> ticket_;
+  std::shared_ptr<TaskHandle> handle_;
 };
 
-TEST(Scheduler, WorkThatWaitsHoldsNoPlaceAndThenHasTheNextOne) {
+TEST(Scheduler, WorkThatWaitsHoldsNoSlotAndThenHasTheNextOne) {
   Scheduler scheduler({.memory_bytes = 1000, .running = 1, .queued = 1});
   Pausing paused(scheduler, v1::WAIT_READER);
   paused.AwaitWait(v1::WAIT_READER);
   const Submitted holder = Submit(scheduler, Endless);
   e2e::Await([&] { return scheduler.load().running == 1; });
   const Submitted queued = Submit(scheduler, Endless);
-  EXPECT_FALSE(queued.ticket->ended());
+  EXPECT_FALSE(queued.handle->ended());
   paused.GoOn();
   paused.AwaitWait(v1::WAIT_PLACE);
   EXPECT_FALSE(paused.ended());
-  holder.ticket->Abort({v1::ERROR_REASON_CANCELLED, ""});
+  holder.handle->Abort({v1::ERROR_REASON_CANCELLED, ""});
   EXPECT_EQ(paused.AwaitEnd(), kAnswered);
   e2e::Await([&] { return scheduler.load().running == 1 && scheduler.load().queued == 0; });
 }

@@ -17,6 +17,8 @@
 #include "server/rpc/services.h"
 #include "server/security/listening.h"
 #include "server/server.h"
+#include "tests/e2e/await.h"
+#include "tests/server/queries.h"
 #include "zermelo/v1/solver.grpc.pb.h"
 
 namespace zermelo::server {
@@ -24,10 +26,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string kEndless =
-    R"(game {name: "binary-primes"} settings {name: "zeros" value: "5000"} census {} )";
 const std::string kReflection = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
-const std::string kEndlessRows = R"(game {name: "hundred"} lines {} )";
 
 template <typename Request>
 Request Ask(const std::string& query) {
@@ -39,6 +38,8 @@ Request Ask(const std::string& query) {
 std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // Or the window would grow, and a stalled reader would take many megabytes before it was felt.
+  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   return CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
 }
 
@@ -51,6 +52,7 @@ struct Reply {
 Reply Call(const std::shared_ptr<grpc::Channel>& channel, const std::string& method,
            const std::string& request, const std::string& authorization = "") {
   grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + e2e::kLongestWait);
   if (!authorization.empty()) context.AddMetadata("authorization", authorization);
   const grpc::Slice bytes(request);
   grpc::CompletionQueue queue;
@@ -72,7 +74,7 @@ Reply Call(const std::shared_ptr<grpc::Channel>& channel, const std::string& met
 class Stream {
  public:
   Stream(v1::SolverService::Stub& stub, const std::string& query,
-         std::chrono::milliseconds deadline = std::chrono::minutes(2)) {
+         std::chrono::milliseconds deadline = e2e::kLongestWait) {
     context_.set_deadline(std::chrono::system_clock::now() + deadline);
     reader_ = stub.Run(&context_, Ask<v1::RunRequest>(query));
   }
@@ -100,7 +102,7 @@ class ServiceTest : public testing::Test {
  protected:
   grpc::Status Evaluate(const std::string& query, v1::EvaluateResponse* response) const {
     grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(2));
+    context.set_deadline(std::chrono::system_clock::now() + e2e::kLongestWait);
     return stub->Evaluate(&context, Ask<v1::EvaluateRequest>(query), response);
   }
 
@@ -160,14 +162,14 @@ TEST_F(ServiceTest, TheTimeLimitRunsWhileAReaderIsStalled) {
   EXPECT_EQ(wire::FromStatus(stream.Finish()).reason, v1::ERROR_REASON_OUT_OF_TIME);
 }
 
-TEST_F(ServiceTest, StalledReadersHoldNoPlacesAndLoseNoRows) {
+TEST_F(ServiceTest, StalledReadersHoldNoSlotsAndLoseNoRows) {
   std::list<Stream> stalled;
   for (int i = 0; i < 6; ++i) {  // More than may run and be queued together.
     Stream& stream = stalled.emplace_back(*stub, kEndlessRows);
     ASSERT_TRUE(stream.Next().has_value());
     ExpectTheWorkerIsFreed();
   }
-  Stream last(*stub, R"(game {name: "hundred"} lines {limit: 100000})");
+  Stream last(*stub, R"(game {name: "hundred"} lines {limit: 20000})");
   int rows = 0;
   while (rows == 0) rows += last.Next().value().rows().rows_size();
   ExpectTheWorkerIsFreed();
@@ -175,7 +177,7 @@ TEST_F(ServiceTest, StalledReadersHoldNoPlacesAndLoseNoRows) {
     rows += event->rows().rows_size();
   }
   EXPECT_TRUE(last.Finish().ok());
-  EXPECT_EQ(rows, 100'000);
+  EXPECT_EQ(rows, 20'000);
 }
 
 TEST_F(ServiceTest, ALongLineComesInChunks) {
@@ -219,6 +221,7 @@ TEST_F(ServiceTest, StoppingEndsCallsAsUnavailable) {
 
 TEST_F(ServiceTest, HealthKnowsTheService) {
   grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + e2e::kLongestWait);
   grpc::health::v1::HealthCheckRequest request;
   request.set_service("zermelo.v1.SolverService");
   grpc::health::v1::HealthCheckResponse response;

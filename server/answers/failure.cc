@@ -1,0 +1,55 @@
+#include "server/answers/failure.h"
+
+#include <fmt/core.h>
+
+#include <new>
+
+#include "core/base/error.h"
+
+namespace zermelo::server {
+namespace {
+
+v1::ErrorReason ReasonOf(const Error& error) {
+  switch (error.reason()) {
+    case Reason::kUnknownGame:
+      return v1::ERROR_REASON_UNKNOWN_GAME;
+    case Reason::kBadSetting:
+      return v1::ERROR_REASON_BAD_SETTING;
+    case Reason::kBadMove:
+      return v1::ERROR_REASON_BAD_MOVE;
+    case Reason::kBadRules:
+      return v1::ERROR_REASON_BAD_RULES;
+    case Reason::kBadRequest:
+      return v1::ERROR_REASON_BAD_REQUEST;
+    case Reason::kLimitPassed:
+      return v1::ERROR_REASON_LIMIT_PASSED;
+    case Reason::kOutOfTime:
+      return v1::ERROR_REASON_OUT_OF_TIME;
+    case Reason::kOutOfMemory:
+      return v1::ERROR_REASON_OUT_OF_MEMORY;
+    case Reason::kCancelled:
+      return v1::ERROR_REASON_CANCELLED;
+  }
+  return v1::ERROR_REASON_INTERNAL;
+}
+
+}  // namespace
+
+wire::Failure FailureOfCurrentException() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return {ReasonOf(error), error.what(), error.others_hold_memory()};
+  } catch (const Refusal& refusal) {
+    return {refusal.reason(), refusal.what()};
+  } catch (const std::bad_alloc&) {
+    return {v1::ERROR_REASON_OUT_OF_MEMORY,
+            "the server's machine ran out of memory, so the answer is unknown"};
+  } catch (const std::exception& error) {
+    return {v1::ERROR_REASON_INTERNAL, fmt::format("a fault in the server: {}", error.what())};
+  } catch (...) {
+    return {v1::ERROR_REASON_INTERNAL, "a fault in the server"};
+  }
+}
+
+}  // namespace zermelo::server
