@@ -8,6 +8,7 @@ set(ZERMELO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,
 
 include(cmake/Settings.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Bitcode.cmake)
 
 add_subdirectory(core)
 if(ZERMELO_PROGRAMS)

@@ -4,7 +4,6 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx)
 # Only LLVM's headers are needed to build: the library is loaded when rules are first compiled.
-find_program(LLVM_CONFIG llvm-config-19 REQUIRED)
 execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE LLVM_HEADERS
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
@@ -13,9 +12,8 @@ zermelo_library(zermelo_base base PkgConfig::GMP Threads::Threads fmt::fmt absl:
                 absl::inlined_vector absl::flat_hash_map absl::flat_hash_set absl::strings)
 zermelo_library(zermelo_game game zermelo_base)
 zermelo_library(zermelo_rules rules zermelo_game ${CMAKE_DL_LIBS})
-zermelo_embed(zermelo_rules rules/native/library/*.ll rules/native/library_files.cc.in)
-set_source_files_properties(rules/native/jit.cc rules/native/llvm.cc PROPERTIES
-                            COMPILE_OPTIONS -isystem${LLVM_HEADERS})
+zermelo_bitcode(zermelo_rules rules/native/hot/exports.cc rules/native/bitcode.cc.in)
+target_include_directories(zermelo_rules SYSTEM PRIVATE ${LLVM_HEADERS})
 zermelo_library(zermelo_tables tables zermelo_game)
 zermelo_library(zermelo_engines engines zermelo_tables absl::cleanup)
 zermelo_library(zermelo_games games zermelo_engines zermelo_rules)

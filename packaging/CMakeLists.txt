@@ -9,6 +9,7 @@ install(FILES ../core/api/solver.h ../core/games/can_i_win.h
 set_target_properties(zermelo_api PROPERTIES EXPORT_NAME core)
 target_compile_features(zermelo_api INTERFACE cxx_std_20)
 get_directory_property(layers DIRECTORY ../core BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM layers zermelo_rules_bitcode)  # It is inside zermelo_rules.
 install(TARGETS ${layers} EXPORT ZermeloTargets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/zermelo
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Zermelo)

@@ -61,8 +61,10 @@ class Array {
     pages_.GrowTo(size * sizeof(T));
     size_ = size;
   }
-  // `size` is at most the capacity.
+  // `size` is at most the present one.
   void Truncate(size_t size) { size_ = size; }
+  // Takes in items that have been written to the spare room. `size` is at most the capacity.
+  void SetSize(size_t size) { size_ = size; }
 
  private:
   Pages pages_;

@@ -6,6 +6,7 @@
 #include "core/base/array.h"
 #include "core/base/budget.h"
 #include "core/base/integer.h"
+#include "core/game/move_tail.h"
 #include "core/game/position.h"
 
 namespace zermelo {
@@ -13,22 +14,6 @@ namespace zermelo {
 // Moves copied out of a Referee's visit. Once it has grown, refilling it allocates nothing.
 class MoveList {
  public:
-  struct Entry {
-    size_t start;  // Among the words, of the target, which any points follow.
-    uint32_t size;
-    bool has_points;
-    bool goes_again;
-  };
-
-  // The room after the last move, for generated code to fill without a call.
-  struct Tail {
-    Entry* next_entry = nullptr;
-    Entry* entries_end = nullptr;
-    uint64_t* words = nullptr;
-    size_t next_word = 0;
-    size_t words_end = 0;
-  };
-
   explicit MoveList(Budget& budget) : entries_(budget), words_(budget) {}
 
   // `target` must lie outside this list.
@@ -44,14 +29,15 @@ class MoveList {
         {start, static_cast<uint32_t>(target.size()), points.sign() != 0, goes_again});
   }
 
-  // Nothing else may change the list between these two.
-  Tail OpenTail() {
+  // For generated code to add moves without a call. Nothing else may change the list between these
+  // two.
+  MoveTail OpenTail() {
     return {entries_.end(), entries_.begin() + entries_.capacity(), words_.begin(), words_.size(),
             words_.capacity()};
   }
-  void CloseTail(const Tail& tail) {
-    entries_.Truncate(tail.next_entry - entries_.begin());
-    words_.Truncate(tail.next_word);
+  void CloseTail(const MoveTail& tail) {
+    entries_.SetSize(tail.next_entry - entries_.begin());
+    words_.SetSize(tail.next_word);
   }
 
   void Truncate(size_t size) {
@@ -61,7 +47,7 @@ class MoveList {
 
   size_t size() const { return entries_.size(); }
   bool empty() const { return entries_.empty(); }
-  size_t bytes() const { return entries_.size() * sizeof(Entry) + words_.size() * 8; }
+  size_t bytes() const { return entries_.size() * sizeof(MoveEntry) + words_.size() * 8; }
 
   // Valid until the next addition.
   PositionView target(size_t i) const { return {&words_[entries_[i].start], entries_[i].size}; }
@@ -76,7 +62,7 @@ class MoveList {
  private:
   void AppendWithPoints(PositionView target, const Integer& points);
 
-  Array<Entry> entries_;
+  Array<MoveEntry> entries_;
   Array<uint64_t> words_;
 };
 

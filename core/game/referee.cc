@@ -1,15 +1,6 @@
 #include "core/game/referee.h"
 
-#include <algorithm>
-#include <atomic>
-
 namespace zermelo {
-
-uint32_t MoveRanking::RankOf(PositionView position, PositionView target) const {
-  const std::atomic_ref mark(const_cast<uint8_t&>(marks[target[0] >> shift]));
-  return ranks[mark.load(std::memory_order_relaxed) +
-               (TurnOf(target) == TurnOf(position) ? 256 : 0)];
-}
 
 void Referee::MovesFrom(PositionView position, size_t first, MoveVisitor visit) {
   if (first == 0) {
@@ -25,15 +16,6 @@ void Referee::ListMoves(PositionView position, size_t first, bool keeps_turn, Mo
     ListMove(position, move, keeps_turn, moves);
     return true;
   });
-}
-
-uint32_t Referee::BestRank(PositionView position, const MoveRanking& ranking) {
-  uint32_t best = 0;
-  Moves(position, [&](const MoveView& move) {
-    best = std::max(best, ranking.RankOf(position, move.target));
-    return best < ranking.enough;
-  });
-  return best;
 }
 
 std::optional<Integer> Referee::Ending(PositionView position) {

@@ -28,17 +28,6 @@ struct MoveView {
 // Returns whether it wants the next move. It must not call the Referee, and may throw.
 using MoveVisitor = absl::FunctionRef<bool(const MoveView&)>;
 
-// Ranks moves by a table with a byte for each position of one word. Other threads may be writing
-// it.
-struct MoveRanking {
-  const uint8_t* marks = nullptr;  // A position's is at its word >> shift.
-  uint64_t shift = 0;
-  const uint16_t* ranks = nullptr;  // For each mark, and for each with the same mover. None is 0.
-  uint64_t enough = 0;              // No move is wanted after one of this rank or more.
-
-  uint32_t RankOf(PositionView position, PositionView target) const;
-};
-
 // Appends a move from `position`, as Referee::ListMoves does.
 inline void ListMove(PositionView position, const MoveView& move, bool keeps_turn,
                      MoveList& moves) {
@@ -65,9 +54,6 @@ class Referee {
   // Appends the moves that MovesFrom visits to `moves`, outside which `position` must lie. Unless
   // it `keeps_turn`, every target gets turn 0.
   virtual void ListMoves(PositionView position, size_t first, bool keeps_turn, MoveList& moves);
-
-  // The highest rank among the moves that are wanted, or 0 if there is no move.
-  virtual uint32_t BestRank(PositionView position, const MoveRanking& ranking);
 
   // The outcome when there is no move.
   virtual Integer Stuck(PositionView position) = 0;

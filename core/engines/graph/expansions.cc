@@ -12,7 +12,7 @@ void LookUpAll(Expansions& batch, const WordIndex& index, LookUp look_up) {
   const size_t count = batch.moves.size();
   batch.targets.Truncate(0);
   batch.targets.MakeRoom(count);
-  batch.targets.Truncate(count);
+  batch.targets.SetSize(count);
   const uint64_t* hashes = batch.hashes.begin();
   for (size_t i = 0; i < count + 2 * kAhead; ++i) {
     if (i < count) index.PrefetchBucket(hashes[i]);

@@ -232,7 +232,7 @@ template <typename Table>
       return (entry & 3) != 0 && UpdateBounds(frame, entry >> 2, WinnerTable::Decode(entry & 3));
     });
   }
-  untried_.Truncate(open - untried_.begin());
+  untried_.SetSize(open - untried_.begin());
   return frame.best.lower < frame.beta;
 }
 

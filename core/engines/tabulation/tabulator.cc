@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/game/move_ranking.h"
 #include "core/tables/winner_table.h"
 
 namespace zermelo {
@@ -92,6 +93,7 @@ class Tabulator::Slice {
 
   void DoBlock(size_t block, Referee& referee) {
     const uint64_t first = first_step_ + block * kBlockSteps;
+    auto* ranker = dynamic_cast<MoveRanker*>(&referee);
     bool is_foremost = false;
     for (uint64_t done = blocks_[block].done; done < kBlockSteps;) {
       budget_.Poll();
@@ -101,10 +103,10 @@ class Tabulator::Slice {
         const std::atomic_ref byte(codes_[index]);
         const uint64_t key = index << plan_.shift_;
         if (byte.load(std::memory_order_relaxed) >= kDrawn || !IsPosition(key)) continue;
-        uint8_t code = CodeOf(key, referee);
+        uint8_t code = CodeOf(key, referee, ranker);
         while (code == 0 && !is_foremost) {
           is_foremost = AwaitBlocksBefore(block);
-          code = CodeOf(key, referee);
+          code = CodeOf(key, referee, ranker);
         }
         if (code == 0) {
           ++left_unknown_;
@@ -123,17 +125,29 @@ class Tabulator::Slice {
   }
 
   // 0 if it cannot tell.
-  [[gnu::always_inline]] uint8_t CodeOf(uint64_t key, Referee& referee) const {
+  [[gnu::always_inline]] uint8_t CodeOf(uint64_t key, Referee& referee, MoveRanker* ranker) const {
     const PositionView position(&key, 1);
     try {
       if (const std::optional<Integer> result = referee.Result(position))
         return CodeOfOutcome(*result);
-      const uint32_t rank = referee.BestRank(position, ranking_);
+      uint32_t rank = 0;
+      if (ranker == nullptr || !ranker->RankMoves(key, ranking_, rank))
+        rank = VisitMoves(key, referee);
       return rank == 0 ? CodeOfOutcome(referee.Stuck(position)) : static_cast<uint8_t>(rank);
     } catch (const Error& error) {
       if (error.ran_out()) throw;
       return 0;
     }
+  }
+
+  // As MoveRanker::RankMoves.
+  uint32_t VisitMoves(uint64_t key, Referee& referee) const {
+    uint32_t best = 0;
+    referee.Moves({&key, 1}, [&](const MoveView& move) {
+      best = std::max(best, ranking_.RankOf(key & 1, move.target[0]));
+      return best < ranking_.enough;
+    });
+    return best;
   }
 
   // Waits until they have got some way further, and returns whether they are done.

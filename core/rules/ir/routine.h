@@ -1,63 +1,92 @@
+// The operations that are calls into the runtime. This is their only list: the enum, the
+// interpreter's table and native code's bitcode are all made from it.
+//
+// A row names a function of the runtime and gives its signature: a letter for each argument, a
+// colon, and a letter for the result. The function may also take a Runtime& first.
+//
+//     i  an int: Int       o  an object: Object&     n  a count or a constant: int64_t
+//     s  a set: Set        w  any value: Word        b  a truth: bool
+//
+// The kind of row says how native code runs it.
+//
+//     CALL    It calls the function. Every argument is a Word.
+//     INLINE  The function is in runtime/hot, and is inlined.
+//     INT     Likewise, but it is a template on Int, which is how ints are held.
+//     SET     Likewise on Set.
+
 #pragma once
 
+#include <array>
 #include <cstdint>
+
+// A "sequence" is a list, a tuple or a string.
+// clang-format off
+#define ZERMELO_ROUTINES(CALL, INLINE, INT, SET)                                              \
+  INT(Power, "ii:i")            /* base, exponent */                                          \
+  CALL(PowerMod, "www:w")       /* base, exponent, modulus */                                 \
+  CALL(Gcd, "ww:w")                                                                           \
+  CALL(Lcm, "ww:w")                                                                           \
+  CALL(Isqrt, "w:w")                                                                          \
+  CALL(Comb, "ww:w")                                                                          \
+  CALL(Factorial, "w:w")                                                                      \
+  INT(BitLength, "i:n")                                                                       \
+  INT(BitCount, "i:n")                                                                        \
+  CALL(IsPrime, "w:w")                                                                        \
+                                                                                              \
+  INLINE(Append, "ow:w")        /* list, item */                                              \
+  CALL(Extend, "ww:w")          /* list, sequence: the list itself, or a new tuple */         \
+  CALL(Refill, "ww:w")          /* list, sequence: the same, with the items replaced */       \
+  CALL(Pop, "ww:w")             /* list, index */                                             \
+  INT(SetItem, "oiw:w")         /* list, index, item */                                       \
+  INT(Put, "oiw:o")             /* sequence, index, item: a new list */                       \
+  CALL(Copy, "ww:w")            /* sequence or set, Object::Kind: a new list or tuple */      \
+  INLINE(Concat, "oo:o")                                                                      \
+  CALL(Repeat, "ww:w")          /* sequence, count */                                         \
+  INLINE(Slice, "owww:o")       /* sequence, start, stop, step, any of which may be None */   \
+  INLINE(Sort, "ow:o")          /* list, reverse: in place */                                 \
+  INLINE(Find, "ow:n")          /* list or tuple, item: the first index, or -1 */             \
+  INLINE(Count, "ow:n")         /* list or tuple, item */                                     \
+  INLINE(Unpack, "onw:w")       /* sequence, least, most or None: fails at another length */  \
+                                                                                              \
+  INT(RangeLength, "iii:i")     /* start, stop, step */                                       \
+  INT(RangeContains, "iiii:b")  /* start, stop, step, n */                                    \
+  CALL(RangeToList, "www:w")    /* start, stop, step */                                       \
+  INT(RangeItem, "iiii:i")      /* start, stop, step, index */                                \
+                                                                                              \
+  SET(SetOf, "w:s")                                                                           \
+  SET(ToSet, "o:s")             /* list or tuple */                                           \
+  SET(SetSize, "s:n")                                                                         \
+  SET(SetSum, "s:w")                                                                          \
+  SET(SetContains, "sw:b")                                                                    \
+  SET(Union, "ss:s")                                                                          \
+  SET(Intersection, "ss:s")                                                                   \
+  SET(Difference, "ss:s")                                                                     \
+  SET(SymmetricDifference, "ss:s")                                                            \
+                                                                                              \
+  CALL(Chr, "w:w")                                                                            \
+  CALL(Ord, "w:w")                                                                            \
+  CALL(ParseInt, "ww:w")        /* string, base */                                            \
+  CALL(FindText, "ww:w")        /* string, string: the first index, or -1 */                  \
+  CALL(CountText, "ww:w")                                                                     \
+  CALL(Join, "ww:w")            /* string, list or tuple of strings */                        \
+  CALL(Str, "www:w")            /* value, index in Program::shapes, whether as repr */        \
+  CALL(Format, "ww:w")          /* int or string, format */                                   \
+                                                                                              \
+  CALL(Store, "ww:w")           /* value, index of a field: the value as the field holds it */
+
+// clang-format on
 
 namespace zermelo::rules {
 
-// The operations that are calls into the runtime. Each takes up to four Words and gives one.
-// A "sequence" is a list, a tuple or a string.
+#define ZERMELO_ROW(name, signature) k##name,
 enum class Routine : uint8_t {
-  kPower,      // (base, exponent)
-  kPowerMod,   // (base, exponent, modulus)
-  kGcd,        // (a, b)
-  kLcm,        // (a, b)
-  kIsqrt,      // (n)
-  kComb,       // (n, k)
-  kFactorial,  // (n)
-  kBitLength,  // (n)
-  kBitCount,   // (n)
-  kIsPrime,    // (n)
-
-  kAppend,   // (list, item)
-  kExtend,   // (list, sequence): the list itself, or a new tuple
-  kRefill,   // (list, sequence): the same, with the items replaced
-  kPop,      // (list, index)
-  kSetItem,  // (list, index, item)
-  kPut,      // (sequence, index, item): a new list
-  kCopy,     // (sequence or set, Object::Kind): a new list or tuple
-  kConcat,   // (sequence, sequence)
-  kRepeat,   // (sequence, count)
-  kSlice,    // (sequence, start, stop, step), where any of the last three may be None
-  kSort,     // (list, reverse), in place
-  kFind,     // (list or tuple, item): the first index, or -1
-  kCount,    // (list or tuple, item)
-  kUnpack,   // (sequence, least, most or None): fails if it has another length
-
-  kRangeLength,    // (start, stop, step)
-  kRangeContains,  // (start, stop, step, n)
-  kRangeToList,    // (start, stop, step)
-  kRangeItem,      // (start, stop, step, index)
-
-  kSetOf,                // (n)
-  kToSet,                // (list or tuple)
-  kSetSize,              // (set)
-  kSetSum,               // (set)
-  kSetContains,          // (set, n)
-  kUnion,                // (set, set)
-  kIntersection,         // (set, set)
-  kDifference,           // (set, set)
-  kSymmetricDifference,  // (set, set)
-
-  kChr,        // (code point)
-  kOrd,        // (string)
-  kParseInt,   // (string, base)
-  kFindText,   // (string, string): the first index, or -1
-  kCountText,  // (string, string)
-  kJoin,       // (string, list or tuple of strings)
-  kStr,        // (value, index in Program::shapes, whether as repr)
-  kFormat,     // (int or string, format)
-
-  kStore,  // (value, index of a field): checks the bounds, and copies a list to a read-only one
+  ZERMELO_ROUTINES(ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW)
 };
+#undef ZERMELO_ROW
+
+#define ZERMELO_ROW(name, signature) #name,
+inline constexpr std::array kRoutineNames = {
+    ZERMELO_ROUTINES(ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW)};
+#undef ZERMELO_ROW
 
 }  // namespace zermelo::rules

@@ -29,12 +29,12 @@ std::string FunctionWriter::WriteCallee() {
     out_.Put("%begin");
   } else {
     for (Register i = 0; i < arguments_; ++i) {
-      parameters += fmt::format(", {} %argument{}", TypeOf(callee.takes[i]), i);
+      parameters += fmt::format(", {} %argument{}", out_.TypeOf(callee.takes[i]), i);
       Write(i, {callee.takes[i], fmt::format("%argument{}", i)});
     }
   }
   StartRegisters();
-  return fmt::format("define internal {} @function{}({}) uwtable {{\n{}}}\n", TypeOf(gives_),
+  return fmt::format("define internal {} @function{}({}) uwtable {{\n{}}}\n", out_.TypeOf(gives_),
                      index_, parameters, out_.Finish());
 }
 
@@ -63,8 +63,8 @@ size_t FunctionWriter::SlotWords() const {
 std::string FunctionWriter::Enter(uint32_t function) {
   const size_t registers = translation_.rules.program.functions[function].frame.size();
   const std::string left = out_.Let("sub i64 %stack, {}", 256 + 16 * SlotWords() * registers);
-  out_.Need(out_.Let("icmp sgt i64 {}, 0", left));
-  out_.Do("call void @tick(ptr %context, ptr %ticks)");
+  out_.Require(out_.Let("icmp sgt i64 {}, 0", left));
+  out_.Call(Primitive::kTick, {{Form::kAddress, "%ticks"}});
   return "ptr %context, ptr %ticks, i64 " + left;
 }
 
@@ -72,30 +72,32 @@ void FunctionWriter::Call(const Instruction& in) {
   const Translation::Callee& callee = CalleeOf(in);
   std::string arguments = Enter(in.b);
   for (size_t i = 0; i < in.d; ++i) {
-    arguments += fmt::format(", {} {}", TypeOf(callee.takes[i]),
+    arguments += fmt::format(", {} {}", out_.TypeOf(callee.takes[i]),
                              Read(ListOf(function_, in)[i], callee.takes[i]));
   }
-  Write(in.a,
-        {callee.gives, out_.Let("call {} @function{}({})", TypeOf(callee.gives), in.b, arguments)});
+  Write(in.a, {callee.gives,
+               out_.Let("call {} @function{}({})", out_.TypeOf(callee.gives), in.b, arguments)});
 }
 
 void FunctionWriter::Start(const Instruction& in) {
   const Translation::Callee& callee = CalleeOf(in);
   const size_t registers = translation_.rules.program.functions[in.b].frame.size();
-  const std::string coroutine =
-      out_.Let("call ptr @allocate(ptr %context, i64 {})", registers * SlotWords());
+  const Value object = out_.Call(
+      Primitive::kNewSequence,
+      {Value::Number(Object::Kind::kCoroutine), Value::Number(1 + registers * SlotWords())});
+  const std::string coroutine = out_.Call(Primitive::kMembersAddress, {object}).text;
   out_.Do("store i64 0, ptr {}", coroutine);
   for (size_t i = 0; i < in.d; ++i) {
-    out_.Do("store {} {}, ptr {}, align 8", TypeOf(callee.takes[i]),
+    out_.Do("store {} {}, ptr {}, align 8", out_.TypeOf(callee.takes[i]),
             Read(ListOf(function_, in)[i], callee.takes[i]),
             out_.Let("getelementptr i64, ptr {}, i64 {}", coroutine, 1 + i * SlotWords()));
   }
-  Write(in.a, {Form::kObject, coroutine});
+  Write(in.a, object);
 }
 
 void FunctionWriter::Resume(const Instruction& in) {
   Write(in.a, {Form::kWord, out_.Let("call i64 @function{}({}, ptr {})", in.b, Enter(in.b),
-                                     Read(in.c, Form::kObject))});
+                                     out_.Call(Primitive::kMembersAddress, {Read(in.c)}).text)});
 }
 
 void FunctionWriter::Yield(const Instruction& in) {
@@ -113,7 +115,7 @@ void FunctionWriter::Return(const Instruction& in) {
   } else if (entry_ == Entry::kCanonical) {
     ReturnPosition(Read(in.b));
   } else {
-    Leave(fmt::format("ret {} {}", TypeOf(gives_), Read(in.b, gives_)));
+    Leave(fmt::format("ret {} {}", out_.TypeOf(gives_), Read(in.b, gives_)));
   }
 }
 

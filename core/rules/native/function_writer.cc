@@ -2,17 +2,10 @@
 
 #include "core/rules/native/function_writer.h"
 
-#include <array>
 #include <set>
-
-#include "core/rules/native/routines.h"
 
 namespace zermelo::rules {
 namespace {
-
-constexpr auto kArithmetic =
-    std::to_array<std::string_view>({"add", "subtract", "multiply", "divide", "modulo", "and", "or",
-                                     "xor", "shift_left", "shift_right"});
 
 std::string LabelOf(size_t instruction) { return fmt::format("%at{}", instruction); }
 
@@ -24,11 +17,12 @@ FunctionWriter::FunctionWriter(Translation& translation, uint32_t index)
       index_(index),
       function_(translation.rules.program.functions[index]),
       uses_(SurveyRegisters(function_)),
+      out_(translation.widths, translation.declarations),
       is_read_(uses_.size()) {}
 
 void FunctionWriter::Body() {
   for (const RegisterUse& use : uses_) {
-    slots_.push_back(is_coroutine_ ? out_.NewName() : out_.Reserve(TypeOf(use.form)));
+    slots_.push_back(is_coroutine_ ? out_.NewName() : out_.Reserve(out_.TypeOf(use.form)));
   }
   std::set<size_t> targets;
   for (const Instruction& in : function_.code) {
@@ -63,14 +57,13 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kXor:
     case Op::kShiftLeft:
     case Op::kShiftRight: {
-      const auto op = static_cast<size_t>(in.op);
-      Write(in.a, {Form::kInt, out_.Let("call %int @{}(ptr %context, i32 {}, %int {}, %int {})",
-                                        kArithmetic[op - static_cast<size_t>(Op::kAdd)], op,
-                                        Read(in.b, Form::kInt), Read(in.c, Form::kInt))});
+      const int offset = static_cast<int>(in.op) - static_cast<int>(Op::kAdd);
+      Write(in.a, out_.Call(static_cast<Primitive>(static_cast<int>(Primitive::kAdd) + offset),
+                            {Read(in.b), Read(in.c)}));
       break;
     }
     case Op::kLoop:
-      out_.Do("call void @tick(ptr %context, ptr %ticks)");
+      out_.Call(Primitive::kTick, {{Form::kAddress, "%ticks"}});
       [[fallthrough]];
     case Op::kJump:
       Leave("br label " + LabelOf(in.e));
@@ -100,12 +93,11 @@ void FunctionWriter::Step(const Instruction& in) {
       Write(in.a, Item(in.b, Index(in.b, in.c), uses_[in.a].form));
       break;
     case Op::kMember:
-      Write(in.a, out_.LoadItem(
-                      out_.Let("call ptr @member(ptr {}, i64 {})", Read(in.b, Form::kObject), in.c),
-                      uses_[in.a].form));
+      Write(in.a, out_.LoadItem(out_.Call(Primitive::kMembersAddress, {Read(in.b)}),
+                                Value::Number(in.c), uses_[in.a].form));
       break;
     case Op::kLength:
-      Write(in.a, {Form::kInt, out_.Let("call %int @from_i64(i64 {})", Length(in.b))});
+      Write(in.a, Length(in.b));
       break;
     case Op::kPack:
       NewObject(in);
@@ -121,7 +113,7 @@ void FunctionWriter::Step(const Instruction& in) {
       }
       break;
     case Op::kRefuse:
-      out_.Need(out_.Let("xor i1 {}, true", Compare(in.b, in.c, /*for_equality=*/true)));
+      out_.Require(out_.Let("xor i1 {}, true", Compare(in.b, in.c, /*for_equality=*/true)));
       break;
     case Op::kCall:
       Call(in);
@@ -164,12 +156,12 @@ Value FunctionWriter::Read(Register reg) {
   const Form form = uses_[reg].form;
   if (IsConstant(reg)) return translation_.constants.Of(function_.frame[reg], form);
   is_read_[reg] = true;
-  return {form, out_.Let("load {}, ptr {}, align 8", TypeOf(form), slots_[reg])};
+  return {form, out_.Let("load {}, ptr {}, align 8", out_.TypeOf(form), slots_[reg])};
 }
 
 void FunctionWriter::Write(Register reg, const Value& value) {
   const Form form = uses_[reg].form;
-  out_.Do("store {} {}, ptr {}, align 8", TypeOf(form), out_.As(form, value), slots_[reg]);
+  out_.Do("store {} {}, ptr {}, align 8", out_.TypeOf(form), out_.As(form, value), slots_[reg]);
 }
 
 // `instruction` ends the block.
@@ -179,104 +171,84 @@ void FunctionWriter::Leave(std::string_view instruction) {
 }
 
 void FunctionWriter::BailOut() {
-  out_.Need("false");
+  out_.Require("false");
   Leave("unreachable");
 }
 
 std::string FunctionWriter::Truth(Register reg) {
-  if (uses_[reg].form == Form::kObject && function_.kinds[reg] != Kind::kRange) {
-    return out_.Let("icmp ne i64 {}, 0", Length(reg));
-  }
-  return out_.Truth(Read(reg));
+  const bool is_sequence = uses_[reg].form == Form::kObject && function_.kinds[reg] != Kind::kRange;
+  return out_.As(Form::kTruth, is_sequence ? Length(reg) : Read(reg));
 }
 
 // a == b, or a < b.
 std::string FunctionWriter::Compare(Register a, Register b, bool for_equality) {
-  Form form = uses_[a].form == uses_[b].form ? uses_[a].form : Form::kWord;
-  if (form == Form::kObject) form = Form::kWord;
-  const std::string_view name = form == Form::kWord ? "word" : TypeOf(form).substr(1);
-  return out_.Let("call i1 @{0}_{1}(ptr %context, {2} {3}, {2} {4})", name,
-                  for_equality ? "equal" : "less", TypeOf(form), Read(a, form), Read(b, form));
+  using enum Primitive;
+  const Form form = uses_[a].form == uses_[b].form ? uses_[a].form : Form::kWord;
+  Primitive test = for_equality ? kEqual : kLess;
+  if (form == Form::kInt) test = for_equality ? kIntEqual : kIntLess;
+  if (form == Form::kSet) test = kSetEqual;
+  return out_.Call(test, {Read(a), Read(b)}).text;
 }
 
-std::string FunctionWriter::Length(Register sequence) {
-  if (packer_ && packer_->CanPut(sequence)) return packer_->Length(sequence);
-  return out_.Let("call i64 @length(ptr {})", Read(sequence, Form::kObject));
+Value FunctionWriter::Length(Register sequence) {
+  if (packer_ && packer_->IsPackedList(sequence)) return packer_->Length(sequence);
+  return out_.Call(Primitive::kLength, {Read(sequence)});
 }
 
-Value FunctionWriter::Item(Register sequence, const std::string& index, Form form) {
-  if (packer_ && packer_->CanRead(sequence)) return packer_->Item(sequence, index);
-  return out_.LoadItem(
-      out_.Let("call ptr @item(ptr {}, i64 {})", Read(sequence, Form::kObject), index), form);
+Value FunctionWriter::Item(Register sequence, const Value& index, Form form) {
+  if (packer_ && packer_->ReadsPacked(sequence)) return packer_->Item(sequence, index);
+  return out_.LoadItem(out_.Call(Primitive::kItemsAddress, {Read(sequence)}), index, form);
 }
 
-// An i64 that is in range.
-std::string FunctionWriter::Index(Register sequence, Register index) {
-  return out_.Let("call i64 @resolve(%int {}, i64 {})", Read(index, Form::kInt), Length(sequence));
+// A number that is in range.
+Value FunctionWriter::Index(Register sequence, Register index) {
+  return out_.Call(Primitive::kResolveIndex, {Read(index), Length(sequence)});
 }
 
 void FunctionWriter::Next(const Instruction& in) {
-  const std::string index = out_.Let("call i64 @to_i64(%int {})", Read(in.c, Form::kInt));
+  const Value index = {Form::kNumber, Read(in.c, Form::kNumber)};
   if (function_.kinds[in.b] == Kind::kSet) {
-    const std::string set = Read(in.b, Form::kSet);
-    const std::string goes_on = out_.Let("call i1 @set_goes_on(%set {}, i64 {})", set, index);
-    out_.JumpIf(out_.Let("xor i1 {}, true", goes_on), LabelOf(in.e));
-    Write(in.a, {Form::kInt, out_.Let("call %int @set_next(%set {}, i64 {})", set, index)});
-    Write(in.b, {Form::kSet, out_.Let("call %set @set_rest(%set {})", set)});
+    const Value set = {Form::kSet, Read(in.b, Form::kSet)};
+    const Value goes_on = out_.Call(Primitive::kHasNextMember, {set, index});
+    out_.JumpIf(out_.Let("xor i1 {}, true", goes_on.text), LabelOf(in.e));
+    Write(in.a, out_.Call(Primitive::kNextMember, {set, index}));
+    Write(in.b, out_.Call(Primitive::kMembersAfter, {set}));
   } else {
-    out_.JumpIf(out_.Let("icmp uge i64 {}, {}", index, Length(in.b)), LabelOf(in.e));
+    out_.JumpIf(out_.Let("icmp uge i64 {}, {}", index.text, Length(in.b).text), LabelOf(in.e));
     Write(in.a, Item(in.b, index, uses_[in.a].form));
   }
-  Write(in.c,
-        {Form::kInt, out_.Let("call %int @from_i64(i64 {})", out_.Let("add i64 {}, 1", index))});
+  Write(in.c, {Form::kNumber, out_.Let("add i64 {}, 1", index.text)});
 }
 
 void FunctionWriter::NewObject(const Instruction& in) {
-  constexpr uint8_t kFirstCapacityLog2 = 4;
-  Object header = {.kind = static_cast<Object::Kind>(in.b), .size = in.d};
-  // An empty list is about to be filled.
-  if (header.kind == Object::Kind::kList && in.d == 0) header.capacity_log2 = kFirstCapacityLog2;
-  const std::string object = out_.Let("call ptr @new(ptr %context, i32 {}, i64 {}, i64 {})",
-                                      TagOf(header), in.d, header.capacity());
+  const Value object =
+      out_.Call(Primitive::kNewSequence, {Value::Number(in.b), Value::Number(in.d)});
+  const Value members = out_.Call(Primitive::kMembersAddress, {object});
   size_t index = 0;
-  for (const Register item : ListOf(function_, in)) {
-    out_.StoreItem(out_.Let("call ptr @member(ptr {}, i64 {})", object, index++), Read(item));
-  }
-  Write(in.a, {Form::kObject, object});
+  for (const Register item : ListOf(function_, in))
+    out_.StoreItem(members, Value::Number(index++), Read(item));
+  Write(in.a, object);
 }
 
+// Three routines find out from a Word what native code already knows, so it goes straight on.
 void FunctionWriter::RunRoutine(const Instruction& in) {
   if (const auto put = packed_puts_.find(in.a); put != packed_puts_.end()) {
-    out_.Do("store i{} {}, ptr {}", *layout_.fields()[in.b].bits,
-            packer_->Put(in.b, Index(in.b, in.c), Read(in.d)), put->second);
+    out_.Do("store i64 {}, ptr {}", Index(in.b, in.c).text, put->second.index);
+    out_.Do("store i64 {}, ptr {}", Read(in.d, Form::kWord), put->second.item);
     return;
   }
-  if (in.routine == Routine::kStore && StoreInline(in)) return;
   std::vector<Value> arguments;
   for (const Register argument : ArgumentsOf(in)) arguments.push_back(Read(argument));
-  Write(in.a, CallRoutine(in.routine, arguments, translation_.widths, out_));
-}
-
-// Checks the bounds of an int or a set, where that is simple.
-bool FunctionWriter::StoreInline(const Instruction& in) {
-  const FieldLayout& field = layout_.fields()[SmallValue(function_.frame[in.c])];
-  const Widths widths = translation_.widths;
-  if (field.is_bool || !field.is_bounded || field.low >= field.high) return false;
-  if (field.kind == Kind::kInt && widths.HoldsInts(field)) {
-    out_.Need(out_.Let("icmp ule %int {}, {}",
-                       out_.Let("sub %int {}, {}", Read(in.b, Form::kInt), field.low.ToString()),
-                       (field.high - field.low - 1).ToString()));
-  } else if (field.kind == Kind::kSet && widths.HoldsSets(field)) {
-    const mpz_class allowed =
-        (mpz_class(1) << field.high.small()) - (mpz_class(1) << field.low.small());
-    out_.Need(out_.Let("icmp eq %set {}, {}",
-                       out_.Let("or %set {}, {}", Read(in.b, Form::kSet), allowed.get_str()),
-                       allowed.get_str()));
+  const Form form = arguments[0].form;
+  if (in.routine == Routine::kStore) {
+    Write(in.a, Packer::Admit(layout_, SmallValue(function_.frame[in.c]), arguments[0],
+                              translation_.constants, out_));
+  } else if (in.routine == Routine::kCopy && (form == Form::kSet || form == Form::kObject)) {
+    Write(in.a, out_.Call(form == Form::kSet ? Primitive::kCopyMembers : Primitive::kCopyItems,
+                          arguments));
   } else {
-    return false;
+    Write(in.a, out_.Call(in.routine, std::move(arguments)));
   }
-  Write(in.a, Read(in.b));
-  return true;
 }
 
 }  // namespace zermelo::rules

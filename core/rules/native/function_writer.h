@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Translation {
   const BoundRules& rules;
   Widths widths;
   Constants constants;
+  std::set<std::string> declarations;
   std::map<uint32_t, Callee> callees;
   std::vector<uint32_t> unwritten;
 };
@@ -49,13 +51,12 @@ class FunctionWriter {
   void BailOut();
   std::string Truth(Register reg);
   std::string Compare(Register a, Register b, bool for_equality);
-  std::string Length(Register sequence);
-  Value Item(Register sequence, const std::string& index, Form form);
-  std::string Index(Register sequence, Register index);
+  Value Length(Register sequence);
+  Value Item(Register sequence, const Value& index, Form form);
+  Value Index(Register sequence, Register index);
   void Next(const Instruction& in);
   void NewObject(const Instruction& in);
   void RunRoutine(const Instruction& in);
-  bool StoreInline(const Instruction& in);
 
   // calls.cc
   const Translation::Callee& CalleeOf(const Instruction& in);
@@ -71,8 +72,7 @@ class FunctionWriter {
   void FindPackedPuts();
   std::vector<NextField> NextFields(std::span<const Register> fields);
   void Part(const Instruction& in);
-  void AddLabel(std::span<const Register> label, const std::string& pieces,
-                const std::string& count);
+  void AddLabel(std::span<const Register> label, const Value& pieces, const Value& count);
   void Move(const Instruction& in);
   void ReturnPosition(const Value& state);
 
@@ -93,8 +93,13 @@ class FunctionWriter {
   // Of an entry.
   std::optional<Entry> entry_;
   std::optional<Packer> packer_;
-  // put(s.field, ...) that only goes back into that field is done on its bits, which wait here.
-  std::map<Register, std::string> packed_puts_;
+  // put(s.field, ...) that only goes back into that field is done on its bits. Until then, its
+  // index and its item wait here.
+  struct PackedPut {
+    std::string index;
+    std::string item;
+  };
+  std::map<Register, PackedPut> packed_puts_;
 };
 
 }  // namespace zermelo::rules

@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/rules/native/llvm.h"
+#include "core/rules/native/bitcode.h"
+#include "core/rules/native/dump.h"
+#include "core/rules/native/link.h"
 
 namespace zermelo::rules {
 namespace {
@@ -44,9 +46,9 @@ LLVMModuleRef Parse(const std::string& text, LLVMContextRef context) {
 
 // Unrolling multiplies the code that each loop, or each call that holds one, stands for.
 bool HasFewLoops(std::string_view module) {
-  constexpr size_t kMostUnrolledLoops = 40;
+  constexpr size_t kMostUnrolledLoops = 36;
   size_t loops = 0;
-  for (const char* sign : {"@tick(", "@sort(", "@find(", "@count(", "@power(", "@to_set("}) {
+  for (const char* sign : {"@Tick(", "@Sort(", "@Find(", "@Count(", "@Power_", "@ToSet_"}) {
     for (size_t at = 0; (at = module.find(sign, at)) != std::string_view::npos; ++at) ++loops;
   }
   return loops <= kMostUnrolledLoops;
@@ -59,25 +61,19 @@ void Optimise(LLVMModuleRef module, bool unrolls) {
   const auto run = [&](const char* passes) {
     Check(ZERMELO_LLVM(RunPasses)(module, passes, machine.get(), options.get()));
   };
-  const auto function = [&](const char* name) {
-    return ZERMELO_LLVM(GetNamedFunction)(module, name);
-  };
   ZERMELO_LLVM(PassBuilderOptionsSetLoopVectorization)(options.get(), 0);
   ZERMELO_LLVM(PassBuilderOptionsSetLoopUnrolling)(options.get(), unrolls ? 1 : 0);
-  run("globaldce,verify,default<O2>");
-  // See library/objects.ll.
-  if (function("allocate") != nullptr) {
-    ZERMELO_LLVM(ReplaceAllUsesWith)(function("allocate"), function("bump"));
-  }
-  ZERMELO_LLVM(SetLinkage)(function("bump"), LLVMInternalLinkage);
+  run("always-inline,globaldce,function(sroa),verify,default<O2>");
+  RevealAllocation(module);
   run("always-inline,globaldce");
 }
 
-void DefineHelpers(LLVMOrcLLJITRef jit) {
+void DefineHostSymbols(LLVMOrcLLJITRef jit) {
   std::vector<LLVMOrcCSymbolMapPair> symbols;
-  for (const Helper& helper : Helpers()) {
-    symbols.push_back({ZERMELO_LLVM(OrcLLJITMangleAndIntern)(jit, helper.name),
-                       {helper.address, {LLVMJITSymbolGenericFlagsExported, 0}}});
+  for (const HostSymbol& symbol : HostSymbols()) {
+    symbols.push_back(
+        {ZERMELO_LLVM(OrcLLJITMangleAndIntern)(jit, symbol.name),
+         {reinterpret_cast<uintptr_t>(symbol.address), {LLVMJITSymbolGenericFlagsExported, 0}}});
   }
   Check(ZERMELO_LLVM(OrcJITDylibDefine)(
       ZERMELO_LLVM(OrcLLJITGetMainJITDylib)(jit),
@@ -92,7 +88,7 @@ MachineCode::MachineCode(const std::string& module, std::span<const Entry> entri
   jit_.reset(jit, [](LLVMOrcLLJITRef done) {
     ZERMELO_LLVM(ConsumeError)(ZERMELO_LLVM(OrcDisposeLLJIT)(done));
   });
-  DefineHelpers(jit);
+  DefineHostSymbols(jit);
 
   const auto context =
       Own(ZERMELO_LLVM(OrcCreateNewThreadSafeContext)(), ZERMELO_LLVM(OrcDisposeThreadSafeContext));
@@ -101,7 +97,11 @@ MachineCode::MachineCode(const std::string& module, std::span<const Entry> entri
       "\"\ntarget triple = \"" + ZERMELO_LLVM(OrcLLJITGetTripleString)(jit) + "\"\n";
   LLVMModuleRef parsed =
       Parse(target + module, ZERMELO_LLVM(OrcThreadSafeContextGetContext)(context.get()));
+  DumpIr("written.ll", [&] { return module; });
+  LinkRuntime(parsed);
   Optimise(parsed, HasFewLoops(module));
+  DumpIr("optimised.ll",
+         [&] { return std::string(OwnText(ZERMELO_LLVM(PrintModuleToString)(parsed)).get()); });
   Check(ZERMELO_LLVM(OrcLLJITAddLLVMIRModule)(
       jit, ZERMELO_LLVM(OrcLLJITGetMainJITDylib)(jit),
       ZERMELO_LLVM(OrcCreateNewThreadSafeModule)(parsed, context.get())));

@@ -3,17 +3,22 @@
 
 #pragma once
 
+#include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Linker.h>
 #include <llvm-c/Orc.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
 // The function of the API with this name.
-#define ZERMELO_LLVM(name) \
-  reinterpret_cast<decltype(&LLVM##name)>(::zermelo::rules::LlvmSymbol("LLVM" #name))
+#define ZERMELO_LLVM(name)                                                   \
+  [] {                                                                       \
+    static void* const kSymbol = ::zermelo::rules::LlvmSymbol("LLVM" #name); \
+    return reinterpret_cast<decltype(&LLVM##name)>(kSymbol);                 \
+  }()
 
 namespace zermelo::rules {
 

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <utility>
 
+#include "core/rules/runtime/bailed.h"
+
 namespace zermelo::rules {
 
 // Times an interpreted call, if it is one of the sample.
@@ -34,7 +36,7 @@ NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& bu
       code_(code),
       ranks_moves_(RanksMoves(game.bound_rules())),
       interpreter_(game, budget),
-      context_(interpreter_.runtime()),
+      context_(program_, game.layout(), budget),
       from_(budget) {
   if (code.mode() == NativeMode::kAlways) code.Await(budget);
 }
@@ -45,10 +47,10 @@ NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& bu
   if (version == nullptr || interpreted_calls_ < native_from_call_) return kUnset;
   const EntryFunction function = version->code.function(entry);
   if (function == nullptr) return kUnset;
-  context_.runtime->budget.Poll();
-  context_.runtime->heap.Clear();
+  context_.budget.Poll();
+  context_.heap.Clear();
   try {
-    return function(&context_, position.data(), position.size(), first_move);
+    return function(&context_, position.data(), first_move);
   } catch (const Bailed& bailed) {
     Recover(*version, bailed.why);
   } catch (...) {
@@ -63,7 +65,7 @@ void NativeReferee::Recover(const NativeCode::Version& version, Bail why) {
   context_.ResetLabels();
   code_.NoteBail(version, why);
   if (code_.mode() == NativeMode::kAlways) {
-    code_.Await(context_.runtime->budget);
+    code_.Await(context_.budget);
   } else {
     native_from_call_ = interpreted_calls_ + kCallsAfterBailing;
   }
@@ -119,16 +121,14 @@ void NativeReferee::ListMoves(PositionView position, size_t first, bool keeps_tu
   stopwatch.Stop();
 }
 
-uint32_t NativeReferee::BestRank(PositionView position, const MoveRanking& ranking) {
-  if (!ranks_moves_) return Referee::BestRank(position, ranking);
+bool NativeReferee::RankMoves(uint64_t position, const MoveRanking& ranking, uint32_t& best) {
+  if (!ranks_moves_) return false;
   context_.ranking = ranking;
   context_.best_rank = 0;
   ++context_.generation;
-  if (Run(Entry::kMoves, position) != kUnset) return static_cast<uint32_t>(context_.best_rank);
-  const Stopwatch stopwatch(*this);
-  const uint32_t rank = interpreter_.BestRank(position, ranking);
-  stopwatch.Stop();
-  return rank;
+  const bool has_run = Run(Entry::kMoves, {&position, 1}) != kUnset;
+  best = context_.best_rank;
+  return has_run;
 }
 
 Integer NativeReferee::Stuck(PositionView position) {
@@ -145,7 +145,7 @@ void NativeReferee::Canonicalize(Position& position) {
   if (!program_.canonical) return;
   if (const Word size = Run(Entry::kCanonical, position); size != kUnset) {
     position.resize(SmallValue(size));
-    for (size_t i = 0; i < position.size(); ++i) position[i] = context_.target[i];
+    for (size_t i = 0; i < position.size(); ++i) position[i] = context_.target_words[i];
     return;
   }
   const Stopwatch stopwatch(*this);

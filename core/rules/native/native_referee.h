@@ -13,7 +13,7 @@ namespace zermelo::rules {
 //
 // Native code reports no error. It bails out, and since the rules have no side effects, the
 // interpreter makes the call again, leaving out the moves that have been visited.
-class NativeReferee final : public Referee {
+class NativeReferee final : public Referee, public MoveRanker {
  public:
   NativeReferee(const RulesGame& game, NativeCode& code, Budget& budget);
 
@@ -21,10 +21,11 @@ class NativeReferee final : public Referee {
   void Moves(PositionView position, MoveVisitor visit) override { MovesFrom(position, 0, visit); }
   void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
   void ListMoves(PositionView position, size_t first, bool keeps_turn, MoveList& moves) override;
-  uint32_t BestRank(PositionView position, const MoveRanking& ranking) override;
   Integer Stuck(PositionView position) override;
   void Canonicalize(Position& position) override;
   std::string Show(PositionView position) override { return interpreter_.Show(position); }
+
+  bool RankMoves(uint64_t position, const MoveRanking& ranking, uint32_t& best) override;
 
   // Of the rules' functions, `show` apart.
   size_t interpreted_calls() const { return interpreted_calls_; }

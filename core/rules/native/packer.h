@@ -1,5 +1,6 @@
-// Writes the code that unpacks a position, and packs others, at the offsets of one Layout. It reads
-// %position and %size. A layout with a field that it cannot handle is left to the runtime.
+// Writes the calls of runtime/hot/pack_fields.h that unpack %position, and that pack others. The
+// layouts are constants, so all that is left of those calls once they are inlined is shifts and
+// masks.
 
 #pragma once
 
@@ -8,19 +9,19 @@
 #include <string>
 #include <vector>
 
-#include "core/rules/native/writer.h"
+#include "core/rules/native/constants.h"
 
 namespace zermelo::rules {
 
-// What a field of the next position holds. With neither member, a field of fixed size is kept.
+// What a field of the next position holds. With no value, a field of fixed size is kept.
 struct NextField {
   std::optional<Value> value;
-  std::string bits;  // From Packer::Put.
+  std::optional<Value> index;  // If it is given, the value replaces just this item.
 };
 
 class Packer {
  public:
-  Packer(const Layout& layout, Widths widths, Writer& out);
+  Packer(const Layout& layout, Constants& constants, Writer& out);
 
   // Roughly how many instructions of the rules are as dear to compile as one call of Pack.
   static size_t Weight(const Layout& layout);
@@ -28,39 +29,32 @@ class Packer {
   // Comes before all other code from here. Gives each field that is wanted, and then the turn.
   std::vector<Value> Unpack(const std::vector<bool>& wanted);
 
-  // Writes from the target's word `start` on, and gives where it ends. The turn is an i64.
-  std::string Pack(std::span<const NextField> fields, const std::string& turn,
-                   const std::string& start, bool keeps_any);
+  // Packs the turn and the fields of fixed size, and gives the address of those words.
+  Value PackFixed(std::span<const NextField> fields, const Value& turn);
+  // Then writes the whole position from the target's word `start` on, and gives where it ends.
+  Value PackRest(std::span<const NextField> fields, const Value& start);
 
-  // A list of fixed size need not be unpacked. These take an i64 index that is in range.
-  bool CanPut(size_t field) const;
-  bool CanRead(size_t field) const;
-  std::string Length(size_t field);
-  Value Item(size_t field, const std::string& index);
-  std::string Put(size_t field, const std::string& index, const Value& item);
+  // The value as the field holds it.
+  static Value Admit(const Layout& layout, size_t field, const Value& value, Constants& constants,
+                     Writer& out);
+
+  // Such a list need not be unpacked. An index must be in range.
+  bool IsPackedList(size_t field) const;
+  bool ReadsPacked(size_t field) const;
+  Value Length(size_t field);
+  Value Item(size_t field, const Value& index);
 
  private:
-  std::string Extract(size_t offset, size_t bits, size_t width);
-  std::string Insert(const std::string& into, size_t into_bits, const std::string& value,
-                     size_t width, size_t offset);
-  std::string Offset(const FieldLayout& field, const Value& number);
-
-  Value TakeFixed(size_t index);
-  Value TakeList(size_t index);
-  Value TakeVarying(const FieldLayout& field, const std::string& reader);
-  std::vector<Value> UnpackInRuntime();
-
-  std::string FixedBits(const FieldLayout& field, const Value& value);
-  std::string ListBits(const FieldLayout& field, const std::string& list);
-  void PutVarying(const FieldLayout& field, const Value& value, const std::string& writer);
-  std::string PackInRuntime(std::span<const NextField> fields, const std::string& turn,
-                            const std::string& start, bool keeps_any);
+  Value LayoutOf(size_t field) { return constants_.Of(layout_, field); }
+  void Write(size_t field, const NextField& next);
 
   const Layout& layout_;
-  Widths widths_;
+  Constants& constants_;
   Writer& out_;
-  size_t width_;  // Of %from, which holds the words with the fields of fixed size.
-  bool is_inline_;
+  // On the stack, which LLVM will do away with.
+  Value from_;  // The fixed words of %position.
+  Value to_;
+  Value writer_;
 };
 
 }  // namespace zermelo::rules

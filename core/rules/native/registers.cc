@@ -1,7 +1,5 @@
 #include "core/rules/native/registers.h"
 
-#include "core/rules/native/routines.h"
-
 namespace zermelo::rules {
 namespace {
 

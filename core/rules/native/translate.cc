@@ -3,8 +3,8 @@
 #include <optional>
 #include <set>
 
+#include "absl/strings/str_join.h"
 #include "core/rules/native/function_writer.h"
-#include "core/rules/native/library.h"
 
 namespace zermelo::rules {
 namespace {
@@ -83,7 +83,8 @@ std::string Translate(const BoundRules& rules, std::span<const Entry> entries, W
     translation.unwritten.pop_back();
     functions += FunctionWriter(translation, index).WriteCallee();
   }
-  return Library(widths) + translation.constants.definitions() + functions;
+  return absl::StrJoin(translation.declarations, "") + translation.constants.definitions() +
+         functions;
 }
 
 }  // namespace zermelo::rules

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/rules/native/context.h"
+#include "core/rules/native/widths.h"
 
 namespace zermelo::rules {
 

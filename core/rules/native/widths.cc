@@ -8,16 +8,28 @@ constexpr size_t kMostSetBits = 512;
 
 size_t Doubled(size_t bits, size_t most) { return bits < most ? 2 * bits : Widths::kAny; }
 
+bool HoldsInts(size_t bits, const FieldBounds& bounds) {
+  const Integer end(mpz_class(1) << (bits - 1));
+  return bounds.low >= -end && bounds.high <= end;
+}
+
+bool HoldsSets(size_t bits, const FieldBounds& bounds) {
+  return bounds.low >= 0 && bounds.high <= (bits == 64 ? kSmallSetEnd : static_cast<int64_t>(bits));
+}
+
 }  // namespace
 
 Widths Widths::For(const Layout& layout) {
   Widths widths;
-  for (const FieldLayout& field : layout.fields()) {
-    if (!field.is_bounded) continue;
-    while (field.kind == Kind::kInt && widths.int_bits != kAny && !widths.HoldsInts(field)) {
+  for (size_t i = 0; i < layout.field_count(); ++i) {
+    const FieldLayout& field = layout.field(i);
+    if (!layout.nested(i).back().is_bounded) continue;
+    while (field.is_int() && widths.int_bits != kAny &&
+           !HoldsInts(widths.int_bits, *field.bounds)) {
       widths.int_bits = Doubled(widths.int_bits, kMostIntBits);
     }
-    while (field.kind == Kind::kSet && widths.set_bits != kAny && !widths.HoldsSets(field)) {
+    while (field.is_set() && widths.set_bits != kAny &&
+           !HoldsSets(widths.set_bits, *field.bounds)) {
       widths.set_bits = Doubled(widths.set_bits, kMostSetBits);
     }
   }
@@ -32,18 +44,6 @@ Widths Widths::After(Bail bail) const {
     wider.set_bits = set_bits < kRoomySetBits ? kRoomySetBits : kAny;
   }
   return wider;
-}
-
-bool Widths::HoldsInts(const FieldLayout& field) const {
-  if (int_bits == kAny) return false;
-  const Integer end(mpz_class(1) << (int_bits - 1));
-  return field.low >= -end && field.high <= end;
-}
-
-bool Widths::HoldsSets(const FieldLayout& field) const {
-  if (set_bits == kAny) return false;
-  return field.low >= 0 &&
-         field.high <= (set_bits == 64 ? kSmallSetEnd : static_cast<int64_t>(set_bits));
 }
 
 }  // namespace zermelo::rules

@@ -10,13 +10,6 @@
 
 namespace zermelo::rules {
 
-// Why native code gave up a call.
-enum class Bail : uint32_t {
-  kUnusual,  // An error, deep recursion or much garbage: the interpreter's business.
-  kLongInt,
-  kLargeSet,
-};
-
 struct Widths {
   static constexpr size_t kAny = 0;  // A Word, as in the interpreter.
 
@@ -25,11 +18,6 @@ struct Widths {
 
   // The next to try.
   Widths After(Bail bail) const;
-
-  // Whether a machine integer holds the bounds of this field.
-  bool HoldsInts(const FieldLayout& field) const;
-  // Whether a machine integer has a bit for every possible member.
-  bool HoldsSets(const FieldLayout& field) const;
 
   bool operator==(const Widths&) const = default;
 

@@ -1,83 +1,89 @@
 #include "core/rules/native/writer.h"
 
 #include <array>
-#include <cstring>
 #include <utility>
 
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/sets.h"
-
 namespace zermelo::rules {
+
+struct Operation {
+  enum class Kind { kCall, kInline, kInt, kSet };
+
+  size_t arity() const { return signature.find(':'); }
+
+  std::string_view name;
+  std::string_view signature;
+  Kind kind;
+};
+
 namespace {
 
-bool Is(Word word, Object::Kind kind) { return IsObject(word) && ObjectOf(word).kind == kind; }
-
-std::optional<std::string> IntLiteral(Word word, size_t bits) {
-  if (bits == Widths::kAny) return std::nullopt;
-  const bool fits =
-      IsImmediate(word) || (Is(word, Object::Kind::kBigInt) && Mpz(word).bits() < bits);
-  if (!fits) return std::nullopt;
-  return ToInteger(word).ToString();
-}
-
-std::optional<std::string> SetLiteral(Word word, size_t bits) {
-  const bool is_set = IsImmediate(word) || Is(word, Object::Kind::kSet);
-  if (bits == Widths::kAny || !is_set) return std::nullopt;
-  mpz_class mask;
-  const Members members(word);
-  for (const Word member : members.span()) {
-    if (!IsImmediate(member) || member / 2 >= bits) return std::nullopt;
-    mpz_setbit(mask.get_mpz_t(), member / 2);
-  }
-  return mask.get_str();
-}
+#define ZERMELO_CALL(name, signature) Operation{#name, signature, Operation::Kind::kCall},
+#define ZERMELO_INLINE(name, signature) Operation{#name, signature, Operation::Kind::kInline},
+#define ZERMELO_INT(name, signature) Operation{#name, signature, Operation::Kind::kInt},
+#define ZERMELO_SET(name, signature) Operation{#name, signature, Operation::Kind::kSet},
+constexpr std::array kRoutineRows = {
+    ZERMELO_ROUTINES(ZERMELO_CALL, ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)};
+constexpr std::array kPrimitiveRows = {
+    ZERMELO_PRIMITIVES(ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)};
 
 }  // namespace
 
-std::string_view TypeOf(Form form) {
-  constexpr auto kTypes = std::to_array<std::string_view>({"%int", "%set", "ptr", "i64"});
-  return kTypes[static_cast<size_t>(form)];
+size_t ArityOf(Routine routine) { return kRoutineRows[static_cast<size_t>(routine)].arity(); }
+
+std::string Writer::TypeOf(Form form) const {
+  if (form == Form::kObject || form == Form::kAddress) return "ptr";
+  if (form == Form::kNothing) return "void";
+  return fmt::format("i{}", form == Form::kTruth ? 1 : std::max<size_t>(BitsOf(form), 64));
 }
 
-uint32_t TagOf(const Object& object) {
-  uint32_t tag = 0;
-  std::memcpy(&tag, &object, sizeof(tag));
-  return tag;
+Value Writer::Call(Primitive primitive, const std::vector<Value>& arguments) {
+  return Call(kPrimitiveRows[static_cast<size_t>(primitive)], arguments);
 }
 
-Value Constants::Of(Word word, Form wanted) {
-  std::optional<std::string> literal;
-  if (wanted == Form::kInt) literal = IntLiteral(word, widths_.int_bits);
-  if (wanted == Form::kSet) literal = SetLiteral(word, widths_.set_bits);
-  if (literal) return {wanted, *literal};
-  if (IsObject(word)) return {Form::kObject, Pointer(word)};
-  return {Form::kWord, std::to_string(Signed(word))};
+Value Writer::Call(Routine routine, std::vector<Value> arguments) {
+  const Operation& operation = kRoutineRows[static_cast<size_t>(routine)];
+  if (operation.kind != Operation::Kind::kCall) return Call(operation, arguments);
+  arguments.resize(4, {Form::kWord, "0"});
+  arguments.insert(arguments.begin(), Value::Number(routine));
+  return Call(Primitive::kCallRoutine, arguments);
 }
 
-// A small object is copied into the module, where the optimiser can read it.
-std::string Constants::Pointer(Word word) {
-  constexpr size_t kLargestCopied = 256;
-  constexpr size_t kMostWordsCopied = 4096;
-  const Object& object = ObjectOf(word);
-  if (!copies_.contains(word)) {
-    if (object.size > kLargestCopied || words_copied_ > kMostWordsCopied) {
-      return fmt::format("inttoptr (i64 {} to ptr)", word);
+// As hot/exports.cc passes them.
+Value Writer::Call(const Operation& operation, std::span<const Value> arguments) {
+  std::string symbol(operation.name);
+  if (operation.kind == Operation::Kind::kInt) symbol += fmt::format("_{}", widths_.int_bits);
+  if (operation.kind == Operation::Kind::kSet) symbol += fmt::format("_{}", widths_.set_bits);
+  std::string types = "ptr";
+  std::string values = "ptr %context";
+  const auto pass = [&](const std::string& type, const std::string& value) {
+    types += ", " + type;
+    values += fmt::format(", {} {}", type, value);
+  };
+  for (size_t i = 0; i < operation.arity(); ++i) {
+    const auto form = static_cast<Form>(operation.signature[i]);
+    const std::string value = As(form, arguments[i]);
+    if (BitsOf(form) <= 64) {
+      pass(TypeOf(form), value);
+      continue;
     }
-    words_copied_ += 2 + object.size;
-    const std::string name = fmt::format("@constant{}", copies_.size());
-    copies_.emplace(word, name);
-    std::string types = "i32, i32, ptr";
-    std::string values = fmt::format("i32 {}, i32 {}, ptr getelementptr (i8, ptr {}, i64 16)",
-                                     TagOf(object), object.size, name);
-    for (const Word item : object.span()) {
-      const bool is_object = object.kind != Object::Kind::kBigInt && IsObject(item);
-      types += is_object ? ", ptr" : ", i64";
-      values += is_object ? ", ptr " + Pointer(item) : fmt::format(", i64 {}", Signed(item));
-    }
-    definitions_ +=
-        fmt::format("{} = private constant {{{}}} {{{}}}, align 8\n", name, types, values);
+    const std::string slot = Reserve(TypeOf(form));
+    Do("store {} {}, ptr {}", TypeOf(form), value, slot);
+    pass("ptr", slot);
   }
-  return fmt::format("getelementptr (i8, ptr {}, i64 1)", copies_.at(word));
+  const auto gives = static_cast<Form>(operation.signature.back());
+  const std::string slot = BitsOf(gives) > 64 ? Reserve(TypeOf(gives)) : "";
+  if (!slot.empty()) pass("ptr", slot);
+  const std::string type = slot.empty() ? TypeOf(gives) : "void";
+  declarations_.insert(fmt::format("declare {} @{}({})\n", type, symbol, types));
+  if (type != "void") return {gives, Let("call {} @{}({})", type, symbol, values)};
+  Do("call void @{}({})", symbol, values);
+  return {gives, slot.empty() ? "" : Let("load {}, ptr {}", TypeOf(gives), slot)};
+}
+
+// Widths::kAny for an int or a set that is held as a Word.
+size_t Writer::BitsOf(Form form) const {
+  if (form == Form::kInt) return widths_.int_bits;
+  return form == Form::kSet ? widths_.set_bits : 64;
 }
 
 std::string Writer::NewName() { return fmt::format("%t{}", names_++); }
@@ -93,48 +99,57 @@ void Writer::JumpIf(std::string_view condition, std::string_view label) {
   Put(otherwise);
 }
 
-void Writer::Need(std::string_view condition) {
-  Do("call void @need(i1 {}, i32 {})", condition, static_cast<int>(Bail::kUnusual));
-}
-
 std::string Writer::Reserve(std::string_view type) {
   std::string name = NewName();
-  reserved_ += fmt::format("  {} = alloca {}\n", name, type);
+  reserved_ += fmt::format("  {} = alloca {}, align 16\n", name, type);
   return name;
 }
 
 std::string Writer::As(Form form, const Value& value) {
+  using enum Form;
   if (value.form == form) return value.text;
-  std::string word = value.text;
-  if (value.form == Form::kInt) word = Let("call i64 @box_int(ptr %context, %int {})", word);
-  if (value.form == Form::kSet) word = Let("call i64 @box_set(ptr %context, %set {})", word);
-  if (value.form == Form::kObject) word = Let("ptrtoint ptr {} to i64", word);
-  if (form == Form::kInt) return Let("call %int @unbox_int(i64 {})", word);
-  if (form == Form::kSet) return Let("call %set @unbox_set(i64 {})", word);
-  if (form == Form::kObject) return Let("inttoptr i64 {} to ptr", word);
-  return word;
+  if (form == kTruth) return Truth(value);
+  if (value.form == kTruth) return As(form, {kNumber, Let("zext i1 {} to i64", value.text)});
+  if (form == kNumber) return Call(Primitive::kToNumber, {value}).text;
+  if (value.form == kNumber && form == kInt) return Call(Primitive::kFromNumber, {value}).text;
+  const Value word = {kWord, Boxed(value)};
+  if (form == kWord || BitsOf(form) == Widths::kAny) return word.text;
+  if (form == kObject)
+    return Let("getelementptr i8, ptr {}, i64 -1", Let("inttoptr i64 {} to ptr", word.text));
+  return Call(form == kInt ? Primitive::kUnboxInt : Primitive::kUnboxSet, {word}).text;
+}
+
+std::string Writer::Boxed(const Value& value) {
+  if (value.form == Form::kWord || BitsOf(value.form) == Widths::kAny) return value.text;
+  if (value.form == Form::kNumber) return Let("shl nsw i64 {}, 1", value.text);
+  if (value.form == Form::kObject) {
+    return Let("ptrtoint ptr {} to i64", Let("getelementptr i8, ptr {}, i64 1", value.text));
+  }
+  return Call(value.form == Form::kInt ? Primitive::kBoxInt : Primitive::kBoxSet, {value}).text;
 }
 
 std::string Writer::Truth(const Value& value) {
-  if (value.form == Form::kInt || value.form == Form::kSet) {
-    return Let("icmp ne {} {}, 0", TypeOf(value.form), value.text);
+  if (value.form == Form::kWord || value.form == Form::kObject)
+    return Call(Primitive::kIsTrue, {value}).text;
+  return Let("icmp ne {} {}, 0", TypeOf(value.form), value.text);
+}
+
+// An object goes in and out as a pointer, so that LLVM can follow it.
+Value Writer::LoadItem(const Value& items, const Value& index, Form form) {
+  const std::string address =
+      Let("getelementptr inbounds i64, ptr {}, i64 {}", items.text, index.text);
+  if (form != Form::kObject) return {Form::kWord, Let("load i64, ptr {}", address)};
+  return {form, Let("getelementptr i8, ptr {}, i64 -1", Let("load ptr, ptr {}", address))};
+}
+
+void Writer::StoreItem(const Value& items, const Value& index, const Value& value) {
+  const std::string address =
+      Let("getelementptr inbounds i64, ptr {}, i64 {}", items.text, index.text);
+  if (value.form == Form::kObject) {
+    Do("store ptr {}, ptr {}", Let("getelementptr i8, ptr {}, i64 1", value.text), address);
+  } else {
+    Do("store i64 {}, ptr {}", As(Form::kWord, value), address);
   }
-  return Let("call i1 @word_is_true(i64 {})", As(Form::kWord, value));
-}
-
-std::string Writer::Resize(const std::string& value, size_t from_bits, size_t to_bits) {
-  if (from_bits == to_bits) return value;
-  return Let("{} i{} {} to i{}", from_bits < to_bits ? "zext" : "trunc", from_bits, value, to_bits);
-}
-
-Value Writer::LoadItem(std::string_view address, Form form) {
-  const Form loaded = form == Form::kObject ? form : Form::kWord;
-  return {loaded, Let("load {}, ptr {}, !tbaa !12", TypeOf(loaded), address)};
-}
-
-void Writer::StoreItem(std::string_view address, const Value& value) {
-  const Form stored = value.form == Form::kObject ? value.form : Form::kWord;
-  Do("store {} {}, ptr {}, !tbaa !12", TypeOf(stored), As(stored, value), address);
 }
 
 void Writer::StartPrologue() { after_prologue_ = std::exchange(text_, ""); }

@@ -82,7 +82,7 @@ Word Import(Runtime& runtime, const Datum& datum) {
   }
   Object& object = runtime.heap.New(Object::Kind::kList, datum.items.size());
   for (size_t i = 0; i < object.size; ++i) object.items[i] = Import(runtime, datum.items[i]);
-  return datum.kind == Datum::Kind::kSet ? ToSet(runtime, WordOf(object)) : WordOf(object);
+  return datum.kind == Datum::Kind::kSet ? ToSet<Word>(runtime, object) : WordOf(object);
 }
 
 Datum Export(Runtime& runtime, Word value, const Shape& shape) {

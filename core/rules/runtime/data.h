@@ -3,7 +3,8 @@
 #pragma once
 
 #include "core/game/datum.h"
-#include "core/rules/runtime/runtime.h"
+#include "core/rules/ir/program.h"
+#include "core/rules/runtime/hot/runtime.h"
 
 namespace zermelo::rules {
 

@@ -1,4 +1,4 @@
-#include "core/rules/runtime/heap.h"
+#include "core/rules/runtime/hot/heap.h"
 
 #include <fmt/core.h>
 
@@ -8,6 +8,7 @@
 
 #include "core/base/array.h"
 #include "core/rules/limits.h"
+#include "core/rules/runtime/hot/runtime.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {
@@ -19,47 +20,51 @@ void CheckItemCount(size_t count) {
       Reason::kLimitPassed);
 }
 
-Word Heap::Copy(Object::Kind kind, std::span<const Word> items) {
-  const Object& copy = New(kind, items.size());
-  std::ranges::copy(items, copy.items);
-  return WordOf(copy);
-}
+Word* OpaqueAllocate(Heap& heap, size_t items) { return heap.Allocate(items); }
+
+Heap::Heap(Budget& budget, size_t most_bytes) : budget_(&budget), most_bytes_(most_bytes) {}
+Heap::Heap(Heap&& other) noexcept = default;
+Heap& Heap::operator=(Heap&& other) noexcept = default;
+Heap::~Heap() = default;
 
 void Heap::Reserve(Object& list, size_t size) {
   if (size <= list.capacity()) return;
   const size_t capacity = std::bit_ceil(std::max<size_t>(size, 8));
-  Word* items = Allocate(capacity);
+  Word* items = Allocate(capacity);  // The room for a header goes unused.
   std::ranges::copy(list.span(), items);
   list.items = items;
   list.capacity_log2 = static_cast<uint8_t>(std::countr_zero(capacity));
 }
 
-void Heap::AddChunk(size_t items, size_t extra) {
+void Heap::AddChunk(size_t items) {
   constexpr size_t kSmallestChunkWords = 120;
   CheckItemCount(items);
   budget_->Poll();
+  BailUnless(taken_words_ * sizeof(Word) <= most_bytes_);
   const size_t words = std::max(
-      items + extra, std::clamp(2 * taken_words_, kSmallestChunkWords, kLargestChunkWords));
+      items + kHeaderWords, std::clamp(2 * taken_words_, kSmallestChunkWords, kLargestChunkWords));
   Pages chunk(*budget_);
   chunk.GrowTo(words * sizeof(Word));
-  first_ = room_.next = static_cast<Word*>(chunks_.emplace_back(std::move(chunk)).data());
-  room_.end = first_ + words;
+  first_ = next_ = static_cast<Word*>(chunks_.emplace_back(std::move(chunk)).data());
+  end_ = first_ + words;
   taken_words_ += words;
+  has_outgrown_chunk_ = chunks_.size() > 1 || words > kLargestChunkWords;
 }
 
 // Keeps the last chunk, which is likely to be enough for the next call, unless it is a huge one.
 void Heap::Shrink() {
-  if (std::cmp_greater(room_.end - first_, kLargestChunkWords)) {
-    *this = Heap(*budget_);
+  if (std::cmp_greater(end_ - first_, kLargestChunkWords)) {
+    *this = Heap(*budget_, most_bytes_);
     return;
   }
   chunks_.erase(chunks_.begin(), chunks_.end() - 1);
-  taken_words_ = room_.end - first_;
+  taken_words_ = end_ - first_;
   collect_at_words_ = kLeastCollectedWords;
+  has_outgrown_chunk_ = false;
 }
 
 void Heap::Move(std::initializer_list<std::span<Word>> roots, bool freeze) {
-  const Heap old = std::exchange(*this, Heap(*budget_));
+  const Heap old = std::exchange(*this, Heap(*budget_, most_bytes_));
   Array<Object*> unscanned(*budget_);
   const auto forward = [&](Word& word) {
     if (!IsObject(word) || ObjectOf(word).access == Object::Access::kPermanent) return;

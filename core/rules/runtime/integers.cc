@@ -48,20 +48,40 @@ double Log2(Word positive) {
 template <typename Function, typename... Arguments>
 Word Apply(Runtime& runtime, Function function, Arguments... arguments) {
   runtime.budget.Poll();
-  function(runtime.scratch.get_mpz_t(), arguments...);
-  return FromMpz(runtime.heap, runtime.scratch.get_mpz_t());
+  mpz_ptr result = BigNumbersOf(runtime).scratch.get_mpz_t();
+  function(result, arguments...);
+  return FromMpz(runtime.heap, result);
 }
 
-Word Shift(Runtime& runtime, Op op, Word number, Word count) {
+Word Shift(Runtime& runtime, Arithmetic op, Word number, Word count) {
   RefuseNegative(count, "the count of a shift");
   const int64_t places = Saturate(count);
-  if (op == Op::kShiftRight) return Apply(runtime, mpz_fdiv_q_2exp, Mpz(number).get(), places);
+  if (op == Arithmetic::kShiftRight)
+    return Apply(runtime, mpz_fdiv_q_2exp, Mpz(number).get(), places);
   if (number == 0) return 0;
   CheckBits(static_cast<double>(places));
   return Apply(runtime, mpz_mul_2exp, Mpz(number).get(), places);
 }
 
+Word BigPower(Runtime& runtime, Word base, Word exponent) {
+  RefuseNegative(exponent, "there are no floats, so an exponent");
+  if (exponent == 0) return Small(1);
+  if (base == Small(2)) return ShiftLeft(runtime, Small(1), exponent);
+  if (base == 0 || base == Small(1)) return base;
+  if (base == Small(-1)) return BitAnd(runtime, exponent, Small(1)) == 0 ? Small(1) : base;
+  const int64_t count = Saturate(exponent);
+  CheckBits(Log2(base) * static_cast<double>(count));
+  return Apply(runtime, mpz_pow_ui, Mpz(base).get(), count);
+}
+
 }  // namespace
+
+Runtime::BigNumbers& BigNumbersOf(Runtime& runtime) {
+  if (runtime.big == nullptr) runtime.big = std::make_unique<Runtime::BigNumbers>();
+  return *runtime.big;
+}
+
+int CompareBigInts(Word a, Word b) { return mpz_cmp(Mpz(a).get(), Mpz(b).get()); }
 
 Mpz::Mpz(Word number) {
   if (IsImmediate(number)) {
@@ -79,9 +99,9 @@ Word FromMpz(Heap& heap, mpz_srcptr number) {
     return Small(mpz_get_si(number));
   }
   if (mpz_size(number) * GMP_LIMB_BITS > kMostIntegerBits) FailSize();
-  const Word big = heap.Copy(Object::Kind::kBigInt, {mpz_limbs_read(number), mpz_size(number)});
-  ObjectOf(big).negative = mpz_sgn(number) < 0;
-  return big;
+  Object& big = heap.Copy(Object::Kind::kBigInt, {mpz_limbs_read(number), mpz_size(number)});
+  big.negative = mpz_sgn(number) < 0;
+  return WordOf(big);
 }
 
 Word FromInteger(Heap& heap, const Integer& number) {
@@ -96,49 +116,35 @@ std::string Brief(const Integer& number) {
   return fmt::format("{}... ({} digits)", digits.substr(0, kMostDigits / 2), digits.size());
 }
 
-Word Calculate(Runtime& runtime, Op op, Word a, Word b) {
+Word Calculate(Runtime& runtime, Arithmetic operation, Word a, Word b) {
   const auto with = [&](auto function) {
     return Apply(runtime, function, Mpz(a).get(), Mpz(b).get());
   };
-  if ((op == Op::kDivide || op == Op::kModulo) && b == 0) {
+  if ((operation == Arithmetic::kDivide || operation == Arithmetic::kModulo) && b == 0) {
     throw Fault("division by zero; test the divisor first");
   }
-  switch (op) {
-    case Op::kAdd:
+  switch (operation) {
+    case Arithmetic::kAdd:
       return with(mpz_add);
-    case Op::kSubtract:
+    case Arithmetic::kSubtract:
       return with(mpz_sub);
-    case Op::kMultiply:
+    case Arithmetic::kMultiply:
       return with(mpz_mul);
-    case Op::kDivide:
+    case Arithmetic::kDivide:
       return with(mpz_fdiv_q);
-    case Op::kModulo:
+    case Arithmetic::kModulo:
       return with(mpz_fdiv_r);
-    case Op::kAnd:
+    case Arithmetic::kAnd:
       return with(mpz_and);
-    case Op::kOr:
+    case Arithmetic::kOr:
       return with(mpz_ior);
-    case Op::kXor:
+    case Arithmetic::kXor:
       return with(mpz_xor);
+    case Arithmetic::kPower:
+      return BigPower(runtime, a, b);
     default:
-      return Shift(runtime, op, a, b);
+      return Shift(runtime, operation, a, b);
   }
-}
-
-Word Power(Runtime& runtime, Word base, Word exponent) {
-  RefuseNegative(exponent, "there are no floats, so an exponent");
-  if (exponent == 0) return Small(1);
-  if (base == Small(2)) return ShiftLeft(runtime, Small(1), exponent);
-  if (base == 0 || base == Small(1)) return base;
-  if (base == Small(-1)) return BitAnd(runtime, exponent, Small(1)) == 0 ? Small(1) : base;
-  const int64_t count = Saturate(exponent);
-  if (count < 63 && std::bit_width<uint64_t>(std::abs(Saturate(base))) * count < 63) {
-    int64_t power = 1;
-    for (int64_t i = 0; i < count; ++i) power *= SmallValue(base);
-    return Small(power);
-  }
-  CheckBits(Log2(base) * static_cast<double>(count));
-  return Apply(runtime, mpz_pow_ui, Mpz(base).get(), count);
 }
 
 Word PowerMod(Runtime& runtime, Word base, Word exponent, Word modulus) {
@@ -189,23 +195,14 @@ Word Factorial(Runtime& runtime, Word n) {
   return Apply(runtime, mpz_fac_ui, SmallValue(n));
 }
 
-Word BitLength(Runtime& /*runtime*/, Word n) {
-  if (IsImmediate(n)) return Small(Signed(std::bit_width<uint64_t>(std::abs(SmallValue(n)))));
-  return Small(Signed(Mpz(n).bits()));
-}
-
-Word BitCount(Runtime& /*runtime*/, Word n) {
-  if (IsImmediate(n)) return Small(std::popcount<uint64_t>(std::abs(SmallValue(n))));
-  return Small(Signed(mpn_popcount(ObjectOf(n).items, ObjectOf(n).size)));
-}
-
-Word TestPrime(Runtime& runtime, Word n) {
+Word IsPrime(Runtime& runtime, Word n) {
   if (IsNegative(n)) return Bool(false);
-  if (IsImmediate(n)) return Bool(IsPrime(SmallValue(n)));
+  if (IsImmediate(n)) return Bool(zermelo::IsPrime(SmallValue(n)));
   CheckModularOperand(n, "is_prime");
-  if (!runtime.primes) runtime.primes.emplace(runtime.budget);
-  mpz_set(runtime.scratch.get_mpz_t(), Mpz(n).get());
-  return Bool(runtime.primes->IsPrime(runtime.scratch));
+  Runtime::BigNumbers& big = BigNumbersOf(runtime);
+  if (!big.primes) big.primes.emplace(runtime.budget);
+  mpz_set(big.scratch.get_mpz_t(), Mpz(n).get());
+  return Bool(big.primes->IsPrime(big.scratch));
 }
 
 }  // namespace zermelo::rules

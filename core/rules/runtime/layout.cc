@@ -1,3 +1,5 @@
+// Chooses the encoding of each field.
+
 #include "core/rules/runtime/layout.h"
 
 #include <fmt/core.h>
@@ -9,67 +11,109 @@
 namespace zermelo::rules {
 namespace {
 
+using Encoding = FieldLayout::Encoding;
+
 // Past this, a field's worst case is too dear to pay in every position.
 constexpr size_t kMostFixedBits = 2048;
 
-void SetBounds(FieldLayout& layout, Word low, Word high) {
-  layout.is_bounded = true;
-  layout.low = ToInteger(low);
-  layout.high = ToInteger(high);
-  if (layout.high <= layout.low + 1) {
-    layout.item_bits = 0;
-  } else {
-    const Integer largest = layout.high - layout.low - 1;
-    const size_t bits = largest.is_small() ? std::bit_width<uint64_t>(largest.small())
-                                           : mpz_sizeinbase(largest.big().get_mpz_t(), 2);
-    if (bits <= kMostFixedBits) layout.item_bits = bits;
-  }
-  if (IsImmediate(low | high) && IntLess(low, high)) {
-    layout.small_count = SmallValue(high) - SmallValue(low);
-  }
+size_t BitsOf(const Integer& number) {
+  return number == 0 ? 0 : mpz_sizeinbase(number.ToMpz().get_mpz_t(), 2);
 }
 
-std::optional<size_t> FixedBits(const FieldLayout& layout) {
-  if (!layout.item_bits || layout.kind == Kind::kInt) return layout.item_bits;
-  size_t bits = layout.small_count;
-  if (layout.kind == Kind::kList) {
-    if (!layout.most_items || *layout.most_items > kMostFixedBits) return std::nullopt;
-    bits = std::bit_width(*layout.most_items) + *layout.most_items * *layout.item_bits;
-  } else if (bits == 0 && layout.low < layout.high) {
-    return std::nullopt;
-  }
-  return bits <= kMostFixedBits ? std::optional(bits) : std::nullopt;
+// REQUIRES: it fits.
+__int128_t ToInt128(const Integer& number) {
+  const mpz_class whole = number.ToMpz();
+  const mpz_class high = whole >> 64;
+  const mpz_class low = whole - (high << 64);
+  return __int128_t{high.get_si()} << 64 | low.get_ui();
 }
 
-FieldLayout LayOut(const Field& field, std::span<const Word> globals) {
-  FieldLayout layout{.field = &field, .is_bool = field.type.leaf == Datum::Kind::kBool};
-  if (field.type.leaf == Datum::Kind::kSet) layout.kind = Kind::kSet;
-  if (field.type.lists > 0) layout.kind = Kind::kList;
-  if (layout.is_bool) SetBounds(layout, Small(0), Small(2));
-  if (field.range) {
-    const std::span<const Word> range = ItemsOf(globals[*field.range]);
-    if (range[2] != Small(1)) field.place.Fail("a field's range has no step; write range(a, b)");
-    SetBounds(layout, range[0], range[1]);
+bool IsImmediateNumber(const Integer& number) {
+  return number.is_small() && FitsSmall(number.small());
+}
+
+FieldLayout BoundedInt(const FieldBounds& bounds) {
+  FieldLayout layout = {.bounds = &bounds, .encoding = Encoding::kWideInt, .is_bounded = true};
+  if (bounds.high <= bounds.low) return layout;
+  layout.bits = BitsOf(bounds.high - bounds.low - 1);
+  if (layout.bits > kMostFixedBits) layout.encoding = Encoding::kAnyInt;
+  if (BitsOf(bounds.low) < 128 && BitsOf(bounds.high - 1) < 128) {
+    layout.least = ToInt128(bounds.low);
+    layout.greatest = ToInt128(bounds.high - 1);
   }
-  if (field.most_items) {
-    const Word most = globals[*field.most_items];
-    if (IsNegative(most)) field.place.Fail("the most items of a list cannot be negative");
-    layout.most_items = Saturate(most);
+  if (IsImmediateNumber(bounds.low) && IsImmediateNumber(bounds.high)) {
+    layout.encoding = Encoding::kSmallInt;
   }
-  layout.bits = FixedBits(layout);
   return layout;
 }
 
-std::string Advice(const FieldLayout& layout) {
-  const bool lacks_length = layout.kind == Kind::kList && !layout.most_items;
-  if (layout.is_bounded && !lacks_length) {
+// Of the field, or of its items. Sets `bounds`.
+FieldLayout IntLayout(const Field& field, bool is_bool, std::span<const Word> globals,
+                      FieldBounds& bounds) {
+  if (field.range) {
+    const std::span<const Word> range = ItemsOf(globals[*field.range]);
+    if (range[2] != Small(1)) field.place.Fail("a field's range has no step; write range(a, b)");
+    bounds.low = ToInteger(range[0]);
+    bounds.high = ToInteger(range[1]);
+  } else if (is_bool) {
+    bounds.high = 2;
+  } else {
+    return {.bounds = &bounds};
+  }
+  FieldLayout layout = BoundedInt(bounds);
+  layout.is_bool = is_bool;
+  return layout;
+}
+
+FieldLayout SetLayout(const FieldLayout& item) {
+  FieldLayout layout = {.bounds = item.bounds, .encoding = Encoding::kSet};
+  const bool is_empty = item.is_bounded && item.bounds->high <= item.bounds->low;
+  const auto members = static_cast<size_t>(item.greatest - item.least + 1);
+  if (is_empty || (item.encoding == Encoding::kSmallInt && members <= kMostFixedBits)) {
+    layout.encoding = Encoding::kMask;
+    layout.bits = members;
+  }
+  return layout;
+}
+
+FieldLayout ListLayout(const Field& field, const FieldLayout& item, std::span<const Word> globals) {
+  FieldLayout layout = {.bounds = item.bounds, .encoding = Encoding::kList};
+  if (!field.most_items) return layout;
+  const Word most = globals[*field.most_items];
+  if (IsNegative(most)) field.place.Fail("the most items of a list cannot be negative");
+  layout.most_items = Saturate(most);
+  if (!item.is_fixed() || layout.most_items > kMostFixedBits) return layout;
+  layout.length_bits = std::bit_width(layout.most_items);
+  layout.bits = layout.length_bits + layout.most_items * item.bits;
+  if (layout.bits <= kMostFixedBits) layout.encoding = Encoding::kFixedList;
+  return layout;
+}
+
+// The layout of a value of this type, and then those of its items.
+std::vector<FieldLayout> LayOut(const Field& field, const Shape& type,
+                                std::span<const Word> globals, FieldBounds& bounds) {
+  if (type.kind != Kind::kSet && type.kind != Kind::kList) {
+    return {IntLayout(field, type.kind == Kind::kBool, globals, bounds)};
+  }
+  const bool is_set = type.kind == Kind::kSet;
+  std::vector<FieldLayout> layouts =
+      LayOut(field, is_set ? Shape{Kind::kInt} : type.items[0], globals, bounds);
+  layouts.insert(layouts.begin(),
+                 is_set ? SetLayout(layouts[0]) : ListLayout(field, layouts[0], globals));
+  return layouts;
+}
+
+std::string AdviceOnSize(const FieldLayout& layout) {
+  const FieldLayout& number = layout.is_int() ? layout : layout.item();
+  const bool lacks_length = layout.encoding == Encoding::kList && layout.most_items == SIZE_MAX;
+  if (number.is_bounded && !lacks_length) {
     return fmt::format("its bounds allow more than {} bits; narrow them", kMostFixedBits);
   }
-  if (layout.kind == Kind::kInt) return "it is an unbounded int; declare it as range(n)";
-  if (layout.kind == Kind::kSet) return "its members are unbounded; declare it as set[range(n)]";
+  if (layout.is_int()) return "it is an unbounded int; declare it as range(n)";
+  if (layout.is_set()) return "its members are unbounded; declare it as set[range(n)]";
   return fmt::format("its {} unbounded; declare it as list[{}, most_items]",
-                     layout.is_bounded ? "length is" : "items are",
-                     layout.is_bool ? "bool" : "range(n)");
+                     number.is_bounded ? "length is" : "items are",
+                     number.is_bool ? "bool" : "range(n)");
 }
 
 }  // namespace
@@ -77,21 +121,31 @@ std::string Advice(const FieldLayout& layout) {
 Layout::Layout(std::span<const Field> fields, std::span<const Word> globals) {
   fields_.reserve(fields.size());
   for (const Field& field : fields) {
-    FieldLayout& layout = fields_.emplace_back(LayOut(field, globals));
+    FieldBounds& bounds = bounds_.emplace_back(FieldBounds{&field});
+    FieldLayout& layout =
+        fields_.emplace_back(LayOut(field, ShapeOf(field.type), globals, bounds)).front();
     layout.offset = fixed_bits_;
-    fixed_bits_ += layout.bits.value_or(0);
-    varies_ = varies_ || !layout.bits;
+    fixed_bits_ += layout.is_fixed() ? layout.bits : 0;
+    varies_ = varies_ || !layout.is_fixed();
   }
 }
 
 Storage Layout::storage() const {
   Storage storage{.fixed_bits = fixed_bits_};
-  for (const FieldLayout& layout : fields_) {
-    Storage::Field& field = storage.fields.emplace_back();
-    field = {layout.field->name, layout.bits, layout.bits ? "" : Advice(layout)};
-    if (layout.kind == Kind::kList || layout.bits.value_or(64) >= 62) continue;
-    if (layout.kind == Kind::kSet) field.values = uint64_t{1} << *layout.bits;
-    if (layout.kind == Kind::kInt && layout.small_count > 0) field.values = layout.small_count;
+  for (size_t i = 0; i < field_count(); ++i) {
+    const FieldLayout& layout = field(i);
+    Storage::Field& stored =
+        storage.fields.emplace_back(Storage::Field{layout.bounds->field->name});
+    if (!layout.is_fixed()) {
+      stored.advice = AdviceOnSize(layout);
+      continue;
+    }
+    stored.bits = layout.bits;
+    if (layout.bits >= 62) continue;
+    if (layout.encoding == Encoding::kMask) stored.values = uint64_t{1} << layout.bits;
+    if (layout.encoding == Encoding::kSmallInt) {
+      stored.values = static_cast<uint64_t>(layout.greatest - layout.least + 1);
+    }
   }
   return storage;
 }

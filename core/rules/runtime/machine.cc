@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "core/rules/limits.h"
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/sequences.h"
-#include "core/rules/runtime/sets.h"
+#include "core/rules/runtime/hot/sets.h"
+#include "core/rules/runtime/routines.h"
 #include "core/rules/runtime/strings.h"
 
 namespace zermelo::rules {
@@ -22,20 +21,11 @@ inline Word Unless(Word value, Word refused, const Word& message) {
   return value;
 }
 
-inline bool Less(Runtime& runtime, Word a, Word b) {
-  return IsImmediate(a | b) ? Signed(a) < Signed(b) : Order(runtime, a, b) < 0;
-}
-
-// Returns whether there was one.
+// Returns whether there was one. A sequence is gone through as a set that is no mask is.
 inline bool TakeNext(Word& items, Word& index, Word& item) {
-  if (IsImmediate(items)) {
-    if (items == 0) return false;
-    item = TakeLeast(items);
-    return true;
-  }
-  const Object& object = ObjectOf(items);
-  if (index >= Small(object.size)) return false;
-  item = object.items[index / 2];
+  if (!HasNextMember(items, SmallValue(index))) return false;
+  item = NextMember(items, SmallValue(index));
+  items = MembersAfter(items);
   index += Small(1);
   return true;
 }
@@ -145,7 +135,7 @@ Word Machine::Execute(Host& host) {
         jump_if(!TakeNext(r[in.b], r[in.c], r[in.a]), in);
         break;
       case Op::kItem:
-        r[in.a] = ItemAt(r[in.b], r[in.c]);
+        r[in.a] = ItemAt(ObjectOf(r[in.b]), r[in.c]);
         break;
       case Op::kMember:
         r[in.a] = ItemsOf(r[in.b])[in.c];
@@ -245,7 +235,7 @@ void Machine::Push(const Function& function, std::span<const Word> first_values)
   const size_t base = registers_.size();
   registers_.MakeRoom(first_values.size());
   std::ranges::copy(first_values, registers_.end());
-  registers_.Truncate(base + first_values.size());
+  registers_.SetSize(base + first_values.size());
   frame_ = {&function, function.code.data(), base};
 }
 

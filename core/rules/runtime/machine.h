@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "core/base/array.h"
-#include "core/rules/runtime/runtime.h"
+#include "core/rules/ir/program.h"
+#include "core/rules/runtime/hot/runtime.h"
 
 namespace zermelo::rules {
 

@@ -137,7 +137,7 @@ Word Chr(Runtime& runtime, Word code) {
       !IsCharacter(static_cast<char32_t>(code / 2))) {
     throw Fault(fmt::format("no character has the code {}", Brief(ToInteger(code))));
   }
-  return runtime.heap.Copy(Object::Kind::kText, {&code, 1});
+  return WordOf(runtime.heap.Copy(Object::Kind::kText, {&code, 1}));
 }
 
 Word Ord(Runtime& /*runtime*/, Word text) {
@@ -163,11 +163,11 @@ Word ParseInt(Runtime& runtime, Word text, Word base) {
       !digits.starts_with('_') && !digits.ends_with('_') && digits.find("__") == std::string::npos;
   std::erase(digits, '_');
   if (!is_well_spaced || !std::ranges::all_of(digits, absl::ascii_isalnum) ||
-      runtime.scratch.set_str(digits, static_cast<int>(radix)) != 0) {
+      BigNumbersOf(runtime).scratch.set_str(digits, static_cast<int>(radix)) != 0) {
     throw Fault(fmt::format("{} is not an integer in base {}", Quote(ToUtf8(text)), radix));
   }
-  if (negative) runtime.scratch = -runtime.scratch;
-  return FromMpz(runtime.heap, runtime.scratch.get_mpz_t());
+  if (negative) BigNumbersOf(runtime).scratch = -BigNumbersOf(runtime).scratch;
+  return FromMpz(runtime.heap, BigNumbersOf(runtime).scratch.get_mpz_t());
 }
 
 Word FindText(Runtime& runtime, Word text, Word part) {

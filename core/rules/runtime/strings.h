@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/rules/runtime/runtime.h"
+#include "core/rules/ir/program.h"
+#include "core/rules/runtime/hot/runtime.h"
 
 namespace zermelo::rules {
 

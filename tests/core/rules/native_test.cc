@@ -9,6 +9,7 @@
 
 #include "core/base/random.h"
 #include "core/game/sum.h"
+#include "core/games/embedded.h"
 #include "core/rules/native/native_referee.h"
 #include "tests/core/rules/sample.h"
 #include "tests/core/support/errors.h"
@@ -120,6 +121,29 @@ double Compare(Rules& rules, size_t count) {
   return static_cast<double>(alone) / static_cast<double>(compared);
 }
 
+// A function that is left to the interpreter gives the same answers, so nothing else would notice.
+void ExpectAllCompiled(const Rules& rules) {
+  using enum rules::Entry;
+  const rules::Program& program = rules.definition.program();
+  ASSERT_NE(rules.code.version(), nullptr);
+  const auto has = [&](rules::Entry entry) {
+    return rules.code.version()->code.function(entry) != nullptr;
+  };
+  EXPECT_TRUE(has(kMoves));
+  EXPECT_EQ(has(kResult), program.result.has_value());
+  EXPECT_EQ(has(kStuck), program.stuck.has_value());
+  EXPECT_EQ(has(kCanonical), program.canonical.has_value());
+}
+
+TEST(NativeCode, PlaysTheCatalogue) {
+  for (const auto& [name, source] : EmbeddedRules()) {
+    SCOPED_TRACE(name);
+    Rules rules(std::string(source), NativeMode::kAlways);
+    EXPECT_GT(Compare(rules, 30), 0.9);
+    ExpectAllCompiled(rules);
+  }
+}
+
 TEST(NativeCode, PlaysEverySampleGame) {
   const std::filesystem::directory_iterator folder(Data() / "games");
   size_t count = 0;
@@ -127,6 +151,7 @@ TEST(NativeCode, PlaysEverySampleGame) {
     SCOPED_TRACE(path);
     Rules rules(ReadFile(path), NativeMode::kAlways, kAllWidths[count++ % kAllWidths.size()]);
     EXPECT_GT(Compare(rules, 100), 0.9);
+    ExpectAllCompiled(rules);
   }
   EXPECT_GT(count, 50);
 }
@@ -288,7 +313,14 @@ TEST(NativeCode, RanksMovesAsTheInterpreterDoes) {
   for (uint64_t word = 0; word < 256; ++word) {
     const MoveRanking ranking = {marks.data(), word / 128, ranks.data(), 800};
     const Position position = {word % 128};
-    EXPECT_EQ(native.BestRank(position, ranking), interpreter.BestRank(position, ranking)) << word;
+    uint32_t expected = 0;
+    interpreter.Moves(position, [&](const MoveView& move) {
+      expected = std::max(expected, ranking.RankOf(TurnOf(position), move.target[0]));
+      return expected < ranking.enough;
+    });
+    uint32_t found = 0;
+    EXPECT_TRUE(native.RankMoves(position[0], ranking, found));
+    EXPECT_EQ(found, expected) << word;
   }
   EXPECT_EQ(native.interpreted_calls(), 0);
 }

@@ -1,0 +1,56 @@
+// What native code has beyond the runtime. Like runtime/hot, this folder is compiled to bitcode.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/game/move_ranking.h"
+#include "core/game/move_tail.h"
+#include "core/rules/runtime/hot/bits.h"
+#include "core/rules/runtime/hot/runtime.h"
+
+namespace zermelo::rules {
+
+struct LabelSlot {
+  uint64_t hash;
+  uint64_t generation;  // The slot is free unless this is the current one.
+};
+
+// The part of a Context that inlined code uses.
+struct HotContext : Runtime {
+  using Runtime::Runtime;
+
+  WordBuffer target;  // For the position being made.
+  LabelSlot* label_slots = nullptr;
+  size_t label_mask = 0;
+  uint64_t generation = 0;
+  // A move that fits here is put here, its first word masked, instead of being visited.
+  MoveTail tail;
+  uint64_t turn_mask = 0;
+  // If this has marks, moves are ranked instead.
+  MoveRanking ranking;
+  uint32_t best_rank = 0;
+};
+
+// Polls, and calls the interpreter's version of a Routine.
+Word CallRoutine(HotContext& context, int64_t routine, Word a, Word b, Word c, Word d);
+
+// Counts a turn of a loop, or a call.
+inline void Tick(HotContext& context, uint32_t* ticks) {
+  if (++*ticks % 1024 == 0) [[unlikely]] {
+    Poll(context);
+  }
+}
+
+inline void Require(bool holds) { BailUnless(holds); }
+
+inline WordBuffer* TargetBuffer(HotContext& context) { return &context.target; }
+
+inline uint64_t* TargetWords(HotContext& context) { return context.target.words(0); }
+
+inline void SetTargetWord(HotContext& context, int64_t index, int64_t word) {
+  context.target.words(index + 1)[index] = word;
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,123 @@
+#include "core/rules/native/link.h"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/rules/native/bitcode.h"
+
+namespace zermelo::rules {
+namespace {
+
+constexpr const char* kAllocate = "zermelo_allocate";
+
+// The tags of runtime/hot/effects.h, with LLVM's `memory` attribute for each. That has two bits,
+// for reading and writing, for each of: the arguments, memory that the module cannot reach, and the
+// rest.
+constexpr auto kEffects =
+    std::to_array<std::pair<std::string_view, uint64_t>>({{"touches_nothing", 0b00'11'00},
+                                                          {"only_reads", 0b01'11'01},
+                                                          {"writes_arguments", 0b01'11'11}});
+
+std::vector<LLVMValueRef> FunctionsOf(LLVMModuleRef module) {
+  std::vector<LLVMValueRef> functions;
+  for (LLVMValueRef function = ZERMELO_LLVM(GetFirstFunction)(module); function != nullptr;
+       function = ZERMELO_LLVM(GetNextFunction)(function)) {
+    functions.push_back(function);
+  }
+  return functions;
+}
+
+std::string SymbolOf(LLVMValueRef value) {
+  size_t size = 0;
+  const char* name = ZERMELO_LLVM(GetValueName2)(value, &size);
+  return {name, size};
+}
+
+void AddAttribute(LLVMValueRef function, std::string_view name, uint64_t value = 0) {
+  const unsigned kind = ZERMELO_LLVM(GetEnumAttributeKindForName)(name.data(), name.size());
+  LLVMContextRef context = ZERMELO_LLVM(GetTypeContext)(ZERMELO_LLVM(TypeOf)(function));
+  ZERMELO_LLVM(AddAttributeAtIndex)(function, LLVMAttributeFunctionIndex,
+                                    ZERMELO_LLVM(CreateEnumAttribute)(context, kind, value));
+}
+
+// The bodies of its functions are read only when they are linked.
+LLVMModuleRef OpenRuntime(LLVMModuleRef like) {
+  const std::string_view bitcode = RuntimeBitcode();
+  LLVMMemoryBufferRef buffer = ZERMELO_LLVM(CreateMemoryBufferWithMemoryRange)(
+      bitcode.data(), bitcode.size(), "runtime", /*RequiresNullTerminator=*/0);
+  LLVMModuleRef runtime = nullptr;
+  if (ZERMELO_LLVM(GetBitcodeModuleInContext2)(ZERMELO_LLVM(GetModuleContext)(like), buffer,
+                                               &runtime) != 0) {
+    throw std::runtime_error("the runtime's bitcode cannot be read");
+  }
+  ZERMELO_LLVM(SetTarget)(runtime, ZERMELO_LLVM(GetTarget)(like));
+  ZERMELO_LLVM(SetDataLayout)(runtime, ZERMELO_LLVM(GetDataLayoutStr)(like));
+  return runtime;
+}
+
+// Gives the function that `declared` stands for its name, so that the linker takes it.
+void Offer(LLVMModuleRef runtime, LLVMValueRef declared) {
+  const std::string name = SymbolOf(declared);
+  LLVMValueRef pointer = ZERMELO_LLVM(GetNamedGlobal)(runtime, ("export_" + name).c_str());
+  LLVMValueRef function = pointer == nullptr ? nullptr : ZERMELO_LLVM(GetInitializer)(pointer);
+  if (function == nullptr ||
+      ZERMELO_LLVM(GlobalGetValueType)(function) != ZERMELO_LLVM(GlobalGetValueType)(declared)) {
+    throw std::runtime_error("the runtime's bitcode has no " + name +
+                             " of the type that is wanted");
+  }
+  ZERMELO_LLVM(SetValueName2)(function, name.data(), name.size());
+  ZERMELO_LLVM(SetLinkage)(function, LLVMExternalLinkage);
+}
+
+void PrepareLinked(LLVMValueRef function) {
+  const std::string name = SymbolOf(function);
+  if (ZERMELO_LLVM(IsDeclaration)(function) != 0) {
+    for (const auto& [tag, memory] : kEffects) {
+      if (name.find(tag) != std::string::npos) AddAttribute(function, "memory", memory);
+    }
+    return;
+  }
+  AddAttribute(function, "alwaysinline");
+  if (name != kAllocate) ZERMELO_LLVM(SetLinkage)(function, LLVMInternalLinkage);
+}
+
+}  // namespace
+
+void LinkRuntime(LLVMModuleRef module) {
+  LLVMModuleRef runtime = OpenRuntime(module);
+  std::vector<LLVMValueRef> own;
+  for (LLVMValueRef function : FunctionsOf(module)) {
+    if (ZERMELO_LLVM(IsDeclaration)(function) == 0) {
+      own.push_back(function);
+    } else if (ZERMELO_LLVM(GetIntrinsicID)(function) == 0) {
+      Offer(runtime, function);
+    }
+  }
+  // The linker takes what is private only if something else uses it.
+  for (LLVMValueRef global = ZERMELO_LLVM(GetFirstGlobal)(runtime); global != nullptr;
+       global = ZERMELO_LLVM(GetNextGlobal)(global)) {
+    ZERMELO_LLVM(SetLinkage)(global, LLVMPrivateLinkage);
+  }
+  if (ZERMELO_LLVM(LinkModules2)(module, runtime) != 0) {
+    throw std::runtime_error("the runtime's bitcode cannot be linked");
+  }
+  for (LLVMValueRef function : FunctionsOf(module)) {
+    if (std::ranges::count(own, function) == 0) PrepareLinked(function);
+  }
+}
+
+void RevealAllocation(LLVMModuleRef module) {
+  LLVMValueRef allocate = ZERMELO_LLVM(GetNamedFunction)(module, kAllocate);
+  for (LLVMValueRef function : FunctionsOf(module)) {
+    if (SymbolOf(function).find("OpaqueAllocate") == std::string::npos) continue;
+    ZERMELO_LLVM(ReplaceAllUsesWith)(function, allocate);
+  }
+  ZERMELO_LLVM(SetLinkage)(allocate, LLVMInternalLinkage);
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,17 @@
+// Links the runtime's bitcode into a module that the JIT is about to compile.
+
+#pragma once
+
+#include "core/rules/native/llvm.h"
+
+namespace zermelo::rules {
+
+// Gives a body to each function that `module` declares by its name in hot/exports.cc, and marks it
+// to be inlined. Nothing else of the runtime is read. Throws std::runtime_error if one is missing
+// or has another type.
+void LinkRuntime(LLVMModuleRef module);
+
+// Once the module has been optimised, makes its allocations ready to be inlined too.
+void RevealAllocation(LLVMModuleRef module);
+
+}  // namespace zermelo::rules

@@ -1,0 +1,48 @@
+// How a State is packed into a position, lowest bits first:
+//
+//     | turn | fields of fixed size ... | fields of varying size ... | zeros |
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace zermelo::rules {
+
+struct FieldBounds;
+
+// One field, or the items of one, once the bounds are known. It is plain data, and a collection's
+// is followed in memory by that of its items. Native code has a copy of those bytes as a constant,
+// so whatever depends on them is settled when it is compiled.
+struct FieldLayout {
+  enum class Encoding : uint8_t {
+    kSmallInt,   // Its distance from the lower bound. Both bounds are immediates, as for a bool.
+    kWideInt,    // The same for other bounds.
+    kAnyInt,     // 7 bits of length, then its zigzag code less the leading 1. Or kBigMark, 32 bits
+                 // of limb count and sign, and the limbs.
+    kMask,       // A set, with a bit for each possible member.
+    kFixedList,  // The length, the items, and zeros for those that are missing.
+    kSet,        // The length as a kAnyInt, then the members.
+    kList,       // Likewise.
+  };
+
+  const FieldLayout& item() const { return this[1]; }
+  bool is_int() const { return encoding <= Encoding::kAnyInt; }
+  bool is_set() const { return encoding == Encoding::kMask || encoding == Encoding::kSet; }
+  bool is_fixed() const { return encoding != Encoding::kAnyInt && encoding < Encoding::kSet; }
+
+  // Of an int: the least and the greatest that it holds, if it is bounded and 128 bits hold them.
+  __int128_t least = 0;
+  __int128_t greatest = -1;
+
+  size_t bits = 0;    // If it is fixed.
+  size_t offset = 0;  // Of a whole field that is.
+  size_t most_items = SIZE_MAX;
+  size_t length_bits = 0;               // Of a kFixedList.
+  const FieldBounds* bounds = nullptr;  // For what is rare, and for messages.
+  Encoding encoding = Encoding::kAnyInt;
+  bool is_bool = false;
+  bool is_bounded = false;
+};
+
+}  // namespace zermelo::rules

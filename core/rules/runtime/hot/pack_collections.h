@@ -1,0 +1,182 @@
+// Checks, packs and unpacks the sets and lists of a position, as pack_ints.h does its ints.
+
+#pragma once
+
+#include "core/rules/runtime/hot/pack_ints.h"
+#include "core/rules/runtime/hot/sets.h"
+
+namespace zermelo::rules {
+
+[[noreturn, gnu::cold]] void FailLength(const FieldLayout& layout, size_t length);
+
+inline void CheckLength(const FieldLayout& layout, size_t length) {
+  if (length > layout.most_items) [[unlikely]] {
+    FailLength(layout, length);
+  }
+}
+
+// Whether the layout is a kMask whose members all fit a mask of this type.
+template <typename Set>
+bool HoldsMembers(const FieldLayout& layout) {
+  return layout.encoding == FieldLayout::Encoding::kMask && layout.bits > 0 &&
+         layout.item().least >= 0 && layout.item().greatest < kMaskEnd<Set>;
+}
+
+// If it is a mask within the layout's bounds, sets `packed` to the layout's bits for it.
+template <typename Set>
+bool PackMask(const FieldLayout& layout, Set set, Set& packed) {
+  if (!HoldsMembers<Set>(layout)) return false;
+  const auto shift = static_cast<size_t>(layout.item().least) + kMaskShift<Set>;
+  packed = set >> shift & ~Set{0} >> (8 * sizeof(Set) - layout.bits);
+  if constexpr (!kIsWord<Set>) BailUnless(packed << shift == set);
+  return packed << shift == set;
+}
+
+template <typename Set>
+Set AdmitSet(Runtime& runtime, const FieldLayout& layout, Set set) {
+  if (Set packed = 0; !PackMask(layout, set, packed) && layout.item().is_bounded) {
+    ForEachMember(set, [&](Word member) { AdmitInt(runtime, layout.item(), member); });
+  }
+  return set;
+}
+
+// A read-only copy.
+inline Object& AdmitList(Runtime& runtime, const FieldLayout& layout, const Object& items) {
+  CheckLength(layout, items.size);
+  Object& copy = runtime.heap.New(Object::Kind::kList, items.size);
+  copy.access = Object::Access::kReadOnly;
+  for (size_t i = 0; i < items.size; ++i)
+    copy.items[i] = AdmitInt(runtime, layout.item(), items.items[i]);
+  return copy;
+}
+
+template <typename Writer>
+void PutZeros(size_t count, Writer& out) {
+  for (size_t done = 0; done < count; done += 64) out.Put(0, BitsInWord(count, done));
+}
+
+template <typename Set, typename Writer>
+void PutSet(Runtime& runtime, const FieldLayout& layout, Set set, Writer& out) {
+  if (layout.encoding == FieldLayout::Encoding::kSet) {
+    PutAnyInt(runtime, Small(SetSize(set)), out);
+    ForEachMember(set, [&](Word member) { PutInt(runtime, layout.item(), member, out); });
+  } else if (Set packed = 0; PackMask(layout, set, packed)) {
+#pragma GCC unroll 8
+    for (size_t done = 0; done < 8 * sizeof(Set); done += 64) {
+      if (done < layout.bits)
+        out.Put(static_cast<uint64_t>(packed >> done), BitsInWord(layout.bits, done));
+    }
+  } else {
+    size_t done = 0;
+    ForEachMember(set, [&](Word member) {
+      if (layout.bits == 0) FailBounds(layout.item(), member);
+      const uint64_t offset = OffsetOf(layout.item(), member);
+      PutZeros(offset - done, out);
+      out.Put(1, 1);
+      done = offset + 1;
+    });
+    PutZeros(layout.bits - done, out);
+  }
+}
+
+// The length that a kSet or a kList starts with, and the items after it.
+inline Object& TakeCountedItems(Runtime& runtime, const FieldLayout& layout, Object::Kind kind,
+                                BitReader& in) {
+  Object& items = runtime.heap.New(kind, SmallValue(TakeImmediate(in, in.Take(kIntHeaderBits))));
+  items.access = Object::Access::kReadOnly;
+  for (Word& item : items.span()) item = TakeInt<Word>(runtime, layout.item(), in);
+  return items;
+}
+
+template <typename Set>
+Set TakeSet(Runtime& runtime, const FieldLayout& layout, BitReader& in) {
+  if (layout.encoding == FieldLayout::Encoding::kSet) {
+    const Object& members = TakeCountedItems(runtime, layout, Object::Kind::kSet, in);
+    if constexpr (kIsWord<Set>) return FinishSet(members);
+    return ToSet<Set>(runtime, members);
+  }
+  const auto least = static_cast<int64_t>(layout.item().least);
+  if (HoldsMembers<Set>(layout)) {
+    Set packed = 0;
+#pragma GCC unroll 8
+    for (size_t done = 0; done < 8 * sizeof(Set); done += 64) {
+      if (done < layout.bits) packed |= Set{in.Take(BitsInWord(layout.bits, done))} << done;
+    }
+    return packed << (least + kMaskShift<Set>);
+  }
+  Object& members = runtime.heap.New(Object::Kind::kSet, 0, layout.bits);
+  for (size_t done = 0; done < layout.bits; done += 64) {
+    for (uint64_t bits = in.Take(BitsInWord(layout.bits, done)); bits != 0; bits &= bits - 1) {
+      members.items[members.size++] = Small(least + Signed(done) + std::countr_zero(bits));
+    }
+  }
+  return UnboxSet<Set>(runtime, FinishSet(members));
+}
+
+// Whether the layout is a kFixedList whose items can be worked on a word at a time.
+inline bool HasSmallItems(const FieldLayout& layout) {
+  return layout.encoding == FieldLayout::Encoding::kFixedList &&
+         layout.item().encoding == FieldLayout::Encoding::kSmallInt && layout.item().bits > 0;
+}
+
+// Calls `visit(first, count)` for each run of such items that fits one word.
+template <typename Visitor>
+void ForEachRun(const FieldLayout& layout, Visitor visit) {
+  const size_t per_word = 64 / layout.item().bits;
+  for (size_t first = 0; first < layout.most_items; first += per_word) {
+    visit(first, layout.most_items - first < per_word ? layout.most_items - first : per_word);
+  }
+}
+
+template <typename Writer>
+void PutList(Runtime& runtime, const FieldLayout& layout, const Object& list, Writer& out) {
+  const FieldLayout& item = layout.item();
+  const std::span<const Word> items = list.span();
+  CheckLength(layout, items.size());
+  if (layout.encoding == FieldLayout::Encoding::kList) {
+    PutAnyInt(runtime, Small(Signed(items.size())), out);
+  } else {
+    out.Put(items.size(), layout.length_bits);
+  }
+  if (!HasSmallItems(layout)) {
+    for (const Word number : items) PutInt(runtime, item, number, out);
+    if (layout.is_fixed()) PutZeros((layout.most_items - items.size()) * item.bits, out);
+    return;
+  }
+  ForEachRun(layout, [&](size_t first, size_t count) {
+    uint64_t run = 0;
+    for (size_t i = 0; i < count && first + i < items.size(); ++i) {
+      run |= OffsetOf(item, items[first + i]) << i * item.bits;
+    }
+    out.Put(run, count * item.bits);
+  });
+}
+
+inline Word SmallItem(const FieldLayout& item, uint64_t bits) {
+  return Small(Signed(bits & LowBits(item.bits)) + static_cast<int64_t>(item.least));
+}
+
+inline Object& TakeList(Runtime& runtime, const FieldLayout& layout, BitReader& in) {
+  if (layout.encoding == FieldLayout::Encoding::kList) {
+    return TakeCountedItems(runtime, layout, Object::Kind::kList, in);
+  }
+  const FieldLayout& item = layout.item();
+  const size_t length = in.Take(layout.length_bits);
+  // A short list is unpacked whole, missing items too, so that the loops have constant lengths.
+  const bool is_whole = HasSmallItems(layout) && layout.most_items <= kShortSequence;
+  Object& list =
+      runtime.heap.New(Object::Kind::kList, length, is_whole ? layout.most_items : length);
+  list.access = Object::Access::kReadOnly;
+  if (!is_whole) {
+    for (Word& number : list.span()) number = TakeInt<Word>(runtime, item, in);
+    return list;
+  }
+  ForEachRun(layout, [&](size_t first, size_t count) {
+    const uint64_t run = in.Take(count * item.bits);
+    for (size_t i = 0; i < count; ++i)
+      list.items[first + i] = SmallItem(item, run >> i * item.bits);
+  });
+  return list;
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,60 @@
+// The headers of this folder are the hot part of the runtime. The interpreter includes them, and
+// Clang also compiles them to bitcode, which is inlined into native code. So they include nothing
+// heavy, and whatever is rare or slow is only declared here, and defined in the folder above.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include "core/rules/runtime/hot/heap.h"
+
+namespace zermelo::rules {
+
+class Layout;
+struct Program;
+
+// What routines work with. Each thread has its own. Routines throw Fault when the rules are wrong.
+struct Runtime {
+  struct BigNumbers;
+
+  // Past `most_heap_bytes`, making an object throws Bailed.
+  Runtime(const Program& running, Budget& meter, size_t most_heap_bytes = SIZE_MAX);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+  const Program& program;
+  Budget& budget;
+  Heap heap;
+  const Layout* layout = nullptr;   // Null until the class statement has run.
+  std::unique_ptr<BigNumbers> big;  // Made when first needed.
+};
+
+// Throws if the question has been stopped.
+[[gnu::cold]] ZERMELO_TOUCHES_NOTHING void Poll(const Runtime& runtime);
+
+// An int or a set is held as a Word, or by native code as a machine integer: a signed one, or for a
+// set, an unsigned one with a bit for each member from 0 up.
+template <typename Representation>
+inline constexpr bool kIsWord = std::is_same_v<Representation, Word>;
+
+// Why native code gave up a call.
+enum class Bail : uint32_t {
+  kUnusual,  // An error, deep recursion or much garbage: the interpreter's business.
+  kLongInt,
+  kLargeSet,
+};
+
+// Throws Bailed. The interpreter never does.
+[[noreturn, gnu::cold]] void BailOut(Bail why);
+
+inline void BailUnless(bool holds, Bail why = Bail::kUnusual) {
+  if (!holds) [[unlikely]] {
+    BailOut(why);
+  }
+}
+
+}  // namespace zermelo::rules

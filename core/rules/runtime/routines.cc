@@ -1,0 +1,46 @@
+#include "core/rules/runtime/routines.h"
+
+#include <utility>
+
+#include "core/rules/runtime/hot/sets.h"
+#include "core/rules/runtime/hot/signature.h"
+#include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/layout.h"
+#include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/strings.h"
+
+namespace zermelo::rules {
+namespace {
+
+template <char kLetter>
+decltype(auto) FromWord(Word word) {
+  if constexpr (kLetter == 'o') {
+    return ObjectOf(word);
+  } else if constexpr (kLetter == 'n') {
+    return SmallValue(word);
+  } else {
+    return Word{word};
+  }
+}
+
+Word ToWord(Word word) { return word; }
+Word ToWord(int64_t number) { return Small(number); }
+Word ToWord(bool truth) { return Bool(truth); }
+Word ToWord(const Object& object) { return WordOf(object); }
+
+template <Signature kSignature, typename Caller>
+Word CallWithWords(Runtime& runtime, Word a, Word b, Word c, Word d) {
+  const std::array words = {a, b, c, d};
+  return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return ToWord(Caller()(runtime, FromWord<kSignature.letters[kIndex]>(words[kIndex])...));
+  }(std::make_index_sequence<kSignature.kArity>());
+}
+
+}  // namespace
+
+#define ZERMELO_PLAIN(name, signature) CallWithWords<signature, decltype(ZERMELO_CALLER(name))>,
+#define ZERMELO_ON_WORDS(name, signature) ZERMELO_PLAIN(name<Word>, signature)
+constinit const decltype(kRoutines) kRoutines = {
+    ZERMELO_ROUTINES(ZERMELO_PLAIN, ZERMELO_PLAIN, ZERMELO_ON_WORDS, ZERMELO_ON_WORDS)};
+
+}  // namespace zermelo::rules
