@@ -94,7 +94,7 @@ struct ChargedAllocator {
   Budget* budget;
 };
 
-// A vector of anything. What its items own in turn is not charged: use a Lease for that.
+// A vector of anything. What its items own in turn is not charged: use a MemoryCharge for that.
 template <typename T>
 using ChargedVector = std::vector<T, ChargedAllocator<T>>;
 

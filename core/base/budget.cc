@@ -87,12 +87,12 @@ void Budget::ThrowStopped() const {
                           std::chrono::duration<double>(*allowance_.time).count()));
 }
 
-void Lease::Clear() {
+void MemoryCharge::Clear() {
   if (charged_ > 0) budget_->Release(charged_);
   used_ = charged_ = 0;
 }
 
-void Lease::ChargeMore() {
+void MemoryCharge::ChargeMore() {
   constexpr size_t kStep = 4096;
   const size_t more = used_ - charged_ + kStep;
   budget_->Charge(more);

@@ -54,7 +54,8 @@ class Budget {
     }
   }
 
-  // Throws if the bytes do not fit. Prefer Array, ChargedVector or Lease, which also release them.
+  // Throws if the bytes do not fit. Prefer Array, ChargedVector or MemoryCharge, which also release
+  // them.
   void Charge(size_t bytes);
   void Release(size_t bytes);
   // Refuses early, with the figure, if `what` will need more than is left. Charges nothing.
@@ -100,12 +101,12 @@ class Budget {
 
 // Memory that is charged by hand, such as that of strings and big integers, until this is
 // destroyed.
-class Lease {
+class MemoryCharge {
  public:
-  explicit Lease(Budget& budget) : budget_(&budget) {}
-  ~Lease() { Clear(); }
-  Lease(const Lease&) = delete;
-  Lease& operator=(const Lease&) = delete;
+  explicit MemoryCharge(Budget& budget) : budget_(&budget) {}
+  ~MemoryCharge() { Clear(); }
+  MemoryCharge(const MemoryCharge&) = delete;
+  MemoryCharge& operator=(const MemoryCharge&) = delete;
 
   // Charges in steps of a few kilobytes, so that it may be called for every small item.
   void Add(size_t bytes) {

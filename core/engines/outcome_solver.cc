@@ -1,3 +1,8 @@
+// Win, loss or draw. A win in n plies scores a large constant less n, so every bound that proves a
+// win also limits its length. WinnerSearch asks only for the sign, with at most two null windows.
+// DistanceSearch goes on with more of them until the bounds meet. Neither can value a cycle, so
+// OutcomeSolver catches Repetition and turns to retrograde analysis.
+
 #include "core/engines/outcome_solver.h"
 
 #include <algorithm>

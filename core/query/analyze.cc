@@ -21,13 +21,13 @@ AnalyzedMove JudgeMove(Walk& walk, int opponent) {
 class Judged {
  public:
   Judged(Walk& walk, Budget& budget)
-      : count_(walk.LegalMoves().size()), progress_(budget.progress()), lease_(budget) {
+      : count_(walk.LegalMoves().size()), progress_(budget.progress()), charge_(budget) {
     progress_.SetPhase("judging each move");
   }
 
   void Add(AnalyzedMove move) {
     progress_.AddDecided({move.move, SignOf(move.verdict.winner)});
-    lease_.Add(2 * sizeof(move) + move.move.size() + (move.reply ? move.reply->size() : 0));
+    charge_.Add(2 * sizeof(move) + move.move.size() + (move.reply ? move.reply->size() : 0));
     moves_.push_back(std::move(move));
     progress_.SetFraction(static_cast<double>(moves_.size()) / static_cast<double>(count_));
   }
@@ -38,7 +38,7 @@ class Judged {
  private:
   size_t count_;
   Progress& progress_;
-  Lease lease_;
+  MemoryCharge charge_;
   std::vector<AnalyzedMove> moves_;
 };
 

@@ -16,7 +16,7 @@ std::optional<Move> MoveStack::Next(PositionView position) {
     fork.has_more = false;
     referee_.MovesFrom(position, fork.made, [&](const MoveView& move) {
       labels_.push_back(move.label());
-      lease_.Add(labels_.back().size());
+      charge_.Add(labels_.back().size());
       moves_.Add(move.target, move.points, TurnOf(move.target) == TurnOf(position));
       fork.has_more = moves_.size() - fork.start == wanted;
       return !fork.has_more;
@@ -30,7 +30,7 @@ std::optional<Move> MoveStack::Next(PositionView position) {
 
 void MoveStack::Truncate(size_t size) {
   moves_.Truncate(size);
-  for (; labels_.size() > size; labels_.pop_back()) lease_.Remove(labels_.back().size());
+  for (; labels_.size() > size; labels_.pop_back()) charge_.Remove(labels_.back().size());
 }
 
 }  // namespace zermelo

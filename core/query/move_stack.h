@@ -23,7 +23,7 @@ class MoveStack {
  public:
   // Both must outlive it.
   MoveStack(Referee& referee, Budget& budget)
-      : referee_(referee), forks_(budget), moves_(budget), labels_(budget), lease_(budget) {}
+      : referee_(referee), forks_(budget), moves_(budget), labels_(budget), charge_(budget) {}
 
   // Goes down to a position, of which all the moves or none are to be tried.
   void Push(bool has_moves) { forks_.push_back({moves_.size(), moves_.size(), 0, has_moves}); }
@@ -46,7 +46,7 @@ class MoveStack {
   Array<Fork> forks_;
   MoveList moves_;
   ChargedVector<std::string> labels_;  // One for each of moves_.
-  Lease lease_;
+  MemoryCharge charge_;
 };
 
 }  // namespace zermelo

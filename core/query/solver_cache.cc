@@ -27,7 +27,7 @@ struct SolverCache::Item {
 
   Key key;
   Budget budget;
-  Lease rules{budget};
+  MemoryCharge rules{budget};
   std::optional<GameInstance> instance;
 };
 

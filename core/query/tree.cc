@@ -18,7 +18,7 @@ class TreeBuilder {
       : walk_(context.Rewind()),
         options_(options),
         progress_(context.budget().progress()),
-        lease_(context.budget()),
+        charge_(context.budget()),
         planned_(0, context.budget()) {
     options_.most_nodes = std::min(options_.most_nodes, kMostTreeNodes);
   }
@@ -53,7 +53,7 @@ class TreeBuilder {
   }
 
   void Charge(const TreeNode& node) {
-    lease_.Add(2 * sizeof(node) + node.step.position.size());
+    charge_.Add(2 * sizeof(node) + node.step.position.size());
     text_bytes_ += node.step.position.size();
     if (text_bytes_ <= kMostTextMiB << 20) return;
     throw Error(Reason::kLimitPassed,
@@ -121,7 +121,7 @@ class TreeBuilder {
   Walk& walk_;
   TreeOptions options_;
   Progress& progress_;
-  Lease lease_;
+  MemoryCharge charge_;
   size_t text_bytes_ = 0;
   int planner_ = 0;
   std::vector<TreeNode> nodes_;

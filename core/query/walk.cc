@@ -44,14 +44,14 @@ Walk::Walk(GameInstance& instance, PositionView start, Goal goal)
       goal_(goal),
       path_(instance.budget()),
       labels_(instance.budget()),
-      lease_(instance.budget()) {
+      charge_(instance.budget()) {
   path_.Add(start, 0, false);
 }
 
 void Walk::Restart(PositionView start) {
   occurrences_.clear();
   counted_ = 0;
-  lease_.Clear();
+  charge_.Clear();
   path_.Truncate(0);
   path_.Add(start, 0, false);
 }
@@ -60,7 +60,7 @@ int Walk::occurrences() {
   if (instance_.traits().always_ends) return 1;
   for (; counted_ < path_.size(); ++counted_) {
     Position key = KeyAt(counted_);
-    lease_.Add(BytesToCount(key));
+    charge_.Add(BytesToCount(key));
     ++occurrences_[std::move(key)];
   }
   const int count = occurrences_[KeyAt(plies())];
@@ -84,12 +84,12 @@ std::optional<Verdict> Walk::Ending() {
 
 std::vector<std::string> Walk::LegalMoves() {
   std::vector<std::string> labels;
-  Lease lease(instance_.budget());
+  MemoryCharge charge(instance_.budget());
   Explained([&] {
     if (instance_.referee().Result(position())) return;
     instance_.referee().Moves(position(), [&](const MoveView& move) {
       labels.push_back(move.label());
-      lease.Add(sizeof(std::string) + labels.back().size());
+      charge.Add(sizeof(std::string) + labels.back().size());
       return true;
     });
   });
@@ -125,7 +125,7 @@ void Walk::Advance(size_t index) {
 void Walk::Make(Move move) {
   instance_.budget().Poll();
   const int mover = turn();
-  lease_.Add(move.label.size());
+  charge_.Add(move.label.size());
   labels_.push_back(std::move(move.label));
   path_.Add(move.target, move.points, TurnOf(move.target) == mover);
   totals_.at(mover) += move.points;
@@ -151,12 +151,12 @@ void Walk::Undo() {
   const size_t last = plies();
   if (counted_ > last) {
     const auto entry = occurrences_.find(KeyAt(--counted_));
-    lease_.Remove(BytesToCount(entry->first));
+    charge_.Remove(BytesToCount(entry->first));
     if (--entry->second == 0) occurrences_.erase(entry);
   }
   totals_.at(TurnOf(path_.target(last - 1))) += -path_.points(last);
   path_.Truncate(last);
-  lease_.Remove(labels_.back().size());
+  charge_.Remove(labels_.back().size());
   labels_.pop_back();
 }
 
@@ -218,7 +218,7 @@ Line Walk::LineFromRoot(size_t steps) {
   for (size_t ply = root_; ply < plies() && ply - root_ < steps; ++ply) {
     instance_.budget().Poll();
     line.steps.push_back(StepTo(ply + 1));
-    lease_.Add(sizeof(Step) + line.steps.back().position.size());
+    charge_.Add(sizeof(Step) + line.steps.back().position.size());
   }
   line.end = Show();
   const std::optional<Integer> outcome = Outcome();

@@ -107,7 +107,7 @@ class Walk {
   absl::flat_hash_map<Position, int> occurrences_;  // Of path_[root_..counted_).
   size_t root_ = 0;
   size_t counted_ = 0;
-  Lease lease_;
+  MemoryCharge charge_;
 };
 
 }  // namespace zermelo

@@ -55,7 +55,7 @@ struct Formula::Compiled {
 
 Formula::Formula(std::string name, std::string_view text, FormulaScope scope, const FormulaUse& use,
                  Budget& budget) {
-  Lease tree(budget);
+  MemoryCharge tree(budget);
   tree.Add(rules::BytesToParse(text));
   compiled_ = std::make_shared<Compiled>(std::move(name), text, std::move(scope), use, budget);
 }
@@ -71,40 +71,41 @@ bool Formula::Uses(std::string_view variable) const {
   });
 }
 
-class Evaluator::Run final : private rules::Host {
+class Evaluator::Run final : private rules::Environment {
  public:
   Run(std::shared_ptr<const Formula::Compiled> formula, Budget& budget)
-      : formula_(std::move(formula)), machine_(*formula_->program, budget) {}
+      : formula_(std::move(formula)), interpreter_(*formula_->program, budget) {}
 
   rules::Word Evaluate(VariableSource variables, GameSource game) {
     variables_ = &variables;
     game_ = &game;
-    machine_.Enter(formula_->program->formula);
-    return machine_.Run(*this);
+    interpreter_.Enter(formula_->program->formula);
+    return interpreter_.Run(*this);
   }
 
   Datum Export(rules::Word value) {
     try {
-      Datum datum = rules::Export(machine_.runtime(), value, formula_->program->formula_shape);
+      Datum datum = rules::Export(interpreter_.runtime(), value, formula_->program->formula_shape);
       if (formula_->program->formula_gives_millionths) datum.kind = Datum::Kind::kMillionths;
       return datum;
     } catch (const rules::Fault& fault) {
-      machine_.place().Fail(fault.what(), fault.reason());
+      interpreter_.place().Fail(fault.what(), fault.reason());
     }
   }
 
  private:
   rules::Word Input(uint32_t index, rules::Word /*fallback*/) override {
-    return rules::Import(machine_.runtime(), (*variables_)(index));
+    return rules::Import(interpreter_.runtime(), (*variables_)(index));
   }
 
   void NeedGame() override {
     if (game_ == nullptr) return;
-    dynamic_cast<const rules::RulesGame&>((*std::exchange(game_, nullptr))()).Lend(machine_);
+    dynamic_cast<const rules::RulesGame&>((*std::exchange(game_, nullptr))())
+        .ShareGlobalsWith(interpreter_);
   }
 
   std::shared_ptr<const Formula::Compiled> formula_;
-  rules::Machine machine_;
+  rules::Interpreter interpreter_;
   const VariableSource* variables_ = nullptr;
   const GameSource* game_ = nullptr;  // Null once it has been asked.
 };

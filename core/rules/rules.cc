@@ -67,7 +67,7 @@ std::unique_ptr<const Game> RulesDefinition::Bind(const NamedData& parameters,
 
 std::shared_ptr<const Definition> ReadRules(std::string name, std::string source, Budget& budget,
                                             bool has_proved_symmetry) {
-  Lease tree(budget);
+  MemoryCharge tree(budget);
   tree.Add(rules::BytesToParse(source));
   return std::make_shared<rules::RulesDefinition>(std::move(name), std::move(source), budget,
                                                   has_proved_symmetry);

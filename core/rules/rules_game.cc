@@ -10,8 +10,8 @@
 
 namespace zermelo::rules {
 
-// The Host of the top level.
-class RulesGame::Binder final : public Host {
+// The Environment of the top level.
+class RulesGame::Binder final : public Environment {
  public:
   Binder(RulesGame& game, const NamedData& parameters, Runtime& runtime)
       : game_(game), parameters_(parameters), runtime_(runtime) {}
@@ -35,16 +35,16 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
     : definition_(definition),
       program_(definition.program()),
       budget_(budget),
-      lease_(budget),
+      charge_(budget),
       globals_(program_.globals, kUnset),
       heap_(budget) {
-  lease_.Add(definition.bytes());
-  Machine machine(program_, budget);
-  Binder binder(*this, parameters, machine.runtime());
-  machine.BuildGlobals(globals_);
-  machine.Enter(program_.top_level);
-  machine.Run(binder);
-  heap_ = std::move(machine.runtime().heap);
+  charge_.Add(definition.bytes());
+  Interpreter interpreter(program_, budget);
+  Binder binder(*this, parameters, interpreter.runtime());
+  interpreter.BuildGlobals(globals_);
+  interpreter.Enter(program_.top_level);
+  interpreter.Run(binder);
+  heap_ = std::move(interpreter.runtime().heap);
   heap_.Freeze(globals_);
   if (const NativeMode mode = ChosenNativeMode(); mode != NativeMode::kNever) {
     native_code_.emplace(bound_rules(), mode, budget);
@@ -124,9 +124,9 @@ std::unique_ptr<Referee> RulesGame::NewReferee(Budget& budget) const {
   return std::make_unique<RulesReferee>(*this, budget);
 }
 
-void RulesGame::Lend(Machine& machine) const {
-  machine.ReadGlobals(globals_.data());
-  machine.runtime().layout = &*layout_;
+void RulesGame::ShareGlobalsWith(Interpreter& interpreter) const {
+  interpreter.ReadGlobals(globals_.data());
+  interpreter.runtime().layout = &*layout_;
 }
 
 void PackPart(const Layout& layout, const Word* values, Runtime& runtime, Array<uint64_t>& sum,

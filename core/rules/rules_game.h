@@ -9,9 +9,9 @@
 
 #include "core/game/definition.h"
 #include "core/rules/check/module.h"
+#include "core/rules/interpreter/interpreter.h"
 #include "core/rules/native/native_code.h"
 #include "core/rules/runtime/layout.h"
-#include "core/rules/runtime/machine.h"
 
 namespace zermelo::rules {
 
@@ -50,8 +50,8 @@ class RulesGame final : public Game {
   const Layout& layout() const { return *layout_; }
   BoundRules bound_rules() const { return {program_, *layout_, globals_}; }
 
-  // Lets `machine` use this game's top level.
-  void Lend(Machine& machine) const;
+  // Lets `interpreter` use this game's top level.
+  void ShareGlobalsWith(Interpreter& interpreter) const;
 
  private:
   class Binder;
@@ -61,7 +61,7 @@ class RulesGame final : public Game {
   const RulesDefinition& definition_;
   const Program& program_;
   Budget& budget_;
-  Lease lease_;
+  MemoryCharge charge_;
   std::vector<Word> globals_;
   Heap heap_;  // Of the globals.
   std::optional<Layout> layout_;

@@ -10,10 +10,10 @@ RulesReferee::RulesReferee(const RulesGame& game, Budget& budget)
     : game_(game),
       program_(game.definition().program()),
       layout_(game.layout()),
-      machine_(program_, budget),
+      interpreter_(program_, budget),
       labels_(budget),
       target_(budget) {
-  game.Lend(machine_);
+  game.ShareGlobalsWith(interpreter_);
 }
 
 std::optional<Integer> RulesReferee::Result(PositionView position) {
@@ -41,7 +41,7 @@ void RulesReferee::Canonicalize(Position& position) {
   if (!program_.canonical) return;
   const Word state = Call(*program_.canonical, position);
   target_.Truncate(0);
-  layout_.Pack(ObjectOf(state).items, TurnOf(position), machine_.runtime(), target_);
+  layout_.Pack(ObjectOf(state).items, TurnOf(position), interpreter_.runtime(), target_);
   position.assign(target_.begin(), target_.end());
 }
 
@@ -51,7 +51,7 @@ std::string RulesReferee::Show(PositionView position) {
 }
 
 void RulesReferee::Part(const Word* fields, const Word* state) {
-  if (moves_to_skip_ == 0) PackPart(layout_, fields, machine_.runtime(), target_, from_, state);
+  if (moves_to_skip_ == 0) PackPart(layout_, fields, interpreter_.runtime(), target_, from_, state);
 }
 
 bool RulesReferee::Move(std::span<const Word> operands, const Word* state) {
@@ -65,7 +65,7 @@ bool RulesReferee::Move(std::span<const Word> operands, const Word* state) {
   if (!splits) {
     target_.Truncate(0);
     layout_.Pack(operands.data() + 2, TurnOf(from_) ^ (IsTrue(operands[1]) ? 0 : 1),
-                 machine_.runtime(), target_, from_, state);
+                 interpreter_.runtime(), target_, from_, state);
   }
   const Integer points = ToInteger(splits ? 0 : operands[0]);
   const bool wants_more = (*visit_)({target_, points, [&] { return LabelText(label); }});
@@ -74,9 +74,9 @@ bool RulesReferee::Move(std::span<const Word> operands, const Word* state) {
 }
 
 Word RulesReferee::Call(uint32_t function, PositionView position) {
-  Word* state = machine_.Enter(function);
-  layout_.Unpack(position, machine_.runtime(), state);
-  return machine_.Run(*this);
+  Word* state = interpreter_.Enter(function);
+  layout_.Unpack(position, interpreter_.runtime(), state);
+  return interpreter_.Run(*this);
 }
 
 Integer RulesReferee::Worth(Word outcome, int turn) const {

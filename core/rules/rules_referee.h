@@ -11,7 +11,7 @@ namespace zermelo::rules {
 
 // Applies a rules file with the interpreter.
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces, with defaults.
-class RulesReferee final : public Referee, private Host {
+class RulesReferee final : public Referee, private Environment {
  public:
   RulesReferee(const RulesGame& game, Budget& budget);
 
@@ -22,7 +22,7 @@ class RulesReferee final : public Referee, private Host {
   void Canonicalize(Position& position) override;
   std::string Show(PositionView position) override;
 
-  Runtime& runtime() { return machine_.runtime(); }
+  Runtime& runtime() { return interpreter_.runtime(); }
   // Of what `result` or `stuck` returns, to the player to move.
   Integer Worth(Word outcome, int turn) const;
 
@@ -35,7 +35,7 @@ class RulesReferee final : public Referee, private Host {
   const RulesGame& game_;
   const Program& program_;
   const Layout& layout_;
-  Machine machine_;
+  Interpreter interpreter_;
   LabelSet labels_;
   Array<uint64_t> target_;
 

@@ -1,3 +1,8 @@
+// Open addressing with linear probing and no tombstones. A thread claims an empty slot with a
+// compare-and-swap of its header, writes the key, and then marks the slot ready. Growing and
+// evicting happen while one thread has the table. Both move entries within the same array, so
+// memory never holds two tables, and both rely on a key's home slot rising with its hash.
+
 #include "core/tables/position_table.h"
 
 #include <fmt/core.h>

@@ -202,7 +202,8 @@ v1::Result AnswerVerb(const v1::Query& query, Budget& budget, SolverCache& cache
       throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
   }
   *result.mutable_subject() = ToProto(context.subject());
-  Lease(context.budget()).Add(result.SpaceUsedLong());  // The answer too must fit the budget.
+  MemoryCharge(context.budget())
+      .Add(result.SpaceUsedLong());  // The answer too must fit the budget.
   return result;
 }
 

@@ -1,3 +1,9 @@
+// A census goes forward one ply at a time. For each position of the ply it keeps the number of ways
+// to reach it, with each margin in a scored game, so the game tree is counted without being walked.
+// Values are then found from the last ply back to the first. No edges are stored: the moves are
+// made again. If a move leads back to an earlier ply, the positions are put in topological order
+// first, and if they have none, retrograde analysis gives the values.
+
 #include "core/engines/census/enumeration.h"
 
 #include <fmt/core.h>

@@ -38,7 +38,7 @@ class IntegerArray {
 
   Array<int64_t> words_;  // | value | 0 |  or  | place in big_ | 1 |
   ChargedVector<Integer> big_;
-  Lease digits_;
+  MemoryCharge digits_;
 };
 
 // The ways of playing some number of plies, merged by the position and the margin that they reach.

@@ -1,3 +1,9 @@
+// Positions are expanded in batches, and batches go in rounds through a pipeline of three stages:
+// expand, number the targets, and hand to the caller. Any thread may expand, but each later stage
+// has one thread and takes batches in order, so the numbering does not depend on timing. A batch in
+// which the rules fail is finished on the calling thread in its turn, which makes the first failure
+// the one reported.
+
 #include "core/engines/graph/bulk_expander.h"
 
 #include <algorithm>

@@ -1,3 +1,9 @@
+// A part's Grundy value is the least number that none of its moves reaches, where a move reaches
+// the exclusive or of the values of the parts that it leaves. The recursion is a stack of parts,
+// the agenda. If a part's moves lead to parts with no value yet, it pushes them and waits, and
+// makes its moves again when it is back on top. To meet a part that is waiting is to have found a
+// cycle.
+
 #include "core/engines/grundy/grundy.h"
 
 #include <algorithm>

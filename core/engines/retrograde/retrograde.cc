@@ -1,3 +1,9 @@
+// Retrograde analysis with stored edges. A breadth-first pass numbers every position that the root
+// can reach, and links each to its parents. Then values flow back from the endings: a parent is won
+// once one move wins, and lost once all its moves lose. A position that is never decided is a draw,
+// since neither player can force an end. The graph is kept, and a later root adds only the
+// positions that are new, taking those solved before as endings.
+
 #include "core/engines/retrograde/retrograde.h"
 
 #include <algorithm>

@@ -1,3 +1,13 @@
+// Fail-soft alpha-beta as a loop over a stack of frames. A position goes through these steps, and
+// skips to the last as soon as a move reaches beta.
+//
+//  1. Enter pushes its frame, and tests for a cycle.
+//  2. MakeMoves lists its moves.
+//  3. LookAhead probes the table for every child, and then asks the rules whether the game is over
+//     at those that the table does not hold. Children that are settled so are never entered.
+//  4. TryNextMove enters each of the other children in turn.
+//  5. Store tightens the table's bounds, and Leave passes them to the parent with UpdateBounds.
+
 #include "core/engines/search/alpha_beta.h"
 
 #include <algorithm>

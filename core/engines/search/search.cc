@@ -1,3 +1,8 @@
+// Drives one AlphaBeta on the calling thread. Between its steps, Finish decides what else the
+// search has earned by its length: a larger table, helper threads, the Tabulator, or the opposite
+// move order. Helpers and the Tabulator only add true bounds to the shared table, so the calling
+// thread alone gives the answer, and it stops the helpers whenever it needs the table to itself.
+
 #include "core/engines/search/search.h"
 
 #include <algorithm>

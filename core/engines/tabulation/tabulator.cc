@@ -1,3 +1,8 @@
+// A step is one key, taken in the order in which moves lead only to earlier steps. Its code comes
+// from the best of its moves, found as the maximum of a rank that is looked up for each target's
+// code, so the inner loop has no branch on the outcome. Threads take blocks of steps in order, and
+// publish how far each block has got.
+
 #include "core/engines/tabulation/tabulator.h"
 
 #include <algorithm>

@@ -36,7 +36,7 @@ Comparer::Comparer(const Game& rules, std::span<const Variable> fields, MemoryPo
       own_(budget_),
       merged_(budget_),
       parts_(budget_),
-      lease_(budget_) {}
+      charge_(budget_) {}
 
 const MoveList& Comparer::Successors(PositionView position) {
   Expand(position, own_);
@@ -71,7 +71,7 @@ std::optional<std::string> Comparer::Compare(PositionView position) {
 
 void Comparer::Forget() {
   representatives_ = {};
-  lease_.Clear();
+  charge_.Clear();
 }
 
 Referee& Comparer::TimedReferee() {
@@ -113,7 +113,7 @@ Position Comparer::RepresentativeOf(PositionView position) {
   Position representative = key;
   ++calls_;
   TimedReferee().Canonicalize(representative);
-  lease_.Add(4 * sizeof(Position) + 8 * (key.size() + representative.size()));
+  charge_.Add(4 * sizeof(Position) + 8 * (key.size() + representative.size()));
   representatives_.emplace(std::move(key), representative);
   return representative;
 }

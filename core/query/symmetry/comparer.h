@@ -76,7 +76,7 @@ class Comparer {
   Options merged_;  // Of the representative.
   MoveList parts_;
   absl::flat_hash_map<Position, Position> representatives_;
-  Lease lease_;
+  MemoryCharge charge_;
   uint64_t work_ = 0;
   uint64_t calls_ = 0;
 };

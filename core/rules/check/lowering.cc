@@ -19,7 +19,7 @@ std::unique_ptr<const Program> CompileFormula(const Node& formula, const Formula
 }
 
 Lowering::Lowering(const Module& file, Budget& budget)
-    : file_(file), budget_(budget), lease_(budget), last_place_(file.tree.place) {
+    : file_(file), budget_(budget), charge_(budget), last_place_(file.tree.place) {
   for (size_t i = 0; i < file.slots; ++i) globals_.push_back(&types_.NewCell());
 }
 
@@ -104,7 +104,7 @@ Lowering::Visit::Visit(Lowering& lowering, const Node& node)
   // Each walk's code replaces that of the one before, so only the longest is paid for.
   const size_t steps = lowering.types_.steps() - lowering.steps_before_walk_;
   if (steps > lowering.steps_charged_) {
-    lowering.lease_.Add((steps - std::exchange(lowering.steps_charged_, steps)) * kBytesPerStep);
+    lowering.charge_.Add((steps - std::exchange(lowering.steps_charged_, steps)) * kBytesPerStep);
   }
 }
 

@@ -359,7 +359,7 @@ class Lowering {
 
   const Module& file_;
   Budget& budget_;
-  Lease lease_;
+  MemoryCharge charge_;
 
   // Kept from walk to walk.
   Types types_;

@@ -167,7 +167,7 @@ Operand Lowering::LabelPiece(const Operand& piece) {
   return Unwrap(piece);
 }
 
-// Hands what `moves` yields to the Host.
+// Hands what `moves` yields to the Environment.
 void Lowering::Offer(const Operand& yielded) {
   const Operand move = Unwrap(yielded);
   if (move.is_never()) return;

@@ -63,12 +63,12 @@ enum class Op : uint8_t {
             // that
   kYield,   // suspend, yielding b
 
-  // These call the Host.
+  // These call the Environment.
   kInput,     // a = the parameter or outside variable with the constant index b, or else c
   kNeedGame,  // a formula is about to use its file's top level
   kDeclare,   // the class statement has set the globals of its fields
   kPart,      // the next move leaves a part with the listed fields
-  kMove,      // a move: see Host::Move. Returns from the function if no more are wanted.
+  kMove,      // a move: see Environment::Move. Returns from the function if no more are wanted.
 };
 
 struct Instruction {

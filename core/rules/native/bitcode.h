@@ -10,10 +10,10 @@ namespace zermelo::rules {
 std::string_view RuntimeBitcode();
 
 // A function of this program that the bitcode calls.
-struct HostSymbol {
+struct RuntimeSymbol {
   const char* name;
   void (*address)();
 };
-std::span<const HostSymbol> HostSymbols();
+std::span<const RuntimeSymbol> RuntimeSymbols();
 
 }  // namespace zermelo::rules

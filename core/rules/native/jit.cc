@@ -24,7 +24,7 @@ void Check(LLVMErrorRef error) {
       Own(ZERMELO_LLVM(GetErrorMessage)(error), ZERMELO_LLVM(DisposeErrorMessage)).get());
 }
 
-LLVMTargetMachineRef NewHostMachine() {
+LLVMTargetMachineRef NewTargetMachine() {
   const auto triple = OwnText(ZERMELO_LLVM(GetDefaultTargetTriple)());
   return ZERMELO_LLVM(CreateTargetMachine)(
       ZERMELO_LLVM(GetFirstTarget)(), triple.get(), OwnText(ZERMELO_LLVM(GetHostCPUName)()).get(),
@@ -55,7 +55,7 @@ bool HasFewLoops(std::string_view module) {
 }
 
 void Optimise(LLVMModuleRef module, bool unrolls) {
-  const auto machine = Own(NewHostMachine(), ZERMELO_LLVM(DisposeTargetMachine));
+  const auto machine = Own(NewTargetMachine(), ZERMELO_LLVM(DisposeTargetMachine));
   const auto options =
       Own(ZERMELO_LLVM(CreatePassBuilderOptions)(), ZERMELO_LLVM(DisposePassBuilderOptions));
   const auto run = [&](const char* passes) {
@@ -68,9 +68,9 @@ void Optimise(LLVMModuleRef module, bool unrolls) {
   run("always-inline,globaldce");
 }
 
-void DefineHostSymbols(LLVMOrcLLJITRef jit) {
+void DefineRuntimeSymbols(LLVMOrcLLJITRef jit) {
   std::vector<LLVMOrcCSymbolMapPair> symbols;
-  for (const HostSymbol& symbol : HostSymbols()) {
+  for (const RuntimeSymbol& symbol : RuntimeSymbols()) {
     symbols.push_back(
         {ZERMELO_LLVM(OrcLLJITMangleAndIntern)(jit, symbol.name),
          {reinterpret_cast<uintptr_t>(symbol.address), {LLVMJITSymbolGenericFlagsExported, 0}}});
@@ -88,7 +88,7 @@ MachineCode::MachineCode(const std::string& module, std::span<const Entry> entri
   jit_.reset(jit, [](LLVMOrcLLJITRef done) {
     ZERMELO_LLVM(ConsumeError)(ZERMELO_LLVM(OrcDisposeLLJIT)(done));
   });
-  DefineHostSymbols(jit);
+  DefineRuntimeSymbols(jit);
 
   const auto context =
       Own(ZERMELO_LLVM(OrcCreateNewThreadSafeContext)(), ZERMELO_LLVM(OrcDisposeThreadSafeContext));

@@ -41,7 +41,7 @@ std::mutex& CompilerMutex() {
 
 NativeCode::NativeCode(const BoundRules& rules, NativeMode mode, Budget& budget,
                        std::optional<Widths> widths)
-    : rules_(rules), mode_(mode), lease_(budget), wanted_(widths) {}
+    : rules_(rules), mode_(mode), charge_(budget), wanted_(widths) {}
 
 void NativeCode::NoteTime(std::chrono::nanoseconds time) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
@@ -87,7 +87,7 @@ bool NativeCode::IsBehind() {
 void NativeCode::Start() {
   started_ = wanted_;
   try {
-    lease_.Add(kLeastCodeBytes + selection_->weight * kCodeBytesPerWeight);
+    charge_.Add(kLeastCodeBytes + selection_->weight * kCodeBytesPerWeight);
   } catch (const Error&) {
     return;  // The interpreter needs less.
   }

@@ -52,7 +52,7 @@ class NativeCode {
   std::atomic<const Version*> latest_ = nullptr;
 
   std::mutex mutex_;
-  Lease lease_;
+  MemoryCharge charge_;
   std::optional<Selection> selection_;
   std::optional<Widths> wanted_, started_;
   std::chrono::nanoseconds spent_{0};  // Since the latest version came.

@@ -13,11 +13,11 @@ namespace {
 
 class Exporter {
  public:
-  explicit Exporter(Runtime& runtime) : runtime_(runtime), lease_(runtime.budget) {}
+  explicit Exporter(Runtime& runtime) : runtime_(runtime), charge_(runtime.budget) {}
 
   Datum Value(Word value, const Shape& shape) {
     runtime_.budget.Poll();
-    if (IsObject(value)) lease_.Add(ItemsOf(value).size_bytes());
+    if (IsObject(value)) charge_.Add(ItemsOf(value).size_bytes());
     if (value == kNone) return Datum::Text("None");
     switch (shape.kind) {
       case Kind::kBool:
@@ -44,7 +44,7 @@ class Exporter {
  private:
   Datum Collection(Datum::Kind kind, size_t count) {
     CheckItemCount(count);
-    lease_.Add(count * sizeof(Datum));
+    charge_.Add(count * sizeof(Datum));
     return Datum::Collection(kind, std::vector<Datum>(count));
   }
 
@@ -62,7 +62,7 @@ class Exporter {
   }
 
   Runtime& runtime_;
-  Lease lease_;
+  MemoryCharge charge_;
   const Shape number_{Kind::kInt};
 };
 

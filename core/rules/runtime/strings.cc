@@ -25,7 +25,7 @@ int64_t Search(Runtime& runtime, std::span<const Word> text, std::span<const Wor
 
 class Writer {
  public:
-  explicit Writer(Runtime& runtime) : runtime_(runtime), lease_(runtime.budget) {}
+  explicit Writer(Runtime& runtime) : runtime_(runtime), charge_(runtime.budget) {}
 
   void Repr(Word value, const Shape& shape) {
     if (value == kNone) {
@@ -65,7 +65,7 @@ class Writer {
   void Add(std::string_view piece) {
     runtime_.budget.Poll();
     CheckItemCount(text_.size() + piece.size());
-    lease_.Add(piece.size());
+    charge_.Add(piece.size());
     text_ += piece;
   }
 
@@ -105,7 +105,7 @@ class Writer {
   }
 
   Runtime& runtime_;
-  Lease lease_;
+  MemoryCharge charge_;
   std::string text_;
 };
 

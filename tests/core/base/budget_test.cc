@@ -85,8 +85,8 @@ TEST(Array, KeepsItsItemsAsItGrowsAndGivesItsMemoryBack) {
     EXPECT_GE(budget.memory_used(), squares.size() * 8);
     for (uint64_t i = 0; i < squares.size(); i += 997) ASSERT_EQ(squares[i], i * i);
     const ChargedVector<int> more(100, 0, budget);
-    Lease lease(budget);
-    lease.Add(10);
+    MemoryCharge charge(budget);
+    charge.Add(10);
   }
   EXPECT_EQ(budget.memory_used(), 0);
 }

@@ -1,4 +1,8 @@
-#include "core/rules/runtime/machine.h"
+// A register machine. The registers of all running calls lie end to end in one array, and callers
+// wait on a stack beside it. Safepoint, at each loop and call, polls the budget and may collect
+// garbage: there the registers hold every live value, so they are the only roots.
+
+#include "core/rules/interpreter/interpreter.h"
 
 #include <fmt/core.h>
 
@@ -32,10 +36,10 @@ inline bool TakeNext(Word& items, Word& index, Word& item) {
 
 }  // namespace
 
-Machine::Machine(const Program& program, Budget& budget)
+Interpreter::Interpreter(const Program& program, Budget& budget)
     : runtime_(program, budget), registers_(budget), callers_(budget) {}
 
-Word* Machine::Enter(uint32_t function) {
+Word* Interpreter::Enter(uint32_t function) {
   runtime_.budget.Poll();
   runtime_.heap.Clear();
   callers_.Truncate(0);
@@ -45,19 +49,19 @@ Word* Machine::Enter(uint32_t function) {
   return registers();
 }
 
-Word Machine::Run(Host& host) {
+Word Interpreter::Run(Environment& environment) {
   try {
-    return Execute(host);
+    return Execute(environment);
   } catch (const Fault& fault) {
     place().Fail(fault.what(), fault.reason());
   }
 }
 
-Place Machine::place() const {
+Place Interpreter::place() const {
   return frame_.function->places[frame_.at - frame_.function->code.data()];
 }
 
-Word Machine::Execute(Host& host) {
+Word Interpreter::Execute(Environment& environment) {
   Runtime& runtime = runtime_;
   const Instruction* code = frame_.function->code.data();
   const Instruction* next = frame_.at;
@@ -108,7 +112,7 @@ Word Machine::Execute(Host& host) {
         r[in.a] = ShiftRight(runtime, r[in.b], r[in.c]);
         break;
       case Op::kLoop:
-        Breathe();
+        Safepoint();
         [[fallthrough]];
       case Op::kJump:
         next = code + in.e;
@@ -183,19 +187,19 @@ Word Machine::Execute(Host& host) {
         switch_frame();
         break;
       case Op::kInput:
-        r[in.a] = host.Input(in.b, r[in.c]);
+        r[in.a] = environment.Input(in.b, r[in.c]);
         break;
       case Op::kNeedGame:
-        host.NeedGame();
+        environment.NeedGame();
         break;
       case Op::kDeclare:
-        host.Declare();
+        environment.Declare();
         break;
       case Op::kPart:
-        host.Part(Listed(in).data(), r);
+        environment.Part(Listed(in).data(), r);
         break;
       case Op::kMove:
-        if (!host.Move(Listed(in), r)) return kNone;
+        if (!environment.Move(Listed(in), r)) return kNone;
         break;
       default:
         __builtin_unreachable();
@@ -203,7 +207,7 @@ Word Machine::Execute(Host& host) {
   }
 }
 
-inline std::span<const Word> Machine::Listed(const Instruction& in) {
+inline std::span<const Word> Interpreter::Listed(const Instruction& in) {
   if (listed_.size() < in.d) listed_.resize(in.d);
   const Register* list = frame_.function->lists.data() + in.c;
   const Word* values = registers();
@@ -211,7 +215,7 @@ inline std::span<const Word> Machine::Listed(const Instruction& in) {
   return {listed_.data(), in.d};
 }
 
-Word Machine::Pack(const Instruction& in) {
+Word Interpreter::Pack(const Instruction& in) {
   const Object& object = runtime_.heap.New(static_cast<Object::Kind>(in.b), in.d);
   const Register* list = frame_.function->lists.data() + in.c;
   for (Word& item : object.span()) item = registers()[*list++];
@@ -219,14 +223,14 @@ Word Machine::Pack(const Instruction& in) {
 }
 
 // Only here are there no values but those in registers and globals.
-inline void Machine::Breathe() {
+inline void Interpreter::Safepoint() {
   runtime_.budget.Poll();
   if (runtime_.heap.wants_collection()) [[unlikely]] {
     runtime_.heap.Collect({std::span<Word>(registers_), own_globals_});
   }
 }
 
-void Machine::Push(const Function& function, std::span<const Word> first_values) {
+void Interpreter::Push(const Function& function, std::span<const Word> first_values) {
   if (callers_.size() > kMostCallDepth) {
     throw Fault(fmt::format("these calls pass the limit of {} deep; does the recursion ever end?",
                             kMostCallDepth),
@@ -239,8 +243,8 @@ void Machine::Push(const Function& function, std::span<const Word> first_values)
   frame_ = {&function, function.code.data(), base};
 }
 
-void Machine::Call(const Instruction& in) {
-  Breathe();
+void Interpreter::Call(const Instruction& in) {
+  Safepoint();
   const std::span<const Word> arguments = Listed(in);
   const Function& function = runtime_.program.functions[in.b];
   callers_.push_back(frame_);
@@ -248,7 +252,7 @@ void Machine::Call(const Instruction& in) {
   std::ranges::copy(arguments, registers());
 }
 
-Word Machine::Start(const Instruction& in) {
+Word Interpreter::Start(const Instruction& in) {
   const Function& function = runtime_.program.functions[in.b];
   const Object& coroutine = runtime_.heap.New(Object::Kind::kCoroutine, function.frame.size() + 1);
   *std::ranges::copy(function.frame, coroutine.items).out = Small(0);
@@ -256,22 +260,22 @@ Word Machine::Start(const Instruction& in) {
   return WordOf(coroutine);
 }
 
-void Machine::Resume(const Instruction& in) {
-  Breathe();
+void Interpreter::Resume(const Instruction& in) {
+  Safepoint();
   const std::span<const Word> saved = ItemsOf(registers()[in.c]);
   callers_.push_back(frame_);
   Push(runtime_.program.functions[in.b], saved.first(saved.size() - 1));
   frame_.at += SmallValue(saved.back());
 }
 
-void Machine::Return(Word value) {
+void Interpreter::Return(Word value) {
   registers_.Truncate(frame_.base);
   frame_ = callers_.back();
   callers_.Truncate(callers_.size() - 1);
   registers()[frame_.at++->a] = value;
 }
 
-void Machine::Yield(Word value) {
+void Interpreter::Yield(Word value) {
   const Frame& caller = callers_.back();
   Word* saved = ObjectOf(registers_[caller.base + caller.at->c]).items;
   *std::copy(registers(), registers_.end(), saved) =

@@ -12,9 +12,9 @@ namespace zermelo::rules {
 
 // The world outside the rules, as the last few Ops see it. A Fault that it throws gets the place of
 // the instruction. Objects may move between one call and the next.
-class Host {
+class Environment {
  public:
-  virtual ~Host() = default;
+  virtual ~Environment() = default;
 
   virtual Word Input(uint32_t /*index*/, Word fallback) { return fallback; }
   virtual void NeedGame() {}
@@ -27,10 +27,10 @@ class Host {
   virtual bool Move(std::span<const Word> /*operands*/, const Word* /*state*/) { return false; }
 };
 
-// The interpreter. Calls in the rules take no native stack. It stays usable after it throws.
-class Machine {
+// Runs the IR. Calls in the rules take no native stack. It stays usable after it throws.
+class Interpreter {
  public:
-  Machine(const Program& program, Budget& budget);
+  Interpreter(const Program& program, Budget& budget);
 
   Runtime& runtime() { return runtime_; }
 
@@ -42,7 +42,7 @@ class Machine {
   Word* Enter(uint32_t function);
 
   // Runs the call. Its result lasts until the next Enter.
-  Word Run(Host& host);
+  Word Run(Environment& environment);
 
   // Of the instruction that ran last.
   Place place() const;
@@ -54,11 +54,11 @@ class Machine {
     size_t base;  // Of its registers.
   };
 
-  Word Execute(Host& host);
+  Word Execute(Environment& environment);
   Word* registers() { return registers_.begin() + frame_.base; }
   std::span<const Word> Listed(const Instruction& in);
   Word Pack(const Instruction& in);
-  void Breathe();
+  void Safepoint();
   void Push(const Function& function, std::span<const Word> first_values);
   void Call(const Instruction& in);
   Word Start(const Instruction& in);
