@@ -35,7 +35,7 @@ Endpoint EndpointFromEnvironment() {
           .allow_cleartext = SwitchFromEnvironment("ZERMELO_ALLOW_CLEARTEXT")};
 }
 
-void SettleQuery(Draft& draft) {
+void SettleQuery(PartialCommand& draft) {
   Command& command = draft.command;
   v1::Query& query = command.query;
   if (draft.game) *query.mutable_game() = ReadGame(*draft.game);
@@ -66,7 +66,7 @@ void SettleFormat(Command& command) {
   }
 }
 
-void SettleJob(Draft& draft) {
+void SettleJob(PartialCommand& draft) {
   Command& command = draft.command;
   if (draft.job) command.job.id = RequireUtf8(*draft.job);
   if (draft.detach) command.action = Action::kSubmitJob;
@@ -116,7 +116,7 @@ Verb AddAction(Verb parent, const std::string& name, const std::string& summary,
 }
 
 Command ParseCommand(const std::vector<std::string>& arguments) {
-  Draft draft = {.command = {.server = EndpointFromEnvironment()}};
+  PartialCommand draft = {.command = {.server = EndpointFromEnvironment()}};
   Grammar grammar("Solves two-player games exactly.",
                   "Examples:\n"
                   "  zermelo solve binary-primes\n"

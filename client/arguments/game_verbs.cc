@@ -11,7 +11,7 @@ uint32_t Saturate(uint64_t count) {
   return static_cast<uint32_t>(std::min<uint64_t>(count, std::numeric_limits<uint32_t>::max()));
 }
 
-void AddGameArguments(Verb verb, Draft& draft, bool required) {
+void AddGameArguments(Verb verb, PartialCommand& draft, bool required) {
   verb.AddWord("GAME", "A name from `zermelo games`, or the path of a rules file", draft.game,
                required);
   verb.AddWords("SETTING", "name=value: a parameter, or a field of the start", draft.settings);
@@ -32,7 +32,7 @@ void AddBudget(Verb verb, v1::Query& query) {
   });
 }
 
-void AddPosition(Verb verb, Draft& draft) {
+void AddPosition(Verb verb, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   AddGameArguments(verb, draft, true);
   verb.AddText("--after", "M,M,...", "Start from the position that these moves reach",
@@ -44,7 +44,7 @@ void AddPosition(Verb verb, Draft& draft) {
   AddBudget(verb, query);
 }
 
-void AddSteps(Verb verb, Draft& draft) {
+void AddSteps(Verb verb, PartialCommand& draft) {
   verb.AddCount("--steps", "Show the first N moves in detail (default 100; 0 with --json)",
                 [&](uint64_t steps) { draft.steps = Saturate(steps); });
 }
@@ -52,7 +52,7 @@ void AddSteps(Verb verb, Draft& draft) {
 // `choose` is the member of Query that selects the verb.
 template <typename Choose>
 Verb AddQuery(Verb program, const std::string& name, const std::string& summary, Choose choose,
-              Draft& draft) {
+              PartialCommand& draft) {
   const Verb verb =
       program.AddVerb(name, summary, [&draft, choose] { (draft.command.query.*choose)(); });
   AddClientOptions(verb, draft.command);
@@ -61,7 +61,7 @@ Verb AddQuery(Verb program, const std::string& name, const std::string& summary,
   return verb;
 }
 
-void AddGames(Verb program, Draft& draft) {
+void AddGames(Verb program, PartialCommand& draft) {
   const Verb verb = AddAction(program, "games", "The catalogue, or one game's rules and parameters",
                               Command::Action::kGames, draft.command);
   AddGameArguments(verb, draft, false);
@@ -69,7 +69,7 @@ void AddGames(Verb program, Draft& draft) {
   AddBudget(verb, draft.command.query);
 }
 
-void AddCensus(Verb program, Draft& draft) {
+void AddCensus(Verb program, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   const Verb verb = AddQuery(program, "census", "Counts of positions and complete games",
                              &v1::Query::mutable_census, draft);
@@ -79,7 +79,7 @@ void AddCensus(Verb program, Draft& draft) {
                 [&](uint64_t depth) { query.mutable_census()->set_depth(depth); });
 }
 
-void AddLines(Verb program, Draft& draft) {
+void AddLines(Verb program, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   const Verb verb = AddQuery(program, "lines", "Every complete game with its outcome",
                              &v1::Query::mutable_lines, draft);
@@ -88,7 +88,7 @@ void AddLines(Verb program, Draft& draft) {
   verb.AddFlag("--best", "Keep only best play", [&] { query.mutable_lines()->set_best(true); });
 }
 
-void AddTree(Verb program, Draft& draft) {
+void AddTree(Verb program, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   const Verb verb = AddQuery(program, "tree", "The game tree, with best play marked",
                              &v1::Query::mutable_tree, draft);
@@ -100,7 +100,7 @@ void AddTree(Verb program, Draft& draft) {
                  {{"text", Format::kText}, {"dot", Format::kDot}, {"svg", Format::kSvg}});
 }
 
-void AddPlay(Verb program, Draft& draft) {
+void AddPlay(Verb program, PartialCommand& draft) {
   const Verb verb = AddAction(program, "play", "A game against perfect play",
                               Command::Action::kPlay, draft.command);
   AddPosition(verb, draft);
@@ -108,7 +108,7 @@ void AddPlay(Verb program, Draft& draft) {
                  {{"first", v1::PLAYER_FIRST}, {"second", v1::PLAYER_SECOND}});
 }
 
-void AddMatch(Verb program, Draft& draft) {
+void AddMatch(Verb program, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   const Verb verb =
       AddQuery(program, "match", "Seeded games between players", &v1::Query::mutable_match, draft);
@@ -126,7 +126,7 @@ void AddMatch(Verb program, Draft& draft) {
   AddSteps(verb, draft);
 }
 
-void AddCheck(Verb program, Draft& draft) {
+void AddCheck(Verb program, PartialCommand& draft) {
   const Verb verb =
       AddAction(program, "check", "Checks a rules file, and says how a position is stored",
                 Command::Action::kCheck, draft.command);
@@ -134,7 +134,7 @@ void AddCheck(Verb program, Draft& draft) {
   AddBudget(verb, draft.command.query);
 }
 
-void AddSweep(Verb program, Draft& draft) {
+void AddSweep(Verb program, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   const Verb verb =
       AddQuery(program, "sweep", "A table over ranges, name=a..b, of parameters or fields",
@@ -166,7 +166,7 @@ void AddSweep(Verb program, Draft& draft) {
 
 }  // namespace
 
-void AddGameVerbs(Verb program, Draft& draft) {
+void AddGameVerbs(Verb program, PartialCommand& draft) {
   AddGames(program, draft);
   AddSteps(AddQuery(program, "solve", "Who wins, and a line of best play",
                     &v1::Query::mutable_solve, draft),

@@ -7,7 +7,7 @@ namespace {
 using Action = Command::Action;
 
 Verb AddVerbOfOneJob(Verb jobs, const std::string& name, const std::string& summary, Action action,
-                     Draft& draft) {
+                     PartialCommand& draft) {
   const Verb verb = AddAction(jobs, name, summary, action, draft.command);
   verb.AddWord("ID", "What --detach printed", draft.job, true);
   return verb;
@@ -26,7 +26,7 @@ void AddList(Verb jobs, Command& command) {
   verb.AddCount("--limit", "Stop after N jobs", [&](uint64_t limit) { command.job.limit = limit; });
 }
 
-void AddWatch(Verb jobs, Draft& draft) {
+void AddWatch(Verb jobs, PartialCommand& draft) {
   Command& command = draft.command;
   const Verb verb = AddVerbOfOneJob(jobs, "watch", "Prints what the query itself would have",
                                     Action::kWatchJob, draft);
@@ -50,7 +50,7 @@ void AddWatch(Verb jobs, Draft& draft) {
 
 }  // namespace
 
-void AddJobVerbs(Verb program, Draft& draft) {
+void AddJobVerbs(Verb program, PartialCommand& draft) {
   const Verb jobs = program.AddVerb("jobs", "Queries submitted with --detach", [] {});
   AddClientOptions(jobs, draft.command);
   AddList(jobs, draft.command);
@@ -61,7 +61,7 @@ void AddJobVerbs(Verb program, Draft& draft) {
                   draft);
 }
 
-void AddDetachOptions(Verb verb, Draft& draft) {
+void AddDetachOptions(Verb verb, PartialCommand& draft) {
   verb.AddFlag("--detach", "Submit it as a job, and print only the job's id",
                [&] { draft.detach = true; });
   verb.AddText("--idempotency-key", "KEY", "With --detach: submitting again gives the same job",

@@ -1,4 +1,4 @@
-// The verbs and their options, each of which writes straight into a Draft.
+// The verbs and their options, each of which writes straight into a PartialCommand.
 
 #pragma once
 
@@ -13,7 +13,7 @@
 namespace zermelo::client {
 
 // A command, and the words that can be made sense of only once all have been read.
-struct Draft {
+struct PartialCommand {
   Command command;
   std::optional<std::string> game;
   std::vector<std::string> settings;
@@ -29,9 +29,9 @@ void AddClientOptions(Verb verb, Command& command);
 Verb AddAction(Verb parent, const std::string& name, const std::string& summary,
                Command::Action action, Command& command);
 
-void AddGameVerbs(Verb program, Draft& draft);
-void AddJobVerbs(Verb program, Draft& draft);
+void AddGameVerbs(Verb program, PartialCommand& draft);
+void AddJobVerbs(Verb program, PartialCommand& draft);
 // Those that make a query a job.
-void AddDetachOptions(Verb verb, Draft& draft);
+void AddDetachOptions(Verb verb, PartialCommand& draft);
 
 }  // namespace zermelo::client

@@ -121,7 +121,7 @@ void Link::Check(const grpc::Status& status) {
   if (exit != Exit::kUnreachable || !status.error_details().empty()) {
     throw Error(exit, failure.message);
   }
-  if (own_server_) throw Error(exit, "the private server " + own_server_->Fate());
+  if (own_server_) throw Error(exit, "the private server " + own_server_->DescribeExit());
   // That is all that a server of TLS says to a client without it.
   const bool hung_up =
       failure.message.starts_with("failed to connect") &&

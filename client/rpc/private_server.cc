@@ -57,7 +57,7 @@ PrivateServer::~PrivateServer() {
   Reap();
 }
 
-std::string PrivateServer::Fate() {
+std::string PrivateServer::DescribeExit() {
   kill(pid_, SIGTERM);  // In case it lives.
   const int status = Reap();
   if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));

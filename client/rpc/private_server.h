@@ -21,7 +21,7 @@ class PrivateServer {
   int socket() const { return socket_; }
 
   // Once the connection is lost: what became of the server.
-  std::string Fate();
+  std::string DescribeExit();
 
  private:
   int Reap();

@@ -20,7 +20,7 @@ bool IsTooLong(const std::string& position) {
   return IsOneLine(position) && Width(position) > kLongestPosition;
 }
 
-std::string PositionCell(const std::string& position) {
+std::string PositionColumn(const std::string& position) {
   return IsTooLong(position) ? Shorten(position, kLongestPosition) : position;
 }
 
@@ -30,11 +30,12 @@ std::string StepsTable(const v1::Subject& subject, const v1::PlayedGame& game) {
                {"Move"},
                {"Points", Table::Align::kRight},
                {"Position"}});
-  table.Add({"", "", "", "", PositionCell(subject.start())});
+  table.Add({"", "", "", "", PositionColumn(subject.start())});
   uint64_t number = 0;
   for (const v1::Step& step : game.steps()) {
     table.Add({std::to_string(++number), PlayerName(step.player()), step.move(),
-               step.points() == "0" ? "" : Grouped(step.points()), PositionCell(step.position())});
+               step.points() == "0" ? "" : Grouped(step.points()),
+               PositionColumn(step.position())});
   }
   return table.ToString();
 }

@@ -26,7 +26,8 @@ struct Allowance {
   Progress* progress = nullptr;
 };
 
-// What a part of a question may spend, within what the whole has.
+// What a part of a question may spend, within what the whole has. It stops with its parent only if
+// told to, since a parent whose clock is restarted has been stopped before.
 struct ChildAllowance {
   std::optional<std::chrono::nanoseconds> time;
   std::optional<size_t> memory_bytes;  // If it is less than the parent's limit.

@@ -17,9 +17,8 @@ class MemoryPool {
   MemoryPool(const MemoryPool&) = delete;
   MemoryPool& operator=(const MemoryPool&) = delete;
 
-  // Takes all of `bytes`, or nothing.
-  [[nodiscard]] bool TryTake(size_t bytes) { return TakeOrBlame(bytes) == nullptr; }
-  // The same, but it gives the pool that lacks the room, which is this or one above it, or null.
+  // Takes all of `bytes` and gives null, or takes nothing and gives the pool that lacks the room,
+  // which is this or one above it.
   [[nodiscard]] const MemoryPool* TakeOrBlame(size_t bytes);
   void Give(size_t bytes);
 

@@ -13,15 +13,15 @@ namespace zermelo {
 // the moves. The positions may be the engine's own: canonical, and without their turn.
 class Fault : public Error {
  public:
-  Fault(const Error& error, std::vector<Position> way) : Error(error), trail(std::move(way)) {}
+  Fault(const Error& error, std::vector<Position> way) : Error(error), path(std::move(way)) {}
 
   // From the position that the engine was given to the one where the rules failed. For a sum these
   // are parts, each left by a move in the one before.
-  std::vector<Position> trail;
+  std::vector<Position> path;
   bool of_parts = false;
 };
 
-// A position came back. The last of the trail occurs once before in it.
+// A position came back. The last of the path occurs once before in it.
 class Repetition : public Fault {
  public:
   // `way` must hold some position twice, and is cut where that first happens.
@@ -33,7 +33,7 @@ class Repetition : public Fault {
 inline constexpr const char* kScoredGameRepeats =
     "a scored game may not repeat a position, since its score would have no meaning";
 
-// Runs `work`. If the rules fail in it, throws that as a Fault with the trail that `trace` gives.
+// Runs `work`. If the rules fail in it, throws that as a Fault with the path that `trace` gives.
 template <typename Work, typename Trace>
 auto Traced(Work work, Trace trace) {
   try {

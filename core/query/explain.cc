@@ -12,11 +12,11 @@
 namespace zermelo {
 namespace {
 
-// Follows an engine's trail with real moves, in the user's own orientation.
-class Tracker {
+// Follows an engine's path with real moves, in the user's own orientation.
+class PathReplayer {
  public:
-  Tracker(GameInstance& instance, PositionView position, std::span<const std::string> labels,
-          bool of_parts)
+  PathReplayer(GameInstance& instance, PositionView position, std::span<const std::string> labels,
+               bool of_parts)
       : instance_(instance),
         rules_(of_parts ? *instance.game().part_game() : instance.game()),
         judge_(rules_.NewReferee(instance.budget())),
@@ -95,18 +95,18 @@ std::string DescribeWhere(GameInstance& instance, PositionView position,
 
 std::string FollowFault(const Fault& fault, GameInstance& instance, PositionView position,
                         std::span<const std::string> labels) {
-  Tracker tracker(instance, position, labels, fault.of_parts);
+  PathReplayer replayer(instance, position, labels, fault.of_parts);
   // A solver that was choosing a move began one move further on.
-  const size_t first = tracker.IsAt(fault.trail.front()) ? 1 : 0;
-  for (size_t i = first; i < fault.trail.size(); ++i) {
-    if (!tracker.StepTo(fault.trail[i])) break;
+  const size_t first = replayer.IsAt(fault.path.front()) ? 1 : 0;
+  for (size_t i = first; i < fault.path.size(); ++i) {
+    if (!replayer.StepTo(fault.path[i])) break;
   }
-  const std::span<const std::string> moves = tracker.labels();
+  const std::span<const std::string> moves = replayer.labels();
   const auto* repetition = dynamic_cast<const Repetition*>(&fault);
   if (repetition == nullptr || repetition->cycle_plies > moves.size()) {
-    return DescribeWhere(instance, tracker.position(), moves);
+    return DescribeWhere(instance, replayer.position(), moves);
   }
-  return DescribeWhere(instance, tracker.position(), moves) +
+  return DescribeWhere(instance, replayer.position(), moves) +
          "\nthe cycle: " + JoinMoves(moves.last(repetition->cycle_plies));
 }
 

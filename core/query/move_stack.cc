@@ -3,28 +3,28 @@
 namespace zermelo {
 
 void MoveStack::Pop() {
-  Truncate(forks_.back().start);
-  forks_.Truncate(forks_.size() - 1);
+  Truncate(frames_.back().start);
+  frames_.Truncate(frames_.size() - 1);
 }
 
 std::optional<Move> MoveStack::Next(PositionView position) {
   constexpr size_t kGrowth = 32;
-  Fork& fork = forks_.back();
-  if (fork.next == moves_.size() && fork.has_more) {
-    Truncate(fork.next = fork.start);
-    const size_t wanted = fork.made == 0 ? 1 : kGrowth * fork.made;
-    fork.has_more = false;
-    referee_.MovesFrom(position, fork.made, [&](const MoveView& move) {
+  Frame& frame = frames_.back();
+  if (frame.next == moves_.size() && frame.has_more) {
+    Truncate(frame.next = frame.start);
+    const size_t wanted = frame.made == 0 ? 1 : kGrowth * frame.made;
+    frame.has_more = false;
+    referee_.MovesFrom(position, frame.made, [&](const MoveView& move) {
       labels_.push_back(move.label());
       charge_.Add(labels_.back().size());
       moves_.Add(move.target, move.points, TurnOf(move.target) == TurnOf(position));
-      fork.has_more = moves_.size() - fork.start == wanted;
-      return !fork.has_more;
+      frame.has_more = moves_.size() - frame.start == wanted;
+      return !frame.has_more;
     });
-    fork.made += moves_.size() - fork.start;
+    frame.made += moves_.size() - frame.start;
   }
-  if (fork.next == moves_.size()) return std::nullopt;
-  const size_t index = fork.next++;
+  if (frame.next == moves_.size()) return std::nullopt;
+  const size_t index = frame.next++;
   return Move{CopyOf(moves_.target(index)), moves_.points(index), labels_[index]};
 }
 

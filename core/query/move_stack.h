@@ -23,17 +23,17 @@ class MoveStack {
  public:
   // Both must outlive it.
   MoveStack(Referee& referee, Budget& budget)
-      : referee_(referee), forks_(budget), moves_(budget), labels_(budget), charge_(budget) {}
+      : referee_(referee), frames_(budget), moves_(budget), labels_(budget), charge_(budget) {}
 
   // Goes down to a position, of which all the moves or none are to be tried.
-  void Push(bool has_moves) { forks_.push_back({moves_.size(), moves_.size(), 0, has_moves}); }
+  void Push(bool has_moves) { frames_.push_back({moves_.size(), moves_.size(), 0, has_moves}); }
   void Pop();
 
-  // The next move at the last fork, which is at `position`.
+  // The next move at the last frame, which is at `position`.
   std::optional<Move> Next(PositionView position);
 
  private:
-  struct Fork {
+  struct Frame {
     size_t start;  // In moves_, of its batch.
     size_t next;
     size_t made;  // In all its batches.
@@ -43,7 +43,7 @@ class MoveStack {
   void Truncate(size_t size);
 
   Referee& referee_;
-  Array<Fork> forks_;
+  Array<Frame> frames_;
   MoveList moves_;
   ChargedVector<std::string> labels_;  // One for each of moves_.
   MemoryCharge charge_;

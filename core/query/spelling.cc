@@ -23,9 +23,9 @@ bool IsDigits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
 }
 
-class Speller {
+class SettingParser {
  public:
-  Speller(const Outline& outline, std::span<const Setting> typed, const Setting& setting)
+  SettingParser(const Outline& outline, std::span<const Setting> typed, const Setting& setting)
       : outline_(outline),
         typed_(typed),
         target_(FindSettable(outline, setting.name)),
@@ -203,7 +203,7 @@ class Speller {
 
 std::vector<std::string> ExpressionsOf(const Outline& outline, std::span<const Setting> typed,
                                        const Setting& setting) {
-  return Speller(outline, typed, setting).Expressions();
+  return SettingParser(outline, typed, setting).Expressions();
 }
 
 }  // namespace zermelo

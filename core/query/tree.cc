@@ -81,10 +81,10 @@ class TreeBuilder {
     const Verdict from_root = node.verdict;
     if (node.verdict.distance) *node.verdict.distance -= static_cast<int64_t>(node.depth);
     if (!path_.empty()) {
-      Fork& fork = path_.back();
-      node.parent = fork.node;
-      node.best = from_root == fork.from_root;
-      node.main_line = nodes_[fork.node].main_line && node.step.move == fork.best_move;
+      Frame& frame = path_.back();
+      node.parent = frame.node;
+      node.best = from_root == frame.from_root;
+      node.main_line = nodes_[frame.node].main_line && node.step.move == frame.best_move;
     }
     if (options_.strategy && node.kind == Kind::kInner && !node.main_line) Share(node);
     Charge(node);
@@ -112,7 +112,7 @@ class TreeBuilder {
   }
 
   // An ancestor of the node being added.
-  struct Fork {
+  struct Frame {
     size_t node;
     Verdict from_root;
     std::string best_move;  // Only on the main line.
@@ -125,7 +125,7 @@ class TreeBuilder {
   size_t text_bytes_ = 0;
   int planner_ = 0;
   std::vector<TreeNode> nodes_;
-  std::vector<Fork> path_;
+  std::vector<Frame> path_;
   WordIndex planned_;
   std::vector<size_t> planned_at_;
 };

@@ -65,9 +65,9 @@ int Walk::occurrences() {
   }
   const int count = occurrences_[KeyAt(plies())];
   if (count > 1 && instance_.traits().scored) {
-    std::vector<Position> trail;
-    for (size_t ply = root_; ply < path_.size(); ++ply) trail.push_back(KeyAt(ply));
-    throw Explain(Repetition(kScoredGameRepeats, std::move(trail)), instance_, path_.target(root_),
+    std::vector<Position> path;
+    for (size_t ply = root_; ply < path_.size(); ++ply) path.push_back(KeyAt(ply));
+    throw Explain(Repetition(kScoredGameRepeats, std::move(path)), instance_, path_.target(root_),
                   labels().first(root_));
   }
   return count;

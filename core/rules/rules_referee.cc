@@ -19,7 +19,7 @@ RulesReferee::RulesReferee(const RulesGame& game, Budget& budget)
 std::optional<Integer> RulesReferee::Result(PositionView position) {
   const Word outcome = program_.result ? Call(*program_.result, position) : kNone;
   if (outcome == kNone) return std::nullopt;
-  return Worth(outcome, TurnOf(position));
+  return ScoreOfOutcome(outcome, TurnOf(position));
 }
 
 void RulesReferee::MovesFrom(PositionView position, size_t first, MoveVisitor visit) {
@@ -33,7 +33,7 @@ void RulesReferee::MovesFrom(PositionView position, size_t first, MoveVisitor vi
 }
 
 Integer RulesReferee::Stuck(PositionView position) {
-  if (program_.stuck) return Worth(Call(*program_.stuck, position), TurnOf(position));
+  if (program_.stuck) return ScoreOfOutcome(Call(*program_.stuck, position), TurnOf(position));
   return program_.traits.scored ? 0 : kLoss;
 }
 
@@ -79,7 +79,7 @@ Word RulesReferee::Call(uint32_t function, PositionView position) {
   return interpreter_.Run(*this);
 }
 
-Integer RulesReferee::Worth(Word outcome, int turn) const {
+Integer RulesReferee::ScoreOfOutcome(Word outcome, int turn) const {
   if (program_.traits.scored) return ToInteger(outcome);
   switch (static_cast<Outcome>(SmallValue(outcome))) {
     case Outcome::kWin:

@@ -24,7 +24,7 @@ class RulesReferee final : public Referee, private Environment {
 
   Runtime& runtime() { return interpreter_.runtime(); }
   // Of what `result` or `stuck` returns, to the player to move.
-  Integer Worth(Word outcome, int turn) const;
+  Integer ScoreOfOutcome(Word outcome, int turn) const;
 
  private:
   void Part(const Word* fields, const Word* state) override;

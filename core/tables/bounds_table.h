@@ -12,7 +12,7 @@ namespace zermelo {
 
 // What a table knows of a position.
 template <typename Score>
-struct Knowledge {
+struct StoredBounds {
   Bounds<Score> bounds;
   uint32_t searches = 0;  // How often the position was searched in this pass.
 };
@@ -38,12 +38,12 @@ class BoundsTable {
     return hash;
   }
 
-  std::optional<Knowledge<Score>> Find(PositionView key, uint64_t prepared) const {
+  std::optional<StoredBounds<Score>> Find(PositionView key, uint64_t prepared) const {
     const PositionTable::Entry entry = table_.Find(key, prepared);
     if (!entry.exists()) return std::nullopt;
-    return Knowledge<Score>{{Read(entry.extra(0).load(std::memory_order_relaxed), lowest_),
-                             Read(entry.extra(1).load(std::memory_order_relaxed), highest_)},
-                            SearchesIn(entry.note())};
+    return StoredBounds<Score>{{Read(entry.extra(0).load(std::memory_order_relaxed), lowest_),
+                                Read(entry.extra(1).load(std::memory_order_relaxed), highest_)},
+                               SearchesIn(entry.note())};
   }
 
   // Returns false if it needs MakeRoom first. `work` and `made` are as in PositionTable.

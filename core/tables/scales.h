@@ -76,7 +76,7 @@ class SmallPointsScale {
   static constexpr bool kScored = true;
 
   // Is thrown when a score does not fit. PointsScale must then take over.
-  struct Outgrown : std::exception {};
+  struct Overflow : std::exception {};
 
   explicit SmallPointsScale(Budget& /*budget*/) {}
 
@@ -103,7 +103,7 @@ class SmallPointsScale {
   static bool IsFinite(Score score) { return score > -kInfinity && score < kInfinity; }
   static Score Checked(Score score) {
     if (!IsFinite(score)) [[unlikely]] {
-      throw Outgrown();
+      throw Overflow();
     }
     return score;
   }

@@ -40,10 +40,10 @@ class WinnerTable {
     return hash;
   }
 
-  std::optional<Knowledge<Score>> Find(PositionView key, uint64_t prepared) const {
+  std::optional<StoredBounds<Score>> Find(PositionView key, uint64_t prepared) const {
     const uint32_t code = direct_.empty() ? HashedCode(key, prepared) : DirectCode(key);
     if (code == 0) return std::nullopt;
-    return Knowledge<Score>{Decode(code)};
+    return StoredBounds<Score>{Decode(code)};
   }
 
   // Calls `take(i, code)` for `key_at(i)`, with i from 0 to `count`, which is at most kMostAtOnce.

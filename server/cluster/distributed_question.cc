@@ -146,7 +146,7 @@ void DistributedQuestion::Publish(uint64_t piece) {
 std::string DistributedQuestion::Reconcile() {
   const auto unattended = [this] {
     const std::scoped_lock lock(mutex_);
-    return tracker_.Unattended(Clock::now());
+    return tracker_.UnleasedPieces(Clock::now());
   };
   Broker::Demand demand;
   try {

@@ -114,7 +114,7 @@ pb::Reply PieceTracker::Answer(const pb::Report& report, Clock::time_point now) 
   return Say(pb::ORDER_STOP);
 }
 
-std::vector<uint64_t> PieceTracker::Unattended(Clock::time_point now) const {
+std::vector<uint64_t> PieceTracker::UnleasedPieces(Clock::time_point now) const {
   std::vector<uint64_t> numbers;
   for (const auto& [number, piece] : pieces_) {
     if (!IsAttended(piece, now)) numbers.push_back(number);

@@ -56,7 +56,7 @@ class PieceTracker {
   std::optional<PieceCost> NewCost() { return std::exchange(cost_, std::nullopt); }
 
   // The pieces that nobody is working on, which the broker's queue should therefore hold.
-  std::vector<uint64_t> Unattended(Clock::time_point now) const;
+  std::vector<uint64_t> UnleasedPieces(Clock::time_point now) const;
   size_t CountAttended(Clock::time_point now) const;
   // Whether any piece has yet to be begun.
   bool has_queue() const;

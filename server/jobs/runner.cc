@@ -108,7 +108,8 @@ void JobRunner::Supervise() {
     const bool tidying = attempt([this] {
       using Clock = std::chrono::system_clock;
       const bool for_ever = options_.retention.count() == 0;
-      return store_.Tidy(for_ever ? Clock::time_point() : Clock::now() - options_.retention);
+      return store_.DeleteExpired(for_ever ? Clock::time_point()
+                                           : Clock::now() - options_.retention);
     });
     std::unique_lock lock(mutex_);
     wake_.wait_for(lock, tidying ? kBetweenTidySteps : kBetweenRounds,

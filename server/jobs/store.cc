@@ -1,7 +1,7 @@
 // Each call takes the one lock, and each change is one SQLite transaction. Deleting a job removes
-// only its row of `jobs`, and notes its number in `discarded`. Tidy then frees the job's events a
-// few at a time, so that no transaction holds the lock for long or needs more of a full disk than
-// the journal has reserved.
+// only its row of `jobs`, and notes its number in `discarded`. DeleteExpired then frees the job's
+// events a few at a time, so that no transaction holds the lock for long or needs more of a full
+// disk than the journal has reserved.
 
 #include "server/jobs/store.h"
 
@@ -196,7 +196,7 @@ void JobStore::Delete(const std::string& id) {
   changes_.Notify(id);
 }
 
-bool JobStore::Tidy(std::chrono::system_clock::time_point expiry) {
+bool JobStore::DeleteExpired(std::chrono::system_clock::time_point expiry) {
   return Locked([&] {
     const auto first = [](SQLite::Statement select) -> std::optional<int64_t> {
       if (!select.executeStep()) return std::nullopt;

@@ -42,12 +42,12 @@ class JobStore {
                      std::span<const uint64_t> spent);
   std::vector<cluster::v1::Part> PartsOf(const std::string& id);
 
-  // The job is gone at once, and its room is freed by Tidy.
+  // The job is gone at once, and its room is freed by DeleteExpired.
   void Delete(const std::string& id);
 
   // Takes a small step in deleting the jobs that finished before `expiry`, and in freeing the room
   // of those deleted and of spent parts. False if there was nothing to do.
-  bool Tidy(std::chrono::system_clock::time_point expiry);
+  bool DeleteExpired(std::chrono::system_clock::time_point expiry);
 
   v1::Job Get(const std::string& id);
   v1::Query QueryOf(const std::string& id);

@@ -268,7 +268,7 @@ TEST_F(JobsTest, FinishedJobsExpireAndTheirRoomIsFreed) {
       finished, [](v1::Job& job) { job.set_state(v1::JOB_STATE_SUCCEEDED); },
       std::vector<v1::Event>(40));
   const std::string unfinished = Submit(kEndless);
-  EXPECT_FALSE(manager->store().Tidy({}));
+  EXPECT_FALSE(manager->store().DeleteExpired({}));
   manager->runner().Start();
   const SQLite::Database reader(file, SQLite::OPEN_READONLY, 5000);
   Await([&] {

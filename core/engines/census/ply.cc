@@ -61,7 +61,7 @@ uint32_t Ply::Append(Id id, const Integer& margin) {
   return static_cast<uint32_t>(size());
 }
 
-uint32_t Ply::PlaceOf(Id id, const Integer& margin) {
+uint32_t Ply::ArrivalIndexOf(Id id, const Integer& margin) {
   const uint32_t first = first_of_[id - base_];
   if (margins_[first - 1] == margin) return first;
   Position key = {id};
@@ -71,7 +71,7 @@ uint32_t Ply::PlaceOf(Id id, const Integer& margin) {
   return place_of_other_[other];
 }
 
-void Ply::SpellOut() {
+void Ply::ExpandRun() {
   for (uint32_t arrival = 0; arrival < size(); ++arrival) {
     ids_.push_back(base_ + arrival);
     first_of_.push_back(arrival + 1);

@@ -59,7 +59,7 @@ class Ply {
       ways_.Add(id - base_, ways);
       return;
     }
-    if (is_run_) SpellOut();
+    if (is_run_) ExpandRun();
     if (id < base_) Rebase();
     first_of_.Extend(id - base_ + 1, 0);
     uint32_t& first = first_of_[id - base_];
@@ -67,7 +67,7 @@ class Ply {
       first = Append(id, margin);
       ++positions_;
     }
-    ways_.Add((scored_ ? PlaceOf(id, margin) : first) - 1, ways);
+    ways_.Add((scored_ ? ArrivalIndexOf(id, margin) : first) - 1, ways);
   }
   // Starts loading what Add will probably need.
   void Prefetch(Id id) const {
@@ -89,8 +89,8 @@ class Ply {
  private:
   // Places of arrivals are counted from 1.
   uint32_t Append(Id id, const Integer& margin);
-  uint32_t PlaceOf(Id id, const Integer& margin);
-  void SpellOut();
+  uint32_t ArrivalIndexOf(Id id, const Integer& margin);
+  void ExpandRun();
   void Rebase();
 
   bool scored_;

@@ -18,7 +18,7 @@ StateSpace::StateSpace(const Game& game, PositionView root, Budget& budget,
 void StateSpace::Explore(size_t count, IdAt id_at, Take take) {
   const auto key_at = [&](size_t place) { return index_[id_at(place)]; };
   Traced([&] { bulk_.InOrder(count, key_at, index_, take); },
-         [&] { return TrailTo(id_at(std::min(bulk_.failed_at(), count - 1))); });
+         [&] { return PathTo(id_at(std::min(bulk_.failed_at(), count - 1))); });
 }
 
 void StateSpace::Revisit(size_t count, IdAt id_at, Take take) {
@@ -55,14 +55,14 @@ StateSpace::Survey StateSpace::Complete() {
   }
   survey.cyclic = order.size() < size();
   if (survey.cyclic && expander_.traits().scored) {
-    throw Repetition(kScoredGameRepeats, TrailIntoCycle(entering));
+    throw Repetition(kScoredGameRepeats, PathIntoCycle(entering));
   }
   return survey;
 }
 
 // Every position but the root was first met from one with a lower number.
-std::vector<Position> StateSpace::TrailTo(Id id) {
-  std::vector<Position> trail = {CopyOf(index_[id])};
+std::vector<Position> StateSpace::PathTo(Id id) {
+  std::vector<Position> path = {CopyOf(index_[id])};
   MoveList moves(expander_.budget());
   for (Id parent = id; parent-- > kRoot;) {
     try {
@@ -73,17 +73,17 @@ std::vector<Position> StateSpace::TrailTo(Id id) {
       continue;
     }
     for (size_t i = 0; i < moves.size(); ++i) {
-      if (!SameWords(moves.target(i), trail.back())) continue;
-      trail.push_back(CopyOf(index_[parent]));
+      if (!SameWords(moves.target(i), path.back())) continue;
+      path.push_back(CopyOf(index_[parent]));
       break;
     }
   }
-  std::ranges::reverse(trail);
-  return trail;
+  std::ranges::reverse(path);
+  return path;
 }
 
 // Each position that sorting left has a parent that it left, so going up from one ends in a cycle.
-std::vector<Position> StateSpace::TrailIntoCycle(const Array<uint32_t>& entering) {
+std::vector<Position> StateSpace::PathIntoCycle(const Array<uint32_t>& entering) {
   Array<Id> parent(expander_.budget(), size());
   Id inside = kRoot;
   for (Id id = kRoot; id < size(); ++id) {
@@ -97,15 +97,15 @@ std::vector<Position> StateSpace::TrailIntoCycle(const Array<uint32_t>& entering
   }
   for (Id step = 0; step < size(); ++step) inside = parent[inside];
 
-  std::vector<Position> trail = TrailTo(inside);
-  const auto way_in = static_cast<ptrdiff_t>(trail.size());
+  std::vector<Position> path = PathTo(inside);
+  const auto way_in = static_cast<ptrdiff_t>(path.size());
   Id id = inside;
   do {
-    trail.push_back(CopyOf(index_[id]));
+    path.push_back(CopyOf(index_[id]));
     id = parent[id];
   } while (id != inside);
-  std::reverse(trail.begin() + way_in, trail.end());
-  return trail;
+  std::reverse(path.begin() + way_in, path.end());
+  return path;
 }
 
 }  // namespace zermelo

@@ -45,8 +45,8 @@ class StateSpace {
   Expander& expander() { return expander_; }
 
  private:
-  std::vector<Position> TrailTo(Id id);
-  std::vector<Position> TrailIntoCycle(const Array<uint32_t>& entering);
+  std::vector<Position> PathTo(Id id);
+  std::vector<Position> PathIntoCycle(const Array<uint32_t>& entering);
 
   Expander expander_;
   BulkExpander bulk_;

@@ -41,7 +41,7 @@ uint32_t GrundyTable::OfPart(PositionView part) {
   if (values_[id] != kUnknown) return Remember(part, values_[id]);
   agenda_.push_back(id);
   try {
-    Traced([&] { Finish(); }, [&] { return Trail(); });
+    Traced([&] { Finish(); }, [&] { return CurrentPath(); });
   } catch (Error& error) {
     if (auto* fault = dynamic_cast<Fault*>(&error)) fault->of_parts = traits_.splits;
     for (const Id left : agenda_) {
@@ -89,9 +89,9 @@ uint32_t GrundyTable::ValueOrDefer(PositionView part) {
   const Id id = IdOf(part);
   if (values_[id] < kWaiting) return Remember(part, values_[id]);
   if (values_[id] == kWaiting) {
-    std::vector<Position> trail = Trail();
-    trail.push_back(CopyOf(index_[id]));
-    throw Repetition("Grundy values need a game that cannot repeat a position", std::move(trail));
+    std::vector<Position> path = CurrentPath();
+    path.push_back(CopyOf(index_[id]));
+    throw Repetition("Grundy values need a game that cannot repeat a position", std::move(path));
   }
   agenda_.push_back(id);
   return 0;
@@ -129,17 +129,17 @@ bool GrundyTable::TryToValue(Id id) {
   return false;
 }
 
-std::vector<Position> GrundyTable::Trail() const {
+std::vector<Position> GrundyTable::CurrentPath() const {
   // A part may be on the agenda several times, and it is its last place that waits.
-  std::vector<Position> trail;
+  std::vector<Position> path;
   absl::flat_hash_set<Id> listed;
   for (size_t i = agenda_.size(); i-- > 0;) {
     if (values_[agenda_[i]] == kWaiting && listed.insert(agenda_[i]).second) {
-      trail.push_back(CopyOf(index_[agenda_[i]]));
+      path.push_back(CopyOf(index_[agenda_[i]]));
     }
   }
-  std::ranges::reverse(trail);
-  return trail;
+  std::ranges::reverse(path);
+  return path;
 }
 
 }  // namespace zermelo

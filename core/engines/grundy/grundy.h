@@ -36,7 +36,7 @@ class GrundyTable {
   Id IdOf(PositionView part);
   void Finish();
   bool TryToValue(Id id);
-  std::vector<Position> Trail() const;
+  std::vector<Position> CurrentPath() const;
 
   Budget& budget_;
   const Game& rules_;  // The game of one part.

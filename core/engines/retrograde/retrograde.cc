@@ -64,7 +64,7 @@ class Analysis {
             bulk.InOrder(
                 end - first, [&](size_t place) { return index[id_at(place)]; }, index, link);
           },
-          [&] { return TrailTo(std::min(id_at(bulk.failed_at()), end - 1)); });
+          [&] { return PathTo(std::min(id_at(bulk.failed_at()), end - 1)); });
     }
     WorkBack();
     for (Id id = root_; id < index.size(); ++id) graph_.nodes[id].first_edge = 0;
@@ -122,16 +122,16 @@ class Analysis {
   }
 
   // A position's oldest edge comes from the one that first led to it.
-  std::vector<Position> TrailTo(Id id) const {
-    std::vector<Position> trail = {CopyOf(graph_.index[id])};
+  std::vector<Position> PathTo(Id id) const {
+    std::vector<Position> path = {CopyOf(graph_.index[id])};
     while (id != root_) {
       uint64_t at = graph_.nodes[id].first_edge;
       while (edges_[at].next != 0) at = edges_[at].next;
       id = edges_[at].parent;
-      trail.push_back(CopyOf(graph_.index[id]));
+      path.push_back(CopyOf(graph_.index[id]));
     }
-    std::ranges::reverse(trail);
-    return trail;
+    std::ranges::reverse(path);
+    return path;
   }
 
   Graph& graph_;

@@ -86,12 +86,12 @@ void AlphaBeta<Table>::ShareWith(BusyMarks* marks) {
 }
 
 template <typename Table>
-std::vector<Position> AlphaBeta<Table>::Trail() const {
-  std::vector<Position> trail;
-  trail.reserve(frames_.size() + 1);
-  for (const Frame& frame : frames_) trail.push_back(CopyOf(KeyOf(frame)));
-  if (asking_) trail.push_back(CopyOf(moves_.target(*asking_)));
-  return trail;
+std::vector<Position> AlphaBeta<Table>::CurrentPath() const {
+  std::vector<Position> path;
+  path.reserve(frames_.size() + 1);
+  for (const Frame& frame : frames_) path.push_back(CopyOf(KeyOf(frame)));
+  if (asking_) path.push_back(CopyOf(moves_.target(*asking_)));
+  return path;
 }
 
 // A search that is caught in a cycle goes round it for ever, so it is enough to compare each
@@ -109,7 +109,7 @@ void AlphaBeta<Table>::Enter(size_t move, Score alpha, Score beta) {
                      .positions_before = positions_++});
   if (depth == 0 || expander_.traits().always_ends) return;
   if (SameWords(KeyOf(frames_[std::bit_floor(depth - 1)]), moves_.target(move))) {
-    throw Repetition(kScoredGameRepeats, Trail());
+    throw Repetition(kScoredGameRepeats, CurrentPath());
   }
 }
 

@@ -57,7 +57,7 @@ class AlphaBeta {
   uint64_t positions() const { return positions_; }
   size_t depth() const { return frames_.size(); }
   // The way to where it is, or to where the rules failed.
-  std::vector<Position> Trail() const;
+  std::vector<Position> CurrentPath() const;
 
  private:
   static constexpr size_t kNoMore = SIZE_MAX;

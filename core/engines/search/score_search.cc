@@ -30,7 +30,7 @@ template <typename Small, typename Large>
 auto ScoreSearch::Either(Small small, Large large) {
   try {
     if (small_) return small(*small_);
-  } catch (const SmallPointsScale::Outgrown&) {
+  } catch (const SmallPointsScale::Overflow&) {
     small_.reset();
   }
   return large(large_ ? *large_ : large_.emplace(expander_, kOptions, tuning_));

@@ -105,7 +105,8 @@ auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
   table_.NextPass();
   const auto search = [&] {
     own_.Begin(key, alpha, beta, options_);
-    return Traced([&] { return Finish(key, alpha, beta, listener); }, [&] { return own_.Trail(); });
+    return Traced([&] { return Finish(key, alpha, beta, listener); },
+                  [&] { return own_.CurrentPath(); });
   };
   Bounds<Score> found;
   try {
@@ -175,7 +176,8 @@ bool Search<Table>::IsTimeToTabulate(Tabulator::Duration searched, Tabulator::Du
     if (!table_.is_direct() || own_.positions() < tuning_.positions_before_tabulating) return false;
     if (table_.direct_codes().size() > kMostKeysPerPosition * own_.positions()) return false;
     if (!std::exchange(has_weighed_tabulating_, true) && expander_.game() != nullptr) {
-      tabulator_ = Tabulator::For(*expander_.game(), expander_.key_shape().has_turn, own_.Trail());
+      tabulator_ =
+          Tabulator::For(*expander_.game(), expander_.key_shape().has_turn, own_.CurrentPath());
     }
   }
   return tabulator_ && !tabulator_->is_over() &&

@@ -1,3 +1,8 @@
+// A subset is won if one of its moves leads to a subset that is lost. For each block in the order
+// of the KernelPlan, the Seeder marks the immediate wins, and SolveBlocks adds the moves that take
+// a large number, which lead to blocks of the layer before, and then those that take a small one,
+// which stay inside the block. The Ring reuses a block's memory once nothing can need it.
+
 #include "core/games/can_i_win/kernel.h"
 
 #include <algorithm>

@@ -30,10 +30,10 @@ constexpr size_t kMostBlocks = size_t{1} << 23;
 struct SearchTookTooLong : std::exception {};
 
 // The same game without the moves that let the opponent win at once, largest number first.
-class CautiousReferee final : public Referee {
+class SafeMovesReferee final : public Referee {
  public:
   // Throws SearchTookTooLong once it has counted `nodes_left` down.
-  CautiousReferee(const Rules& rules, double& nodes_left)
+  SafeMovesReferee(const Rules& rules, double& nodes_left)
       : rules_(rules), nodes_left_(nodes_left) {}
 
   void Moves(PositionView position, MoveVisitor visit) override {
@@ -160,7 +160,7 @@ class ChoosingSolver final : public Solver {
   // Nothing, if it would take more than `most_nodes`.
   std::optional<bool> Search(PositionView position, double most_nodes) {
     if (search_ == nullptr) {
-      search_ = NewLazyWinnerSolver(std::make_unique<CautiousReferee>(rules_, nodes_left_),
+      search_ = NewLazyWinnerSolver(std::make_unique<SafeMovesReferee>(rules_, nodes_left_),
                                     rules_.traits(), budget_);
     }
     nodes_left_ = most_nodes;

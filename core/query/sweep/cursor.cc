@@ -1,3 +1,8 @@
+// Each range of the grid has a counter, and the last turns fastest. The ends of a range may depend
+// on the ranges before it, so after a carry the later counters are rewound in order, and one that
+// turns out empty carries again. The value of an axis is computed when it is first asked for, and
+// forgotten when a counter that it may depend on moves.
+
 #include "core/query/sweep/cursor.h"
 
 #include <fmt/core.h>
@@ -139,7 +144,7 @@ double Cursor::fraction() const {
   return rest;
 }
 
-const Datum& Cursor::WorkOut(size_t axis, Evaluators& evaluators) {
+const Datum& Cursor::ComputeValue(size_t axis, Evaluators& evaluators) {
   std::optional<Datum>& value = values_[axis];
   const Grid::Axis& setting = grid_.axes()[axis];
   if (setting.is_range()) {

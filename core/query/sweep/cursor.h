@@ -72,9 +72,9 @@ class Cursor {
   void Rewind(size_t rank);
   void Forget(size_t rank);
   const Datum& ValueOf(size_t axis, Evaluators& evaluators) {
-    return values_[axis] ? *values_[axis] : WorkOut(axis, evaluators);
+    return values_[axis] ? *values_[axis] : ComputeValue(axis, evaluators);
   }
-  const Datum& WorkOut(size_t axis, Evaluators& evaluators);
+  const Datum& ComputeValue(size_t axis, Evaluators& evaluators);
   Datum Evaluate(size_t axis, size_t formula, Evaluators& evaluators);
 
   const Grid& grid_;

@@ -10,7 +10,7 @@ constexpr std::chrono::milliseconds kDearCell{10};
 
 }  // namespace
 
-bool SplitPolicy::Weigh(const Cursor& cursor) {
+bool SplitPolicy::ShouldKeepCells(const Cursor& cursor) {
   const bool starts_run = std::exchange(run_, cursor.run()) != cursor.run();
   const bool is_new_family = std::exchange(family_, cursor.family()) != cursor.family();
   const bool others_idle = others_idle_->load(std::memory_order_relaxed);

@@ -25,12 +25,14 @@ class SplitPolicy {
         limits_cells_(limits_cells) {}
 
   // Is asked before each cell that the thread comes to.
-  bool ShouldContinue(const Cursor& cursor) { return others_idle_ == nullptr || Weigh(cursor); }
+  bool ShouldContinue(const Cursor& cursor) {
+    return others_idle_ == nullptr || ShouldKeepCells(cursor);
+  }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  bool Weigh(const Cursor& cursor);
+  bool ShouldKeepCells(const Cursor& cursor);
   bool GainsLittleFromTheTable();
 
   const std::atomic<bool>* others_idle_;

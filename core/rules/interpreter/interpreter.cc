@@ -216,7 +216,7 @@ inline std::span<const Word> Interpreter::Listed(const Instruction& in) {
 }
 
 Word Interpreter::Pack(const Instruction& in) {
-  const Object& object = runtime_.heap.New(static_cast<Object::Kind>(in.b), in.d);
+  const Object& object = NewSequence(runtime_, in.b, in.d);
   const Register* list = frame_.function->lists.data() + in.c;
   for (Word& item : object.span()) item = registers()[*list++];
   return WordOf(object);

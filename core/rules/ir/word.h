@@ -5,6 +5,7 @@
 //     | address of an Object                         |1|
 //
 // A value that can be immediate always is, so an immediate never equals an Object.
+// native/writer.cc knows these tags too, to fold constants.
 
 #pragma once
 

@@ -44,7 +44,7 @@ const Translation::Callee& FunctionWriter::CalleeOf(const Instruction& in) {
   Translation::Callee& callee = entry->second;
   if (is_new) {
     const std::vector<RegisterUse> uses =
-        SurveyRegisters(translation_.rules.program.functions[in.b]);
+        AnalyzeRegisters(translation_.rules.program.functions[in.b]);
     for (size_t i = 0; i < in.d; ++i) callee.takes.push_back(uses[i].form);
     callee.is_coroutine = in.op == Op::kStart;
     callee.gives = callee.is_coroutine ? Form::kWord : uses_[in.a].form;
@@ -64,7 +64,7 @@ std::string FunctionWriter::Enter(uint32_t function) {
   const size_t registers = translation_.rules.program.functions[function].frame.size();
   const std::string left = out_.Let("sub i64 %stack, {}", 256 + 16 * SlotWords() * registers);
   out_.Require(out_.Let("icmp sgt i64 {}, 0", left));
-  out_.Call(Primitive::kTick, {{Form::kAddress, "%ticks"}});
+  out_.Call(Primitive::kCountAndPoll, {{Form::kAddress, "%ticks"}});
   return "ptr %context, ptr %ticks, i64 " + left;
 }
 

@@ -15,14 +15,14 @@ constexpr size_t kMostHeapBytes = size_t{16} << 20;
 
 }  // namespace
 
-Context::Context(const Program& running, const Layout& packing, Budget& meter)
+NativeContext::NativeContext(const Program& running, const Layout& packing, Budget& meter)
     : HotContext(running, meter, kMostHeapBytes), target_words(meter), labels(meter) {
   layout = &packing;
   target = WordBuffer(target_words);
   ResetLabels();
 }
 
-void Context::ResetLabels() {
+void NativeContext::ResetLabels() {
   labels = Array<LabelSlot>(budget, kFirstLabelSlots);
   label_slots = labels.begin();
   label_mask = labels.size() - 1;
@@ -35,7 +35,7 @@ Word CallRoutine(HotContext& context, int64_t routine, Word a, Word b, Word c, W
 
 bool VisitMove(HotContext& context, size_t size, Word points, const Word* label, size_t pieces,
                size_t count) {
-  auto& whole = static_cast<Context&>(context);
+  auto& whole = static_cast<NativeContext&>(context);
   const Integer gain = ToInteger(points);
   const auto text = [=] { return LabelText({label, pieces}); };
   whole.moves_done = count;

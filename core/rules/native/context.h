@@ -10,8 +10,8 @@
 namespace zermelo::rules {
 
 // All that native code works with. Each thread has its own.
-struct Context : HotContext {
-  Context(const Program& running, const Layout& packing, Budget& meter);
+struct NativeContext : HotContext {
+  NativeContext(const Program& running, const Layout& packing, Budget& meter);
 
   // Gives back the memory of the labels.
   void ResetLabels();

@@ -7,6 +7,16 @@
 namespace zermelo::rules {
 namespace {
 
+constexpr Primitive ArithmeticOf(Op op) {
+  return static_cast<Primitive>(static_cast<int>(Primitive::kAdd) + static_cast<int>(op) -
+                                static_cast<int>(Op::kAdd));
+}
+static_assert(ArithmeticOf(Op::kModulo) == Primitive::kModulo &&
+              ArithmeticOf(Op::kShiftRight) == Primitive::kShiftRight);
+
+}  // namespace
+namespace {
+
 std::string LabelOf(size_t instruction) { return fmt::format("%at{}", instruction); }
 
 }  // namespace
@@ -16,7 +26,7 @@ FunctionWriter::FunctionWriter(Translation& translation, uint32_t index)
       layout_(translation.rules.layout),
       index_(index),
       function_(translation.rules.program.functions[index]),
-      uses_(SurveyRegisters(function_)),
+      uses_(AnalyzeRegisters(function_)),
       out_(translation.widths, translation.declarations),
       is_read_(uses_.size()) {}
 
@@ -56,14 +66,11 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kOr:
     case Op::kXor:
     case Op::kShiftLeft:
-    case Op::kShiftRight: {
-      const int offset = static_cast<int>(in.op) - static_cast<int>(Op::kAdd);
-      Write(in.a, out_.Call(static_cast<Primitive>(static_cast<int>(Primitive::kAdd) + offset),
-                            {Read(in.b), Read(in.c)}));
+    case Op::kShiftRight:
+      Write(in.a, out_.Call(ArithmeticOf(in.op), {Read(in.b), Read(in.c)}));
       break;
-    }
     case Op::kLoop:
-      out_.Call(Primitive::kTick, {{Form::kAddress, "%ticks"}});
+      out_.Call(Primitive::kCountAndPoll, {{Form::kAddress, "%ticks"}});
       [[fallthrough]];
     case Op::kJump:
       Leave("br label " + LabelOf(in.e));
@@ -136,7 +143,11 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kMove:
       Move(in);
       break;
-    default:
+    case Op::kFail:
+    case Op::kSetGlobal:  // These four belong to the top level and to formulas.
+    case Op::kInput:
+    case Op::kNeedGame:
+    case Op::kDeclare:
       BailOut();
   }
 }

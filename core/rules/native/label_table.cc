@@ -41,10 +41,10 @@ int64_t HashObject(int64_t hash, Word piece) {
   return hash;
 }
 
-void AddCrowdedLabel(HotContext& context, uint64_t hash, size_t count) {
+void AddCollidingLabel(HotContext& context, uint64_t hash, size_t count) {
   constexpr size_t kCheapSlots = 2048;  // Up to this size, it is kept sparser.
   BailUnless(count <= kMostLabels);
-  Array<LabelSlot>& slots = static_cast<Context&>(context).labels;
+  Array<LabelSlot>& slots = static_cast<NativeContext&>(context).labels;
   const size_t wanted = std::max(kSlotsPerLabel * count, std::min(32 * count, kCheapSlots));
   if (wanted > slots.size()) {
     const Array<LabelSlot> old =

@@ -1,3 +1,12 @@
+// The bitcode is opened lazily, and everything in it is made private. For each function that the
+// module declares, the matching export is renamed and made public, so LLVM's linker reads just
+// those and what they call. Calls that leave the bitcode are given memory attributes from the tags
+// in their names.
+//
+// Those attributes say that making an object touches nothing, which lets LLVM remove and reorder
+// allocations. That holds only while allocation is an opaque call, so RevealAllocation drops them
+// when it puts the bump allocator in that call's place.
+
 #include "core/rules/native/link.h"
 
 #include <algorithm>
@@ -9,6 +18,8 @@
 #include <vector>
 
 #include "core/rules/native/bitcode.h"
+#include "core/rules/native/hot/context.h"
+#include "core/rules/runtime/hot/field_layout.h"
 
 namespace zermelo::rules {
 namespace {
@@ -38,8 +49,12 @@ std::string SymbolOf(LLVMValueRef value) {
   return {name, size};
 }
 
+unsigned AttributeKind(std::string_view name) {
+  return ZERMELO_LLVM(GetEnumAttributeKindForName)(name.data(), name.size());
+}
+
 void AddAttribute(LLVMValueRef function, std::string_view name, uint64_t value = 0) {
-  const unsigned kind = ZERMELO_LLVM(GetEnumAttributeKindForName)(name.data(), name.size());
+  const unsigned kind = AttributeKind(name);
   LLVMContextRef context = ZERMELO_LLVM(GetTypeContext)(ZERMELO_LLVM(TypeOf)(function));
   ZERMELO_LLVM(AddAttributeAtIndex)(function, LLVMAttributeFunctionIndex,
                                     ZERMELO_LLVM(CreateEnumAttribute)(context, kind, value));
@@ -60,8 +75,15 @@ LLVMModuleRef OpenRuntime(LLVMModuleRef like) {
   return runtime;
 }
 
+// Clang made the bitcode, and it was not given the flags of the compiler that made this program.
+void RequireSameLayout(LLVMModuleRef runtime, const char* name, size_t bytes) {
+  LLVMValueRef size = ZERMELO_LLVM(GetInitializer)(ZERMELO_LLVM(GetNamedGlobal)(runtime, name));
+  if (ZERMELO_LLVM(ConstIntGetZExtValue)(size) == bytes) return;
+  throw std::runtime_error(std::string("the runtime's bitcode disagrees on ") + name);
+}
+
 // Gives the function that `declared` stands for its name, so that the linker takes it.
-void Offer(LLVMModuleRef runtime, LLVMValueRef declared) {
+void ExposeExport(LLVMModuleRef runtime, LLVMValueRef declared) {
   const std::string name = SymbolOf(declared);
   LLVMValueRef pointer = ZERMELO_LLVM(GetNamedGlobal)(runtime, ("export_" + name).c_str());
   LLVMValueRef function = pointer == nullptr ? nullptr : ZERMELO_LLVM(GetInitializer)(pointer);
@@ -90,12 +112,14 @@ void PrepareLinked(LLVMValueRef function) {
 
 void LinkRuntime(LLVMModuleRef module) {
   LLVMModuleRef runtime = OpenRuntime(module);
+  RequireSameLayout(runtime, "size_of_context", sizeof(HotContext));
+  RequireSameLayout(runtime, "size_of_field_layout", sizeof(FieldLayout));
   std::vector<LLVMValueRef> own;
   for (LLVMValueRef function : FunctionsOf(module)) {
     if (ZERMELO_LLVM(IsDeclaration)(function) == 0) {
       own.push_back(function);
     } else if (ZERMELO_LLVM(GetIntrinsicID)(function) == 0) {
-      Offer(runtime, function);
+      ExposeExport(runtime, function);
     }
   }
   // The linker takes what is private only if something else uses it.
@@ -114,6 +138,10 @@ void LinkRuntime(LLVMModuleRef module) {
 void RevealAllocation(LLVMModuleRef module) {
   LLVMValueRef allocate = ZERMELO_LLVM(GetNamedFunction)(module, kAllocate);
   for (LLVMValueRef function : FunctionsOf(module)) {
+    if (ZERMELO_LLVM(GetIntrinsicID)(function) != 0) continue;
+    // A function that makes objects now writes to memory that the module can see.
+    ZERMELO_LLVM(RemoveEnumAttributeAtIndex)(function, LLVMAttributeFunctionIndex,
+                                             AttributeKind("memory"));
     if (SymbolOf(function).find("OpaqueAllocate") == std::string::npos) continue;
     ZERMELO_LLVM(ReplaceAllUsesWith)(function, allocate);
   }

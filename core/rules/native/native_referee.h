@@ -41,7 +41,7 @@ class NativeReferee final : public Referee, public MoveRanker {
   NativeCode& code_;
   bool ranks_moves_;
   RulesReferee interpreter_;
-  Context context_;
+  NativeContext context_;
   Array<uint64_t> from_;  // A copy, since the visitor may move the original.
   size_t interpreted_calls_ = 0;
   size_t native_from_call_ = 0;  // Bailing out is dear, so the next few calls are interpreted.

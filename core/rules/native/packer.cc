@@ -86,8 +86,9 @@ void Packer::Write(size_t field, const NextField& next) {
 Value Packer::Admit(const Layout& layout, size_t field, const Value& value, Constants& constants,
                     Writer& out) {
   using enum Primitive;
-  return out.Call(ByKind(layout.field(field), kAdmitInt, kAdmitSet, kAdmitList),
-                  {constants.Of(layout, field), value});
+  return out.Call(
+      ByKind(layout.field(field), kCoerceToFieldInt, kCoerceToFieldSet, kCoerceToFieldList),
+      {constants.Of(layout, field), value});
 }
 
 bool Packer::IsPackedList(size_t field) const {

@@ -25,14 +25,14 @@
   SET(HasNextMember, "sn:b") SET(NextMember, "sn:w") SET(MembersAfter, "s:s")                   \
   SET(CopyMembers, "sn:o")                                                                      \
                                                                                                 \
-  INT(AdmitInt, "pi:i") SET(AdmitSet, "ps:s") INLINE(AdmitList, "po:o")                         \
+  INT(CoerceToFieldInt, "pi:i") SET(CoerceToFieldSet, "ps:s") INLINE(CoerceToFieldList, "po:o")                         \
   INLINE(StartReading, "pppn:v")                                                                \
   INT(ReadInt, "pp:i") SET(ReadSet, "pp:s") INLINE(ReadList, "pp:o")                            \
   INLINE(StartFixed, "pppnn:v") INLINE(StartVarying, "ppnn:v") INLINE(FinishPosition, "p:n")    \
   INT(WriteInt, "ppi:v") SET(WriteSet, "pps:v") INLINE(WriteList, "ppo:v")                      \
   INLINE(PackedLength, "pp:n") INLINE(PackedItem, "ppn:w") INLINE(ReplacePackedItem, "ppnw:v")  \
                                                                                                 \
-  INLINE(Tick, "p:v") INLINE(Require, "b:v") INLINE(CallRoutine, "nwwww:w")                     \
+  INLINE(CountAndPoll, "p:v") INLINE(Require, "b:v") INLINE(CallRoutine, "nwwww:w")                     \
   INLINE(TargetBuffer, ":p") INLINE(TargetWords, ":p") INLINE(SetTargetWord, "nn:v")            \
   INLINE(HashAtom, "nn:n") INLINE(HashPiece, "nw:n")                                            \
   INLINE(AddLabel, "nn:v") INLINE(AddIntLabel, "pwn:v")                                         \

@@ -57,7 +57,7 @@ bool Writes(Op op) {
 }  // namespace
 
 // A register keeps the form of a Word if it may hold what its Kind does not cover.
-std::vector<RegisterUse> SurveyRegisters(const Function& function) {
+std::vector<RegisterUse> AnalyzeRegisters(const Function& function) {
   std::vector<RegisterUse> uses;
   uses.reserve(function.kinds.size());
   for (const Kind kind : function.kinds) uses.push_back({.form = FormOf(kind)});

@@ -17,7 +17,7 @@ struct RegisterUse {
   const Instruction* writer = nullptr;  // The last, if there is any.
 };
 
-std::vector<RegisterUse> SurveyRegisters(const Function& function);
+std::vector<RegisterUse> AnalyzeRegisters(const Function& function);
 
 std::span<const Register> ListOf(const Function& function, const Instruction& in);
 

@@ -19,7 +19,7 @@ struct BoundRules {
   std::span<const Word> globals;
 };
 
-// Whether the code heeds Context::ranking, which only small positions have a use for.
+// Whether the code heeds NativeContext::ranking, which only small positions have a use for.
 inline bool RanksMoves(const BoundRules& rules) {
   return rules.layout.position_words() == 1 && !rules.program.traits.splits &&
          !rules.program.traits.scored && !rules.program.canonical;

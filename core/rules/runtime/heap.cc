@@ -1,3 +1,9 @@
+// Objects are cut from chunks that double in size. Most calls from an engine end before the first
+// chunk is full, and then the whole heap is reset at once. A long call is collected by copying:
+// whatever the roots reach moves to a new heap, and leaves a forwarding address behind. The top
+// level's values are copied in the same way, and marked permanent so that no later collection moves
+// them.
+
 #include "core/rules/runtime/hot/heap.h"
 
 #include <fmt/core.h>

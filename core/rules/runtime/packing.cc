@@ -106,9 +106,9 @@ Word Store(Runtime& runtime, Word value, Word field) {
   if (runtime.layout == nullptr)
     throw Fault("State is used before it is defined; move the class up");
   const FieldLayout& layout = runtime.layout->field(SmallValue(field));
-  if (layout.is_int()) return AdmitInt(runtime, layout, value);
-  if (layout.is_set()) return AdmitSet(runtime, layout, value);
-  return WordOf(AdmitList(runtime, layout, ObjectOf(value)));
+  if (layout.is_int()) return CoerceToFieldInt(runtime, layout, value);
+  if (layout.is_set()) return CoerceToFieldSet(runtime, layout, value);
+  return WordOf(CoerceToFieldList(runtime, layout, ObjectOf(value)));
 }
 
 }  // namespace zermelo::rules

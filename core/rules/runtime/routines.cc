@@ -32,7 +32,10 @@ template <Signature kSignature, typename Caller>
 Word CallWithWords(Runtime& runtime, Word a, Word b, Word c, Word d) {
   const std::array words = {a, b, c, d};
   return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-    return ToWord(Caller()(runtime, FromWord<kSignature.letters[kIndex]>(words[kIndex])...));
+    decltype(auto) result =
+        Caller()(runtime, FromWord<kSignature.letters[kIndex]>(words[kIndex])...);
+    static_assert(HasLetter<decltype(result)>(kSignature.result()));
+    return ToWord(result);
   }(std::make_index_sequence<kSignature.kArity>());
 }
 

@@ -73,7 +73,7 @@ TEST(Budget, APartOfAQuestionBlamesOthersOnlyIfTheServerIsShort) {
     return ::testing::Throws<Error>(::testing::Property(&Error::others_hold_memory, does));
   };
   EXPECT_THAT([&] { part.Charge(801); }, blames_others(false));
-  ASSERT_TRUE(server.TryTake(500));
+  ASSERT_EQ(server.TakeOrBlame(500), nullptr);
   EXPECT_THAT([&] { part.Charge(501); }, blames_others(true));
 }
 

@@ -69,7 +69,7 @@ TEST(Engines, KeepOnlyWhatIsTrueWhenMemoryRunsOut) {
       const Position start = instance.game().Start({}, 0, budget);
       Solver& solver = instance.solver(Goal::kValue);
       const size_t hoard = shared.room() - seed * 150;
-      ASSERT_TRUE(shared.TryTake(hoard));
+      ASSERT_EQ(shared.TakeOrBlame(hoard), nullptr);
       try {
         solver.Solve(start);
       } catch (const Error& error) {

@@ -138,17 +138,17 @@ TEST(Threads, CountWhatOneDoes) {
 }
 
 TEST(Threads, MeetTheSameFailureInACensus) {
-  const auto trail = [](int threads) {
+  const auto path = [](int threads) {
     Bench instance(Maze("    n: range(900) = 0", false), 1, {.threads = threads});
     try {
       Enumerate(instance.game(), instance.start, 0, {}, instance.budget, kEager);
     } catch (const Fault& fault) {
-      return fault.trail;
+      return fault.path;
     }
     return std::vector<Position>();
   };
-  EXPECT_GT(trail(1).size(), 20);
-  EXPECT_EQ(trail(3), trail(1));
+  EXPECT_GT(path(1).size(), 20);
+  EXPECT_EQ(path(3), path(1));
 }
 
 // One thread wins by the second move, and never sees the third. Two may put the second off.

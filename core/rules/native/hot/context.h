@@ -17,7 +17,7 @@ struct LabelSlot {
   uint64_t generation;  // The slot is free unless this is the current one.
 };
 
-// The part of a Context that inlined code uses.
+// The part of a NativeContext that inlined code uses.
 struct HotContext : Runtime {
   using Runtime::Runtime;
 
@@ -37,7 +37,7 @@ struct HotContext : Runtime {
 Word CallRoutine(HotContext& context, int64_t routine, Word a, Word b, Word c, Word d);
 
 // Counts a turn of a loop, or a call.
-inline void Tick(HotContext& context, uint32_t* ticks) {
+inline void CountAndPoll(HotContext& context, uint32_t* ticks) {
   if (++*ticks % 1024 == 0) [[unlikely]] {
     Poll(context);
   }

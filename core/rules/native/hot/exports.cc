@@ -117,6 +117,9 @@ using Mask = unsigned _BitInt(kBits);
 ZERMELO_ROUTINES(ZERMELO_CALL, ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)
 ZERMELO_PRIMITIVES(ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)
 
+extern "C" constexpr size_t size_of_context = sizeof(HotContext);
+extern "C" constexpr size_t size_of_field_layout = sizeof(FieldLayout);
+
 // The JIT puts this in place of OpaqueAllocate.
 extern "C" Word* zermelo_allocate(Heap& heap, size_t items) { return heap.Allocate(items); }
 

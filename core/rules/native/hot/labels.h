@@ -30,8 +30,8 @@ constexpr int64_t HashAtom(int64_t hash, int64_t atom) {
 // `piece` is not an immediate.
 ZERMELO_ONLY_READS int64_t HashObject(int64_t hash, Word piece);
 // For a label whose first slot is taken. Bails out if its hash is there already.
-[[gnu::cold]] ZERMELO_WRITES_ARGUMENTS void AddCrowdedLabel(HotContext& context, uint64_t hash,
-                                                            size_t count);
+[[gnu::cold]] ZERMELO_WRITES_ARGUMENTS void AddCollidingLabel(HotContext& context, uint64_t hash,
+                                                              size_t count);
 
 inline int64_t HashPiece(int64_t hash, Word piece) {
   return IsImmediate(piece) ? HashAtom(hash, static_cast<int64_t>(piece)) : HashObject(hash, piece);
@@ -41,7 +41,7 @@ inline int64_t HashPiece(int64_t hash, Word piece) {
 inline void AddLabel(HotContext& context, int64_t hash, int64_t count) {
   LabelSlot& slot = context.label_slots[static_cast<uint64_t>(hash) / 2 & context.label_mask];
   if (slot.generation == context.generation) [[unlikely]] {
-    AddCrowdedLabel(context, hash, count);
+    AddCollidingLabel(context, hash, count);
     return;
   }
   slot.hash = hash;

@@ -35,7 +35,7 @@ inline bool OfferMove(HotContext& context, const uint64_t* target, int64_t size,
   const uint64_t head = target[0];
   words[0] = head & context.turn_mask;
   CopyTarget(target + 1, size - 1, is_fixed, words + 1);
-  if (points != 0) words[size] = points;
+  if (points != 0) words[size] = points;  // An immediate int is what AppendInteger would write.
   entry->start = start;
   entry->size = static_cast<uint32_t>(size);
   entry->has_points = points != 0;

@@ -6,5 +6,6 @@
 #define ZERMELO_TOUCHES_NOTHING [[gnu::abi_tag("touches_nothing")]]
 // It may also make objects.
 #define ZERMELO_ONLY_READS [[gnu::abi_tag("only_reads")]]
-// It reads anything, but writes only to what it is given.
+// It reads anything, but writes only to what it is given, and to memory that inlined code reaches
+// in no other way.
 #define ZERMELO_WRITES_ARGUMENTS [[gnu::abi_tag("writes_arguments")]]

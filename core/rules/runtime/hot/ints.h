@@ -88,8 +88,8 @@ Int UnboxInt(Word word) {
   } else if (IsImmediate(word)) [[likely]] {
     return SmallValue(word);
   } else {
-    BailUnless(sizeof(Int) > 8, Bail::kLongInt);
     BailUnless(IsObject(word));
+    BailUnless(sizeof(Int) > 8, Bail::kLongInt);
     const Object& big = ObjectOf(word);
     const Word high = big.size > 1 ? big.items[1] : 0;
     BailUnless(big.size <= 2 && Signed(high) >= 0, Bail::kLongInt);

@@ -33,20 +33,20 @@ bool PackMask(const FieldLayout& layout, Set set, Set& packed) {
 }
 
 template <typename Set>
-Set AdmitSet(Runtime& runtime, const FieldLayout& layout, Set set) {
+Set CoerceToFieldSet(Runtime& runtime, const FieldLayout& layout, Set set) {
   if (Set packed = 0; !PackMask(layout, set, packed) && layout.item().is_bounded) {
-    ForEachMember(set, [&](Word member) { AdmitInt(runtime, layout.item(), member); });
+    ForEachMember(set, [&](Word member) { CoerceToFieldInt(runtime, layout.item(), member); });
   }
   return set;
 }
 
 // A read-only copy.
-inline Object& AdmitList(Runtime& runtime, const FieldLayout& layout, const Object& items) {
+inline Object& CoerceToFieldList(Runtime& runtime, const FieldLayout& layout, const Object& items) {
   CheckLength(layout, items.size);
   Object& copy = runtime.heap.New(Object::Kind::kList, items.size);
   copy.access = Object::Access::kReadOnly;
   for (size_t i = 0; i < items.size; ++i)
-    copy.items[i] = AdmitInt(runtime, layout.item(), items.items[i]);
+    copy.items[i] = CoerceToFieldInt(runtime, layout.item(), items.items[i]);
   return copy;
 }
 

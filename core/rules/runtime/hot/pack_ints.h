@@ -54,7 +54,7 @@ Unsigned<Int> OffsetOf(const FieldLayout& layout, Int number) {
 
 // The number as the layout holds it.
 template <typename Int>
-Int AdmitInt(Runtime& runtime, const FieldLayout& layout, Int number) {
+Int CoerceToFieldInt(Runtime& runtime, const FieldLayout& layout, Int number) {
   if (layout.encoding == FieldLayout::Encoding::kSmallInt || HoldsBounds<Int>(layout)) {
     const Unsigned<Int> offset = OffsetOf(layout, number);
     return layout.is_bool ? FromNumber<Int>(static_cast<int64_t>(offset)) : number;
@@ -117,7 +117,7 @@ constexpr size_t BitsInWord(size_t bits, size_t done) {
 template <typename Int, typename Writer>
 void PutInt(Runtime& runtime, const FieldLayout& layout, Int number, Writer& out) {
   if (layout.encoding == FieldLayout::Encoding::kAnyInt) {
-    PutAnyInt(runtime, BoxInt(runtime, AdmitInt(runtime, layout, number)), out);
+    PutAnyInt(runtime, BoxInt(runtime, CoerceToFieldInt(runtime, layout, number)), out);
   } else if (layout.encoding == FieldLayout::Encoding::kSmallInt || HoldsBounds<Int>(layout)) {
     const Unsigned<Int> offset = OffsetOf(layout, number);
     out.Put(static_cast<uint64_t>(offset), BitsInWord(layout.bits, 0));

@@ -147,8 +147,8 @@ Set UnboxSet(Runtime& runtime, Word word) {
   } else if (IsImmediate(word)) [[likely]] {
     return word >> 1;
   } else {
-    BailUnless(sizeof(Set) > 8, Bail::kLargeSet);
     BailUnless(IsObject(word));
+    BailUnless(sizeof(Set) > 8, Bail::kLargeSet);
     return ToSet<Set>(runtime, ObjectOf(word));
   }
 }

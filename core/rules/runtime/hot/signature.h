@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 
 #include "core/rules/runtime/hot/runtime.h"
 
@@ -21,6 +23,16 @@ struct Signature {
 
   std::array<char, kSize> letters{};
 };
+
+// Whether a result of this type has this letter, where ints and sets are held as Words. The
+// interpreter goes by the type and native code by the letter, so they must agree.
+template <typename Result>
+constexpr bool HasLetter(char letter) {
+  using Plain = std::remove_cvref_t<Result>;
+  if (letter == 'n') return std::is_same_v<Plain, int64_t>;
+  if (letter == 'b') return std::is_same_v<Plain, bool>;
+  return letter == 'o' ? std::is_same_v<Plain, Object> : std::is_same_v<Plain, Word>;
+}
 
 }  // namespace zermelo::rules
 
