@@ -1,10 +1,9 @@
 #include "proto/wire/utf8.h"
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
 namespace zermelo::wire {
 namespace {
@@ -14,31 +13,18 @@ bool Continues(char byte) { return (byte & 0xc0) == 0x80; }
 }  // namespace
 
 Character FirstCharacter(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const size_t bytes = std::countl_one(lead);
-  if (bytes == 0) return {lead, 1};
-  if (bytes == 1 || bytes > 4 || bytes > text.size()) return {};
-  char32_t code = lead & (0x7fU >> bytes);
-  for (const char byte : text.substr(1, bytes - 1)) {
-    if (!Continues(byte)) return {};
-    code = code << 6 | (byte & 0x3f);
-  }
-  constexpr std::array<char32_t, 5> kLeastOfSize = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  if (code < kLeastOfSize[bytes] || code > 0x10ffff || surrogate) return {};
-  return {code, bytes};
+  constexpr size_t kLongestCharacter = 4;
+  if (utf8::find_invalid(text.substr(0, kLongestCharacter)) == 0) return {};
+  const auto* next = text.begin();
+  const char32_t code = utf8::next(next, text.end());
+  return {code, static_cast<size_t>(next - text.begin())};
 }
 
 std::string ValidUtf8(std::string_view text) {
   std::string valid;
-  size_t good = 0;
-  while (good < text.size()) {
-    const size_t bytes = FirstCharacter(text.substr(good)).bytes;
-    good += bytes;
-    if (bytes > 0) continue;
-    valid += fmt::format("{}\\x{:02x}", text.substr(0, good), text[good] & 0xff);
-    text.remove_prefix(good + 1);
-    good = 0;
+  for (size_t bad = 0; (bad = utf8::find_invalid(text)) != std::string_view::npos;) {
+    valid += fmt::format("{}\\x{:02x}", text.substr(0, bad), text[bad] & 0xff);
+    text.remove_prefix(bad + 1);
   }
   valid += text;
   return valid;

@@ -19,6 +19,7 @@ std::optional<char32_t> TakeCharacter(std::string_view& text);
 // Bytes that are not UTF-8 become kReplacementCharacter.
 std::u32string DecodeUtf8(std::string_view text);
 
+// `code` must pass IsCharacter.
 void AppendUtf8(char32_t code, std::string& text);
 
 }  // namespace zermelo::rules
