@@ -3,14 +3,14 @@ find_package(fmt CONFIG REQUIRED GLOBAL)
 find_package(Protobuf MODULE REQUIRED GLOBAL)
 find_package(gRPC CONFIG REQUIRED GLOBAL)
 find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
-find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
 
+set(root ${CMAKE_CURRENT_SOURCE_DIR})
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 file(GLOB schema CONFIGURE_DEPENDS zermelo/v1/*.proto)
 
-# Generates the C++ for ROOT/STEM.proto, and adds it to the list `sources`.
-macro(zermelo_generate root stem)
+# Generates the C++ for STEM.proto, and adds it to the list `sources`.
+macro(zermelo_generate stem)
   set(outputs ${generated}/${stem}.pb.cc ${generated}/${stem}.grpc.pb.cc)
   add_custom_command(
     OUTPUT ${outputs} ${generated}/${stem}.pb.h ${generated}/${stem}.grpc.pb.h
@@ -27,11 +27,12 @@ endmacro()
 set(sources)
 foreach(file IN LISTS schema)
   cmake_path(GET file STEM stem)
-  zermelo_generate(${CMAKE_CURRENT_SOURCE_DIR} zermelo/v1/${stem})
+  zermelo_generate(zermelo/v1/${stem})
 endforeach()
-zermelo_generate(${CMAKE_CURRENT_SOURCE_DIR} zermelo/cluster/v1/cluster)
-zermelo_generate(${GRPC_PROTO_DIR} grpc/health/v1/health)
-zermelo_generate(${GRPC_PROTO_DIR} grpc/reflection/v1alpha/reflection)
+zermelo_generate(zermelo/cluster/v1/cluster)
+# gRPC's own schemas, copied unchanged from github.com/grpc/grpc-proto, which Debian 13 lacks.
+zermelo_generate(grpc/health/v1/health)
+zermelo_generate(grpc/reflection/v1alpha/reflection)
 
 add_library(zermelo_proto STATIC ${sources})
 target_include_directories(zermelo_proto SYSTEM PUBLIC ${generated})

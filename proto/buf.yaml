@@ -1,5 +1,7 @@
 version: v2
 lint:
+  ignore:
+    - grpc
   use:
     - STANDARD
     - COMMENT_ENUM
