@@ -5,7 +5,9 @@ zermelo_library(zermelo_client . zermelo_wire CLI11::CLI11 PkgConfig::EDIT absl:
                 absl::function_ref absl::strings absl::synchronization absl::time)
 target_compile_definitions(zermelo_client PRIVATE ZERMELO_VERSION="${PROJECT_VERSION}")
 # CLI11 is dear to optimise, and runs once.
-set_source_files_properties(arguments/grammar.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(arguments/grammar.cc PROPERTIES COMPILE_OPTIONS -O0
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(zermelo main.cc)
 target_link_libraries(zermelo PRIVATE zermelo_client zermelo_warnings)
+zermelo_compile_quickly(zermelo)

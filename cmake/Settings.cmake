@@ -10,6 +10,9 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# A precompiled header is used only if this is the same for it and for the source.
+add_compile_options(-pthread)
+
 if(ZERMELO_SANITIZE)
   add_compile_options(-fsanitize=${ZERMELO_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -O1 -g1)
@@ -42,10 +45,38 @@ function(zermelo_unite target)
   endforeach()
 endfunction()
 
-# Sanitized builds are most of CI's time, and outside the core nothing in them needs optimising.
-function(zermelo_skip_optimising_if_sanitized target)
-  if(ZERMELO_SANITIZE AND NOT CMAKE_CURRENT_SOURCE_DIR MATCHES "/core$")
+# Much of the rest is saved by precompiling those headers, once for many targets. GCC can crash if a
+# source has another -O than they had, so one that sets its own must set SKIP_PRECOMPILE_HEADERS.
+set(ZERMELO_PRECOMPILED ${CMAKE_CURRENT_LIST_DIR}/precompiled)
+
+# zermelo_reuse_headers(TARGET OWNER) gives TARGET the headers that OWNER precompiles.
+function(zermelo_reuse_headers target owner)
+  target_precompile_headers(${target} REUSE_FROM ${owner})
+  target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:${owner},COMPILE_DEFINITIONS>)
+endfunction()
+
+# zermelo_compile_quickly(TARGET) picks the precompiled headers and the optimisation for its folder.
+function(zermelo_compile_quickly target)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME part)
+  set(header rpc.h)
+  if(part STREQUAL core)
+    set(header core.h)
+    set(owner zermelo_base)
+  elseif(part MATCHES "^(client|proto)$")
+    set(owner zermelo_proto)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  else()
+    set(owner zermelo_server)
+  endif()
+  # Sanitized builds are most of CI's time, and outside the core nothing in them needs optimising.
+  if(ZERMELO_SANITIZE AND NOT part STREQUAL core)
     target_compile_options(${target} PRIVATE -O0)
+  endif()
+
+  if(target STREQUAL owner)
+    target_precompile_headers(${target} PRIVATE ${ZERMELO_PRECOMPILED}/${header})
+  else()
+    zermelo_reuse_headers(${target} ${owner})
   endif()
 endfunction()
 
@@ -57,5 +88,5 @@ function(zermelo_library name folder)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(${name} PUBLIC ${ARGN} PRIVATE $<BUILD_INTERFACE:zermelo_warnings>)
   zermelo_unite(${name})
-  zermelo_skip_optimising_if_sanitized(${name})
+  zermelo_compile_quickly(${name})
 endfunction()

@@ -36,13 +36,9 @@ zermelo_generate(grpc/reflection/v1alpha/reflection)
 
 add_library(zermelo_proto STATIC ${sources})
 target_include_directories(zermelo_proto SYSTEM PUBLIC ${generated})
-target_link_libraries(zermelo_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+target_link_libraries(zermelo_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf PRIVATE fmt::fmt)
 # The generated files reuse the names of their statics, so they cannot be compiled as one.
-if(ZERMELO_UNITY)
-  target_precompile_headers(zermelo_proto PRIVATE <grpcpp/grpcpp.h> <google/protobuf/message.h>
-                            <google/protobuf/map_field_inl.h> <google/protobuf/wire_format.h>)
-endif()
-zermelo_skip_optimising_if_sanitized(zermelo_proto)
+zermelo_compile_quickly(zermelo_proto)
 
 # What both ends must agree on beyond the messages.
 zermelo_library(zermelo_wire wire zermelo_proto fmt::fmt)

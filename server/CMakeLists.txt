@@ -12,7 +12,8 @@ zermelo_library(zermelo_server . zermelo_core zermelo_wire CLI11::CLI11 OpenSSL:
                 absl::status absl::synchronization)
 target_compile_definitions(zermelo_server PRIVATE ZERMELO_VERSION="${PROJECT_VERSION}")
 # CLI11 is dear to optimise, and runs once.
-set_source_files_properties(flags.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(flags.cc PROPERTIES COMPILE_OPTIONS -O0
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 # It runs at every build, since a file that it hashes may have been edited, added or removed.
 set(cluster_version ${CMAKE_CURRENT_BINARY_DIR}/cluster_version.cc)
@@ -26,3 +27,4 @@ set_source_files_properties(${cluster_version} PROPERTIES SKIP_UNITY_BUILD_INCLU
 
 add_executable(zermelod main.cc)
 target_link_libraries(zermelod PRIVATE zermelo_server zermelo_warnings)
+zermelo_compile_quickly(zermelod)

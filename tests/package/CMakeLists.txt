@@ -10,6 +10,7 @@ configure_file(../../core/games/can_i_win.h include/zermelo/can_i_win.h COPYONLY
 target_include_directories(example_library SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_link_libraries(example_library PRIVATE zermelo_warnings)
 
+set_directory_properties(PROPERTIES LABELS package)
 set(parts installed callers)
 # Debian 12 does not have it. CI does.
 find_program(GRPCURL grpcurl)
