@@ -1,6 +1,9 @@
 find_package(absl CONFIG REQUIRED GLOBAL)
 find_package(fmt CONFIG REQUIRED GLOBAL)
 find_package(Protobuf MODULE REQUIRED GLOBAL)
+# Only a static gRPC needs RE2, and on Debian 13 pkg-config takes half a minute to describe it.
+set(CMAKE_DISABLE_FIND_PACKAGE_re2 ON)
+add_library(re2::re2 INTERFACE IMPORTED GLOBAL)
 find_package(gRPC CONFIG REQUIRED GLOBAL)
 find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 

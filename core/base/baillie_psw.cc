@@ -1,6 +1,5 @@
 #include "core/base/baillie_psw.h"
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -51,7 +50,7 @@ bool IsExtraStrongLucas(mpz_srcptr n, const Montgomery<kLimbs>& ring) {
   const auto minus_p = ring.Negate(p);
 
   std::array<mp_limb_t, kLimbs> successor{};
-  std::copy_n(mpz_limbs_read(n), mpz_size(n), successor.begin());
+  for (size_t i = 0; i < kLimbs; ++i) successor[i] = mpz_getlimbn(n, static_cast<mp_size_t>(i));
   mpn_add_1(successor.data(), successor.data(), kLimbs, 1);
   const size_t twos = mpn_scan1(successor.data(), 0);
   auto v = two;  // V(k) and V(k + 1), as k takes on the bits of d.
