@@ -65,9 +65,11 @@ void SymmetryCheck::OnWork(uint64_t calls, PositionView position) {
   const std::scoped_lock lock(mutex_);
   ThrowIfFailed();
   const int64_t credit = static_cast<int64_t>(calls) / kCallsPerCredit;
-  if ((engine_credit_ += credit) > 0)
+  engine_credit_ += credit;
+  root_credit_ += credit;
+  if (engine_credit_ > 0)
     engine_credit_ -= PlayOut(position, kMostPliesFromEngine, kFirstSampleWork, random_);
-  if ((root_credit_ += credit) > 0 && !roots_.empty()) {
+  if (root_credit_ > 0 && !roots_.empty()) {
     root_credit_ -= PlayOut(roots_[root_random_.Below(roots_.size())], kMostPliesFromRoot,
                             kFirstSampleWork, root_random_);
   }
