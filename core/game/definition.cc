@@ -5,13 +5,24 @@
 namespace zermelo {
 
 std::string DatumType::ToString() const {
-  if (lists > 0) return fmt::format("list[{}]", DatumType{leaf, lists - 1}.ToString());
-  if (leaf == Datum::Kind::kBool) return "bool";
-  if (leaf == Datum::Kind::kText) return "str";
-  if (leaf == Datum::Kind::kOutcome) return "outcome";
-  if (leaf == Datum::Kind::kMillionths) return "decimal";
-  if (leaf == Datum::Kind::kTuple) return "tuple";
-  return leaf == Datum::Kind::kSet ? "set[int]" : "int";
+  switch (kind) {
+    case Datum::Kind::kList:
+      return fmt::format("list[{}]", items[0].ToString());
+    case Datum::Kind::kSet:
+      return fmt::format("set[{}]", items[0].ToString());
+    case Datum::Kind::kTuple:
+      return "tuple";
+    case Datum::Kind::kBool:
+      return "bool";
+    case Datum::Kind::kText:
+      return "str";
+    case Datum::Kind::kOutcome:
+      return "outcome";
+    case Datum::Kind::kMillionths:
+      return "decimal";
+    default:
+      return "int";
+  }
 }
 
 std::string ShowFields(std::span<const Variable> fields, std::span<const Datum> values) {

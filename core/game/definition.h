@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/base/budget.h"
@@ -11,20 +12,28 @@
 
 namespace zermelo {
 
-// The shape of a parameter's or field's values: `leaf` inside `lists` levels of lists.
+// The type of a parameter's, a field's or an expression's values.
 struct DatumType {
-  Datum::Kind leaf = Datum::Kind::kInt;  // kInt, kBool, kText, or kSet for a set of ints.
-  int lists = 0;
+  static DatumType ListOf(DatumType item) { return {Datum::Kind::kList, {std::move(item)}}; }
+  static DatumType SetOf(DatumType item) { return {Datum::Kind::kSet, {std::move(item)}}; }
 
-  // "int", "list[bool]".
+  // "int", "list[bool]". Every tuple is just "tuple".
   std::string ToString() const;
 
   bool is_number() const {
-    return lists == 0 && (leaf == Datum::Kind::kInt || leaf == Datum::Kind::kBool ||
-                          leaf == Datum::Kind::kMillionths);
+    return kind == Datum::Kind::kInt || kind == Datum::Kind::kBool ||
+           kind == Datum::Kind::kMillionths;
   }
+  bool is_list() const { return kind == Datum::Kind::kList; }
+  // For list[list[bool]], these are 2 and kBool.
+  int list_depth() const { return is_list() ? items[0].list_depth() + 1 : 0; }
+  Datum::Kind leaf() const { return is_list() ? items[0].leaf() : kind; }
 
   bool operator==(const DatumType&) const = default;
+
+  Datum::Kind kind = Datum::Kind::kInt;
+  // One for each item of a tuple. A list or a set must have one, so make it with ListOf or SetOf.
+  std::vector<DatumType> items;
 };
 
 // A parameter or a field: something that `name=value` can set.

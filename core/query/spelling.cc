@@ -60,7 +60,7 @@ class SettingParser {
   // An octal game is known by its code, such as 0.137, which rules take as a list of digits.
   std::optional<std::string> OctalCode() const {
     const size_t point = text_.find('.');
-    if (target_.variable.name != "code" || type() != DatumType{.lists = 1}) return std::nullopt;
+    if (target_.variable.name != "code" || type() != DatumType::ListOf({})) return std::nullopt;
     if (IsDigits(text_)) Refuse("write the code with its point, as in {0}=0.137");
     if (point == std::string::npos || !IsDigits(text_.substr(point + 1))) return std::nullopt;
     if (point > 0 && text_.substr(0, point) != "0")

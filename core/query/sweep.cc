@@ -125,7 +125,7 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
       .title = outline.title, .scored = outline.scored, .tally = output.tally()};
   if (summary.tally.probable_primes) budget.NoteProbablePrime();
   if (plan.has_sum) {
-    const Datum::Kind kind = plan.value->type().leaf;
+    const Datum::Kind kind = plan.value->type().leaf();
     summary.sum =
         Datum{kind == Datum::Kind::kBool ? Datum::Kind::kInt : kind, summary.tally.sum}.ToString();
   }

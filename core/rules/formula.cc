@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/rules/check/compile.h"
+#include "core/rules/compile.h"
 #include "core/rules/rules_game.h"
 #include "core/rules/runtime/data.h"
 #include "core/rules/runtime/sequences.h"

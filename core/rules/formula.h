@@ -24,7 +24,7 @@ class Formula {
   Formula(std::string name, std::string_view text, FormulaScope scope, const FormulaUse& use,
           Budget& budget);
 
-  // A tuple's leaf is kTuple, and a range is a list.
+  // A State is a tuple, and a range is a list.
   DatumType type() const;
 
   // Whether evaluation may ask for the variable of this name.

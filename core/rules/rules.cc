@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "core/rules/check/compile.h"
+#include "core/rules/compile.h"
 #include "core/rules/rules_game.h"
 
 namespace zermelo {
@@ -30,7 +30,7 @@ size_t BytesOf(const Module& file, const Program& program) {
   Walk(file.tree, [&](const Node& node) { bytes += node.children.capacity() * sizeof(Node); });
   for (const Function& function : program.functions) {
     bytes += function.code.capacity() * (sizeof(Instruction) + sizeof(Place)) +
-             function.frame.capacity() * sizeof(Word) +
+             function.frame.capacity() * (sizeof(Word) + sizeof(Kind) + sizeof(Content)) +
              function.lists.capacity() * sizeof(Register);
   }
   for (const Program::Constant& constant : program.constants) {

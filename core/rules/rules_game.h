@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/game/definition.h"
-#include "core/rules/check/module.h"
 #include "core/rules/interpreter/interpreter.h"
 #include "core/rules/native/native_code.h"
+#include "core/rules/resolve/module.h"
 #include "core/rules/runtime/layout.h"
 
 namespace zermelo::rules {

@@ -18,36 +18,38 @@ bool IsNumber(const Datum& value) {
 }
 
 // Returns whether it suits.
-bool Convert(Datum& value, DatumType type) {
+bool Convert(Datum& value, const DatumType& type) {
   const bool is_collection = value.kind == Datum::Kind::kList ||
                              value.kind == Datum::Kind::kTuple || value.kind == Datum::Kind::kSet;
-  const auto convert_items = [&](Datum::Kind kind, DatumType item_type) {
-    value.kind = kind;
-    return is_collection &&
-           std::ranges::all_of(value.items, [&](Datum& item) { return Convert(item, item_type); });
+  const auto convert_items = [&] {
+    value.kind = type.kind;
+    return is_collection && std::ranges::all_of(value.items, [&](Datum& item) {
+             return Convert(item, type.items[0]);
+           });
   };
-  if (type.lists > 0) return convert_items(Datum::Kind::kList, {type.leaf, type.lists - 1});
-  if (type.leaf == Datum::Kind::kSet) {
-    if (!convert_items(Datum::Kind::kSet, {})) return false;
+  if (type.is_list()) return convert_items();
+  if (type.kind == Datum::Kind::kSet) {
+    if (!convert_items()) return false;
     std::ranges::sort(value.items, {}, &Datum::number);
     value.items.erase(std::ranges::unique(value.items).begin(), value.items.end());
     return true;
   }
-  if (type.leaf == Datum::Kind::kText) return value.kind == type.leaf;
+  if (type.kind == Datum::Kind::kText) return value.kind == type.kind;
   if (!IsNumber(value)) return false;
-  value.kind = type.leaf;
-  return type.leaf == Datum::Kind::kInt || value.number == 0 || value.number == 1;
+  value.kind = type.kind;
+  return type.kind == Datum::Kind::kInt || value.number == 0 || value.number == 1;
 }
 
 // The type of a value that a setting gave, as far as its items show.
 DatumType TypeOf(const Datum& value) {
+  if (value.kind == Datum::Kind::kSet) return DatumType::SetOf({});
   if (value.kind != Datum::Kind::kList) return {value.kind};
   DatumType item;
   for (const Datum& inner : value.items) {
     const DatumType type = TypeOf(inner);
-    if (type.lists > item.lists || type.leaf != Datum::Kind::kInt) item = type;
+    if (type.list_depth() > item.list_depth() || type.leaf() != Datum::Kind::kInt) item = type;
   }
-  return {item.leaf, item.lists + 1};
+  return DatumType::ListOf(item);
 }
 
 }  // namespace
@@ -69,7 +71,8 @@ Datum EvaluateSetting(const Variable& variable, std::string_view text, const Nam
     variables.push_back({name, TypeOf(value)});
     values.push_back(&value);
   }
-  const Formula formula(variable.name, text, {variables}, {.lists = variable.type.lists}, budget);
+  const Formula formula(variable.name, text, {variables}, {.lists = variable.type.list_depth()},
+                        budget);
   return ConvertSetting(
       variable, Evaluator(formula, budget)
                     .Evaluate(

@@ -123,7 +123,7 @@ std::shared_ptr<const Definition> DefineCanIWin() {
            "a\nshared total. Whoever brings it to the target or beyond wins.",
        .parameters = {{.name = "pool", .help = "largest number in the pool"},
                       {.name = "target", .help = "total to reach"}},
-       .fields = {{.name = "left", .type = {Datum::Kind::kSet}, .help = "the unused numbers"}},
+       .fields = {{.name = "left", .type = DatumType::SetOf({}), .help = "the unused numbers"}},
        .int_labels = true},
       [](const NamedData& parameters) { return std::make_unique<CanIWinGame>(parameters); });
 }

@@ -4,11 +4,9 @@
 
 #include <cstdint>
 #include <deque>
-#include <optional>
-#include <string>
 #include <vector>
 
-#include "core/game/definition.h"
+#include "core/rules/ir/program_info.h"
 #include "core/rules/ir/routine.h"
 #include "core/rules/ir/shape.h"
 #include "core/rules/ir/word.h"
@@ -50,7 +48,7 @@ enum class Op : uint8_t {
   kLength,  // a = len(b), for a sequence
   kPack,    // a = a new object of the constant Object::Kind b, holding the list
 
-  kRoutine,    // a = routine(b, c, d, e)
+  kRoutine,    // a = routine(b, c, d, e), where those that it does not take are kUnset
   kGlobal,     // a = the global in the constant slot b; fails with the string c if it is unset
   kSetGlobal,  // the global in the constant slot b = c
   kRefuse,     // if b is the very Word c, fail with the string d
@@ -77,32 +75,22 @@ struct Instruction {
   uint32_t a, b, c, d, e;
 };
 
+// What a register has to do with States and moves, whether or not it may also be None.
+enum class Content : uint8_t { kOther, kState, kMove, kMayHoldStates };
+
 struct Function {
   std::vector<Instruction> code;
   std::vector<Place> places;  // Of each instruction.
   std::vector<Register> lists;
-  // Each register's first value: a constant, which stays, or kUnset. Arguments go to the first few.
+  uint32_t arguments = 0;  // They go to the first registers.
+  // Each register's first value: a constant, which stays, or kUnset.
   std::vector<Word> frame;
-  std::vector<Kind> kinds;  // Of each register: kMixed if it may be None.
-};
-
-struct Field {
-  std::string name;
-  Place place;
-  DatumType type;
-  // Slots of globals.
-  uint32_t start = 0;
-  std::optional<uint32_t> range;       // Of the field, or of its items.
-  std::optional<uint32_t> most_items;  // Of a list.
-};
-
-struct Parameter {
-  Variable variable;
-  uint32_t slot = 0;  // Holds the value as it was bound.
+  std::vector<Kind> kinds;        // Of each register: kMixed if it may be None.
+  std::vector<Content> contents;  // Of each register.
 };
 
 // Immutable once made. It must not outlive the Sources of its Places.
-struct Program {
+struct Program : ProgramInfo {
   struct Constant {
     Object object;
     std::vector<Word> items;
@@ -110,22 +98,6 @@ struct Program {
 
   std::deque<Function> functions;
   std::deque<Constant> constants;
-  std::vector<Shape> shapes;
-  size_t globals = 0;
-
-  std::vector<Parameter> parameters;
-  std::vector<Field> fields;
-  std::optional<uint32_t> start_parts;  // The slot of `start`.
-  Traits traits;                        // All but position_words.
-  bool labels_are_ints = true;
-
-  // Indexes of functions. Those of a position are given its fields and then the turn.
-  uint32_t top_level = 0;
-  uint32_t moves = 0;
-  std::optional<uint32_t> result, stuck, show, canonical;
-  uint32_t formula = 0;
-  Shape formula_shape;
-  bool formula_gives_millionths = false;
 };
 
 }  // namespace zermelo::rules

@@ -18,9 +18,10 @@ std::string Shape::ToString() const {
   return optional ? text + " | None" : text;
 }
 
-Shape ShapeOf(DatumType type) {
-  if (type.lists > 0) return {Kind::kList, false, {ShapeOf({type.leaf, type.lists - 1})}};
-  switch (type.leaf) {
+Shape ShapeOf(const DatumType& type) {
+  switch (type.kind) {
+    case Datum::Kind::kList:
+      return {Kind::kList, false, {ShapeOf(type.items[0])}};
     case Datum::Kind::kBool:
       return {Kind::kBool};
     case Datum::Kind::kText:
@@ -44,17 +45,18 @@ DatumType DatumTypeOf(const Shape& shape) {
     case Kind::kText:
       return {Datum::Kind::kText};
     case Kind::kSet:
-      return {Datum::Kind::kSet};
+      return DatumType::SetOf({});
     case Kind::kOutcome:
       return {Datum::Kind::kOutcome};
     case Kind::kRange:
-      return {Datum::Kind::kInt, 1};
-    case Kind::kList: {
-      const DatumType item = DatumTypeOf(shape.items[0]);
-      return {item.leaf, item.lists + 1};
+      return DatumType::ListOf({});
+    case Kind::kList:
+      return DatumType::ListOf(DatumTypeOf(shape.items[0]));
+    default: {
+      DatumType tuple{Datum::Kind::kTuple};
+      for (const Shape& item : shape.items) tuple.items.push_back(DatumTypeOf(item));
+      return tuple;
     }
-    default:
-      return {Datum::Kind::kTuple};
   }
 }
 

@@ -33,9 +33,10 @@ struct Shape {
   std::vector<Shape> items;  // One for a list, and one for each item of a tuple.
 };
 
-Shape ShapeOf(DatumType type);
+Shape ShapeOf(const DatumType& type);
 
-// Tuples and States are kTuple, a range is a list of ints, and the items of `[]` are ints.
+// A State is a kTuple whose items are not given, a range is a list of ints, and the items of `[]`
+// are ints.
 DatumType DatumTypeOf(const Shape& shape);
 
 }  // namespace zermelo::rules

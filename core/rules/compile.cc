@@ -1,0 +1,46 @@
+#include "core/rules/compile.h"
+
+#include "core/rules/infer/infer.h"
+#include "core/rules/ir/traits.h"
+#include "core/rules/lower/lower.h"
+#include "core/rules/optimize/optimize.h"
+#include "core/rules/resolve/resolve.h"
+
+namespace zermelo::rules {
+namespace {
+
+size_t BytesOfNames(const Resolution& names) {
+  return names.bindings.capacity() * (sizeof(void*) + sizeof(Binding)) +
+         names.comprehensions.size() * sizeof(ComprehensionScope);
+}
+
+std::unique_ptr<Program> LowerAndOptimize(const infer::TypedProgram& typed, Budget& budget) {
+  std::unique_ptr<Program> program = Lower(typed, budget);
+  for (Function& function : program->functions) Optimize(function);
+  return program;
+}
+
+}  // namespace
+
+std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget) {
+  MemoryCharge charge(budget);
+  const Resolution names = Resolve(file, infer::PublicBuiltins());
+  charge.Add(BytesOfNames(names));
+  std::unique_ptr<Program> program =
+      LowerAndOptimize(*infer::InferGame({file, names}, budget, charge), budget);
+  program->traits = DeriveTraits(*program);
+  return program;
+}
+
+std::unique_ptr<const Program> CompileFormula(const Node& formula, const FormulaScope& scope,
+                                              bool is_test, const Module& file, Budget& budget) {
+  MemoryCharge charge(budget);
+  const Resolution file_names = Resolve(file, infer::PublicBuiltins());
+  const Resolution names = ResolveFormula(formula, scope, file, infer::PublicBuiltins());
+  charge.Add(BytesOfNames(file_names) + BytesOfNames(names));
+  return LowerAndOptimize(
+      *infer::InferFormula({formula, scope, names, is_test}, {file, file_names}, budget, charge),
+      budget);
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,26 @@
+// Checks calls of functions written in the language. Generators and built-ins are inlined. Other
+// functions, and a generator's calls of itself, get an Instance for each mix of argument types.
+
+#pragma once
+
+#include "core/rules/infer/checker.h"
+
+namespace zermelo::rules::infer {
+
+Value CheckCall(Checker& c, const Node& call);
+Value CallPrelude(Checker& c, std::string_view name, const Values& arguments);
+
+// There is an argument for each parameter.
+Value CallDef(Checker& c, const Def& def, const Values& arguments, bool is_builtin);
+
+// Refuses a result that is a generator.
+Value Inline(Checker& c, const Def& def, const Values& arguments, bool is_builtin);
+
+// REQUIRES: def.returns_generator.
+Value InlineLazyResult(Checker& c, const Def& def, const Values& arguments);
+
+// The body of a generator function, with `on_yield` in the place of each yield.
+void InlineGenerator(Checker& c, const Def& def, const Values& arguments, bool is_builtin,
+                     absl::FunctionRef<void(const Value&)> on_yield);
+
+}  // namespace zermelo::rules::infer

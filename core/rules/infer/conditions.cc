@@ -1,0 +1,168 @@
+#include "core/rules/infer/conditions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/rules/infer/calls.h"
+#include "core/rules/infer/collections.h"
+#include "core/rules/infer/expressions.h"
+#include "core/rules/infer/inputs.h"
+#include "core/rules/infer/operators.h"
+#include "core/rules/infer/slips.h"
+#include "core/rules/infer/values.h"
+
+namespace zermelo::rules::infer {
+namespace {
+
+Value Combine(Checker& c, Operation operation, std::vector<Block> tests) {
+  return {{Kind::kBool},
+          &c.NewTerm({.operation = operation, .type = {Kind::kBool}, .blocks = std::move(tests)})};
+}
+
+// Gives something that is true if it does.
+Value Contains(Checker& c, const Value& container, const Value& item) {
+  const Value whole = Unwrap(c, container);
+  if (whole.is_never() || item.is_never()) return Never(c);
+  if (whole.is_generator()) return CallPrelude(c, "_has", {whole, item});
+  if (whole.kind() == Kind::kSet) {
+    CheckComparable(c, item.type, {Kind::kInt});
+    return Run(c, {Kind::kBool}, Routine::kSetContains, {whole, item});
+  }
+  if (whole.kind() == Kind::kRange) {
+    Values arguments = Members(c, whole);
+    arguments.push_back(Expect(c, Kind::kInt, item, "what is looked for in a range"));
+    return Run(c, {Kind::kBool}, Routine::kRangeContains, arguments);
+  }
+  return Binary(c, "+", Search(c, whole, item, /*counts=*/false), Int(c, 1));
+}
+
+Value Order(Checker& c, const std::string& relation, const Value& left, const Value& right) {
+  Value a = Unwrap(c, left);
+  Value b = Unwrap(c, right);
+  if (a.is_never() || b.is_never()) return Never(c);
+  CheckComparable(c, a.type, b.type);
+  if (relation[0] == '>') std::swap(a, b);
+  const bool is_strict = relation.size() == 1;
+  if (a.kind() != Kind::kSet) {
+    CheckOrdered(c, a.type);
+    return Compare(c, is_strict ? "<" : "<=", a, b);
+  }
+  std::vector<Block> tests;
+  if (is_strict) tests.push_back(AsTest(Compare(c, "!=", a, b)));
+  tests.push_back(
+      c.NestedValue([&] { return Not(c, Run(c, a.type, Routine::kDifference, {a, b})); }));
+  return Combine(c, Operation::kAll, std::move(tests));
+}
+
+Value Relation(Checker& c, const std::string& relation, const Value& a, const Value& b) {
+  if (relation == "in") return Contains(c, b, a);
+  if (relation.ends_with("in")) return Not(c, Contains(c, b, a));
+  if (relation[0] == '<' || relation[0] == '>') return Order(c, relation, a, b);
+  const auto is_unique = [](const Value& value) {
+    return value.kind() == Kind::kNever || value.kind() == Kind::kBool ||
+           value.kind() == Kind::kOutcome;
+  };
+  if (relation.starts_with("is") && !is_unique(a) && !is_unique(b)) {
+    c.Fail("'is' is only for None; write == or != to compare values");
+  }
+  CheckComparable(c, a.type, b.type);
+  return Compare(c, relation == "==" || relation == "is" ? "==" : "!=", a, b);
+}
+
+// `a < b < c` is `a < b and b < c`, with b worked out once.
+Value Chain(Checker& c, const Node& node) {
+  const auto side = [&](size_t i) -> const Node& { return i == 0 ? node[0] : node[i][0]; };
+  bool has_time = false;
+  for (size_t i = 0; i < node.children.size(); ++i) has_time = has_time || IsMillionths(c, side(i));
+  Value left = has_time ? InMillionths(c, node[0]) : Check(c, node[0]);
+  const auto link = [&](size_t i) {
+    const Node& relation = node[i];
+    const Visit visit(c, relation);
+    CheckComparedNames(c, side(i - 1), relation.text, side(i));
+    Value right = has_time ? InMillionths(c, side(i)) : CheckLazy(c, side(i));
+    if (i + 1 < node.children.size() || !relation.text.ends_with("in")) right = Solid(c, right);
+    CheckSequenceKinds(c, left, relation.text, right);
+    return Relation(c, relation.text, std::exchange(left, right), right);
+  };
+  if (node.children.size() == 2) return link(1);
+  std::vector<Block> links;
+  for (size_t i = 1; i < node.children.size(); ++i) {
+    links.push_back(c.NestedValue([&] { return link(i); }));
+  }
+  return Combine(c, Operation::kAll, std::move(links));
+}
+
+}  // namespace
+
+Block CheckTest(Checker& c, const Node& node) {
+  const Visit visit(c, node);
+  return c.NestedValue([&] {
+    if (node.kind == Syntax::kCompare) return Chain(c, node);
+    if (node.kind == Syntax::kNot || node.kind == Syntax::kLogic) {
+      if (node.kind == Syntax::kLogic) CheckSidesAreTests(c, node);
+      std::vector<Block> tests;
+      tests.reserve(node.children.size());
+      for (const Node& side : node.children) tests.push_back(CheckTest(c, side));
+      const Operation logic = node.text == "or" ? Operation::kAny : Operation::kAll;
+      return Combine(c, node.kind == Syntax::kNot ? Operation::kNot : logic, std::move(tests));
+    }
+    Value value = CheckLazy(c, node);
+    if (value.is_generator())
+      c.Fail("a generator is always true; write any(...), or make it a list");
+    CheckTruthVaries(c, value);
+    return value;
+  });
+}
+
+Block AsTest(const Value& value) { return {.result = value.term}; }
+
+Value Compare(Checker& c, std::string relation, const Value& a, const Value& b) {
+  return {
+      {Kind::kBool},
+      &c.NewTerm({Operation::kCompare, {Kind::kBool}, 0, std::move(relation), {a.term, b.term}})};
+}
+
+Value Not(Checker& c, const Value& value) { return Combine(c, Operation::kNot, {AsTest(value)}); }
+
+Value TruthOf(Checker& c, Block test) {
+  Term term{Operation::kTruth, {Kind::kBool}};
+  term.blocks.push_back(std::move(test));
+  return Add(c, std::move(term));
+}
+
+void Assert(Checker& c, Block test, Reason reason, absl::FunctionRef<Value()> message) {
+  Term term{.operation = Operation::kAssert, .number = static_cast<int64_t>(reason)};
+  term.blocks.push_back(std::move(test));
+  term.blocks.push_back(c.NestedValue(message));
+  Add(c, std::move(term));
+}
+
+void CheckComparable(Checker& c, const Type& a, const Type& b) {
+  if ((a.kind == Kind::kOutcome && b.is_int()) || (b.kind == Kind::kOutcome && a.is_int())) {
+    c.Fail(
+        "an outcome cannot be compared with a number; write s.turn == 0 for the first player, and "
+        "s.turn == 1 for the second");
+  }
+  if (!c.types.Agree(a, b)) {
+    c.Fail(fmt::format("{} cannot be compared with {}; convert one of them", c.types.Name(a),
+                       c.types.Name(b)));
+  }
+}
+
+void CheckOrdered(Checker& c, const Type& type) {
+  const auto is_set = [](const Field& field) { return field.type.kind == Datum::Kind::kSet; };
+  if (c.types.Contains(type, Kind::kSet) ||
+      (c.types.Contains(type, Kind::kState) && std::ranges::any_of(c.info().fields, is_set))) {
+    c.Fail(fmt::format("{} cannot be put in order, because sets cannot; use sorted(members)",
+                       c.types.Name(type)));
+  }
+  for (const Kind kind : {Kind::kOutcome, Kind::kRange, Kind::kMove, Kind::kMixed}) {
+    if (c.types.Contains(type, kind)) {
+      c.Fail(fmt::format("{} cannot be put in order", c.types.Name(type)));
+    }
+  }
+}
+
+}  // namespace zermelo::rules::infer

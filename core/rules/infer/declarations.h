@@ -1,0 +1,17 @@
+// Checks the top level: parameters, the class, and the defaults of functions.
+
+#pragma once
+
+#include "core/rules/infer/checker.h"
+
+namespace zermelo::rules::infer {
+
+void CheckTopLevel(Checker& c);
+
+// A class, a def or an import.
+void CheckDeclaration(Checker& c, const Node& node);
+
+// `name = call`, where that is param(...).
+void DeclareParameter(Checker& c, const Node& name, const Node& call);
+
+}  // namespace zermelo::rules::infer

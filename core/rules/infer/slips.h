@@ -1,0 +1,28 @@
+// Finds tests that can never hold, or always do, and changes that would be lost. Python accepts
+// them all, and the answer would be to another question.
+
+#pragma once
+
+#include "core/rules/infer/checker.h"
+
+namespace zermelo::rules::infer {
+
+// For what depends on types, which may yet widen.
+void NoteSlip(Checker& c, std::string cause);
+
+// `value` is about to be tested for its truth.
+void CheckTruthVaries(Checker& c, const Value& value);
+
+// `x == 1 or 2` does not compare x with 2.
+void CheckSidesAreTests(Checker& c, const Node& logic);
+
+void CheckComparedNames(Checker& c, const Node& a, const std::string& relation, const Node& b);
+
+// Catches the plain cases of a list against a tuple. The rest are caught when they run.
+void CheckSequenceKinds(Checker& c, const Value& a, const std::string& relation, const Value& b);
+
+// In Python `seen |= {x}` changes the caller's set too. Here it makes a new one, which is lost
+// unless the function gives it back.
+void CheckSetUpdate(Checker& c, const Node& name, const std::string& operation);
+
+}  // namespace zermelo::rules::infer

@@ -1,0 +1,28 @@
+// Which parts of an instruction are registers, for the passes that read the IR.
+
+#pragma once
+
+#include <vector>
+
+#include "core/rules/ir/program.h"
+
+namespace zermelo::rules {
+
+constexpr bool IsArithmetic(Op op) { return op >= Op::kAdd && op <= Op::kShiftRight; }
+
+// Whether `e` is the index of an instruction.
+constexpr bool HasTarget(Op op) { return op >= Op::kJump && op <= Op::kNext; }
+
+// Whether `a` is a register that it sets.
+constexpr bool HasResult(Op op) {
+  return op <= Op::kShiftRight || (op >= Op::kNext && op <= Op::kGlobal) || op == Op::kCall ||
+         op == Op::kStart || op == Op::kResume || op == Op::kInput;
+}
+
+// The registers that it reads, in the order in which program.h names them.
+std::vector<Register> InputsOf(const Function& function, const Instruction& in);
+
+// Of each register, whether some instruction sets it. The others are arguments and constants.
+std::vector<bool> WrittenRegisters(const Function& function);
+
+}  // namespace zermelo::rules

@@ -1,0 +1,136 @@
+#include "core/rules/ir/traits.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <set>
+
+#include "core/rules/ir/operands.h"
+
+namespace zermelo::rules {
+namespace {
+
+using Roots = std::initializer_list<std::optional<uint32_t>>;
+
+// Whether `test` holds of one of the roots, or of a function that they reach.
+template <typename Test>
+bool AnyReachable(const Program& program, Roots roots, const Test& test) {
+  std::set<uint32_t> reached;
+  std::vector<uint32_t> unread;
+  for (const std::optional<uint32_t> root : roots) {
+    if (root && reached.insert(*root).second) unread.push_back(*root);
+  }
+  while (!unread.empty()) {
+    const Function& function = program.functions[unread.back()];
+    unread.pop_back();
+    if (test(function)) return true;
+    for (const Instruction& in : function.code) {
+      const bool calls = in.op == Op::kCall || in.op == Op::kStart;
+      if (calls && reached.insert(in.b).second) unread.push_back(in.b);
+    }
+  }
+  return false;
+}
+
+// `turn` is the index of the turn both among an entry's registers and among a State's members.
+bool ReadsTurnRegister(const Function& entry, Register turn) {
+  return std::ranges::any_of(entry.code, [&](const Instruction& in) {
+    std::vector<Register> inputs = InputsOf(entry, in);
+    if (in.op == Op::kPack && entry.contents[in.a] == Content::kState) inputs.pop_back();
+    return std::ranges::count(inputs, turn) > 0;
+  });
+}
+
+bool ReadsTurnMember(const Function& function, uint32_t turn) {
+  return std::ranges::any_of(function.code, [&](const Instruction& in) {
+    const bool may_be_turn =
+        in.op == Op::kItem || in.op == Op::kNext || (in.op == Op::kMember && in.c == turn);
+    return may_be_turn && function.contents[in.b] == Content::kState;
+  });
+}
+
+bool NamesAPlayer(const Function& function) {
+  for (size_t i = 0; i < function.frame.size(); ++i) {
+    const Word constant = function.frame[i];
+    if (function.kinds[i] == Kind::kOutcome &&
+        (constant == Small(static_cast<int>(Outcome::kFirst)) ||
+         constant == Small(static_cast<int>(Outcome::kSecond)))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Whether it passes the items of its arguments on without looking at them.
+bool OnlyMovesItems(Routine routine) {
+  constexpr std::array kRoutinesThatMove = {Routine::kAppend, Routine::kExtend,  Routine::kRefill,
+                                            Routine::kPop,    Routine::kSetItem, Routine::kPut,
+                                            Routine::kCopy,   Routine::kConcat,  Routine::kRepeat,
+                                            Routine::kSlice,  Routine::kUnpack};
+  return std::ranges::count(kRoutinesThatMove, routine) > 0;
+}
+
+bool LooksInsideStates(const Function& function) {
+  const auto has_states = [&](Register reg) {
+    return function.contents[reg] == Content::kState ||
+           function.contents[reg] == Content::kMayHoldStates;
+  };
+  return std::ranges::any_of(function.code, [&](const Instruction& in) {
+    const bool is_routine = in.op == Op::kRoutine;
+    const bool compares =
+        (in.op >= Op::kJumpIfLess && in.op <= Op::kJumpIfUnequal) ||
+        (is_routine && (in.routine == Routine::kFind || in.routine == Routine::kCount));
+    if (compares) return has_states(in.b) && has_states(in.c);
+    return is_routine && !OnlyMovesItems(in.routine) &&
+           std::ranges::any_of(InputsOf(function, in), has_states);
+  });
+}
+
+bool TurnMatters(const Program& game) {
+  const auto turn = static_cast<uint32_t>(game.fields.size());
+  const Roots entries = {game.moves, game.result, game.stuck, game.canonical};
+  return std::ranges::any_of(entries,
+                             [&](std::optional<uint32_t> entry) {
+                               return entry && ReadsTurnRegister(game.functions[*entry], turn);
+                             }) ||
+         AnyReachable(game, {game.top_level, game.moves, game.result, game.stuck, game.canonical},
+                      [&](const Function& function) {
+                        return ReadsTurnMember(function, turn) || NamesAPlayer(function);
+                      }) ||
+         AnyReachable(game, {game.top_level, game.moves, game.result, game.stuck},
+                      LooksInsideStates);
+}
+
+// A move that was stored is judged where it was packed, and not where it is taken apart again.
+bool MayGoAgain(const Function& function) {
+  constexpr size_t kAgainInMoveList = 1;
+  constexpr size_t kAgainInMoveObject = 2;
+  const std::vector<bool> is_written = WrittenRegisters(function);
+  std::set<Register> from_stored_moves;
+  for (const Instruction& in : function.code) {
+    if (in.op == Op::kMember && function.contents[in.b] == Content::kMove)
+      from_stored_moves.insert(in.a);
+  }
+  return std::ranges::any_of(function.code, [&](const Instruction& in) {
+    const bool packs = in.op == Op::kPack && function.contents[in.a] == Content::kMove;
+    if (!packs && in.op != Op::kMove) return false;
+    const Register again = function.lists[in.c + (packs ? kAgainInMoveObject : kAgainInMoveList)];
+    return !from_stored_moves.contains(again) &&
+           (is_written[again] || function.frame[again] != Bool(false));
+  });
+}
+
+}  // namespace
+
+Traits DeriveTraits(const Program& game) {
+  Traits traits{.scored = game.traits.scored, .splits = game.traits.splits};
+  traits.has_symmetry = game.canonical.has_value();
+  // The parts of a sum have no turn, and their moves no `again`.
+  traits.turn_matters = !traits.splits && TurnMatters(game);
+  const bool goes_again =
+      !traits.splits && AnyReachable(game, {game.top_level, game.moves}, MayGoAgain);
+  traits.last_move_wins =
+      !traits.scored && !traits.turn_matters && !goes_again && !game.result && !game.stuck;
+  return traits;
+}
+
+}  // namespace zermelo::rules
