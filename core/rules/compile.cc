@@ -1,6 +1,8 @@
 #include "core/rules/compile.h"
 
 #include "core/rules/infer/infer.h"
+#include "core/rules/ir/dump.h"
+#include "core/rules/ir/print.h"
 #include "core/rules/ir/traits.h"
 #include "core/rules/lower/lower.h"
 #include "core/rules/optimize/optimize.h"
@@ -16,7 +18,9 @@ size_t BytesOfNames(const Resolution& names) {
 
 std::unique_ptr<Program> LowerAndOptimize(const infer::TypedProgram& typed, Budget& budget) {
   std::unique_ptr<Program> program = Lower(typed, budget);
+  DumpIr("lowered.ir", [&] { return Print(*program); });
   for (Function& function : program->functions) Optimize(function);
+  DumpIr("optimised.ir", [&] { return Print(*program); });
   return program;
 }
 

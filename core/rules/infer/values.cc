@@ -43,7 +43,7 @@ Value Run(Checker& c, const Type& type, Routine routine, const Values& arguments
 }
 
 void Refuse(Checker& c, const Value& value, const Value& constant, std::string message) {
-  Add(c, {.operation = Operation::kRefuse, .text = std::move(message)}, {value, constant});
+  Add(c, {.operation = Operation::kFailIfSame, .text = std::move(message)}, {value, constant});
 }
 
 Value Constant(Checker& c, Word word, const Type& type) {

@@ -147,8 +147,8 @@ Word Interpreter::Execute(Environment& environment) {
       case Op::kLength:
         r[in.a] = Small(ObjectOf(r[in.b]).size);
         break;
-      case Op::kPack:
-        r[in.a] = Pack(in);
+      case Op::kNewObject:
+        r[in.a] = NewObject(in);
         break;
       case Op::kRoutine:
         runtime.budget.Poll();
@@ -161,7 +161,7 @@ Word Interpreter::Execute(Environment& environment) {
       case Op::kSetGlobal:
         own_globals_[in.b] = r[in.c];
         break;
-      case Op::kRefuse:
+      case Op::kFailIfSame:
         Unless(r[in.b], r[in.c], r[in.d]);
         break;
       case Op::kFail:
@@ -215,7 +215,7 @@ inline std::span<const Word> Interpreter::Listed(const Instruction& in) {
   return {listed_.data(), in.d};
 }
 
-Word Interpreter::Pack(const Instruction& in) {
+Word Interpreter::NewObject(const Instruction& in) {
   const Object& object = NewSequence(runtime_, in.b, in.d);
   const Register* list = frame_.function->lists.data() + in.c;
   for (Word& item : object.span()) item = registers()[*list++];

@@ -57,7 +57,7 @@ class Interpreter {
   Word Execute(Environment& environment);
   Word* registers() { return registers_.begin() + frame_.base; }
   std::span<const Word> Listed(const Instruction& in);
-  Word Pack(const Instruction& in);
+  Word NewObject(const Instruction& in);
   void Safepoint();
   void Push(const Function& function, std::span<const Word> first_values);
   void Call(const Instruction& in);

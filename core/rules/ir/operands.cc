@@ -23,11 +23,11 @@ std::vector<Register> InputsOf(const Function& function, const Instruction& in) 
     case Op::kResume:
     case Op::kInput:
       return {in.c};
-    case Op::kRefuse:
+    case Op::kFailIfSame:
       return {in.b, in.c, in.d};
     case Op::kRoutine:
       return {in.b, in.c, in.d, in.e};
-    case Op::kPack:
+    case Op::kNewObject:
     case Op::kCall:
     case Op::kStart:
     case Op::kPart:

@@ -36,11 +36,11 @@ constexpr auto kOpNames = std::to_array<std::string_view>({"copy",
                                                            "item",
                                                            "member",
                                                            "length",
-                                                           "pack",
+                                                           "new_object",
                                                            "routine",
                                                            "global",
                                                            "set_global",
-                                                           "refuse",
+                                                           "fail_if_same",
                                                            "fail",
                                                            "call",
                                                            "return",
@@ -81,7 +81,7 @@ std::string PrintImmediate(const Instruction& in) {
   switch (in.op) {
     case Op::kRoutine:
       return RoutineName(in.routine);
-    case Op::kPack:
+    case Op::kNewObject:
       if (in.b == static_cast<uint32_t>(Object::Kind::kRange)) return "range";
       return in.b == static_cast<uint32_t>(Object::Kind::kList) ? "list" : "tuple";
     case Op::kMember:

@@ -44,15 +44,15 @@ enum class Op : uint8_t {
   kNext,    // a = the next item of the sequence or set b, or goto. Advances the index c, or uses up
             // b.
   kItem,    // a = b[c], as Python indexes. A string gives a code point.
-  kMember,  // a = the item of b with the constant index c, which exists
+  kMember,  // a = the item of b with the constant index c, which exists. b is never a list.
   kLength,  // a = len(b), for a sequence
-  kPack,    // a = a new object of the constant Object::Kind b, holding the list
+  kNewObject,  // a = a new object of the constant Object::Kind b, holding the list
 
-  kRoutine,    // a = routine(b, c, d, e), where those that it does not take are kUnset
-  kGlobal,     // a = the global in the constant slot b; fails with the string c if it is unset
-  kSetGlobal,  // the global in the constant slot b = c
-  kRefuse,     // if b is the very Word c, fail with the string d
-  kFail,       // fail with the string b and the constant Reason c
+  kRoutine,     // a = routine(b, c, d, e), where those that it does not take are kUnset
+  kGlobal,      // a = the global in the constant slot b; fails with the string c if it is unset
+  kSetGlobal,   // the global in the constant slot b = c
+  kFailIfSame,  // if b is the very Word c, fail with the string d
+  kFail,        // fail with the string b and the constant Reason c
 
   kCall,    // a = the function with the constant index b, called with the list
   kReturn,  // return b

@@ -35,7 +35,7 @@ bool AnyReachable(const Program& program, Roots roots, const Test& test) {
 bool ReadsTurnRegister(const Function& entry, Register turn) {
   return std::ranges::any_of(entry.code, [&](const Instruction& in) {
     std::vector<Register> inputs = InputsOf(entry, in);
-    if (in.op == Op::kPack && entry.contents[in.a] == Content::kState) inputs.pop_back();
+    if (in.op == Op::kNewObject && entry.contents[in.a] == Content::kState) inputs.pop_back();
     return std::ranges::count(inputs, turn) > 0;
   });
 }
@@ -111,7 +111,7 @@ bool MayGoAgain(const Function& function) {
       from_stored_moves.insert(in.a);
   }
   return std::ranges::any_of(function.code, [&](const Instruction& in) {
-    const bool packs = in.op == Op::kPack && function.contents[in.a] == Content::kMove;
+    const bool packs = in.op == Op::kNewObject && function.contents[in.a] == Content::kMove;
     if (!packs && in.op != Op::kMove) return false;
     const Register again = function.lists[in.c + (packs ? kAgainInMoveObject : kAgainInMoveList)];
     return !from_stored_moves.contains(again) &&

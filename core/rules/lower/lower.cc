@@ -77,7 +77,7 @@ std::optional<Operand> FunctionLowerer::LowerValue(const Term& term) {
     case Operation::kRecord:
       return Operand{.type = type, .members = std::make_shared<const Operands>(OperandsOf(term))};
     case Operation::kList:
-      return ProduceFromList(type, Op::kPack, static_cast<uint32_t>(Object::Kind::kList),
+      return ProduceFromList(type, Op::kNewObject, static_cast<uint32_t>(Object::Kind::kList),
                              OperandsOf(term));
     case Operation::kMember:
       return Member(operand(0), number, type);
@@ -131,8 +131,9 @@ void FunctionLowerer::LowerEffect(const Term& term) {
     case Operation::kAssert:
       LowerAssert(term);
       break;
-    case Operation::kRefuse:
-      out_.Emit({.op = Op::kRefuse, .b = operand(0), .c = operand(1), .d = out_.Text(term.text)});
+    case Operation::kFailIfSame:
+      out_.Emit(
+          {.op = Op::kFailIfSame, .b = operand(0), .c = operand(1), .d = out_.Text(term.text)});
       break;
     case Operation::kReturn:
       LowerReturn(term);

@@ -62,7 +62,8 @@ Register FunctionLowerer::Box(const Operand& value) {
   if (!value.members) return value.reg;
   const Object::Kind kind =
       value.type.kind == Kind::kRange ? Object::Kind::kRange : Object::Kind::kTuple;
-  return ProduceFromList(value.type, Op::kPack, static_cast<uint32_t>(kind), *value.members).reg;
+  return ProduceFromList(value.type, Op::kNewObject, static_cast<uint32_t>(kind), *value.members)
+      .reg;
 }
 
 Operand FunctionLowerer::Member(const Operand& whole, size_t index, const Type& type) {

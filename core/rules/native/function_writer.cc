@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "core/rules/ir/operands.h"
+
 namespace zermelo::rules {
 namespace {
 
@@ -36,7 +38,7 @@ void FunctionWriter::Body() {
   }
   std::set<size_t> targets;
   for (const Instruction& in : function_.code) {
-    if (in.op >= Op::kJump && in.op <= Op::kNext) targets.insert(in.e);
+    if (HasTarget(in.op)) targets.insert(in.e);
   }
   for (size_t i = 0; i < function_.code.size(); ++i) {
     if (targets.contains(i)) {
@@ -106,7 +108,7 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kLength:
       Write(in.a, Length(in.b));
       break;
-    case Op::kPack:
+    case Op::kNewObject:
       NewObject(in);
       break;
     case Op::kRoutine:
@@ -119,7 +121,7 @@ void FunctionWriter::Step(const Instruction& in) {
         BailOut();
       }
       break;
-    case Op::kRefuse:
+    case Op::kFailIfSame:
       out_.Require(out_.Let("xor i1 {}, true", Compare(in.b, in.c, /*for_equality=*/true)));
       break;
     case Op::kCall:

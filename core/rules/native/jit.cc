@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/rules/ir/dump.h"
 #include "core/rules/native/bitcode.h"
-#include "core/rules/native/dump.h"
 #include "core/rules/native/link.h"
 
 namespace zermelo::rules {

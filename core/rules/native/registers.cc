@@ -1,5 +1,7 @@
 #include "core/rules/native/registers.h"
 
+#include "core/rules/ir/operands.h"
+
 namespace zermelo::rules {
 namespace {
 
@@ -19,41 +21,6 @@ Form FormOf(Kind kind) {
   }
 }
 
-std::vector<Register> Reads(const Function& function, const Instruction& in) {
-  switch (in.op) {
-    case Op::kJump:
-    case Op::kLoop:
-    case Op::kGlobal:
-    case Op::kFail:
-      return {};
-    case Op::kCopy:
-    case Op::kJumpIfTrue:
-    case Op::kJumpIfFalse:
-    case Op::kMember:
-    case Op::kLength:
-    case Op::kReturn:
-    case Op::kYield:
-      return {in.b};
-    case Op::kResume:
-      return {in.c};
-    case Op::kRoutine:
-      return ArgumentsOf(in);
-    case Op::kPack:
-    case Op::kCall:
-    case Op::kStart:
-    case Op::kPart:
-    case Op::kMove:
-      return {ListOf(function, in).begin(), ListOf(function, in).end()};
-    default:
-      return {in.b, in.c};
-  }
-}
-
-bool Writes(Op op) {
-  return op <= Op::kShiftRight || (op >= Op::kNext && op <= Op::kGlobal) || op == Op::kCall ||
-         op == Op::kStart || op == Op::kResume;
-}
-
 }  // namespace
 
 // A register keeps the form of a Word if it may hold what its Kind does not cover.
@@ -62,13 +29,16 @@ std::vector<RegisterUse> AnalyzeRegisters(const Function& function) {
   uses.reserve(function.kinds.size());
   for (const Kind kind : function.kinds) uses.push_back({.form = FormOf(kind)});
   for (const Instruction& in : function.code) {
-    for (const Register read : Reads(function, in)) ++uses[read].reads;
-    if (Writes(in.op)) uses[in.a].writer = &in;
+    for (const Register read : in.op == Op::kRoutine ? ArgumentsOf(in) : InputsOf(function, in)) {
+      ++uses[read].reads;
+    }
+    if (HasResult(in.op)) uses[in.a].writer = &in;
   }
   const Instruction* last = nullptr;
   for (const Instruction& in : function.code) {
     // A variable that may have no value yet.
-    if (in.op == Op::kRefuse && uses[in.c].writer == nullptr && function.frame[in.c] == kUnset) {
+    if (in.op == Op::kFailIfSame && uses[in.c].writer == nullptr &&
+        function.frame[in.c] == kUnset) {
       uses[in.b].form = Form::kWord;
     }
     // The left side of `or` may be None.

@@ -23,7 +23,7 @@ size_t WeightOf(const Instruction& in, size_t packing) {
     case Op::kRoutine:
     case Op::kLoop:
       return 5;
-    case Op::kPack:
+    case Op::kNewObject:
       return 2 + in.d;
     case Op::kCall:
     case Op::kStart:

@@ -55,7 +55,7 @@ TEST(Infer, TheTypesChooseTheOperation) {
 
 TEST(Infer, OnlyWhatMayFailIsCheckedAtRunTime) {
   const auto checks = [](const std::string& body) {
-    return TypesOfTerms(Inferred("def f(n):\n " + body + "\nf(1)"), Operation::kRefuse).size();
+    return TypesOfTerms(Inferred("def f(n):\n " + body + "\nf(1)"), Operation::kFailIfSame).size();
   };
   EXPECT_EQ(checks("if n: x = 1\n else: x = 2\n return x + 1"), 0);
   EXPECT_EQ(checks("if n: x = 1\n return x + 1"), 1);

@@ -30,9 +30,9 @@ TEST(Lower, FieldsAreTheFirstRegistersAndTestsAreJumps) {
 
 TEST(Lower, ARecordIsPackedOnlyToBeStoredOrPassed) {
   EXPECT_THAT(LoweredMoves("a, b = s.n, 1\n for i in range(a): yield move((i, b))"),
-              Not(HasSubstr("pack")));
+              Not(HasSubstr("new_object")));
   EXPECT_THAT(LoweredMoves("yield move(f(s))", "def f(s): return s.n"),
-              HasSubstr("pack[tuple] r0, r1\n"));
+              HasSubstr("new_object[tuple] r0, r1\n"));
 }
 
 TEST(Lower, TheBodyOfALoopIsWrittenOnceHoweverManyYieldsFeedIt) {
@@ -40,7 +40,7 @@ TEST(Lower, TheBodyOfALoopIsWrittenOnceHoweverManyYieldsFeedIt) {
       LoweredMoves("for i in g(): yield move(i)", "def g():\n yield 1\n yield 2");
   EXPECT_THAT(code, HasSubstr("move"));
   EXPECT_EQ(code.find("move"), code.rfind("move"));
-  EXPECT_THAT(code, Not(ContainsRegex("call|start|pack")));
+  EXPECT_THAT(code, Not(ContainsRegex("call|start|new_object")));
 }
 
 TEST(Lower, AGeneratorThatCallsItselfIsResumed) {
@@ -53,7 +53,7 @@ TEST(Lower, TheListingNamesFunctionsAndShowsConstants) {
   EXPECT_THAT(
       Print(*Lower(*game.typed, game.budget)),
       ::testing::AllOf(HasSubstr("function 0 (top level)\n"), HasSubstr("function 1 (moves)\n"),
-                       HasSubstr("pack[tuple] 18446744073709551616, \"a\\n\", WIN, None\n")));
+                       HasSubstr("new_object[tuple] 18446744073709551616, \"a\\n\", WIN, None\n")));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "core/rules/native/dump.h"
+#include "core/rules/ir/dump.h"
 
 #include <fmt/core.h>
 
