@@ -26,7 +26,7 @@ constexpr int kEndingsPerQuestion = 2;
 }  // namespace
 
 SymmetryCheck::SymmetryCheck(const Game& rules, std::span<const Variable> fields, Budget& budget)
-    : traits_(rules.traits()), budget_(budget), comparer_(rules, fields, budget.memory()) {}
+    : traits_(rules.traits()), budget_(budget), comparer_(rules, fields, budget) {}
 
 void SymmetryCheck::Begin(PositionView root, Effort effort, Budget& clock) {
   const std::scoped_lock lock(mutex_);

@@ -27,16 +27,22 @@ std::optional<size_t> FindUnpaired(const std::vector<Position>& moves,
 
 }  // namespace
 
-Comparer::Comparer(const Game& rules, std::span<const Variable> fields, MemoryPool& memory)
+Comparer::Comparer(const Game& rules, std::span<const Variable> fields, Budget& owner)
     : rules_(rules),
       traits_(rules.traits()),
       fields_(fields),
-      budget_({.time = kLongestCall, .shared_memory = &memory}),
-      referee_(rules.NewReferee(budget_)),
+      budget_({.time = kLongestCall, .shared_memory = &owner.memory()}),
       own_(budget_),
       merged_(budget_),
       parts_(budget_),
-      charge_(budget_) {}
+      charge_(budget_) {
+  // Making a referee is no call of the rules, so it is not held to their time.
+  budget_.AttachTo(&owner);
+  referee_ = rules.NewReferee(budget_);
+  budget_.AttachTo(nullptr);
+  budget_.memory().SetLimit(SIZE_MAX);  // The owner's limit still holds, and may change.
+  budget_.RestartClock();
+}
 
 const MoveList& Comparer::Successors(PositionView position) {
   Expand(position, own_);

@@ -29,7 +29,7 @@ class Comparer {
   static constexpr size_t kMostMoves = 50'000;
 
   // For a sum, `rules` is the game of one part. All three must outlive this.
-  Comparer(const Game& rules, std::span<const Variable> fields, MemoryPool& memory);
+  Comparer(const Game& rules, std::span<const Variable> fields, Budget& owner);
 
   // The positions, or the parts, that the first kMostMoves moves lead to. There are none where the
   // rules fail. The list is valid until the next call.
