@@ -71,7 +71,8 @@ BRANCHES = {
         $int + $int ; $int - $int ; $int * $int ; $int // $int ; $int % $int ; -$int ; ~$int
         ($int + $int) ; ($int - $int) ; $int & $int ; $int | $int ; ($int) ^ $int ; +($bool)
         ($int << ($int) % 70) ; ($int >> ($int) % 70) ; ($int ** $small) ; (($bool) + ($bool))
-        ($int if $bool else $int) ; (same($int) or $int) ; (same($int) and $int) ; abs($int) ; int($bool)
+        ($int if $bool else $int) ; (same($int) or $int) ; (same($int) and $int)
+        abs($int) ; int($bool)
         min($int, $int) ; max($int, $int, $int) ; min($ints) ; max($ints, default=$int)
         min($ints, default=$int) ; sum($ints) ; sum($ints, $int) ; max(0, a, *$list) ; same($int)
         len($list) ; len($set) ; len($str) ; len($range) ; len($grid) ; $pair[$index]
