@@ -29,8 +29,8 @@ class SolverCache {
 
   class Handle;
 
-  // Everything kept or in use is charged to `memory`, which must outlive the cache, as the cache must
-  // its handles.
+  // Everything kept or in use is charged to `memory`, which must outlive the cache, as the cache
+  // must its handles.
   explicit SolverCache(MemoryPool& memory, size_t most_kept = 256);
   ~SolverCache();
 
