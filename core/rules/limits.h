@@ -13,7 +13,7 @@ inline constexpr size_t kMostFields = 1000;
 inline constexpr int kMostTypeDepth = 32;           // Lists and tuples inside one another.
 inline constexpr int kMostExpandedNesting = 600;    // Nesting, counted on through called functions.
 inline constexpr size_t kMostCodeSize = 1'000'000;  // Steps, once functions are specialised.
-inline constexpr size_t kMostCheckingSteps = 20'000'000;
+inline constexpr size_t kMostCheckingSteps = 20'000'000;  // Of inference, and again of lowering.
 
 // Of a run.
 inline constexpr size_t kMostCallDepth = 100'000;

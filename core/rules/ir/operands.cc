@@ -33,9 +33,25 @@ std::vector<Register> InputsOf(const Function& function, const Instruction& in) 
     case Op::kPart:
     case Op::kMove:
       return {function.lists.begin() + in.c, function.lists.begin() + in.c + in.d};
-    default:
-      return {in.b, in.c};
+    case Op::kAdd:
+    case Op::kSubtract:
+    case Op::kMultiply:
+    case Op::kDivide:
+    case Op::kModulo:
+    case Op::kAnd:
+    case Op::kOr:
+    case Op::kXor:
+    case Op::kShiftLeft:
+    case Op::kShiftRight:
+    case Op::kJumpIfLess:
+    case Op::kJumpIfAtMost:
+    case Op::kJumpIfEqual:
+    case Op::kJumpIfUnequal:
+    case Op::kNext:
+    case Op::kItem:
+      break;
   }
+  return {in.b, in.c};
 }
 
 std::vector<bool> WrittenRegisters(const Function& function) {

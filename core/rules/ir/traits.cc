@@ -24,8 +24,7 @@ bool AnyReachable(const Program& program, Roots roots, const Test& test) {
     unread.pop_back();
     if (test(function)) return true;
     for (const Instruction& in : function.code) {
-      const bool calls = in.op == Op::kCall || in.op == Op::kStart;
-      if (calls && reached.insert(in.b).second) unread.push_back(in.b);
+      if (CallsFunction(in.op) && reached.insert(in.b).second) unread.push_back(in.b);
     }
   }
   return false;

@@ -7,8 +7,8 @@
 // that is called is looked up among functions first, so a variable named `max` does not hide
 // max(...).
 //
-// Nothing fails here. A name that stands for nothing is bound to kUndefined, and is an error only
-// if inference reaches it, because a function that nothing calls need only parse.
+// Resolving never fails. A name that stands for nothing is bound to kUndefined, and is an error
+// only if inference reaches it, because a function that nothing calls need only parse.
 
 #pragma once
 

@@ -47,6 +47,7 @@ TEST(DeriveTraits, TheLastMoveWinsUnlessAMoveMayGoAgain) {
   for (const auto& [code, wins] : {
            std::pair("def moves(s): yield move(1)", true),
            {"def moves(s): return [move(1), move(2)]", true},
+           {"def moves(s): yield move(1, again=False)", true},
            {"def moves(s): yield move(1, again=True)", false},
            {"def moves(s): yield move(1, again=s.n)", false},
            {"def moves(s): return [move(1), move(2, again=s.n > 1)]", false},
