@@ -8,6 +8,7 @@
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/declarations.h"
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/methods.h"
 #include "core/rules/infer/names.h"
 #include "core/rules/infer/operators.h"
 #include "core/rules/infer/slips.h"
@@ -69,10 +70,10 @@ void CheckAssignment(Checker& c, const Node& node) {
   }
   const Node& expression = node.children.back();
   if (expression.kind == Syntax::kCall && expression[0].kind == Syntax::kAttribute &&
-      expression[0].text == "append") {
-    c.Fail(
-        "append changes the list and gives None; call it on a line of its own, or write items = "
-        "items + [x]");
+      IsCalledOnlyForItsEffect(expression[0].text)) {
+    const std::string& name = expression[0].text;
+    c.Fail(fmt::format("{} changes the list and gives None; call it on a line of its own{}", name,
+                       name == "append" ? ", or write items = items + [x]" : ""));
   }
   const Value given = CheckLazy(c, expression);
   if (IsPlainAssignment(node)) {

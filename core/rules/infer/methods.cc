@@ -159,6 +159,12 @@ Value CallRoutineMethod(Checker& c, const RoutineMethod& method, const Node& cal
 
 }  // namespace
 
+bool IsCalledOnlyForItsEffect(std::string_view name) {
+  return std::ranges::any_of(kRoutineMethods, [&](const RoutineMethod& method) {
+    return method.name == name && method.gives == Gives::kNone;
+  });
+}
+
 Value CheckMethodCall(Checker& c, const Node& call) {
   const Node& callee = call[0];
   const Visit visit(c, callee);

@@ -19,7 +19,7 @@ decltype(auto) FromWord(Word word) {
   } else if constexpr (kLetter == 'n') {
     return SmallValue(word);
   } else {
-    return Word{word};
+    return word;
   }
 }
 
@@ -42,6 +42,7 @@ Word CallWithWords(Runtime& runtime, Word a, Word b, Word c, Word d) {
 }  // namespace
 
 #define ZERMELO_PLAIN(name, signature) CallWithWords<signature, decltype(ZERMELO_CALLER(name))>,
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a template.
 #define ZERMELO_ON_WORDS(name, signature) ZERMELO_PLAIN(name<Word>, signature)
 constinit const decltype(kRoutines) kRoutines = {
     ZERMELO_ROUTINES(ZERMELO_PLAIN, ZERMELO_PLAIN, ZERMELO_ON_WORDS, ZERMELO_ON_WORDS)};

@@ -39,7 +39,7 @@ inline bool OfferMove(HotContext& context, const uint64_t* target, int64_t size,
   entry->start = start;
   entry->size = static_cast<uint32_t>(size);
   entry->has_points = points != 0;
-  entry->goes_again = static_cast<int64_t>(head & 1) == turn;
+  entry->goes_again = ((head ^ turn) & 1) == 0;
   tail.next_entry = entry + 1;
   tail.next_word = start + size + (points != 0 ? 1 : 0);
   return true;

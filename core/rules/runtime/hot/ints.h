@@ -68,9 +68,10 @@ Word BoxInt(Runtime& runtime, Int number) {
   constexpr Unsigned<Int> kHalf = uint64_t{1} << 62;
   if constexpr (kIsWord<Int>) {
     return number;
-  } else if (static_cast<Unsigned<Int>>(number) + kHalf < 2 * kHalf) [[likely]] {
-    return Small(static_cast<int64_t>(number));
   } else {
+    if (static_cast<Unsigned<Int>>(number) + kHalf < 2 * kHalf) [[likely]] {
+      return Small(static_cast<int64_t>(number));
+    }
     BailUnless(sizeof(Int) > 8, Bail::kLongInt);
     const __uint128_t size = number < 0 ? -static_cast<__uint128_t>(number) : number;
     Object& big = runtime.heap.New(Object::Kind::kBigInt, size >> 64 == 0 ? 1 : 2, 2);
@@ -85,9 +86,10 @@ template <typename Int>
 Int UnboxInt(Word word) {
   if constexpr (kIsWord<Int>) {
     return word;
-  } else if (IsImmediate(word)) [[likely]] {
-    return SmallValue(word);
   } else {
+    if (IsImmediate(word)) [[likely]] {
+      return SmallValue(word);
+    }
     BailUnless(IsObject(word));
     BailUnless(sizeof(Int) > 8, Bail::kLongInt);
     const Object& big = ObjectOf(word);

@@ -75,10 +75,10 @@ void PutAnyInt(Runtime& runtime, Word number, Writer& out) {
     const uint64_t rest = zigzag & ((uint64_t{1} << count) - 1);
     if (count + kIntHeaderBits <= 64) [[likely]] {
       out.Put(rest << kIntHeaderBits | length, count + kIntHeaderBits);
-    } else {
-      out.Put(length, kIntHeaderBits);
-      out.Put(rest, count);
+      return;
     }
+    out.Put(length, kIntHeaderBits);
+    out.Put(rest, count);
     return;
   }
   Poll(runtime);  // A list may hold the same huge int millions of times.

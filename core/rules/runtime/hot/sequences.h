@@ -46,9 +46,10 @@ template <typename Int>
 template <typename Int>
 int64_t ResolveIndex(Int index, int64_t length) {
   auto offset = static_cast<uint64_t>(ToNumber(index));
-  if (offset >= static_cast<uint64_t>(length)) [[unlikely]] {
-    offset += length;
-    if (offset >= static_cast<uint64_t>(length)) FailIndexOf(index, FromNumber<Int>(length));
+  const auto end = static_cast<uint64_t>(length);
+  if (offset >= end) [[unlikely]] {
+    offset += end;
+    if (offset >= end) FailIndexOf(index, FromNumber<Int>(length));
   }
   return static_cast<int64_t>(offset);
 }
@@ -163,8 +164,8 @@ inline int64_t Count(Runtime& runtime, const Object& sequence, Word item) {
 }
 
 inline Word Unpack(const Object& sequence, int64_t least, Word most) {
-  if (sequence.size < least) FailUnpacking(sequence.size, least);
-  if (most != kNone && sequence.size > SmallValue(most))
+  if (Length(sequence) < least) FailUnpacking(sequence.size, least);
+  if (most != kNone && Length(sequence) > SmallValue(most))
     FailUnpacking(sequence.size, SmallValue(most));
   return kNone;
 }

@@ -132,9 +132,10 @@ template <typename Set>
 Word BoxSet(Runtime& runtime, Set set) {
   if constexpr (kIsWord<Set>) {
     return set;
-  } else if (set >> kSmallSetEnd == 0) [[likely]] {
-    return static_cast<Word>(set) << 1;
   } else {
+    if (set >> kSmallSetEnd == 0) [[likely]] {
+      return static_cast<Word>(set) << 1;
+    }
     BailUnless(sizeof(Set) > 8, Bail::kLargeSet);
     return WordOf(CopyMembers(runtime, set, static_cast<int64_t>(Object::Kind::kSet)));
   }
@@ -144,9 +145,10 @@ template <typename Set>
 Set UnboxSet(Runtime& runtime, Word word) {
   if constexpr (kIsWord<Set>) {
     return word;
-  } else if (IsImmediate(word)) [[likely]] {
-    return word >> 1;
   } else {
+    if (IsImmediate(word)) [[likely]] {
+      return word >> 1;
+    }
     BailUnless(IsObject(word));
     BailUnless(sizeof(Set) > 8, Bail::kLargeSet);
     return ToSet<Set>(runtime, ObjectOf(word));
