@@ -16,6 +16,7 @@
 #include "core/rules/runtime/hot/signature.h"
 
 namespace zermelo::rules {
+namespace {
 
 // Stands for a pointer or a reference to anything.
 struct Address {
@@ -66,7 +67,7 @@ struct Export<kSignature, Held, Caller, std::index_sequence<kIndex...>> {
   using Argument = Passing<kSignature.letters[kAt], Held>;
   using Result = Passing<kSignature.result(), Held>;
 
-  static auto Call(HotContext& context, typename Argument<kIndex>::Type... arguments) {
+  static auto Call(HotContext& context, Argument<kIndex>::Type... arguments) {
     const auto call = [&]() -> decltype(auto) {
       return Caller()(context, Argument<kIndex>::Take(arguments)...);
     };
@@ -79,8 +80,7 @@ struct Export<kSignature, Held, Caller, std::index_sequence<kIndex...>> {
     }
   }
 
-  static void CallWide(HotContext& context, typename Argument<kIndex>::Type... arguments,
-                       Held* result) {
+  static void CallWide(HotContext& context, Argument<kIndex>::Type... arguments, Held* result) {
     *result = Caller()(context, Argument<kIndex>::Take(arguments)...);
   }
 
@@ -96,6 +96,9 @@ struct Export<kSignature, Held, Caller, std::index_sequence<kIndex...>> {
 template <int kBits>
 using Mask = unsigned _BitInt(kBits);
 
+}  // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of templates and types.
 #define ZERMELO_EXPORT(symbol, signature, Held, ...) \
   extern "C" constexpr auto export_##symbol =        \
       Export<signature, Held, decltype(ZERMELO_CALLER(__VA_ARGS__))>::Function();
@@ -113,6 +116,7 @@ using Mask = unsigned _BitInt(kBits);
   ZERMELO_HELD(name, signature, 128, Mask<128>) \
   ZERMELO_HELD(name, signature, 256, Mask<256>) \
   ZERMELO_HELD(name, signature, 512, Mask<512>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 ZERMELO_ROUTINES(ZERMELO_CALL, ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)
 ZERMELO_PRIMITIVES(ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)
