@@ -1,130 +1,17 @@
-// The job store, and the manager and runner over it, without gRPC.
+// Submitting, watching, scheduling and resuming jobs.
 
-#include <SQLiteCpp/Database.h>
 #include <gmock/gmock.h>
-#include <google/protobuf/text_format.h>
-#include <unistd.h>
 
-#include <filesystem>
-#include <fstream>
 #include <future>
-#include <sstream>
 
-#include "proto/wire/chunks.h"
-#include "server/answers/failure.h"
-#include "server/jobs/manager.h"
 #include "server/jobs/states.h"
-#include "tests/e2e/await.h"
-#include "tests/server/queries.h"
+#include "tests/server/jobs_fixture.h"
 
 namespace zermelo::server {
 namespace {
 
 using e2e::Await;
 using testing::ElementsAre;
-using testing::HasSubstr;
-
-v1::Query QueryOf(const std::string& text) {
-  v1::Query query;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &query));
-  return query;
-}
-
-std::string Contents(const std::filesystem::path& file) {
-  std::stringstream bytes;
-  bytes << std::ifstream(file, std::ios::binary).rdbuf();
-  return bytes.str();
-}
-
-template <typename Call>
-v1::ErrorReason ReasonOf(Call call) {
-  try {
-    call();
-  } catch (const Refusal& refusal) {
-    return refusal.reason();
-  }
-  return v1::ERROR_REASON_UNSPECIFIED;
-}
-
-struct Watched {
-  std::vector<std::string> rows;
-  v1::Result result;
-  v1::ErrorReason failure = v1::ERROR_REASON_UNSPECIFIED;
-};
-
-class JobsTest : public testing::Test {
- protected:
-  void TearDown() override {
-    manager.reset();
-    remove_all(folder);
-  }
-
-  // As a server does, but that nothing runs yet.
-  void Open() {
-    manager.reset();
-    manager.emplace(options, scheduler, /*dispatcher=*/nullptr);
-  }
-
-  void Start() {
-    Open();
-    manager->runner().Start();
-  }
-
-  v1::SubmitJobResponse Ask(const std::string& query, const std::string& key) {
-    v1::SubmitJobRequest request;
-    *request.mutable_query() = QueryOf(query);
-    request.set_idempotency_key(key);
-    return manager->Submit(request);
-  }
-
-  std::string Submit(const std::string& query) { return Ask(query, "").job().id(); }
-  v1::JobState StateOf(const std::string& id) { return manager->Get(id).state(); }
-
-  Watched Watch(const std::string& id, uint64_t cursor = 0) {
-    v1::WatchJobRequest request;
-    request.set_id(id);
-    request.set_cursor(cursor);
-    Watched watched;
-    wire::Joiner joiner;
-    const e2e::Deadline deadline;
-    watched.failure = ReasonOf([&] {
-      manager->Watch(request, [&](const v1::WatchJobResponse& response) {
-        deadline.Check();  // A watcher hears of progress several times a second.
-        const v1::Event event = joiner.Add(response.event()).value_or(v1::Event());
-        for (const v1::Row& row : event.rows().rows())
-          watched.rows.push_back(row.ShortDebugString());
-        if (event.has_result()) watched.result = event.result();
-      });
-    });
-    return watched;
-  }
-
-  // Leaves a job as a server would that had died under it so often.
-  void Crash(const std::string& id, uint32_t times) {
-    manager->store().Update(id, [&](v1::Job& job) {
-      job.set_state(v1::JOB_STATE_RUNNING);
-      job.set_starts_without_progress(times);
-    });
-  }
-
-  void RunSql(const std::string& sql) const {
-    create_directories(folder);
-    SQLite::Database(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE).exec(sql);
-  }
-
-  void ExpectRefusedUntouched(const std::string& why) {
-    const std::string before = Contents(file);
-    EXPECT_THAT([&] { Open(); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr(why)));
-    EXPECT_TRUE(Contents(file) == before);
-  }
-
-  const std::filesystem::path folder =
-      testing::TempDir() + "zermelo-jobs-" + std::to_string(getpid());
-  const std::filesystem::path file = folder / "jobs.db";
-  JobOptions options = {.data_dir = folder};
-  Scheduler scheduler{{.memory_bytes = size_t{1} << 30, .running = 4, .queued = 4}};
-  std::optional<JobManager> manager;
-};
 
 TEST_F(JobsTest, AnAnswerIsKeptAcrossRestarts) {
   Start();
@@ -410,80 +297,6 @@ TEST_F(JobsTest, ASummaryTellsApartJobsThatDifferInMovesOrCondition) {
   Open();
   EXPECT_EQ(Ask(kSweep + R"(after: ["1", "2"] sweep {where: "target > 5"})", "").job().summary(),
             "sweep hundred target=1..100 --after 1,2 --where 'target > 5'");
-}
-
-TEST_F(JobsTest, TwoServersCannotShareAStore) {
-  Open();
-  EXPECT_THAT([&] { const JobStore second(folder); },
-              testing::ThrowsMessage<std::runtime_error>(HasSubstr("another zermelod")));
-}
-
-TEST_F(JobsTest, ANewStoreIsItsOwnersAlone) {
-  create_directories(folder);
-  Open();
-  using std::filesystem::perms;
-  EXPECT_EQ(status(file).permissions(), perms::owner_read | perms::owner_write);
-}
-
-TEST_F(JobsTest, AJournalWithNoStoreIsAMissingStore) {
-  Open();
-  manager.reset();
-  remove(file);
-  ExpectRefusedUntouched("is missing");
-  EXPECT_FALSE(exists(file));
-  remove(folder / "jobs.db-journal");
-  Open();
-  EXPECT_EQ(manager->List({}).jobs_size(), 0);
-}
-
-TEST_F(JobsTest, DamageThatIsFoundWhileRunningIsAFault) {
-  Open();
-  const std::string id = Submit(kSmall);
-  EXPECT_EQ(manager->store().Fault(), std::nullopt);
-  RunSql("UPDATE queries SET query = x'0102030405'");
-  EXPECT_EQ(ReasonOf([&] { manager->Get(id); }), v1::ERROR_REASON_INTERNAL);
-  EXPECT_THAT(manager->store().Fault(), testing::Optional(HasSubstr("damaged")));
-}
-
-TEST_F(JobsTest, ANewerForeignOrDamagedStoreIsRefusedUntouched) {
-  RunSql("CREATE TABLE recipes (name)");
-  ExpectRefusedUntouched("not a job store");
-  remove(file);
-  Open();
-  Submit(kSmall);
-  manager.reset();
-  const std::string good = Contents(file);
-  RunSql("PRAGMA journal_mode = PERSIST; PRAGMA user_version = 3");
-  ExpectRefusedUntouched("newer zermelod");
-
-  std::string altered = good;
-  altered[altered.rfind("binary-primes")] = 'B';
-  std::string holed = good;
-  holed.replace(8192, 100, 100, '\xff');
-  for (const std::string& bad :
-       {altered, holed, good.substr(0, good.size() / 2), std::string(999, 'x'), std::string()}) {
-    std::ofstream(file, std::ios::binary) << bad;
-    ExpectRefusedUntouched("is damaged");
-  }
-  std::ofstream(file, std::ios::binary) << good;
-  RunSql("DELETE FROM queries");
-  ExpectRefusedUntouched("a record is missing");
-}
-
-// Never remake this dump: it stands for the stores that users have.
-TEST_F(JobsTest, AStoreOfVersion1IsStillReadAndResumed) {
-  RunSql(Contents(ZERMELO_SOURCE_DIR "/tests/data/stores/version-1.sql"));
-  Start();
-  const auto jobs = manager->List({}).jobs();
-  ASSERT_EQ(jobs.size(), 4);
-  EXPECT_EQ(Watch(jobs[3].id()).result.solve().score(), "-157");
-  EXPECT_EQ(jobs[3].idempotency_key(), "teaser");
-  EXPECT_EQ(Watch(jobs[2].id()).failure, v1::ERROR_REASON_OUT_OF_MEMORY);
-  const Watched resumed = Watch(jobs[1].id());
-  EXPECT_EQ(resumed.rows.size(), 1 + 60);
-  EXPECT_EQ(resumed.result.sweep().period(), 11);
-  EXPECT_EQ(manager->Get(jobs[1].id()).starts(), 2);
-  EXPECT_EQ(Watch(jobs[0].id()).rows.size(), 17);
 }
 
 }  // namespace
