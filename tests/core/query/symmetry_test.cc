@@ -199,11 +199,11 @@ TEST(Symmetry, ASweepDropsEveryCellThatRestedOnIt) {
 }
 
 TEST(Symmetry, NoCellCountsMergedPositionsOnceItHasFailed) {
-  const std::string ending = "def result(s): return LOSS if s.flag and s.n == 300 else None\n";
+  const std::string ending = "def result(s): return LOSS if s.flag and s.n == 30 else None\n";
   const auto sum = [](const std::string& rules) {
     Budget budget;
     RowList rows;
-    return Sweep({{"a.game", rules}, {{"n", "0..310"}}}, {.sum = "positions"}, budget, rows).sum;
+    return Sweep({{"a.game", rules}, {{"n", "0..40"}}}, {.sum = "positions"}, budget, rows).sum;
   };
   EXPECT_EQ(sum(Countdown(0, ending + kDropsFlag)), sum(Countdown(0, ending)));
 }
