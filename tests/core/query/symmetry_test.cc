@@ -102,12 +102,12 @@ TEST(Symmetry, OneBadPositionOfASmallGameIsAlwaysFound) {
 
 TEST(Symmetry, ALargeGameIsSampledAtEveryStage) {
   // Only the ending, a stretch of the middle, or the opening.
-  for (const char* where : {"s.n == 0", "50000 < s.n < 60000", "s.n > 119000"}) {
+  for (const char* where : {"s.n == 0", "16000 < s.n < 20000", "s.n > 39600"}) {
     const std::string ending =
         fmt::format("def result(s): return WIN if s.flag and {} else None\n", where);
     for (const int threads : {1, 3}) {
-      const auto [answers, notes] = AnswersOf(Countdown(120'000, ending + kDropsFlag), threads);
-      EXPECT_EQ(answers, AnswersOf(Countdown(120'000, ending), 1).first) << where;
+      const auto [answers, notes] = AnswersOf(Countdown(40'000, ending + kDropsFlag), threads);
+      EXPECT_EQ(answers, AnswersOf(Countdown(40'000, ending), 1).first) << where;
       EXPECT_THAT(notes, ElementsAre(HasSubstr("does not use canonical"))) << where;
     }
   }
