@@ -66,7 +66,8 @@ inline Object& ObjectOf(Word word) {
   return *reinterpret_cast<Object*>(word - 1);  // NOLINT(performance-no-int-to-ptr): it is tagged.
 }
 inline void CopyWords(std::span<const Word> from, Word* to) {
-  __builtin_memcpy(to, from.data(), from.size_bytes());
+  // An empty span may have no address, which memcpy does not allow.
+  if (!from.empty()) __builtin_memcpy(to, from.data(), from.size_bytes());
 }
 inline std::span<Word> ItemsOf(Word word) { return ObjectOf(word).span(); }
 

@@ -47,7 +47,7 @@ class Heap {
   }
   Object& Copy(Object::Kind kind, std::span<const Word> items) {
     Object& copy = New(kind, items.size());
-    if (!items.empty()) CopyWords(items, copy.items);  // An empty span may have no address.
+    CopyWords(items, copy.items);
     return copy;
   }
 
