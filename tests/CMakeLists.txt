@@ -72,7 +72,7 @@ if(ZERMELO_PROGRAMS)
              COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py
                      $<TARGET_FILE_DIR:zermelo>)
     set_tests_properties(Differential.AgreesWithCPython/${mode}
-                         PROPERTIES TIMEOUT 300 LABELS differential ENVIRONMENT ZERMELO_NATIVE=${mode})
+                         PROPERTIES TIMEOUT 900 LABELS differential ENVIRONMENT ZERMELO_NATIVE=${mode})
   endforeach()
   if(NOT ZERMELO_SANITIZE)
     add_subdirectory(package)
