@@ -17,6 +17,8 @@ inline constexpr size_t kMostCheckingSteps = 20'000'000;  // Of inference, and a
 
 // Of a run.
 inline constexpr size_t kMostCallDepth = 100'000;
+inline constexpr int kMostValueDepth = 400;  // Values, or special methods, inside one another.
+inline constexpr size_t kMostClasses = 200;
 inline constexpr size_t kMostIntegerBits = size_t{1} << 20;
 inline constexpr size_t kMostModularBits = 16384;  // Operands of is_prime and three-argument pow.
 inline constexpr size_t kMostItems = size_t{1} << 25;  // Of a list, a set or a string.

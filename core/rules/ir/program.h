@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
+#include "core/rules/ir/parameters.h"
 #include "core/rules/ir/program_info.h"
 #include "core/rules/ir/routine.h"
 #include "core/rules/ir/shape.h"
@@ -78,7 +80,14 @@ struct Instruction {
 // What a register has to do with States and moves, whether or not it may also be None.
 enum class Content : uint8_t { kOther, kState, kMove, kMayHoldStates };
 
+struct Program;
+
 struct Function {
+  const Program* program = nullptr;  // A formula may call functions of its game's program.
+  uint32_t index = 0;
+  std::optional<Parameters> parameters;  // If it is used as a value.
+  bool is_coroutine = false;
+
   std::vector<Instruction> code;
   std::vector<Place> places;  // Of each instruction.
   std::vector<Register> lists;

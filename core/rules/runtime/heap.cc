@@ -82,7 +82,7 @@ void Heap::Move(std::initializer_list<std::span<Word>> roots, bool freeze) {
       object.items = copy.items;
       copy = object;
       if (freeze) copy.access = Object::Access::kPermanent;
-      if (copy.kind != Object::Kind::kBigInt) unscanned.push_back(&copy);
+      if (copy.holds_values()) unscanned.push_back(&copy);
       object.kind = Object::Kind::kMoved;
       object.items = reinterpret_cast<Word*>(&copy);
     }

@@ -53,10 +53,10 @@ Word Apply(Runtime& runtime, Function function, Arguments... arguments) {
   return FromMpz(runtime.heap, result);
 }
 
-Word Shift(Runtime& runtime, Arithmetic op, Word number, Word count) {
+Word Shift(Runtime& runtime, Operator op, Word number, Word count) {
   RefuseNegative(count, "the count of a shift");
   const int64_t places = Saturate(count);
-  if (op == Arithmetic::kShiftRight)
+  if (op == Operator::kShiftRight)
     return Apply(runtime, mpz_fdiv_q_2exp, Mpz(number).get(), places);
   if (number == 0) return 0;
   CheckBits(static_cast<double>(places));
@@ -64,7 +64,10 @@ Word Shift(Runtime& runtime, Arithmetic op, Word number, Word count) {
 }
 
 Word BigPower(Runtime& runtime, Word base, Word exponent) {
-  RefuseNegative(exponent, "there are no floats, so an exponent");
+  if (IsNegative(exponent)) {
+    throw Fault(fmt::format("the exponent of an int is {}; for a fraction, write float(x) ** n",
+                            Brief(ToInteger(exponent))));
+  }
   if (exponent == 0) return Small(1);
   if (base == Small(2)) return ShiftLeft(runtime, Small(1), exponent);
   if (base == 0 || base == Small(1)) return base;
@@ -90,7 +93,7 @@ Mpz::Mpz(Word number) {
   } else {
     const Object& big = ObjectOf(number);
     const mp_size_t size = big.size;
-    mpz_roinit_n(&view_, big.items, big.negative ? -size : size);
+    mpz_roinit_n(&view_, big.items, big.negative() ? -size : size);
   }
 }
 
@@ -100,7 +103,7 @@ Word FromMpz(Heap& heap, mpz_srcptr number) {
   }
   if (mpz_size(number) * GMP_LIMB_BITS > kMostIntegerBits) FailSize();
   Object& big = heap.Copy(Object::Kind::kBigInt, {mpz_limbs_read(number), mpz_size(number)});
-  big.negative = mpz_sgn(number) < 0;
+  if (mpz_sgn(number) < 0) big.subclass = Class::kNegative;
   return WordOf(big);
 }
 
@@ -116,31 +119,31 @@ std::string Brief(const Integer& number) {
   return fmt::format("{}... ({} digits)", digits.substr(0, kMostDigits / 2), digits.size());
 }
 
-Word Calculate(Runtime& runtime, Arithmetic operation, Word a, Word b) {
+Word Calculate(Runtime& runtime, Operator operation, Word a, Word b) {
   const auto with = [&](auto function) {
     return Apply(runtime, function, Mpz(a).get(), Mpz(b).get());
   };
-  if ((operation == Arithmetic::kDivide || operation == Arithmetic::kModulo) && b == 0) {
+  if ((operation == Operator::kDivide || operation == Operator::kModulo) && b == 0) {
     throw Fault("division by zero; test the divisor first");
   }
   switch (operation) {
-    case Arithmetic::kAdd:
+    case Operator::kAdd:
       return with(mpz_add);
-    case Arithmetic::kSubtract:
+    case Operator::kSubtract:
       return with(mpz_sub);
-    case Arithmetic::kMultiply:
+    case Operator::kMultiply:
       return with(mpz_mul);
-    case Arithmetic::kDivide:
+    case Operator::kDivide:
       return with(mpz_fdiv_q);
-    case Arithmetic::kModulo:
+    case Operator::kModulo:
       return with(mpz_fdiv_r);
-    case Arithmetic::kAnd:
+    case Operator::kAnd:
       return with(mpz_and);
-    case Arithmetic::kOr:
+    case Operator::kOr:
       return with(mpz_ior);
-    case Arithmetic::kXor:
+    case Operator::kXor:
       return with(mpz_xor);
-    case Arithmetic::kPower:
+    case Operator::kPower:
       return BigPower(runtime, a, b);
     default:
       return Shift(runtime, operation, a, b);

@@ -11,7 +11,7 @@ namespace zermelo::rules {
 class Members {
  public:
   explicit Members(Word items) {
-    if (!IsImmediate(items)) {
+    if (!IsSmallSet(items)) {
       span_ = ItemsOf(items);
       return;
     }

@@ -12,38 +12,47 @@ namespace zermelo::rules {
 enum class Syntax {
   kAbsent,  // Stands for an optional child that was left out.
 
-  kName,       // "name"
-  kInt,        // "hexadecimal digits"
-  kDecimal,    // "hexadecimal digits of its millionths", on the command line
-  kText,       // "the string's value"
-  kConstant,   // "True", "False" or "None"
-  kTemplate,   // An f-string: (kText or kFormat ...)
-  kFormat,     // "r" for !r, "s" for !s (value, kTemplate of the format or kAbsent)
-  kTuple,      // (item ...)
-  kList,       // (item ...)
-  kSet,        // (item ...)
-  kStar,       // (value)
-  kGenerator,  // (item, kForClause or a condition ...)
-  kListOf,     // (kGenerator)
-  kSetOf,      // (kGenerator)
-  kForClause,  // (target, iterable)
-  kUnary,      // "operator" (value)
-  kBinary,     // "operator" (left, right)
-  kNot,        // (value)
-  kLogic,      // "and" or "or" (value ...)
-  kCompare,    // (first, kRelation ...)
-  kRelation,   // "operator" (right)
-  kChoice,     // (condition, if true, if false)
-  kIndex,      // (value, index ...), with several indexes only in a field's type
-  kSlice,      // (value, start, stop, step)
-  kAttribute,  // "name" (value)
-  kCall,       // (callee, value, kStar or kKeyword ...)
-  kKeyword,    // "name" (value)
+  kName,        // "name"
+  kHidden,      // "name" of a built-in, which no name in the file can hide
+  kInt,         // "hexadecimal digits"
+  kFloat,       // "decimal digits", as strtod reads them
+  kDecimal,     // "hexadecimal digits of its millionths", on the command line
+  kText,        // "the string's value"
+  kConstant,    // "True", "False", "None" or "..."
+  kTemplate,    // An f-string: (kText or kFormat ...)
+  kFormat,      // "r" for !r, "s" for !s (value, kTemplate of the format or kAbsent)
+  kTuple,       // (item ...)
+  kList,        // (item ...)
+  kSet,         // (item ...)
+  kDict,        // (kTuple of a key and a value, or kDoubleStar ...)
+  kStar,        // (value)
+  kDoubleStar,  // (value)
+  kGenerator,   // (item, kForClause or a condition ...)
+  kListOf,      // (kGenerator)
+  kSetOf,       // (kGenerator)
+  kDictOf,      // (kGenerator whose item is a kTuple of a key and a value)
+  kForClause,   // (target, iterable)
+  kUnary,       // "operator" (value)
+  kBinary,      // "operator" (left, right)
+  kNot,         // (value)
+  kLogic,       // "and" or "or" (value ...)
+  kCompare,     // (first, kRelation ...)
+  kRelation,    // "operator" (right)
+  kChoice,      // (condition, if true, if false)
+  kNamed,       // `name := value`: (kName, value)
+  kIndex,       // (value, index). Several indexes are one kTuple.
+  kSlice,       // (value, start, stop, step)
+  kAttribute,   // "name" (value)
+  kCall,        // (callee, value or kStar ..., kKeyword or kDoubleStar ...)
+  kKeyword,     // "name" (value)
+  kLambda,      // As a kDef named "<lambda>", whose body is one kReturn.
+  kRefused,     // "why": an expression or a statement that is an error only if it is reached
 
   kBlock,     // (statement ...)
   kEvaluate,  // (value)
   kAssign,    // (target ..., value)
   kUpdate,    // "operator" (target, value)
+  kDelete,    // (kName, kIndex, kSlice or kAttribute)
   kIf,        // (condition, kBlock, condition, kBlock, ..., kBlock of else)
   kFor,       // (target, iterable, kBlock, kBlock of else)
   kWhile,     // (condition, kBlock, kBlock of else)
@@ -51,12 +60,17 @@ enum class Syntax {
   kContinue,
   kReturn,     // (value or kAbsent)
   kAssert,     // (condition, message or kAbsent)
+  kRaise,      // "the exception's name" (its first argument or kAbsent)
   kYield,      // (value)
   kYieldFrom,  // (iterable)
-  kDef,        // "name" (kBlock of kKeyword with a default or kAbsent, kBlock)
-  kClass,      // (kField ...)
-  kField,      // "name" (type, start value)
-  kImport,     // "the name bound" (kName of the module or function)
+  kOuterName,  // "global" or "nonlocal" (kText of the name)
+  // (kName, kBlock of parameters, kBlock, kBlock of decorators), with the name as its text too. A
+  // parameter is a kKeyword, a kStar or a kDoubleStar, with its name as its text, and its default or
+  // kAbsent. A bare `*` has no name.
+  kDef,
+  kClass,   // "name" (kName, kBlock of bases, kBlock, kBlock of decorators)
+  kField,   // In a class, `name: type = value`: "name" (kName, type, value or kAbsent)
+  kImport,  // "the name bound", or "*" (kText such as "math", "math.sqrt" or "math.*")
 };
 
 // A piece of a syntax tree, which is never deeper than kMostNesting.

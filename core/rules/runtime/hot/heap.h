@@ -42,7 +42,7 @@ class Heap {
 #else
     Word* words = Allocate(capacity);
 #endif
-    return *new (words) Object{kind, Object::Access::kWritable,   false,
+    return *new (words) Object{kind, Object::Access::kWritable, Class::kObject,
                                0,    static_cast<uint32_t>(size), words + kHeaderWords};
   }
   Object& Copy(Object::Kind kind, std::span<const Word> items) {

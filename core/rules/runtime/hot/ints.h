@@ -9,26 +9,13 @@
 #include <bit>
 #include <cstdint>
 
+#include "core/rules/ir/operator.h"
 #include "core/rules/runtime/hot/runtime.h"
 
 namespace zermelo::rules {
 
-enum class Arithmetic : uint8_t {
-  kAdd,
-  kSubtract,
-  kMultiply,
-  kDivide,
-  kModulo,
-  kAnd,
-  kOr,
-  kXor,
-  kShiftLeft,
-  kShiftRight,
-  kPower
-};
-
 // For any operands, by GMP.
-ZERMELO_ONLY_READS Word Calculate(Runtime& runtime, Arithmetic operation, Word a, Word b);
+ZERMELO_ONLY_READS Word Calculate(Runtime& runtime, Operator operation, Word a, Word b);
 ZERMELO_ONLY_READS int CompareBigInts(Word a, Word b);
 
 // What the machine works on: the bits of a Word, or the integer itself.
@@ -49,7 +36,7 @@ Int FromNumber(int64_t number) {
 inline int64_t Saturate(Word number) {
   constexpr int64_t kFar = int64_t{1} << 62;
   if (IsImmediate(number)) return SmallValue(number);
-  return ObjectOf(number).negative ? -kFar : kFar;
+  return ObjectOf(number).negative() ? -kFar : kFar;
 }
 
 // For an index or a count: the number, or else one that is too far out to be either.
@@ -75,7 +62,7 @@ Word BoxInt(Runtime& runtime, Int number) {
     BailUnless(sizeof(Int) > 8, Bail::kLongInt);
     const __uint128_t size = number < 0 ? -static_cast<__uint128_t>(number) : number;
     Object& big = runtime.heap.New(Object::Kind::kBigInt, size >> 64 == 0 ? 1 : 2, 2);
-    big.negative = number < 0;
+    if (number < 0) big.subclass = Class::kNegative;
     big.items[0] = static_cast<Word>(size);
     big.items[1] = static_cast<Word>(size >> 64);
     return WordOf(big);
@@ -96,7 +83,7 @@ Int UnboxInt(Word word) {
     const Word high = big.size > 1 ? big.items[1] : 0;
     BailUnless(big.size <= 2 && Signed(high) >= 0, Bail::kLongInt);
     const auto size = static_cast<Int>(__uint128_t{high} << 64 | big.items[0]);
-    return big.negative ? -size : size;
+    return big.negative() ? -size : size;
   }
 }
 
@@ -164,7 +151,7 @@ bool Power(T base, T exponent, T& power) {
 
 // `checked(x, y, result, scale)` is given machine integers, each its number shifted left by
 // `scale`.
-template <Arithmetic kOperation, typename Int, typename Checked>
+template <Operator kOperation, typename Int, typename Checked>
 [[gnu::always_inline]] inline Int Compute(Runtime& runtime, Int a, Int b, Checked checked) {
   MachineInt<Int> result = 0;
   if constexpr (kIsWord<Int>) {
@@ -180,14 +167,14 @@ template <Arithmetic kOperation, typename Int, typename Checked>
 
 template <typename Int>
 Int Add(Runtime& runtime, Int a, Int b) {
-  return Compute<Arithmetic::kAdd>(runtime, a, b, [](auto x, auto y, auto& sum, int /*scale*/) {
+  return Compute<Operator::kAdd>(runtime, a, b, [](auto x, auto y, auto& sum, int /*scale*/) {
     return !__builtin_add_overflow(x, y, &sum);
   });
 }
 
 template <typename Int>
 Int Subtract(Runtime& runtime, Int a, Int b) {
-  return Compute<Arithmetic::kSubtract>(runtime, a, b,
+  return Compute<Operator::kSubtract>(runtime, a, b,
                                         [](auto x, auto y, auto& rest, int /*scale*/) {
                                           return !__builtin_sub_overflow(x, y, &rest);
                                         });
@@ -195,7 +182,7 @@ Int Subtract(Runtime& runtime, Int a, Int b) {
 
 template <typename Int>
 Int Multiply(Runtime& runtime, Int a, Int b) {
-  return Compute<Arithmetic::kMultiply>(runtime, a, b,
+  return Compute<Operator::kMultiply>(runtime, a, b,
                                         [](auto x, auto y, auto& product, int scale) {
                                           return !__builtin_mul_overflow(x >> scale, y, &product);
                                         });
@@ -204,7 +191,7 @@ Int Multiply(Runtime& runtime, Int a, Int b) {
 template <typename Int>
 Int Divide(Runtime& runtime, Int a, Int b) {
   if constexpr (!kIsWord<Int>) BailUnless(b != 0);
-  return Compute<Arithmetic::kDivide>(runtime, a, b, [](auto x, auto y, auto& quotient, int scale) {
+  return Compute<Operator::kDivide>(runtime, a, b, [](auto x, auto y, auto& quotient, int scale) {
     if (!machine::Divide(x, y, quotient)) return false;
     quotient <<= scale;
     return true;
@@ -214,7 +201,7 @@ Int Divide(Runtime& runtime, Int a, Int b) {
 template <typename Int>
 Int Modulo(Runtime& runtime, Int a, Int b) {
   if constexpr (!kIsWord<Int>) BailUnless(b != 0);
-  return Compute<Arithmetic::kModulo>(runtime, a, b, [](auto x, auto y, auto& rest, int /*scale*/) {
+  return Compute<Operator::kModulo>(runtime, a, b, [](auto x, auto y, auto& rest, int /*scale*/) {
     decltype(x) quotient = 0;
     if (!machine::Divide(x, y, quotient)) return false;
     rest = static_cast<decltype(x)>(x - static_cast<Unsigned<Int>>(quotient) * y);
@@ -224,7 +211,7 @@ Int Modulo(Runtime& runtime, Int a, Int b) {
 
 template <typename Int>
 Int BitAnd(Runtime& runtime, Int a, Int b) {
-  return Compute<Arithmetic::kAnd>(runtime, a, b, [](auto x, auto y, auto& bits, int /*scale*/) {
+  return Compute<Operator::kAnd>(runtime, a, b, [](auto x, auto y, auto& bits, int /*scale*/) {
     bits = x & y;
     return true;
   });
@@ -232,7 +219,7 @@ Int BitAnd(Runtime& runtime, Int a, Int b) {
 
 template <typename Int>
 Int BitOr(Runtime& runtime, Int a, Int b) {
-  return Compute<Arithmetic::kOr>(runtime, a, b, [](auto x, auto y, auto& bits, int /*scale*/) {
+  return Compute<Operator::kOr>(runtime, a, b, [](auto x, auto y, auto& bits, int /*scale*/) {
     bits = x | y;
     return true;
   });
@@ -240,7 +227,7 @@ Int BitOr(Runtime& runtime, Int a, Int b) {
 
 template <typename Int>
 Int BitXor(Runtime& runtime, Int a, Int b) {
-  return Compute<Arithmetic::kXor>(runtime, a, b, [](auto x, auto y, auto& bits, int /*scale*/) {
+  return Compute<Operator::kXor>(runtime, a, b, [](auto x, auto y, auto& bits, int /*scale*/) {
     bits = x ^ y;
     return true;
   });
@@ -248,7 +235,7 @@ Int BitXor(Runtime& runtime, Int a, Int b) {
 
 template <typename Int>
 Int ShiftLeft(Runtime& runtime, Int a, Int count) {
-  return Compute<Arithmetic::kShiftLeft>(runtime, a, count,
+  return Compute<Operator::kShiftLeft>(runtime, a, count,
                                          [](auto x, auto y, auto& shifted, int scale) {
                                            return machine::ShiftLeft(x, y >> scale, shifted);
                                          });
@@ -257,7 +244,7 @@ Int ShiftLeft(Runtime& runtime, Int a, Int count) {
 template <typename Int>
 Int ShiftRight(Runtime& runtime, Int a, Int count) {
   if constexpr (!kIsWord<Int>) BailUnless(count >= 0);
-  return Compute<Arithmetic::kShiftRight>(
+  return Compute<Operator::kShiftRight>(
       runtime, a, count, [](auto x, auto y, auto& shifted, int scale) {
         constexpr int kTop = machine::kBits<Int> - 1;
         if (y < 0) return false;
@@ -269,7 +256,7 @@ Int ShiftRight(Runtime& runtime, Int a, Int count) {
 template <typename Int>
 Int Power(Runtime& runtime, Int base, Int exponent) {
   if constexpr (!kIsWord<Int>) BailUnless(exponent >= 0);
-  return Compute<Arithmetic::kPower>(runtime, base, exponent,
+  return Compute<Operator::kPower>(runtime, base, exponent,
                                      [](auto x, auto y, auto& power, int scale) {
                                        return machine::Power(x >> scale, y >> scale, power) &&
                                               machine::ShiftLeft<decltype(x)>(power, scale, power);

@@ -1,20 +1,38 @@
-// The headers of this folder are the hot part of the runtime. The interpreter includes them, and
-// Clang also compiles them to bitcode, which is inlined into native code. So they include nothing
-// heavy, and whatever is rare or slow is only declared here, and defined in the folder above.
-
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <type_traits>
+#include <vector>
 
+#include "core/rules/ir/word.h"
+#include "core/rules/runtime/hot/effects.h"
 #include "core/rules/runtime/hot/heap.h"
 
 namespace zermelo::rules {
 
+// The headers of this folder are the hot part of the runtime. The interpreter includes them, and
+// Clang also compiles them to bitcode, which is inlined into native code. So they include nothing
+// heavy, and whatever is rare or slow is only declared here, and defined in the folder above.
+
+class CallCache;
 class Layout;
+struct Function;
 struct Program;
+
+// Runs the rules' own code on behalf of a routine. No object moves or is freed meanwhile.
+class Executor {
+ public:
+  // Its arguments are in Runtime::arguments.
+  virtual Word Call(const Function& function) = 0;
+  // Gives what it yields next, or kUnset. REQUIRES: StartResuming has allowed it.
+  virtual Word Resume(Word coroutine) = 0;
+
+ protected:
+  ~Executor() = default;
+};
 
 // What routines work with. Each thread has its own. Routines throw Fault when the rules are wrong.
 struct Runtime {
@@ -29,8 +47,16 @@ struct Runtime {
   const Program& program;
   Budget& budget;
   Heap heap;
-  const Layout* layout = nullptr;   // Null until the class statement has run.
-  std::unique_ptr<BigNumbers> big;  // Made when first needed.
+  const Layout* layout = nullptr;  // Null until the class statement has run.
+  const Word* globals = nullptr;   // Null in a formula, until it needs its game.
+  std::span<Word> own_globals;     // The same while the top level runs, and otherwise empty.
+  Executor* executor = nullptr;
+  bool is_native = false;
+  std::vector<Word> arguments;       // Of the call that is about to be made: see calls.h.
+  int nesting = 0;                   // See Nested, in objects.h.
+  int64_t instances = 0;             // How many it has made.
+  std::unique_ptr<BigNumbers> big;   // Made when first needed, as is the next.
+  std::shared_ptr<CallCache> cache;  // See call_cache.h.
 };
 
 // Throws if the question has been stopped.

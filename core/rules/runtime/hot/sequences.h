@@ -123,7 +123,7 @@ inline Object& Slice(Runtime& runtime, const Object& whole, Word start, Word sto
 // A few immediates get an insertion sort that takes no branch on an item's value.
 inline Object& Sort(Runtime& runtime, Object& list, Word reverse) {
   constexpr size_t kMostInserted = 16;
-  const bool is_falling = IsTrue(reverse);
+  const bool is_falling = IsTrue(runtime, reverse);
   const std::span<Word> items = list.span();
   for (size_t sorted = 0; sorted < items.size(); ++sorted) {
     int64_t held = Signed(items[sorted]);

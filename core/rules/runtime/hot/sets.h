@@ -1,7 +1,7 @@
-// Immutable sets of ints. Each operation is a template on how they are held: see kIsWord.
+// Sets of ints that nothing changes. Each operation is a template on how they are held: see kIsWord.
 //
-// A machine integer is a mask, with a bit for each member. An immediate Word is a mask too, shifted
-// left by one, so both share the code for masks. Any other Word is an Object with the members in
+// A machine integer is a mask, with a bit for each member. A small set is a mask too, above its
+// tag, so both share the code for masks. Any other Word is an Object with the members in
 // ascending order.
 
 #pragma once
@@ -27,11 +27,13 @@ ZERMELO_ONLY_READS bool HasMember(const Object& set, Word n);
 template <typename Set>
 inline constexpr uint64_t kMaskEnd = kIsWord<Set> ? kSmallSetEnd : 8 * sizeof(Set);
 template <typename Set>
-inline constexpr int kMaskShift = kIsWord<Set> ? 1 : 0;
+inline constexpr int kMaskShift = kIsWord<Set> ? 2 : 0;
+template <typename Set>
+inline constexpr Set kEmptyMask = kIsWord<Set> ? kEmptySet : 0;
 
 template <typename Set>
 bool IsMask(Set set) {
-  if constexpr (kIsWord<Set>) return IsImmediate(set);
+  if constexpr (kIsWord<Set>) return IsSmallSet(set);
   return true;
 }
 
@@ -40,7 +42,7 @@ inline uint64_t AsMember(Word n) { return std::rotr(n, 1); }
 
 template <typename Set>
 Set BitOf(uint64_t member) {
-  return Set{1} << (member + kMaskShift<Set>);
+  return Set{1} << (member + kMaskShift<Set>) | kEmptyMask<Set>;
 }
 
 // Calls `visit(bits, first)` for each 64 bits of a mask, where the lowest stands for `first`.
@@ -57,16 +59,16 @@ void ForEachMaskWord(Set mask, Visitor visit) {
 template <typename Set>
 bool HasNextMember(Set rest, int64_t index) {
   if constexpr (kIsWord<Set>) {
-    if (!IsImmediate(rest)) return index < ObjectOf(rest).size;
+    if (!IsSmallSet(rest)) return index < ObjectOf(rest).size;
   }
-  return rest != 0;
+  return rest != kEmptyMask<Set>;
 }
 
 template <typename Set>
 Word NextMember(Set rest, int64_t index) {
   if constexpr (kIsWord<Set>) {
-    if (!IsImmediate(rest)) return ObjectOf(rest).items[index];
-    return Small(std::countr_zero(rest) - 1);
+    if (!IsSmallSet(rest)) return ObjectOf(rest).items[index];
+    return Small(std::countr_zero(rest >> kMaskShift<Set>));
   } else {
     return Small(__builtin_ctzg(rest));
   }
@@ -74,7 +76,7 @@ Word NextMember(Set rest, int64_t index) {
 
 template <typename Set>
 Set MembersAfter(Set rest) {
-  return IsMask(rest) ? rest & (rest - 1) : rest;
+  return IsMask(rest) ? rest & (rest - (Set{1} << kMaskShift<Set>)) : rest;
 }
 
 template <typename Set, typename Visitor>
@@ -87,7 +89,7 @@ void ForEachMember(Set set, Visitor visit) {
 template <typename Set>
 int64_t SetSize(Set set) {
   if constexpr (kIsWord<Set>) {
-    if (!IsImmediate(set)) return ObjectOf(set).size;
+    if (!IsSmallSet(set)) return ObjectOf(set).size;
   }
   int64_t size = 0;
   ForEachMaskWord(set, [&](uint64_t bits, int /*first*/) { size += std::popcount(bits); });
@@ -106,7 +108,7 @@ Object& CopyMembers(Runtime& runtime, Set set, int64_t kind) {
 // Returns false if they are not all members that a mask can hold.
 template <typename Set>
 bool MaskOf(const Object& items, Set& mask) {
-  mask = 0;
+  mask = kEmptyMask<Set>;
   for (const Word item : items.span()) {
     if (AsMember(item) >= kMaskEnd<Set>) return false;
     mask |= BitOf<Set>(AsMember(item));
@@ -134,10 +136,12 @@ Word BoxSet(Runtime& runtime, Set set) {
     return set;
   } else {
     if (set >> kSmallSetEnd == 0) [[likely]] {
-      return static_cast<Word>(set) << 1;
+      return static_cast<Word>(set) << kMaskShift<Word> | kEmptySet;
     }
     BailUnless(sizeof(Set) > 8, Bail::kLargeSet);
-    return WordOf(CopyMembers(runtime, set, static_cast<int64_t>(Object::Kind::kSet)));
+    Object& members = CopyMembers(runtime, set, static_cast<int64_t>(Object::Kind::kSet));
+    members.access = Object::Access::kReadOnly;
+    return WordOf(members);
   }
 }
 
@@ -146,8 +150,8 @@ Set UnboxSet(Runtime& runtime, Word word) {
   if constexpr (kIsWord<Set>) {
     return word;
   } else {
-    if (IsImmediate(word)) [[likely]] {
-      return word >> 1;
+    if (IsSmallSet(word)) [[likely]] {
+      return word >> kMaskShift<Word>;
     }
     BailUnless(IsObject(word));
     BailUnless(sizeof(Set) > 8, Bail::kLargeSet);
@@ -168,7 +172,7 @@ Set SetOf(Runtime& runtime, Word n) {
 template <typename Set>
 Word SetSum(Runtime& runtime, Set set) {
   if constexpr (kIsWord<Set>) {
-    if (!IsImmediate(set)) return SumMembers(runtime, ObjectOf(set));
+    if (!IsSmallSet(set)) return SumMembers(runtime, ObjectOf(set));
   }
   int64_t sum = 0;
   ForEachMaskWord(set, [&](uint64_t bits, int first) {
@@ -185,7 +189,7 @@ Word SetSum(Runtime& runtime, Set set) {
 template <typename Set>
 bool SetContains(Set set, Word n) {
   if constexpr (kIsWord<Set>) {
-    if (!IsImmediate(set)) return HasMember(ObjectOf(set), n);
+    if (!IsSmallSet(set)) return HasMember(ObjectOf(set), n);
   }
   return AsMember(n) < kMaskEnd<Set> && (set >> (AsMember(n) + kMaskShift<Set>)&1) != 0;
 }
@@ -200,9 +204,9 @@ bool SetEqual(Runtime& runtime, Set a, Set b) {
 template <typename Set>
 Set Combine(Runtime& runtime, Combination how, Set a, Set b, Set mask) {
   if constexpr (kIsWord<Set>) {
-    if (!IsImmediate(a | b)) return CombineSets(runtime, how, a, b);
+    if (!IsSmallSet(a & b)) return CombineSets(runtime, how, a, b);
   }
-  return mask;
+  return mask | kEmptyMask<Set>;
 }
 
 template <typename Set>

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/rules/ir/operator.h"
+#include "core/rules/runtime/hot/ints.h"
+
+namespace zermelo::rules {
+
+// The usual cases of the operations on values whose types are not known until they run.
+
+// `a + b` and the like, for all classes.
+Word OperateOnAnything(Runtime& runtime, Operator operation, Word a, Word b);
+Word SubscriptAnything(Runtime& runtime, Word container, Word key);
+Word StepAnything(Runtime& runtime, Word iterator, int64_t index);
+// A new list of the items.
+Object& ListOfItems(Runtime& runtime, Word iterable);
+// `what` is a string.
+ZERMELO_ONLY_READS Word ConvertToInt(Runtime& runtime, Word value, Word what);
+
+inline Word Operate(Runtime& runtime, int64_t operation, Word a, Word b) {
+  const auto how = static_cast<Operator>(operation);
+  if (IsImmediate(a | b)) {
+    if (how == Operator::kAdd) return Add(runtime, a, b);
+    if (how == Operator::kSubtract) return Subtract(runtime, a, b);
+    if (how == Operator::kMultiply) return Multiply(runtime, a, b);
+    if (how == Operator::kAnd) return a & b;
+    if (how == Operator::kOr) return a | b;
+    if (how == Operator::kXor) return a ^ b;
+  }
+  return OperateOnAnything(runtime, how, a, b);
+}
+
+// Whether it is a list or a tuple with an item at this index, which is counted from the front.
+inline bool HasItemAt(Word container, uint64_t index) {
+  return IsListOrTuple(container) && index < ObjectOf(container).size;
+}
+
+inline Word Subscript(Runtime& runtime, Word container, Word key) {
+  if (IsImmediate(key) && HasItemAt(container, key / 2) &&
+      ObjectOf(container).subclass == Class::kObject) {
+    return ObjectOf(container).items[key / 2];
+  }
+  return SubscriptAnything(runtime, container, key);
+}
+
+// The item with this index of what Iterate gave, kUnset after the last, or kMustResume for a
+// coroutine. The indexes come in order from 0.
+inline Word Step(Runtime& runtime, Word iterator, int64_t index) {
+  if (!IsListOrTuple(iterator)) return StepAnything(runtime, iterator, index);
+  return index < ObjectOf(iterator).size ? ObjectOf(iterator).items[index] : kUnset;
+}
+
+// The items as a list or a tuple, which is only to be read.
+inline Object& Listed(Runtime& runtime, Word iterable) {
+  const bool is_plain = IsListOrTuple(iterable) && ObjectOf(iterable).subclass == Class::kObject;
+  return is_plain ? ObjectOf(iterable) : ListOfItems(runtime, iterable);
+}
+
+// The int that the value stands for. Throws Fault, about `what`, if there is none.
+inline Word AsInt(Runtime& runtime, Word value, Word what) {
+  if (IsImmediate(value)) return value;
+  return HasTag(value, Tag::kBool) ? Small(Signed(NumberOf(value)))
+                                   : ConvertToInt(runtime, value, what);
+}
+
+template <typename Int>
+Int BoolToInt(bool truth) {
+  return FromNumber<Int>(truth ? 1 : 0);
+}
+
+}  // namespace zermelo::rules
