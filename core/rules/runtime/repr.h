@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "core/rules/runtime/hot/runtime.h"
+
+namespace zermelo::rules {
+
+// Values as Python's str() or repr() writes them, but with no addresses. These may run a class's
+// __str__ or __repr__.
+
+std::string Write(Runtime& runtime, Word value, bool as_repr);
+// A routine. `as_repr` is tested for truth.
+Word Str(Runtime& runtime, Word value, Word as_repr);
+
+}  // namespace zermelo::rules
