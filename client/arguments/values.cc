@@ -95,7 +95,10 @@ size_t ParseChoice(std::string_view option, const std::string& text,
 }
 
 std::vector<std::string> SplitMoves(const std::string& text) {
-  return absl::StrSplit(text, absl::ByAnyChar(", \t\r\n"), absl::SkipEmpty());
+  std::vector<std::string> moves =
+      absl::StrSplit(text, absl::ByAnyChar(",\r\n"), absl::SkipWhitespace());
+  for (std::string& move : moves) absl::StripAsciiWhitespace(&move);
+  return moves;
 }
 
 v1::GameSource ReadRulesFile(const std::string& path) {

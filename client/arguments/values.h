@@ -24,6 +24,7 @@ uint64_t ParseSize(std::string_view option, const std::string& text);
 size_t ParseChoice(std::string_view option, const std::string& text,
                    const std::vector<std::string>& words);
 
+// At commas and line ends. Only the server knows whether a space is part of a move.
 std::vector<std::string> SplitMoves(const std::string& text);
 v1::GameSource ReadRulesFile(const std::string& path);
 // A rules file's contents if `word` has a slash or a dot, and otherwise a name.

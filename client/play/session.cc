@@ -45,10 +45,18 @@ std::string ForTheShell(const std::string& word) {
 
 std::string MovesText(std::span<const std::string> moves, size_t most) {
   const size_t shown = std::min(moves.size(), most);
-  std::string text = fmt::format("Moves: {}", fmt::join(moves.first(shown), " "));
+  std::string text = fmt::format("Moves: {}", fmt::join(moves.first(shown), MoveSeparator(moves)));
   if (shown < moves.size())
     text += fmt::format(" ... (`moves` lists all {})", Grouped(moves.size()));
   return text;
+}
+
+// The label that it is, or else that it is once both are trimmed. It is null if there is none.
+const std::string* FindTypedMove(std::span<const std::string> legal, const std::string& typed) {
+  const auto trimmed = [](const std::string& text) { return absl::StripAsciiWhitespace(text); };
+  auto found = std::ranges::find(legal, typed);
+  if (found == legal.end()) found = std::ranges::find(legal, trimmed(typed), trimmed);
+  return found == legal.end() ? nullptr : &*found;
 }
 
 class Session {
@@ -157,9 +165,9 @@ class Session {
     }
     while (const auto line = Ask(command_.json ? "" : "Your move> ", words)) {
       std::string typed(absl::StripAsciiWhitespace(*line));
-      if (std::ranges::count(legal, typed) > 0) {
+      if (const std::string* move = FindTypedMove(legal, *line)) {
         users_turns_.push_back(moves_.size());
-        moves_.push_back(typed);
+        moves_.push_back(*move);
         return true;
       }
       if (typed.starts_with('/')) typed.erase(0, 1);

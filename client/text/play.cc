@@ -45,12 +45,13 @@ std::string MovesAfterSteps(const v1::PlayedGame& game) {
   const auto last = game.line().end();
   const int count = game.line_size() - game.steps_size();
   constexpr int kEach = kMostListedMoves / 4;
+  const std::string_view between = MoveSeparator(game.line());
   const std::string moves =
       count <= kMostListedMoves
-          ? fmt::format("{}", fmt::join(first, last, " "))
+          ? fmt::format("{}", fmt::join(first, last, between))
           : fmt::format("{}\n... {} more, which --json lists ...\n{}",
-                        fmt::join(first, first + kEach, " "), Grouped(count - 2 * kEach),
-                        fmt::join(last - kEach, last, " "));
+                        fmt::join(first, first + kEach, between), Grouped(count - 2 * kEach),
+                        fmt::join(last - kEach, last, between));
   return fmt::format("{}{}:\n{}", game.steps().empty() ? "" : "\nThen ", Counted(count, "move"),
                      Indent(Wrap(moves, kPageWidth - 2)));
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -28,6 +29,15 @@ std::string Indent(std::string_view text);
 
 // Breaks lines at spaces, and ends with a newline.
 std::string Wrap(std::string_view text, size_t width = kPageWidth);
+
+// What to put between these moves in a list: a space, with a comma if one of them has a space.
+template <typename Labels>
+std::string_view MoveSeparator(const Labels& labels) {
+  const auto has_blank = [](const std::string& label) {
+    return label.find_first_of(" \t") != std::string::npos;
+  };
+  return std::any_of(labels.begin(), labels.end(), has_blank) ? ", " : " ";
+}
 
 // "1,234,567". A number too long to read that way is left as it is, to be copied.
 std::string Grouped(std::string_view decimal);

@@ -4,8 +4,6 @@
 
 #include <utility>
 
-#include "absl/strings/str_join.h"
-
 namespace zermelo {
 namespace {
 
@@ -40,6 +38,17 @@ std::string QuoteAsPython(const std::string& text) {
   return quoted + quote;
 }
 
+std::string JoinItems(const Datum& value) {
+  const size_t unnamed = value.items.size() - value.names.size();
+  std::string text;
+  for (size_t i = 0; i < value.items.size(); ++i) {
+    if (i > 0) text += value.kind == Datum::Kind::kDict && i % 2 == 1 ? ": " : ", ";
+    if (i >= unnamed) text += value.names[i - unnamed] + "=";
+    text += value.items[i].ToLiteral();
+  }
+  return text;
+}
+
 }  // namespace
 
 Datum Datum::Int(Integer number) { return {.kind = Kind::kInt, .number = std::move(number)}; }
@@ -47,6 +56,8 @@ Datum Datum::Int(Integer number) { return {.kind = Kind::kInt, .number = std::mo
 Datum Datum::Bool(bool truth) { return {.kind = Kind::kBool, .number = truth ? 1 : 0}; }
 
 Datum Datum::Text(std::string text) { return {.kind = Kind::kText, .text = std::move(text)}; }
+
+Datum Datum::Name(std::string name) { return {.kind = Kind::kObject, .text = std::move(name)}; }
 
 Datum Datum::Collection(Kind kind, std::vector<Datum> items) {
   return {.kind = kind, .items = std::move(items)};
@@ -59,9 +70,13 @@ std::string Datum::ToString() const {
     return (number < 0 ? "-" : "") + digits.insert(digits.size() - 6, ".");
   }
   if (kind == Kind::kBool) return number == 0 ? "False" : "True";
-  if (kind == Kind::kText || kind == Kind::kOutcome) return text;
-  const std::string inside = absl::StrJoin(
-      items, ", ", [](std::string* out, const Datum& item) { *out += item.ToLiteral(); });
+  if (kind == Kind::kNone) return "None";
+  if (kind == Kind::kText || kind == Kind::kOutcome || kind == Kind::kFloat) return text;
+  const std::string inside = JoinItems(*this);
+  if (kind == Kind::kObject) return form == Form::kName ? text : text + "(" + inside + ")";
+  if (kind == Kind::kDict) return "{" + inside + "}";
+  if (kind == Kind::kFrozenSet)
+    return items.empty() ? "frozenset()" : "frozenset({" + inside + "})";
   if (kind == Kind::kList) return "[" + inside + "]";
   if (kind == Kind::kTuple) return "(" + inside + (items.size() == 1 ? ",)" : ")");
   return items.empty() ? "set()" : "{" + inside + "}";

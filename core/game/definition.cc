@@ -20,6 +20,8 @@ std::string DatumType::ToString() const {
       return "outcome";
     case Datum::Kind::kMillionths:
       return "decimal";
+    case Datum::Kind::kAny:
+      return "any value";
     default:
       return "int";
   }

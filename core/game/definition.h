@@ -17,13 +17,15 @@ struct DatumType {
   static DatumType ListOf(DatumType item) { return {Datum::Kind::kList, {std::move(item)}}; }
   static DatumType SetOf(DatumType item) { return {Datum::Kind::kSet, {std::move(item)}}; }
 
-  // "int", "list[bool]". Every tuple is just "tuple".
+  // "int", "list[bool]", "any value". Every tuple is just "tuple".
   std::string ToString() const;
 
   bool is_number() const {
     return kind == Datum::Kind::kInt || kind == Datum::Kind::kBool ||
            kind == Datum::Kind::kMillionths;
   }
+  // Whether its values, or those in its lists, may be of any class. A tuple's type is not checked.
+  bool is_dynamic() const { return leaf() == Datum::Kind::kAny || leaf() == Datum::Kind::kTuple; }
   bool is_list() const { return kind == Datum::Kind::kList; }
   // For list[list[bool]], these are 2 and kBool.
   int list_depth() const { return is_list() ? items[0].list_depth() + 1 : 0; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -57,6 +58,13 @@ class Referee {
 
   // The outcome when there is no move.
   virtual Integer Stuck(PositionView position) = 0;
+
+  // What the end of a scored game adds to the first player's total and to the second's, if the
+  // rules give both. The outcome is then the mover's less the other's. Requires that the game is
+  // over.
+  virtual std::optional<std::array<Integer, 2>> FinalPoints(PositionView /*position*/) {
+    return std::nullopt;
+  }
 
   // Replaces a position by the representative of those symmetric to it, with the same turn.
   // Called only if Traits::has_symmetry.

@@ -75,7 +75,8 @@ Subject QueryContext::subject() {
                      .scored = instance_->traits().scored,
                      .turn = walk.turn(),
                      .position = walk.Show(),
-                     .notes = instance_->game().Notes(walk.position())};
+                     .notes = instance_->game().Notes(walk.position()),
+                     .after = {walk.labels().begin(), walk.labels().end()}};
   if (std::optional<std::string> note = symmetry().Note()) subject.notes.push_back(*note);
   const std::vector<Datum> values = instance_->game().Parameters();
   for (size_t i = 0; i < values.size(); ++i) {

@@ -85,7 +85,7 @@ void RefuseUnsetName(const Outline& outline, std::span<const Setting> typed,
   declare("turn");
   std::optional<Formula> formula;
   try {
-    formula.emplace("", text, FormulaScope{all}, FormulaUse(), budget);
+    formula.emplace("", text, FormulaScope{all}, FormulaUse{.is_dynamic = true}, budget);
   } catch (const Error&) {
     return;  // It has some other fault.
   }

@@ -33,7 +33,7 @@ class SettingParser {
 
   std::vector<std::string> Expressions() const {
     if (std::optional<std::string> digits = OctalCode()) return {*digits};
-    RefusePicture();
+    is_any() ? RefuseBareWord() : RefusePicture();
     std::vector<std::string> parts = SplitAtDots();
     parts.size() > 1 ? CheckRange(parts) : RefuseOtherRange();
     for (std::string& part : parts) {
@@ -45,6 +45,7 @@ class SettingParser {
 
  private:
   const DatumType& type() const { return target_.variable.type; }
+  bool is_any() const { return type().is_dynamic() && !type().is_list(); }
 
   // In `cause`, {0} is the name, {1} its type and {2} the `detail`.
   [[noreturn]] void Refuse(std::string_view cause, std::string_view detail = "") const {
@@ -66,6 +67,25 @@ class SettingParser {
     if (point > 0 && text_.substr(0, point) != "0")
       Refuse("{0} must begin with 0., as in {0}=0.137");
     return fmt::format("[{}]", fmt::join(text_.substr(point + 1), ", "));
+  }
+
+  void RefuseBareWord() const {
+    constexpr auto kKnown = std::to_array<std::string_view>(
+        {"True", "False", "true", "false", "None", "WIN", "LOSS", "DRAW", "FIRST", "SECOND", "if",
+         "else", "and", "or", "not", "in", "is"});
+    if (text_.find_first_of("[({'\"") != std::string::npos) return;
+    const std::vector<std::string> parts =
+        absl::StrSplit(text_, absl::ByAnyChar(" ,+-*/|&^%#<>=!~:"), absl::SkipEmpty());
+    for (const std::string& part : parts) {
+      const std::vector<std::string> words = absl::StrSplit(part, '.');
+      const bool is_member = words.size() == 2 && absl::ascii_isupper(part[0]) && !words[1].empty();
+      const auto is_bare = [&](const std::string& word) {
+        return !word.empty() && !absl::ascii_isdigit(word[0]) && !IsName(word) &&
+               std::ranges::count(kKnown, word) == 0;
+      };
+      if (is_member || std::ranges::none_of(words, is_bare)) continue;
+      Refuse("{0} may be any value, so put text in quotes, as in \"{0}={2}\"", Quote(text_));
+    }
   }
 
   // Such as X...O.... for a board, or a list without its brackets.
@@ -136,7 +156,7 @@ class SettingParser {
   }
 
   void CheckRange(const std::vector<std::string>& parts) const {
-    if (!type().is_number()) {
+    if (!type().is_number() && !is_any()) {
       Refuse(
           "{0} is {1}, so it cannot have a range; sweep a new name and use that, as in k=1..9 "
           "'{0}=[k, 2]'");
@@ -167,7 +187,7 @@ class SettingParser {
     const auto is_group = [](const std::string& group) {
       return group.size() == 3 && IsDigits(group);
     };
-    if (!type().is_number() || groups.size() < 2 ||
+    if ((!type().is_number() && !is_any()) || groups.size() < 2 ||
         !IsDigits(groups[0].substr(part[0] == '-' ? 1 : 0)) ||
         !std::all_of(groups.begin() + 1, groups.end(), is_group)) {
       return;

@@ -127,7 +127,8 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   if (plan.has_sum) {
     const Datum::Kind kind = plan.value->type().leaf();
     summary.sum =
-        Datum{kind == Datum::Kind::kBool ? Datum::Kind::kInt : kind, summary.tally.sum}.ToString();
+        Datum{kind == Datum::Kind::kMillionths ? kind : Datum::Kind::kInt, summary.tally.sum}
+            .ToString();
   }
   NoteShape(heading, summary);
   if (seeks_period) NotePeriod(output.periods(), heading, summary);

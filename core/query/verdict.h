@@ -55,6 +55,7 @@ struct Subject {
   int turn = 0;
   std::string position;
   std::vector<std::string> notes;
+  std::vector<std::string> after;  // The label of each move that Setup::after played.
 };
 
 }  // namespace zermelo

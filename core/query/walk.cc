@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "core/base/text.h"
 #include "core/game/fault.h"
 
@@ -12,6 +14,29 @@ namespace zermelo {
 namespace {
 
 size_t BytesToCount(const Position& key) { return 2 * (sizeof(Position) + key.size() * 8); }
+
+constexpr std::string_view kBlanks = " \t";
+
+std::string_view Trimmed(std::string_view text) {
+  const absl::string_view rest = absl::StripAsciiWhitespace({text.data(), text.size()});
+  return {rest.data(), rest.size()};
+}
+
+// The index of the longest label that, once trimmed, is the first words of `text`, which is
+// trimmed.
+std::optional<size_t> LongestLeadingMove(std::string_view text,
+                                         std::span<const std::string> legal) {
+  std::optional<size_t> found;
+  size_t longest = 0;
+  for (size_t i = 0; i < legal.size(); ++i) {
+    const std::string_view label = Trimmed(legal[i]);
+    if ((found && label.size() <= longest) || !text.starts_with(label)) continue;
+    if (label.size() < text.size() && !absl::ascii_isblank(text[label.size()])) continue;
+    found = i;
+    longest = label.size();
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -131,12 +156,27 @@ void Walk::Make(Move move) {
   totals_.at(mover) += move.points;
 }
 
-void Walk::Play(const std::string& label) {
-  const std::vector<std::string> legal = LegalMoves();
-  if (const auto found = std::ranges::find(legal, label); found != legal.end()) {
+void Walk::Play(const std::string& moves) {
+  std::vector<std::string> legal = LegalMoves();
+  if (const auto found = std::ranges::find(legal, moves); found != legal.end()) {
     Advance(found - legal.begin());
     return;
   }
+  for (std::string_view rest = Trimmed(moves);; legal = LegalMoves()) {
+    const std::optional<size_t> index = LongestLeadingMove(rest, legal);
+    if (!index) RefuseMove(rest, legal);
+    Advance(*index);
+    rest.remove_prefix(Trimmed(legal[*index]).size());
+    rest = Trimmed(rest);
+    if (rest.empty()) return;
+  }
+}
+
+void Walk::RefuseMove(std::string_view moves, std::span<const std::string> legal) const {
+  const bool are_words = std::ranges::all_of(legal, [](const std::string& move) {
+    return move.find_first_of(kBlanks) == std::string::npos;
+  });
+  const std::string_view label = are_words ? moves.substr(0, moves.find_first_of(kBlanks)) : moves;
   const std::string where = plies() == 0 ? "at the start" : "after " + JoinMoves(labels_);
   if (legal.empty()) {
     throw Error(Reason::kBadMove,
@@ -225,8 +265,11 @@ Line Walk::LineFromRoot(size_t steps) {
   line.repeats = !outcome;
   if (instance_.traits().scored) {
     std::array<Integer, 2> totals = totals_;
-    if (outcome > 0) totals.at(turn()) += *outcome;
-    if (outcome && *outcome < 0) totals.at(1 - turn()) += -*outcome;
+    if (outcome) {
+      const std::array<Integer, 2> points = FinalPoints(*outcome);
+      totals[0] += points[0];
+      totals[1] += points[1];
+    }
     line.first_total = totals[0];
     line.second_total = totals[1];
   }
@@ -248,6 +291,15 @@ Integer Walk::MarginWith(const Integer& movers_gain) const {
 
 std::optional<Integer> Walk::Outcome() {
   return Explained([&] { return instance_.referee().Ending(position()); });
+}
+
+std::array<Integer, 2> Walk::FinalPoints(const Integer& outcome) {
+  if (auto both = Explained([&] { return instance_.referee().FinalPoints(position()); })) {
+    return *std::move(both);
+  }
+  std::array<Integer, 2> points;
+  points.at(outcome > 0 ? turn() : 1 - turn()) = outcome > 0 ? outcome : -outcome;
+  return points;
 }
 
 Step Walk::StepTo(size_t ply) {

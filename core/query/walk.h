@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -55,8 +56,10 @@ class Walk {
 
   // There must be a move with that index. It makes those before it too, so do not loop over them.
   void Advance(size_t index);
+  // Plays the move with this label, or else with this label once both are trimmed. Failing that, it
+  // is several moves between spaces or tabs, and each is the longest run of words that is legal.
   // Throws Error, with the legal moves, if there is no such move.
-  void Play(const std::string& label);
+  void Play(const std::string& moves);
   void Undo();
 
   // Goes through the game tree below here, depth first, calling `arrive` at each position. It may
@@ -93,9 +96,12 @@ class Walk {
   class ProgressReporter;
 
   void Make(Move move);
+  [[noreturn]] void RefuseMove(std::string_view moves, std::span<const std::string> legal) const;
   Verdict VerdictFor(const Value& value) const;
   Integer MarginWith(const Integer& movers_gain) const;
   std::optional<Integer> Outcome();
+  // What the end of a scored game, which has this outcome, adds to each total.
+  std::array<Integer, 2> FinalPoints(const Integer& outcome);
   Position KeyAt(size_t ply);
   Step StepTo(size_t ply);
 

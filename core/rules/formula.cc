@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "core/rules/compile.h"
+#include "core/rules/object_notation.h"
 #include "core/rules/rules_game.h"
 #include "core/rules/runtime/data.h"
-#include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/hot/compare.h"
 
 namespace zermelo {
 namespace {
@@ -21,7 +22,9 @@ const rules::Module& FileOf(const Definition* definition) {
 rules::Node WithBracesAsLists(rules::Node node, int depth) {
   using rules::Syntax;
   if (depth == 0) return node;
-  if (node.kind == Syntax::kSet) node.kind = Syntax::kList;
+  if (node.kind == Syntax::kSet || (node.kind == Syntax::kDict && node.children.empty())) {
+    node.kind = Syntax::kList;
+  }
   if (node.kind == Syntax::kChoice) {
     for (const size_t i : {1, 2})
       node.children[i] = WithBracesAsLists(std::move(node.children[i]), depth);
@@ -34,6 +37,12 @@ rules::Node WithBracesAsLists(rules::Node node, int depth) {
   return node;
 }
 
+rules::Node ParseFor(const rules::Source& source, const FormulaScope& scope,
+                     const FormulaUse& use) {
+  rules::Node tree = WithBracesAsLists(rules::ParseFormula(source), use.lists);
+  return use.is_dynamic ? rules::WithStandIns(std::move(tree), scope.variables) : std::move(tree);
+}
+
 }  // namespace
 
 struct Formula::Compiled {
@@ -41,8 +50,9 @@ struct Formula::Compiled {
            Budget& budget)
       : source(std::move(name), text, Reason::kBadSetting),
         scope(std::move(names)),
-        program(rules::CompileFormula(WithBracesAsLists(rules::ParseFormula(source), use.lists),
-                                      scope, use.is_test, FileOf(scope.definition), budget)) {}
+        is_dynamic(use.is_dynamic),
+        program(rules::CompileFormula(ParseFor(source, scope, use), scope, use.is_test,
+                                      FileOf(scope.definition), budget)) {}
 
   const std::vector<rules::Instruction>& code() const {
     return program->functions[program->formula].code;
@@ -50,6 +60,7 @@ struct Formula::Compiled {
 
   rules::Source source;
   FormulaScope scope;
+  bool is_dynamic;
   std::unique_ptr<const rules::Program> program;
 };
 
@@ -61,6 +72,7 @@ Formula::Formula(std::string name, std::string_view text, FormulaScope scope, co
 }
 
 DatumType Formula::type() const {
+  if (compiled_->is_dynamic) return {Datum::Kind::kAny};
   if (compiled_->program->formula_gives_millionths) return {Datum::Kind::kMillionths};
   return rules::DatumTypeOf(compiled_->program->formula_shape);
 }
@@ -85,7 +97,8 @@ class Evaluator::Run final : private rules::Environment {
 
   Datum Export(rules::Word value) {
     try {
-      Datum datum = rules::Export(interpreter_.runtime(), value, formula_->program->formula_shape);
+      Datum datum = rules::Export(interpreter_.runtime(), value);
+      if (!has_game()) rules::ReplaceStandIns(datum);
       if (formula_->program->formula_gives_millionths) datum.kind = Datum::Kind::kMillionths;
       return datum;
     } catch (const rules::Fault& fault) {
@@ -93,13 +106,30 @@ class Evaluator::Run final : private rules::Environment {
     }
   }
 
+  bool IsTrue(rules::Word value) {
+    try {
+      return rules::IsTrue(interpreter_.runtime(), value);
+    } catch (const rules::Fault& fault) {
+      interpreter_.place().Fail(fault.what(), fault.reason());
+    }
+  }
+
  private:
+  bool has_game() const { return formula_->scope.definition != nullptr; }
+
   rules::Word Input(uint32_t index, rules::Word /*fallback*/) override {
-    return rules::Import(interpreter_.runtime(), (*variables_)(index));
+    const Datum& given = (*variables_)(index);
+    if (!formula_->scope.variables[index].type.is_dynamic() || !rules::HoldsObjects(given)) {
+      return rules::Import(interpreter_.runtime(), given);
+    }
+    Datum datum = given;
+    has_game() ? NeedGame() : rules::PutStandIns(datum);
+    return rules::Import(interpreter_.runtime(), datum);
   }
 
   void NeedGame() override {
     if (game_ == nullptr) return;
+    interpreter_.runtime().cache.reset();  // It may be about a game that is gone.
     dynamic_cast<const rules::RulesGame&>((*std::exchange(game_, nullptr))())
         .ShareGlobalsWith(interpreter_);
   }
@@ -120,7 +150,7 @@ Datum Evaluator::Evaluate(VariableSource variables, GameSource game) {
 }
 
 bool Evaluator::Holds(VariableSource variables, GameSource game) {
-  return rules::IsTrue(run_->Evaluate(variables, game));
+  return run_->IsTrue(run_->Evaluate(variables, game));
 }
 
 }  // namespace zermelo

@@ -24,7 +24,7 @@ class Formula {
   Formula(std::string name, std::string_view text, FormulaScope scope, const FormulaUse& use,
           Budget& budget);
 
-  // A State is a tuple, and a range is a list.
+  // A range is a list.
   DatumType type() const;
 
   // Whether evaluation may ask for the variable of this name.
@@ -69,7 +69,8 @@ Datum EvaluateSetting(const Variable& variable, std::string_view text, const Nam
                       Budget& budget);
 
 // `value` as the variable's type, where a list may stand for a set, a set or a tuple for a list,
-// and a bool for an int or the other way round. Throws Error if it does not suit.
+// and a bool for an int or the other way round. Any value suits a dynamic type as it is. Throws
+// Error if it does not suit.
 Datum ConvertSetting(const Variable& variable, const Datum& value);
 
 }  // namespace zermelo

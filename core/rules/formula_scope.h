@@ -22,8 +22,13 @@ struct FormulaScope {
 };
 
 struct FormulaUse {
-  bool is_test = false;  // Only its truth is wanted.
-  int lists = 0;         // It sets a list nested this deep, so braces around items mean a list.
+  static FormulaUse ToSet(const DatumType& type) {
+    return {.lists = type.list_depth(), .is_dynamic = type.is_dynamic()};
+  }
+
+  bool is_test = false;     // Only its truth is wanted.
+  int lists = 0;            // It sets a list nested this deep, so braces around items mean a list.
+  bool is_dynamic = false;  // It sets a variable of any type: see object_notation.h.
 };
 
 }  // namespace zermelo

@@ -19,8 +19,11 @@ bool IsNumber(const Datum& value) {
 
 // Returns whether it suits.
 bool Convert(Datum& value, const DatumType& type) {
+  if (type.is_dynamic() && !type.is_list()) return true;
   const bool is_collection = value.kind == Datum::Kind::kList ||
-                             value.kind == Datum::Kind::kTuple || value.kind == Datum::Kind::kSet;
+                             value.kind == Datum::Kind::kTuple || value.kind == Datum::Kind::kSet ||
+                             value.kind == Datum::Kind::kFrozenSet ||
+                             (value.kind == Datum::Kind::kDict && value.items.empty());
   const auto convert_items = [&] {
     value.kind = type.kind;
     return is_collection && std::ranges::all_of(value.items, [&](Datum& item) {
@@ -35,21 +38,28 @@ bool Convert(Datum& value, const DatumType& type) {
     return true;
   }
   if (type.kind == Datum::Kind::kText) return value.kind == type.kind;
-  if (!IsNumber(value)) return false;
+  if (!type.is_number() || !IsNumber(value)) return false;
   value.kind = type.kind;
   return type.kind == Datum::Kind::kInt || value.number == 0 || value.number == 1;
 }
 
 // The type of a value that a setting gave, as far as its items show.
-DatumType TypeOf(const Datum& value) {
+DatumType LikelyTypeOf(const Datum& value) {
   if (value.kind == Datum::Kind::kSet) return DatumType::SetOf({});
   if (value.kind != Datum::Kind::kList) return {value.kind};
   DatumType item;
   for (const Datum& inner : value.items) {
-    const DatumType type = TypeOf(inner);
+    const DatumType type = LikelyTypeOf(inner);
     if (type.list_depth() > item.list_depth() || type.leaf() != Datum::Kind::kInt) item = type;
   }
   return DatumType::ListOf(item);
+}
+
+DatumType TypeOf(const Datum& value) {
+  const DatumType type = LikelyTypeOf(value);
+  Datum converted = value;
+  const bool is_exact = !type.is_dynamic() && Convert(converted, type) && converted == value;
+  return is_exact ? type : DatumType{Datum::Kind::kAny};
 }
 
 }  // namespace
@@ -64,22 +74,18 @@ Datum ConvertSetting(const Variable& variable, const Datum& value) {
 Datum EvaluateSetting(const Variable& variable, std::string_view text, const NamedData& names,
                       Budget& budget) {
   if (variable.type == DatumType{Datum::Kind::kText}) return Datum::Text(std::string(text));
-  Datum converted;
   std::vector<Variable> variables;
   std::vector<const Datum*> values;
   for (const auto& [name, value] : names) {
     variables.push_back({name, TypeOf(value)});
     values.push_back(&value);
   }
-  const Formula formula(variable.name, text, {variables}, {.lists = variable.type.list_depth()},
-                        budget);
+  const Formula formula(variable.name, text, {variables}, FormulaUse::ToSet(variable.type), budget);
   return ConvertSetting(
-      variable, Evaluator(formula, budget)
-                    .Evaluate(
-                        [&](size_t i) -> const Datum& {
-                          return converted = ConvertSetting(variables[i], *values[i]);
-                        },
-                        []() -> const Game& { throw std::logic_error("a setting has no game"); }));
+      variable,
+      Evaluator(formula, budget)
+          .Evaluate([&](size_t i) -> const Datum& { return *values[i]; },
+                    []() -> const Game& { throw std::logic_error("a setting has no game"); }));
 }
 
 }  // namespace zermelo

@@ -62,6 +62,7 @@ v1::Subject ToProto(const Subject& subject) {
   message.set_start(ValidUtf8(subject.position));
   message.set_turn(PlayerOf(subject.turn));
   for (const std::string& note : subject.notes) message.add_notes(ValidUtf8(note));
+  for (const std::string& label : subject.after) message.add_after(ValidUtf8(label));
   return message;
 }
 

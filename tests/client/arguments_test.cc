@@ -24,6 +24,11 @@ std::string Complaint(const std::vector<std::string>& arguments) {
   return "accepted";
 }
 
+TEST(Arguments, MovesAreSplitAtCommasAndLineEndsOnly) {
+  EXPECT_THAT(QueryOf({"solve", "g", "--after", " take 2 , ,pass\r\n1 2\n"}),
+              HasSubstr(R"(after: "take 2" after: "pass" after: "1 2")"));
+}
+
 TEST(Arguments, OptionsAndSettingsMixInAnyOrder) {
   EXPECT_EQ(
       QueryOf({"--json", "census", "g", "b=[1, 2]", "--after", "-1,2:3", "a=x=y", "--depth", "010",

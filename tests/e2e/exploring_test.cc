@@ -185,6 +185,17 @@ TEST(Play, SaysOnceThatItIsNotHurrying) {
                              Not(HasSubstr("/quit"))));
 }
 
+TEST(Play, TakesAMoveWithSpaces) {
+  const Finished run = Shell(R"sh(rules=$(mktemp) && printf '%s\n' 'class State:' '  n: int = 2' \
+      'def moves(s):' '  for k in range(1, s.n + 1):' '    yield move(f"take {k}", n=s.n - k)' \
+      > "$rules" && echo ' take 2' | zermelo play "$rules"; rm "$rules")sh");
+  EXPECT_THAT(run.out, AllOf(HasSubstr("Moves: take 1, take 2\n"), HasSubstr("You win.")));
+}
+
+TEST(After, TheHeadingNamesEachMove) {
+  EXPECT_THAT(Output("zermelo solve hundred --after '1 2 3'"), HasSubstr(", after 1,2,3\n"));
+}
+
 TEST(Play, SaysHowToResumeWhenTheBudgetRunsOut) {
   const Finished run =
       Shell("echo 7 | zermelo play can-i-win pool=40 target=540 --after 3 --memory 32M");

@@ -40,7 +40,7 @@ void Grid::Add(const Outline& outline, std::span<const Setting> settings, Budget
     for (const std::string& text : ExpressionsOf(outline, settings, setting)) {
       try {
         axis.formulas.emplace_back(setting.name, text, FormulaScope{variables_},
-                                   FormulaUse{.lists = variable.type.list_depth()}, budget);
+                                   FormulaUse::ToSet(variable.type), budget);
       } catch (const Error& error) {
         if (!error.ran_out()) RefuseUnsetName(outline, settings, variables_, text, budget);
         throw;
@@ -49,11 +49,9 @@ void Grid::Add(const Outline& outline, std::span<const Setting> settings, Budget
   }
   if (axis.is_range()) {
     ranges_.push_back(axes_.size());
+    if (variable.type.is_dynamic()) variable.type = {Datum::Kind::kInt};
   } else if (!axis.constant) {
     if (role == Role::kUnknown) variable.type = axis.formulas[0].type();
-    if (variable.type.leaf() == Datum::Kind::kTuple) {
-      throw Error(Reason::kBadSetting, setting.name + " cannot hold a tuple; write a list");
-    }
     for (size_t used = 0; used < axes_.size(); ++used) {
       if (!axis.formulas[0].Uses(variables_[used].name)) continue;
       if (variable.type.is_list() && axes_[used].role == Role::kUnknown &&

@@ -58,7 +58,7 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
     value.emplace(has_sum ? "--sum" : "--print", is_default ? "solved.winner" : value_text, scope,
                   FormulaUse(), budget);
   }
-  if (has_sum && !value->type().is_number()) {
+  if (has_sum && !value->type().is_number() && value->type().kind != Datum::Kind::kAny) {
     throw Error(Reason::kBadSetting, fmt::format("--sum adds up numbers, but {} is {}", value_text,
                                                  value->type().ToString()));
   }
@@ -108,7 +108,24 @@ FormulaScope SweepPlan::Declare() {
     if (std::ranges::count(given, name, &Variable::name) > 0) continue;
     if (auto why = Ambiguity(*definition, name)) scope.refusals[name] = *std::move(why);
   }
+  for (Source& source : sources) {
+    if (source.kind == Kind::kAxis) source = SourceOfAxis(source.index);
+  }
   return scope;
+}
+
+// A value of any type is read from the game, which gives it the classes that the rules see.
+SweepPlan::Source SweepPlan::SourceOfAxis(size_t index) const {
+  const Grid::Axis& axis = grid.axes()[index];
+  if (axis.role == Role::kUnknown || !axis.variable.type.is_dynamic()) {
+    return {Source::Kind::kAxis, index};
+  }
+  const bool is_field = axis.role == Role::kField;
+  const Outline& outline = definition->outline();
+  const std::vector<Variable>& group = is_field ? outline.fields : outline.parameters;
+  const auto found = std::ranges::find(group, axis.variable.name, &Variable::name);
+  return {is_field ? Source::Kind::kField : Source::Kind::kParameter,
+          static_cast<size_t>(found - group.begin())};
 }
 
 // A new name that nothing uses is most likely a slip for a parameter.

@@ -44,6 +44,7 @@ struct SweepPlan {
 
  private:
   FormulaScope Declare();
+  Source SourceOfAxis(size_t index) const;
   bool Uses(std::string_view name) const;
   void RefuseUnusedNames() const;
 };

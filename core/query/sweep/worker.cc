@@ -5,10 +5,20 @@
 #include <exception>
 #include <utility>
 
+#include "core/base/text.h"
 #include "core/query/sweep/cell_solver.h"
 
 namespace zermelo {
 namespace {
+
+const Integer& Addend(const Datum& value, const SweepPlan& plan) {
+  if (DatumType{value.kind}.is_number()) return value.number;
+  constexpr size_t kMostShown = 60;
+  throw Error(Reason::kBadSetting,
+              fmt::format("--sum adds up ints and bools, but {} is {}{}", plan.value_text,
+                          CutShort(value.ToLiteral(), kMostShown),
+                          value.kind == Datum::Kind::kFloat ? "; write // or int(...)" : ""));
+}
 
 class Worker {
  public:
@@ -52,7 +62,7 @@ class Worker {
     ++saved_.passed;
     if (kind == Kind::kKept) ++saved_.count;
     if (kind == Kind::kUnknown) ++saved_.unknown;
-    if (kind == Kind::kKept && plan.has_sum) saved_.sum += value.number;
+    if (kind == Kind::kKept && plan.has_sum) saved_.sum += Addend(value, plan);
     std::optional<SweepCell> row;
     if (plan.has_rows && kind != Kind::kDropped) {
       row = {cursor_.At(), kind == Kind::kKept ? std::optional(value.ToString()) : std::nullopt};

@@ -31,6 +31,10 @@ class ReportingReferee final : public Referee {
     return rules_->Stuck(position);
   }
 
+  std::optional<std::array<Integer, 2>> FinalPoints(PositionView position) override {
+    return rules_->FinalPoints(position);
+  }
+
   void Moves(PositionView position, MoveVisitor visit) override {
     Remember(position);
     rules_->Moves(position, visit);

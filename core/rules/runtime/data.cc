@@ -1,10 +1,19 @@
+// Export. The rest of data.h is in data_import.cc.
+
 #include "core/rules/runtime/data.h"
 
-#include <algorithm>
+#include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
+#include "core/base/budget.h"
+#include "core/rules/runtime/classes.h"
+#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/objects.h"
+#include "core/rules/runtime/repr.h"
 #include "core/rules/runtime/sets.h"
 #include "core/rules/runtime/strings.h"
 
@@ -15,79 +24,128 @@ class Exporter {
  public:
   explicit Exporter(Runtime& runtime) : runtime_(runtime), charge_(runtime.budget) {}
 
-  Datum Value(Word value, const Shape& shape) {
-    runtime_.budget.Poll();
+  Datum Value(Word value) {
     if (IsObject(value)) charge_.Add(ItemsOf(value).size_bytes());
-    if (value == kNone) return Datum::Text("None");
-    switch (shape.kind) {
-      case Kind::kBool:
-        return Datum::Bool(value != 0);
-      case Kind::kInt:
-        return Datum::Int(ToInteger(value));
-      case Kind::kOutcome:
-        return {.kind = Datum::Kind::kOutcome,
-                .text = std::string(kOutcomeNames[SmallValue(value)])};
-      case Kind::kSet:
-        return Items(Datum::Kind::kSet, Members(value).span(), {&number_, 1});
-      case Kind::kRange:
-        return Range(ItemsOf(value));
-      case Kind::kList:
-      case Kind::kTuple:
-        return Items(
-            ObjectOf(value).kind == Object::Kind::kList ? Datum::Kind::kList : Datum::Kind::kTuple,
-            ItemsOf(value), shape.items);
-      default:
-        return Datum::Text(Write(runtime_, value, shape, /*as_repr=*/false));
+    if (IsInt(value)) return Datum::Int(ToInteger(value));
+    if (value == kNone) return {.kind = Datum::Kind::kNone};
+    if (HasTag(value, Tag::kBool)) return Datum::Bool(value == kTrue);
+    if (HasTag(value, Tag::kOutcome)) {
+      return {.kind = Datum::Kind::kOutcome, .text = std::string(kOutcomeNames[NumberOf(value)])};
     }
+    if (HasTag(value, Tag::kClass)) {
+      return Datum::Name(ClassName(runtime_, static_cast<Class>(NumberOf(value))));
+    }
+    if (IsSmallSet(value)) return Items(Datum::Kind::kSet, Members(value).span());
+    if (!IsObject(value)) return Opaque(value);
+    const Nested nested(runtime_);
+    return OfObject(value);
   }
 
  private:
-  Datum Collection(Datum::Kind kind, size_t count) {
-    CheckItemCount(count);
-    charge_.Add(count * sizeof(Datum));
-    return Datum::Collection(kind, std::vector<Datum>(count));
+  Datum OfObject(Word value) {
+    const Object& object = ObjectOf(value);
+    const bool is_plain = object.subclass == Class::kObject;
+    switch (object.kind) {
+      case Object::Kind::kFloat:
+        return {.kind = Datum::Kind::kFloat, .text = Write(runtime_, value, /*as_repr=*/true)};
+      case Object::Kind::kText:
+        return Datum::Text(ToUtf8(value));
+      case Object::Kind::kRange:
+        return Items(Datum::Kind::kList, ListOfItems(runtime_, value).span());
+      case Object::Kind::kList:
+        return Wrapped(value, Items(Datum::Kind::kList, object.span()));
+      case Object::Kind::kTuple:
+        return is_plain ? Items(Datum::Kind::kTuple, object.span()) : Fields(value);
+      case Object::Kind::kSet:
+        return Items(
+            object.subclass == Class::kFrozenSet ? Datum::Kind::kFrozenSet : Datum::Kind::kSet,
+            object.span());
+      case Object::Kind::kDict:
+        return Wrapped(value, Entries(value));
+      case Object::Kind::kState:
+        return Fields(value);
+      case Object::Kind::kInstance:
+        return Instance(value);
+      default:
+        return Opaque(value);
+    }
   }
 
-  Datum Items(Datum::Kind kind, std::span<const Word> items, std::span<const Shape> shapes) {
-    Datum datum = Collection(kind, items.size());
-    for (size_t i = 0; i < items.size(); ++i) {
-      datum.items[i] = Value(items[i], shapes[i % shapes.size()]);
-    }
+  // It can be shown, but not imported.
+  Datum Opaque(Word value) { return Datum::Name(Write(runtime_, value, /*as_repr=*/true)); }
+
+  Datum Items(Datum::Kind kind, std::span<const Word> items) {
+    charge_.Add(items.size() * sizeof(Datum));
+    Datum datum = {.kind = kind};
+    datum.items.reserve(items.size());
+    for (const Word item : items) datum.items.push_back(Value(item));
     return datum;
   }
 
-  Datum Range(std::span<const Word> range) {
-    const Word list = RangeToList(runtime_, range[0], range[1], range[2]);
-    return Items(Datum::Kind::kList, ItemsOf(list), {&number_, 1});
+  Datum Entries(Word dict) {
+    charge_.Add(2 * DictSize(dict) * sizeof(Datum));
+    Datum datum = {.kind = Datum::Kind::kDict};
+    ForEachEntry(dict, [&](Word key, Word value) {
+      datum.items.push_back(Value(key));
+      datum.items.push_back(Value(value));
+    });
+    return datum;
+  }
+
+  Datum OfClass(Word value, Datum::Form form) {
+    return {.kind = Datum::Kind::kObject,
+            .text = ClassName(runtime_, ClassOf(runtime_, value)),
+            .form = form};
+  }
+
+  // A deque, a Counter or a defaultdict is a call of its class.
+  Datum Wrapped(Word value, Datum contents) {
+    const Class subclass = ObjectOf(value).subclass;
+    if (subclass == Class::kObject) return contents;
+    Datum call = OfClass(value, Datum::Form::kCall);
+    if (subclass == Class::kDefaultDict) call.items.push_back(Value(DictFactory(value)));
+    call.items.push_back(std::move(contents));
+    return call;
+  }
+
+  void AddAttribute(Datum& object, std::string name, Word value) {
+    charge_.Add(sizeof(Datum) + sizeof(std::string) + name.size());
+    object.names.push_back(std::move(name));
+    object.items.push_back(Value(value));
+  }
+
+  // Of a named tuple, or a State, whose last item is the turn.
+  Datum Fields(Word value) {
+    const std::span<const Word> names = FieldNames(runtime_, ClassOf(runtime_, value));
+    Datum object = OfClass(value, Datum::Form::kAttributes);
+    for (const Word item : ItemsOf(value)) {
+      const size_t index = object.items.size();
+      AddAttribute(object, index < names.size() ? ToUtf8(names[index]) : "turn", item);
+    }
+    return object;
+  }
+
+  Datum Instance(Word instance) {
+    const std::span<const Word> pairs = AttributesOf(instance);
+    Datum object = OfClass(instance, Datum::Form::kAttributes);
+    if (FlavourOf(runtime_, ClassOf(runtime_, instance)) == Flavour::kEnum) {
+      return Datum::Name(object.text + "." + Value(pairs[1]).ToString());
+    }
+    for (size_t at = 0; at < pairs.size(); at += 2) {
+      AddAttribute(object, ToUtf8(pairs[at]), pairs[at + 1]);
+    }
+    return object;
   }
 
   Runtime& runtime_;
   MemoryCharge charge_;
-  const Shape number_{Kind::kInt};
 };
 
 }  // namespace
 
-Word Import(Runtime& runtime, const Datum& datum) {
-  switch (datum.kind) {
-    case Datum::Kind::kInt:
-    case Datum::Kind::kBool:
-      return FromInteger(runtime.heap, datum.number);
-    case Datum::Kind::kText:
-      return FromUtf8(runtime.heap, datum.text);
-    case Datum::Kind::kOutcome:
-      return Small(std::ranges::find(kOutcomeNames, datum.text) - kOutcomeNames.begin());
-    default:
-      break;
-  }
-  Object& object = runtime.heap.New(Object::Kind::kList, datum.items.size());
-  for (size_t i = 0; i < object.size; ++i) object.items[i] = Import(runtime, datum.items[i]);
-  return datum.kind == Datum::Kind::kSet ? ToSet<Word>(runtime, object) : WordOf(object);
-}
-
-Datum Export(Runtime& runtime, Word value, const Shape& shape) {
-  if (IsImmediate(value) && shape.kind == Kind::kInt) return Datum::Int(SmallValue(value));
-  return Exporter(runtime).Value(value, shape);
+Datum Export(Runtime& runtime, Word value) {
+  if (IsImmediate(value)) return Datum::Int(SmallValue(value));
+  return Exporter(runtime).Value(value);
 }
 
 }  // namespace zermelo::rules
