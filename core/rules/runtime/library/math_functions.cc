@@ -80,16 +80,17 @@ Word MathDegrees(Runtime& runtime, Builtin::Arguments in) {
 
 // An int that is too large for a float is split into a fraction and a power of two.
 double LogarithmOf(Runtime& runtime, double (*logarithm)(double), Word value) {
-  constexpr int64_t kMostConvertedBits = 1023;
   const Word number = MathNumber(runtime, value);
   if (CompareNumbers(number, Small(0)).value_or(1) <= 0) {
     throw Fault("a logarithm needs a number above zero");
   }
-  const int64_t bits = IsFloat(number) ? 0 : BitLength(number);
-  if (bits <= kMostConvertedBits) return logarithm(ToDouble(number));
+  if (!Is(number, Object::Kind::kBigInt)) return logarithm(ToDouble(number));
+  const int64_t bits = BitLength(number);
   const Word scale = ShiftLeft(runtime, Small(1), Small(bits - 1));
   const double fraction =
       FloatValue(OperateOnNumbers(runtime, Operator::kTrueDivide, number, scale)) / 2;
+  const double whole = std::ldexp(fraction, static_cast<int>(bits));
+  if (std::isfinite(whole)) return logarithm(whole);
   return logarithm(fraction) + logarithm(2) * static_cast<double>(bits);
 }
 
