@@ -9,6 +9,20 @@ namespace zermelo::rules {
 
 // Hashing and sorting. Equality, order and truth are in hot/compare.h.
 
+// Whether its class is one that the file defined, and so may have special methods.
+inline bool HasDefinedClass(Word value) {
+  if (!IsObject(value)) return false;
+  const Object& object = ObjectOf(value);
+  return object.subclass >= Class::kFirstDefined || object.kind == Object::Kind::kState;
+}
+
+// The names and values, in turn, of the fields of a dataclass's instance.
+std::span<const Word> DataclassFields(const Runtime& runtime, Word instance);
+
+// As Equal, but a list merely differs from a tuple, and an outcome from a number.
+bool EqualAsKeys(Runtime& runtime, Word a, Word b);
+
+// It is hash(value): it fits an immediate as a signed number, and its bits are not well mixed.
 // Equal values have equal hashes, which are the same on every run. Throws Fault for a list, a dict,
 // or whatever else Python cannot hash. But a set is hashed as its frozenset is.
 uint64_t HashOf(Runtime& runtime, Word value);
@@ -19,10 +33,13 @@ Word AsKey(Runtime& runtime, Word value);
 
 // Negative, zero or positive. It is a total order of all values, in which two tie only if they are
 // equal. It is the same on every run, and agrees with `<` for numbers, strings, tuples and
-// dataclasses.
+// dataclasses. But it throws Fault for two generators, or two closures of one function.
 int Rank(Runtime& runtime, Word a, Word b);
 
 // Sorts `items` stably by the `keys` beside them, which may be the items themselves, with `<`.
 void SortByKeys(Runtime& runtime, std::span<Word> items, std::span<const Word> keys, bool reverse);
+
+// Stably.
+void SortByRank(Runtime& runtime, std::span<Word> items);
 
 }  // namespace zermelo::rules

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "absl/functional/function_ref.h"
 #include "core/rules/runtime/hot/dynamic.h"
 
@@ -16,5 +15,13 @@ Word Iterate(Runtime& runtime, Word iterable);
 
 // It runs a generator as the items are wanted.
 void ForEachItem(Runtime& runtime, Word iterable, absl::FunctionRef<void(Word)> visit);
+
+// The same, but it stops at the first item that passes the test, and says whether one did.
+bool AnyItem(Runtime& runtime, Word iterable, absl::FunctionRef<bool(Word)> test);
+
+// Whether it is a class, and that of an enum.
+bool IsEnumClass(const Runtime& runtime, Word value);
+// A tuple of a State's fields, without the turn. Any other value is made Plain.
+Word AsSequence(Runtime& runtime, Word value);
 
 }  // namespace zermelo::rules

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "core/rules/runtime/hot/dynamic.h"
 
 namespace zermelo::rules {
@@ -8,8 +10,8 @@ namespace zermelo::rules {
 // in hot/dynamic.h.
 
 // `a += b` and the like, which changes a list, a set, a dict or a deque in place. `operation` is an
-// immediate Operator. For a read-only set it gives a new one if `may_replace` is True, and otherwise
-// fails. That is never needed for a frozenset.
+// immediate Operator. For a read-only set it gives a new one if `may_replace` is True, and
+// otherwise fails. That is never needed for a frozenset.
 Word Update(Runtime& runtime, Word operation, Word a, Word b, Word may_replace);
 // `sign` is the immediate character '-', '+' or '~'.
 Word OperateOnOne(Runtime& runtime, Word sign, Word value);
@@ -25,5 +27,13 @@ Word DeleteSubscript(Runtime& runtime, Word container, Word key);
 Word SliceOf(Runtime& runtime, Word container, Word bounds);
 // With kUnset for `items`, it deletes the slice.
 Word SetSlice(Runtime& runtime, Word container, Word bounds, Word items);
+
+// Sorts a writable list in place, by a list of as many keys, and gives it.
+Word SortBy(Runtime& runtime, Word list, Word keys, Word reverse);
+
+// No routines. The first throws Fault if the value is None. The second does too, and otherwise
+// throws "TYPE `complaint`".
+void RefuseNoneOperand(Word value);
+[[noreturn]] void FailOperand(const Runtime& runtime, Word value, std::string_view complaint);
 
 }  // namespace zermelo::rules

@@ -3,13 +3,92 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/rules/limits.h"
 #include "core/rules/runtime/hot/sets.h"
 #include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/objects.h"
 
 namespace zermelo::rules {
+namespace {
+
+// A deque is a list whose `items` may slide along their storage. One that has slid has no
+// capacity_log2, so that to all other code it looks full, and the Word before its first item holds
+// its DequeRoom. No other writable list has both no capacity_log2 and items away from its header.
+struct DequeRoom {
+  int32_t before;     // Free Words before the one that holds this, or -1 if it has not slid.
+  uint32_t capacity;  // From the first item on.
+};
+
+DequeRoom RoomOfDeque(Object& deque) {
+  if (deque.capacity_log2 == 0 && deque.items != MembersAddress(deque)) {
+    return std::bit_cast<DequeRoom>(deque.items[-1]);
+  }
+  return {-1, static_cast<uint32_t>(deque.capacity())};
+}
+
+void SlideDeque(Object& deque, Word* items, DequeRoom room) {
+  deque.items = items;
+  deque.capacity_log2 = 0;
+  items[-1] = std::bit_cast<Word>(room);
+}
+
+// Moves it to new storage, with room for `size` items and for more at both ends.
+void RehouseDeque(Runtime& runtime, Object& deque, size_t size) {
+  CheckItemCount(size + 3);
+  const size_t spare = std::min(size / 2 + 4, (kMostItems - size - 1) / 2);
+  Word* items = runtime.heap.Allocate(size + 2 * spare + 1) + spare + 1;
+  CopyWords(deque.span(), items);
+  SlideDeque(deque, items, {static_cast<int32_t>(spare), static_cast<uint32_t>(size + spare)});
+}
+
+void MakeRoomAtBack(Runtime& runtime, Object& list, size_t size) {
+  if (list.subclass != Class::kDeque) {
+    runtime.heap.Reserve(list, size);
+  } else if (size > RoomOfDeque(list).capacity) {
+    RehouseDeque(runtime, list, size);
+  }
+}
+
+}  // namespace
+
+void PushBack(Runtime& runtime, Object& list, Word item) {
+  RequireWritable(list);
+  MakeRoomAtBack(runtime, list, list.size + 1);
+  list.items[list.size++] = item;
+}
+
+void PushFront(Runtime& runtime, Object& deque, Word item) {
+  RequireWritable(deque);
+  if (RoomOfDeque(deque).before <= 0) RehouseDeque(runtime, deque, deque.size);
+  const DequeRoom room = RoomOfDeque(deque);
+  SlideDeque(deque, deque.items - 1, {room.before - 1, room.capacity + 1});
+  deque.items[0] = item;
+  ++deque.size;
+}
+
+Word PopFront(Object& deque) {
+  RequireWritable(deque);
+  if (deque.size == 0) throw Fault("the deque is empty, so there is nothing to pop");
+  const DequeRoom room = RoomOfDeque(deque);
+  const Word item = deque.items[0];
+  SlideDeque(deque, deque.items + 1, {room.before + 1, room.capacity - 1});
+  --deque.size;
+  return item;
+}
+
+int64_t ClampIndex(Word index, int64_t length) {
+  return std::clamp<int64_t>(Saturate(index) + (IsNegative(index) ? length : 0), 0, length);
+}
+
+void InsertItem(Runtime& runtime, Object& list, Word index, Word item) {
+  const int64_t at = ClampIndex(index, list.size);
+  PushBack(runtime, list, item);
+  std::copy_backward(list.items + at, list.items + list.size - 1, list.items + list.size);
+  list.items[at] = item;
+}
 
 void FailIndex(Word index, Word length) {
   throw Fault(fmt::format("the index {} is out of range: the length is {}", Brief(ToInteger(index)),
@@ -17,12 +96,8 @@ void FailIndex(Word index, Word length) {
 }
 
 void FailReadOnly(const Object& sequence) {
-  if (sequence.kind != Object::Kind::kList) {
-    throw Fault("a tuple cannot be changed; change a copy made with list(...), or use put");
-  }
-  throw Fault(
-      "this list is a State field or a top-level value, and those are read-only; change a copy "
-      "made with list(...), or use put");
+  RequireChangeable(WordOf(sequence));
+  throw Fault("only a list can be changed in this way");
 }
 
 void FailUnpacking(int64_t size, int64_t names) {
@@ -30,15 +105,6 @@ void FailUnpacking(int64_t size, int64_t names) {
 }
 
 void FailZeroStep() { throw Fault("the step of a slice cannot be zero"); }
-
-// Equal items can be told apart only by sharing, so the sort need not be stable.
-void SortAnything(Runtime& runtime, const Object& list, bool reverse) {
-  std::ranges::sort(list.span(), [&](Word a, Word b) {
-    runtime.budget.Poll();
-    return Less(runtime, a, b);
-  });
-  if (reverse) std::ranges::reverse(list.span());
-}
 
 int64_t FindAnything(Runtime& runtime, const Object& sequence, Word item) {
   runtime.budget.Poll();
@@ -57,7 +123,7 @@ Word Extend(Runtime& runtime, Word list, Word more) {
   if (object.kind == Object::Kind::kTuple) return WordOf(Concat(runtime, object, ObjectOf(more)));
   RequireWritable(object);
   const uint32_t size = object.size + ObjectOf(more).size;
-  runtime.heap.Reserve(object, size);
+  MakeRoomAtBack(runtime, object, size);
   std::ranges::copy(ItemsOf(more), object.items + object.size);
   object.size = size;
   return list;
@@ -66,6 +132,7 @@ Word Extend(Runtime& runtime, Word list, Word more) {
 Word Refill(Runtime& runtime, Word list, Word items) {
   if (ObjectOf(list).kind == Object::Kind::kTuple) return items;
   RequireWritable(ObjectOf(list));
+  if (items == list) return list;
   ObjectOf(list).size = 0;
   return Extend(runtime, list, items);
 }
@@ -82,8 +149,8 @@ Word Pop(Word list, Word index) {
 }
 
 Word Copy(Runtime& runtime, Word items, Word kind) {
-  return WordOf(IsImmediate(items) ? CopyMembers(runtime, items, SmallValue(kind))
-                                   : CopyItems(runtime, ObjectOf(items), SmallValue(kind)));
+  return WordOf(IsSmallSet(items) ? CopyMembers(runtime, items, SmallValue(kind))
+                                  : CopyItems(runtime, ObjectOf(items), SmallValue(kind)));
 }
 
 Word Repeat(Runtime& runtime, Word sequence, Word count) {

@@ -1,52 +1,214 @@
-// The cases of hot/sets.h in which a set is not a mask.
+// A set that is not a mask is an array in the order of Rank. It is searched by halving, and two are
+// combined by merging. Rank may run the rules' code, which may change a set meanwhile: its old
+// storage lasts until the routine ends, and a position is checked again before it is written to.
 
 #include "core/rules/runtime/sets.h"
 
 #include <algorithm>
 
+#include "core/base/budget.h"
 #include "core/rules/limits.h"
-#include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/compare.h"
+#include "core/rules/runtime/iteration.h"
+#include "core/rules/runtime/objects.h"
+#include "core/rules/runtime/operators.h"
 
 namespace zermelo::rules {
+namespace {
 
-Word CombineSets(Runtime& runtime, Combination how, Word a, Word b) {
+// Where a member is, or would go.
+struct MemberPlace {
+  size_t at;
+  bool is_there;
+};
+
+int RankMembers(Runtime& runtime, Word a, Word b) {
+  if (!IsImmediate(a | b)) return Rank(runtime, a, b);
+  return static_cast<int>(Signed(a) > Signed(b)) - static_cast<int>(Signed(a) < Signed(b));
+}
+
+MemberPlace SearchMembers(Runtime& runtime, std::span<const Word> members, Word key) {
+  size_t low = 0;
+  for (size_t high = members.size(); low < high;) {
+    const size_t middle = (low + high) / 2;
+    const int order = RankMembers(runtime, members[middle], key);
+    if (order == 0) return {middle, true};
+    if (order < 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return {low, false};
+}
+
+// Turns a new object of keys into a set. Of equal keys, the first stays.
+Object& SortMembers(Runtime& runtime, Object& keys) {
+  SortByRank(runtime, keys.span());
+  uint32_t size = 0;
+  for (const Word key : keys.span()) {
+    if (size == 0 || RankMembers(runtime, keys.items[size - 1], key) != 0) keys.items[size++] = key;
+  }
+  keys.kind = Object::Kind::kSet;
+  keys.size = size;
+  return keys;
+}
+
+Word FinishReadOnlySet(Object& members) {
+  members.access = Object::Access::kReadOnly;
+  return FinishSet(members);
+}
+
+// Drops the first of `members`, which is below `key`. If they far outnumber the `others` that are
+// still to come, it drops all that are below it.
+void SkipMembers(Runtime& runtime, std::span<const Word>& members, Word key, size_t others) {
+  constexpr size_t kLopsided = 16;
+  members = members.subspan(1);
+  if (members.size() > kLopsided * others) {
+    members = members.subspan(SearchMembers(runtime, members, key).at);
+  }
+}
+
+}  // namespace
+
+bool IsSetLike(Word value) {
+  if (IsSet(value)) return true;
+  return Is(value, Object::Kind::kRecord) &&
+         (ObjectOf(value).subclass == Class::kKeys || ObjectOf(value).subclass == Class::kItems);
+}
+
+Word AsSet(Runtime& runtime, Word iterable) {
+  return IsSet(iterable) ? iterable : NewSet(runtime, iterable, WordOf(Class::kSet));
+}
+
+bool SetHas(Runtime& runtime, Word set, Word item) {
+  if (IsSmallSet(set) && IsImmediate(item)) return SetContains(set, item);
+  const Word key = AsKey(runtime, item);
+  return SearchMembers(runtime, Members(set).span(), key).is_there;
+}
+
+bool IsSubset(Runtime& runtime, Word part, Word whole) {
+  if (IsSmallSet(part & whole)) return (part & ~whole) == 0;
+  return !IntLess(LengthOf(runtime, whole), LengthOf(runtime, part)) &&
+         !AnyItem(runtime, part,
+                  [&](Word item) { return Contains(runtime, whole, item) == kFalse; });
+}
+
+Word MergeSets(Runtime& runtime, Combination how, Word a, Word b) {
   using enum Combination;
   const bool keeps_left = how != kIntersection;
   const bool keeps_both = how == kUnion || how == kIntersection;
   const bool keeps_right = how == kUnion || how == kSymmetricDifference;
-  runtime.budget.Poll();
   const Members left(a);
   const Members right(b);
   std::span<const Word> x = left.span();
   std::span<const Word> y = right.span();
-  const size_t most = x.size() + (keeps_right ? y.size() : 0);
-  Object& result = runtime.heap.New(Object::Kind::kSet, std::min(most, kMostItems));
-  result.size = 0;
-  const auto take = [&](std::span<const Word>& from, bool keep) {
-    if (keep) {
-      if (most > kMostItems) CheckItemCount(result.size + 1);
-      result.items[result.size++] = from[0];
-    }
-    from = from.subspan(1);
+  const size_t most =
+      keeps_left ? x.size() + (keeps_right ? y.size() : 0) : std::min(x.size(), y.size());
+  Object& result = runtime.heap.New(Object::Kind::kSet, 0, std::min(most, kMostItems));
+  if (IsObject(a)) result.subclass = ObjectOf(a).subclass;
+  const auto take = [&](std::span<const Word>& from, size_t count) {
+    if (most > kMostItems) CheckItemCount(result.size + count);
+    for (const Word member : from.first(count)) result.items[result.size++] = member;
+    from = from.subspan(count);
   };
-  while (!x.empty() || !y.empty()) {
-    if (y.empty() || (!x.empty() && IntLess(x[0], y[0]))) {
-      take(x, keeps_left);
-    } else if (x.empty() || IntLess(y[0], x[0])) {
-      take(y, keeps_right);
+  const auto pass = [&](std::span<const Word>& lower, std::span<const Word> higher, bool keep) {
+    keep ? take(lower, 1) : SkipMembers(runtime, lower, higher[0], higher.size());
+  };
+  while (!x.empty() && !y.empty()) {
+    runtime.budget.Poll();
+    const int order = RankMembers(runtime, x[0], y[0]);
+    if (order < 0) {
+      pass(x, y, keeps_left);
+    } else if (order > 0) {
+      pass(y, x, keeps_right);
     } else {
-      take(x, keeps_both);
-      take(y, false);
+      if (keeps_both) take(x, 1);
+      if (!keeps_both) x = x.subspan(1);
+      y = y.subspan(1);
     }
   }
-  return FinishSet(result);
+  if (keeps_left) take(x, x.size());
+  if (keeps_right) take(y, y.size());
+  return WordOf(result);
+}
+
+Object& ChangeableSet(Word set) {
+  RequireChangeable(set);
+  return ObjectOf(set);
+}
+
+void AddToSet(Runtime& runtime, Word set, Word item) {
+  Object& object = ChangeableSet(set);
+  const Word key = AsKey(runtime, item);
+  const MemberPlace place = SearchMembers(runtime, object.span(), key);
+  if (place.is_there) return;
+  runtime.heap.Reserve(object, object.size + 1);
+  Word* const end = object.items + object.size;
+  Word* const slot = object.items + std::min<size_t>(place.at, object.size);
+  std::copy_backward(slot, end, end + 1);
+  *slot = key;
+  ++object.size;
+}
+
+bool RemoveFromSet(Runtime& runtime, Word set, Word item) {
+  Object& object = ChangeableSet(set);
+  const Word key = AsKey(runtime, item);
+  const MemberPlace place = SearchMembers(runtime, object.span(), key);
+  if (!place.is_there || place.at >= object.size) return false;
+  std::copy(object.items + place.at + 1, object.items + object.size, object.items + place.at);
+  --object.size;
+  return true;
+}
+
+void MergeIntoSet(Runtime& runtime, Combination how, Word set, Word other) {
+  constexpr int64_t kMostTakenSingly = 16;
+  Object& object = ChangeableSet(set);
+  if (how != Combination::kIntersection && set != other && SetSize(other) <= kMostTakenSingly) {
+    const Members members(other);
+    for (const Word member : members.span()) {
+      const bool was_removed = how != Combination::kUnion && RemoveFromSet(runtime, set, member);
+      if (how != Combination::kDifference && !was_removed) AddToSet(runtime, set, member);
+    }
+    return;
+  }
+  const Object& merged = ObjectOf(MergeSets(runtime, how, set, other));
+  runtime.heap.Reserve(object, merged.size);
+  CopyWords(merged.span(), object.items);
+  object.size = merged.size;
+}
+
+Word NewSet(Runtime& runtime, Word iterable, Word type) {
+  const Class subclass = type == WordOf(Class::kFrozenSet) ? Class::kFrozenSet : Class::kObject;
+  if (IsSet(iterable)) {
+    return NewObject(runtime, Object::Kind::kSet, Members(iterable).span(), subclass);
+  }
+  Object& keys = ListOfItems(runtime, iterable);
+  for (Word& key : keys.span()) key = AsKey(runtime, key);
+  keys.subclass = subclass;
+  return WordOf(SortMembers(runtime, keys));
+}
+
+Word ToIntSet(Runtime& runtime, Word iterable, Word what) {
+  if (IsSmallSet(iterable)) return iterable;
+  if (Word mask = 0; Is(iterable, Object::Kind::kSet) && MaskOf(ObjectOf(iterable), mask)) {
+    return mask;
+  }
+  Object& numbers = ListOfItems(runtime, iterable);
+  for (Word& number : numbers.span()) number = AsInt(runtime, number, what);
+  if (Word mask = 0; MaskOf(numbers, mask)) return mask;
+  return FinishReadOnlySet(SortMembers(runtime, numbers));
+}
+
+// The cases of hot/sets.h in which a set is not a mask.
+
+Word CombineSets(Runtime& runtime, Combination how, Word a, Word b) {
+  return FinishReadOnlySet(ObjectOf(MergeSets(runtime, how, a, b)));
 }
 
 Word SortIntoSet(Runtime& runtime, const Object& sequence) {
-  if (Find(runtime, sequence, kNone) != -1) throw Fault("a set cannot hold None");
-  Object& set = Sort(runtime, runtime.heap.Copy(Object::Kind::kSet, sequence.span()), Bool(false));
-  set.size -= static_cast<uint32_t>(std::ranges::unique(set.span(), IntEqual<Word>).size());
-  return WordOf(set);
+  return FinishReadOnlySet(
+      SortMembers(runtime, runtime.heap.Copy(Object::Kind::kSet, sequence.span())));
 }
 
 Word SumMembers(Runtime& runtime, const Object& set) {
@@ -57,7 +219,7 @@ Word SumMembers(Runtime& runtime, const Object& set) {
 }
 
 bool HasMember(const Object& set, Word n) {
-  return n != kNone && std::ranges::binary_search(set.span(), n, IntLess<Word>);
+  return IsInt(n) && std::ranges::binary_search(set.span(), n, IntLess<Word>);
 }
 
 }  // namespace zermelo::rules

@@ -1,3 +1,5 @@
+// Sets of any values. A `set` here is a small set or a kSet, and may be a frozenset.
+
 #pragma once
 
 #include <array>
@@ -28,5 +30,33 @@ class Members {
   std::array<Word, kSmallSetEnd> spelt_out_;
   std::span<const Word> span_;
 };
+
+// Whether it is a set, or a view of a dict's keys or items.
+bool IsSetLike(Word value);
+// A set as it stands, or else a new one of the items.
+Word AsSet(Runtime& runtime, Word iterable);
+
+// Throws Fault if the item cannot be hashed.
+bool SetHas(Runtime& runtime, Word set, Word item);
+// Of two values that are set-like.
+bool IsSubset(Runtime& runtime, Word part, Word whole);
+// A new writable set, of the class of `a`.
+Word MergeSets(Runtime& runtime, Combination how, Word a, Word b);
+
+// These throw Fault for a frozenset or a read-only set. Adding or removing a member moves all that
+// come after it.
+Object& ChangeableSet(Word set);
+void AddToSet(Runtime& runtime, Word set, Word item);
+// Returns whether it was there.
+bool RemoveFromSet(Runtime& runtime, Word set, Word item);
+void MergeIntoSet(Runtime& runtime, Combination how, Word set, Word other);
+
+// Routines.
+
+// A new writable kSet. `type` is the class `set` or `frozenset`.
+Word NewSet(Runtime& runtime, Word iterable, Word type);
+// A small set if it fits, or else a new read-only one. Throws Fault, about the string `what`, for
+// an item that is no int.
+Word ToIntSet(Runtime& runtime, Word iterable, Word what);
 
 }  // namespace zermelo::rules
