@@ -9,16 +9,20 @@
 namespace zermelo::rules {
 namespace {
 
-constexpr auto kPrecedences = std::to_array<std::pair<std::string_view, int>>({{"|", 1},
-                                                                               {"^", 2},
-                                                                               {"&", 3},
-                                                                               {"<<", 4},
-                                                                               {">>", 4},
-                                                                               {"+", 5},
-                                                                               {"-", 5},
-                                                                               {"*", 6},
-                                                                               {"//", 6},
-                                                                               {"%", 6}});
+constexpr auto kPrecedences = std::to_array<std::pair<std::string_view, int>>({
+    {"|", 1},
+    {"^", 2},
+    {"&", 3},
+    {"<<", 4},
+    {">>", 4},
+    {"+", 5},
+    {"-", 5},
+    {"*", 6},
+    {"/", 6},
+    {"//", 6},
+    {"%", 6},
+    {"@", 6},
+});
 
 // 0 for anything but a binary operator.
 int PrecedenceOf(const Token& token) {
@@ -28,21 +32,18 @@ int PrecedenceOf(const Token& token) {
   return 0;
 }
 
-constexpr std::string_view kNoDicts =
-    "there are no dicts; use a list indexed by number, or a list of pairs (the empty set is set())";
-
 }  // namespace
 
 bool Parser::AtExpression() const {
-  return !At(Token::Kind::kNewline) && !At(Token::Kind::kEnd) && !At("=") && !At(":") && !At(";") &&
-         !At(")") && !At("]") && !At("}") && !At(",") && !At("in");
+  return !AtEndOfStatement() && !At("=") && !At(":") && !At(")") && !At("]") && !At("}") &&
+         !At(",") && !At("in");
 }
 
 // One expression, or a tuple without brackets.
 Node Parser::Expressions() {
   Node tuple = Make(Syntax::kTuple, Here());
   Node first = Item();
-  if (!At(",")) return first;
+  if (!At(",")) return Unstarred(std::move(first));
   Adopt(tuple, std::move(first));
   while (Accept(",") && AtExpression()) Adopt(tuple, Item());
   return tuple;
@@ -57,7 +58,7 @@ Node Parser::Targets() {
     Adopt(tuple, Accept("*") ? Make(Syntax::kStar, place, "", Postfix()) : Postfix());
     has_comma = has_comma || At(",");
   } while (Accept(",") && !At("in"));
-  Node target = has_comma ? std::move(tuple) : std::move(tuple.children[0]);
+  Node target = has_comma ? std::move(tuple) : Unstarred(std::move(tuple.children[0]));
   CheckTarget(target);
   Expect("in");
   return target;
@@ -68,8 +69,25 @@ Node Parser::Item() {
   return Accept("*") ? Make(Syntax::kStar, place, "", Expression()) : Expression();
 }
 
+// An item that turned out to stand alone.
+Node Parser::Unstarred(Node item) {
+  if (item.kind == Syntax::kStar) {
+    item.place.Fail(
+        "'*' unpacks only among the items of a list, a tuple, a set or a call; "
+        "remove it, or write [*items]");
+  }
+  return item;
+}
+
 Node Parser::Expression() {
   const Level level(*this);
+  if (At("lambda")) return Lambda();
+  if (At(Token::Kind::kName) && At(":=", 1)) {
+    Node name = Name();
+    const Place start = name.place;
+    Take();
+    return Make(Syntax::kNamed, start, "", std::move(name), Expression());
+  }
   Node value = Logic("or");
   const Place place = Here();
   if (!Accept("if")) return value;
@@ -128,7 +146,9 @@ Node Parser::Binary(int least_precedence) {
       place.Fail(fmt::format("there is no '{0}{0}'; write {0}= 1", sign.text));
     }
     Node right = Binary(PrecedenceOf(sign) + 1);
-    left = Make(Syntax::kBinary, place, sign.text, std::move(left), std::move(right));
+    left = sign.text == "@"
+               ? Make(Syntax::kRefused, place, kNoMatrixProduct)
+               : Make(Syntax::kBinary, place, sign.text, std::move(left), std::move(right));
   }
   return left;
 }
@@ -140,7 +160,9 @@ Node Parser::Unary() {
     const std::string_view sign = Take().text;
     return Make(Syntax::kUnary, place, sign, Unary());
   }
+  const bool is_awaited = Accept("await");
   Node base = Postfix();
+  if (is_awaited) base = Make(Syntax::kRefused, place, "there is no await; call a plain def");
   place = Here();
   if (!Accept("**")) return base;
   const Level level(*this);
@@ -151,7 +173,9 @@ Node Parser::Postfix() {
   Node value = Atom();
   while (true) {
     if (At("(")) {
-      value = Call(std::move(value));
+      const Place start = value.place;
+      value = Make(Syntax::kCall, start, "", std::move(value));
+      Arguments(value);
     } else if (At("[")) {
       value = Subscript(std::move(value));
     } else if (Accept(".")) {
@@ -163,101 +187,26 @@ Node Parser::Postfix() {
   }
 }
 
-Node Parser::Subscript(Node value) {
-  Node node = Make(Syntax::kIndex, Here(), "", std::move(value));
-  Take();
-  Adopt(node, At(":") ? Node() : Expression());
-  if (Accept(":")) {
-    node.kind = Syntax::kSlice;
-    Adopt(node, AtExpression() ? Expression() : Node());
-    Adopt(node, Accept(":") && AtExpression() ? Expression() : Node());
-  } else {
-    while (Accept(",") && !At("]")) {
-      if (At("..."))
-        Here().Fail("there is no '...', and a field cannot hold a tuple; write list[int]");
-      Adopt(node, Expression());
-    }
-  }
-  Expect("]");
-  return node;
-}
-
-Node Parser::Call(Node callee) {
-  const Place start = callee.place;
-  Node call = Make(Syntax::kCall, start, "", std::move(callee));
-  Take();
-  while (!At(")")) {
-    const Place place = Here();
-    if (At(Token::Kind::kName) && At("=", 1)) {
-      const std::string name = ExpectName();
-      Take();
-      if (name == "key" && At("lambda")) {
-        place.Fail("there is no key= and no lambda; compare tuples: min((cost(x), x) for x in xs)");
-      }
-      Adopt(call, Make(Syntax::kKeyword, place, name, Expression()));
-    } else {
-      if (call.children.back().kind == Syntax::kKeyword) {
-        place.Fail("an argument without a name cannot follow one with a name; move it forward");
-      }
-      Node argument = Item();
-      Adopt(call, At("for") ? Generator(std::move(argument)) : std::move(argument));
-    }
-    if (!Accept(",")) break;
-  }
-  if (!Accept(")")) Unexpected("',' or ')'");
-  return call;
-}
-
 Node Parser::Atom() {
   const Place place = Here();
-  if (At(Token::Kind::kName)) return Make(Syntax::kName, place, Take().text);
+  if (At(Token::Kind::kName)) return Name();
   if (At(Token::Kind::kNumber)) return Number();
   if (At(Token::Kind::kDecimal)) return Decimal();
   if (At(Token::Kind::kString)) return Strings();
-  if (At("True") || At("False") || At("None")) return Make(Syntax::kConstant, place, Take().text);
+  if (At("True") || At("False") || At("None") || At("..."))
+    return Make(Syntax::kConstant, place, Take().text);
   if (At("(")) return Display(Syntax::kTuple, ")");
   if (At("[")) return Display(Syntax::kList, "]");
-  if (At("{")) return Display(Syntax::kSet, "}");
-  Unexpected("a value");
+  if (At("{")) return Braces();
+  if (!At("yield")) Unexpected("a value");
+  Yield();
+  return Make(Syntax::kRefused, place,
+              "yield has no value here; put it at the start of a line of its own");
 }
 
-// Whatever stands in brackets: items, a comprehension, or one expression in round ones.
-Node Parser::Display(Syntax kind, std::string_view closer) {
-  Node display = Make(kind, Here());
-  Take();
-  if (kind == Syntax::kSet && At("}") && !source_.is_command_line()) display.place.Fail(kNoDicts);
-  while (!At(closer)) {
-    Node item = Item();
-    if (kind == Syntax::kSet && At(":")) display.place.Fail(kNoDicts);
-    if (display.children.empty() && At("for")) {
-      Node generator = Generator(std::move(item));
-      Expect(closer);
-      if (kind == Syntax::kTuple) return generator;
-      return Make(kind == Syntax::kList ? Syntax::kListOf : Syntax::kSetOf, display.place, "",
-                  std::move(generator));
-    }
-    if (display.children.empty() && kind == Syntax::kTuple && Accept(")")) return item;
-    Adopt(display, std::move(item));
-    if (!Accept(",")) break;
-  }
-  if (!Accept(closer)) Unexpected("',' or '" + std::string(closer) + "'");
-  return display;
-}
-
-Node Parser::Generator(Node item) {
-  const Level level(*this);
-  const Place start = item.place;
-  Node generator = Make(Syntax::kGenerator, start, "", std::move(item));
-  while (At("for") || At("if")) {
-    const Place place = Here();
-    if (Take().text == "if") {
-      Adopt(generator, Logic("or"));
-    } else {
-      Node target = Targets();
-      Adopt(generator, Make(Syntax::kForClause, place, "", std::move(target), Logic("or")));
-    }
-  }
-  return generator;
+Node Parser::Name() {
+  const Place place = Here();
+  return Make(Syntax::kName, place, ExpectName());
 }
 
 }  // namespace zermelo::rules

@@ -22,9 +22,13 @@ constexpr auto kKeywords = std::to_array<std::string_view>(
 // Longest first.
 constexpr auto kSymbols = std::to_array<std::string_view>(
     {"**=", "//=", ">>=", "<<=", "...", "**", "//", ">>", "<<", "<=", ">=", "==", "!=",
-     "->",  ":=",  "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "&&", "||", "<>",
-     "?",   "+",   "-",   "*",   "/",   "%",  "&",  "|",  "^",  "~",  "<",  ">",  "(",
-     ")",   "[",   "]",   "{",   "}",   ",",  ":",  ".",  ";",  "=",  "@",  "!"});
+     "->",  ":=",  "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "@=", "&&", "||",
+     "<>",  "?",   "+",   "-",   "*",   "/",  "%",  "&",  "|",  "^",  "~",  "<",  ">",
+     "(",   ")",   "[",   "]",   "{",   "}",  ",",  ":",  ".",  ";",  "=",  "@",  "!"});
+
+// The keywords that may touch the end of a number, as in `1if x else 2`.
+constexpr auto kAfterNumbers =
+    std::to_array<std::string_view>({"and", "else", "for", "if", "in", "is", "not", "or"});
 
 constexpr std::string_view kOpeners = "([{";
 constexpr std::string_view kClosers = ")]}";
@@ -120,48 +124,38 @@ class Lexer {
     }
   }
 
-  size_t WordLength() const {
-    std::string_view rest = text_.substr(at_);
+  size_t WordLength(size_t ahead = 0) const {
+    std::string_view rest = text_.substr(at_ + ahead);
     for (std::string_view next = rest; !next.empty(); rest = next) {
       if (!IsNameCharacter(TakeCharacter(next).value_or(0))) break;
     }
-    return text_.size() - rest.size() - at_;
+    return text_.size() - rest.size() - at_ - ahead;
   }
 
-  // The parser checks the digits.
+  size_t SkipDigits(size_t ahead) const {
+    while (absl::ascii_isdigit(Peek(ahead)) || Peek(ahead) == '_') ++ahead;
+    return ahead;
+  }
+
+  // Such as 12, 0xff, 1.5 or 1e-3, with any letters that follow. The parser checks the digits.
   void ReadNumber() {
-    const size_t length = WordLength();
-    const std::string_view word = text_.substr(at_, length);
-    const size_t letter = word.find_first_not_of("0123456789_");
-    const bool has_exponent =
-        letter != std::string_view::npos && absl::ascii_tolower(word[letter]) == 'e';
-    if (has_exponent && (word.substr(letter) == "else")) {
-      Add(Token::Kind::kNumber, letter);
-    } else if (has_exponent || (Peek(length) == '.' && letter == std::string_view::npos)) {
-      if (!source_.is_command_line()) {
-        source_.Fail(at_, "there are no floats; use integers, such as 10**6 for 1e6");
-      }
-      ReadDecimal();
-    } else {
-      Add(Token::Kind::kNumber, length);
-    }
-  }
-
-  // Such as 1.5 or 1e-3, with any letters that follow.
-  void ReadDecimal() {
-    size_t length = 0;
-    const auto is_sign = [&] {
-      return (Peek(length) == '+' || Peek(length) == '-') &&
-             absl::ascii_tolower(Peek(length - 1)) == 'e';
-    };
-    while (absl::ascii_isalnum(Peek(length)) || Peek(length) == '.' || Peek(length) == '_' ||
-           is_sign()) {
-      ++length;
-    }
-    if (text_.substr(at_, length).find("..") != std::string_view::npos) {
+    const size_t whole = SkipDigits(0);
+    size_t length = whole;
+    if (Peek(length) == '.' && Peek(length + 1) == '.') {
       source_.Fail(at_, "there is no a..b in an expression; write a <= n <= b");
     }
-    Add(Token::Kind::kDecimal, length);
+    if (Peek(length) == '.') length = SkipDigits(length + 1);
+    while (Peek(length) == '.' && absl::ascii_isdigit(Peek(length + 1))) {
+      length = SkipDigits(length + 1);
+    }
+    if (absl::ascii_tolower(Peek(length)) == 'e') {
+      const size_t digit = length + (Peek(length + 1) == '+' || Peek(length + 1) == '-' ? 2 : 1);
+      if (absl::ascii_isdigit(Peek(digit))) length = SkipDigits(digit);
+    }
+    const std::string_view letters = text_.substr(at_ + length, WordLength(length));
+    const bool is_keyword = std::ranges::count(kAfterNumbers, letters) > 0;
+    Add(length == whole ? Token::Kind::kNumber : Token::Kind::kDecimal,
+        length + (is_keyword ? 0 : letters.size()));
   }
 
   void ReadWordOrSymbol() {

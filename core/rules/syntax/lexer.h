@@ -13,7 +13,7 @@ struct Token {
     kName,
     kKeyword,
     kNumber,
-    kDecimal,
+    kDecimal,  // A number with a point or an exponent.
     kString,
     kSymbol,
     kNewline,

@@ -32,17 +32,24 @@ std::string& LastText(Node& pieces) {
 Node Parser::Strings() {
   Node pieces = Make(Syntax::kTemplate, Here());
   LastText(pieces);
+  Node refusal;
   while (At(Token::Kind::kString)) {
     const Token& token = Take();
     const size_t start = token.text.find_first_of("'\"");
     const std::string prefix = absl::AsciiStrToLower(std::string(token.text.substr(0, start)));
     const auto has = [&](char letter) { return prefix.find(letter) != std::string::npos; };
-    if (has('b')) source_.Fail(token.offset, "there are no bytes; drop the b");
+    if (has('b')) {
+      refusal = Make(Syntax::kRefused, {&source_, token.offset},
+                     "there are no bytes; drop the b, or use a list of ints");
+      continue;
+    }
     const size_t marks = token.text.substr(start, 3) == std::string(3, token.text[start]) ? 3 : 1;
     Quoted quoted{token.offset + start + marks, token.offset + token.text.size() - marks, has('r')};
     if (has('f')) Template(quoted, /*is_format=*/false, pieces);
     while (quoted.at < quoted.end) Character(quoted, LastText(pieces));
+    if (!quoted.refusal.absent()) refusal = std::move(quoted.refusal);
   }
+  if (!refusal.absent()) return refusal;
   return pieces.children.size() == 1 ? std::move(pieces.children[0]) : std::move(pieces);
 }
 
@@ -54,7 +61,7 @@ void Parser::Template(Quoted& quoted, bool is_format, Node& pieces) {
       LastText(pieces) += rest[0];
       quoted.at += 2;
     } else if (rest[0] == '{') {
-      Adopt(pieces, Replacement(quoted));
+      Replacement(quoted, pieces);
     } else if (rest[0] == '}') {
       if (is_format) return;
       source_.Fail(quoted.at, "this '}' closes nothing; write }} for the character itself");
@@ -65,24 +72,27 @@ void Parser::Template(Quoted& quoted, bool is_format, Node& pieces) {
 }
 
 // {value=!conversion:format}
-Node Parser::Replacement(Quoted& quoted) {
+void Parser::Replacement(Quoted& quoted, Node& pieces) {
   const Level level(*this);
   const std::string_view text = source_.text().substr(0, quoted.end);
   const Place place{&source_, quoted.at++};
   const size_t end = EndOfReplacedValue(quoted);
   Node node = Make(Syntax::kFormat, place);
   if (end < quoted.end) {
-    if (const size_t last = text.find_last_not_of(' ', end - 1); text[last] == '=') {
-      source_.Fail(last, "there is no '=' in an f-string's braces; write x={x}");
-    }
-    Parser inner(source_, ReadExpressionTokens(source_, quoted.at, end), depth_);
+    const size_t last = text.find_last_not_of(" \t\n", end - 1);
+    const bool is_echoed = text[last] == '=';
+    Parser inner(source_, ReadExpressionTokens(source_, quoted.at, is_echoed ? last : end), depth_);
     Adopt(node, inner.WholeExpression());
+    if (is_echoed) LastText(pieces) += text.substr(quoted.at, end - quoted.at);
+    if (is_echoed && text[end] == '}') node.text = "r";
   }
   quoted.at = end;
   if (text.substr(end).starts_with('!')) {
-    node.text.push_back(source_.text()[end + 1]);
-    if (end + 1 == quoted.end || (node.text != "r" && node.text != "s"))
+    const std::string_view letter = text.substr(end + 1, 1);
+    if (letter != "r" && letter != "s" && letter != "a") {
       source_.Fail(end, "write !r, !s or neither");
+    }
+    node.text = letter == "s" ? "s" : "r";
     quoted.at += 2;
   }
   Node format;
@@ -96,7 +106,7 @@ Node Parser::Replacement(Quoted& quoted) {
         "this '{' is never closed; write {{ for the character itself, and the other kind of quote "
         "inside braces");
   }
-  return node;
+  Adopt(pieces, std::move(node));
 }
 
 size_t Parser::EndOfReplacedValue(const Quoted& quoted) const {
@@ -120,6 +130,9 @@ void Parser::Character(Quoted& quoted, std::string& text) const {
   const std::string_view rest = source_.text().substr(start, quoted.end - start);
   const char letter = rest[0] == '\\' && !quoted.is_raw && rest.size() > 1 ? rest[1] : '\0';
   const size_t hex_digits = HexDigitsAfter(letter);
+  const auto refuse = [&](std::string_view why) {
+    quoted.refusal = Make(Syntax::kRefused, {&source_, start}, why);
+  };
   if (const size_t escape = kEscapes.find(letter); escape != std::string_view::npos) {
     text += kMeanings[escape];
     ++quoted.at;
@@ -130,13 +143,18 @@ void Parser::Character(Quoted& quoted, std::string& text) const {
     uint32_t code = 0;
     const char* end =
         std::from_chars(digits.begin(), digits.end(), code, hex_digits > 0 ? 16 : 8).ptr;
-    if (std::cmp_less(end - digits.begin(), hex_digits) || !IsCharacter(code)) {
+    if (std::cmp_less(end - digits.begin(), hex_digits) || code > 0x10ffff) {
       source_.Fail(start, "this escape names no character; write \\\\ for a backslash");
     }
-    AppendUtf8(code, text);
+    if (IsCharacter(code)) {
+      AppendUtf8(code, text);
+    } else {
+      refuse("a string cannot hold half of a surrogate pair; write the character itself");
+    }
     quoted.at = start + (end - rest.begin());
   } else if (letter == 'N') {
-    source_.Fail(start, "there is no \\N{...}; write the character itself");
+    refuse("there is no \\N{...}; write the character itself");
+    quoted.at = start + std::min(rest.find('}'), rest.size() - 1) + 1;
   } else {
     text += rest[0];
   }

@@ -27,6 +27,30 @@ int BaseOf(std::string_view literal) {
   place.Fail(fmt::format("{} is not a number; write * to multiply", Quote(literal)));
 }
 
+bool IsImaginary(std::string_view literal) {
+  return literal.find_first_not_of("0123456789_.e+-") == literal.size() - 1 &&
+         literal.ends_with('j');
+}
+
+Node RefuseImaginary(const Place& place) {
+  return Make(Syntax::kRefused, place, "there are no complex numbers; use a pair, such as (x, y)");
+}
+
+// `literal` is in lower case, and begins as a number with a point or an exponent.
+Node FloatOf(const Place& place, std::string literal) {
+  const auto is_digit = [&](size_t at) { return absl::ascii_isdigit(literal[at]); };
+  for (size_t at = 1; at < literal.size(); ++at) {
+    if (literal[at] == '_' && !(is_digit(at - 1) && is_digit(at + 1))) {
+      FailNotANumber(place, literal);
+    }
+  }
+  const std::string written = literal;
+  std::erase(literal, '_');
+  double value = 0;
+  if (!absl::SimpleAtod(literal, &value)) FailNotANumber(place, written);
+  return Make(Syntax::kFloat, place, literal);
+}
+
 void CheckBits(const Place& place, size_t bits) {
   if (bits <= kMostIntegerBits) return;
   place.Fail(fmt::format("this number is past the limit of {} bits", kMostIntegerBits),
@@ -47,6 +71,7 @@ bool Touch(const Token& left, const Token& right) {
 Node Parser::Number() {
   const Place place = Here();
   const std::string literal = absl::AsciiStrToLower(std::string(Take().text));
+  if (IsImaginary(literal)) return RefuseImaginary(place);
   const int base = BaseOf(literal);
   std::string digits = literal.substr(base == 10 ? 0 : 2);
   std::erase(digits, '_');
@@ -82,11 +107,14 @@ void Parser::FailLeadingZero(size_t token) const {
                            tokens_[token].text, joined));
 }
 
-// Such as 1e6 or 0.5. One that is whole is an ordinary int.
+// Such as 1e6 or 0.5, which is a float in a file. On the command line it is exact if it can be: an
+// int, or else a count of millionths.
 Node Parser::Decimal() {
   constexpr int kMostPlaces = 6;
   const Place place = Here();
   const std::string literal = absl::AsciiStrToLower(std::string(Take().text));
+  if (IsImaginary(literal)) return RefuseImaginary(place);
+  if (!source_.is_command_line()) return FloatOf(place, literal);
   const std::pair<std::string, std::string> halves =
       absl::StrSplit(literal, absl::MaxSplits('e', 1));
   const auto [whole, fraction] =
@@ -109,8 +137,7 @@ Node Parser::Decimal() {
   CheckBits(place, 3 * std::abs(shift));
   mpz_class scale;
   mpz_ui_pow_ui(scale.get_mpz_t(), 10, std::abs(shift));
-  if (shift < 0 && number % scale != 0)
-    place.Fail("this is not a whole number, nor whole millionths");
+  if (shift < 0 && number % scale != 0) return FloatOf(place, literal);
   const mpz_class millionths = shift < 0 ? mpz_class(number / scale) : mpz_class(number * scale);
   CheckBits(place, mpz_sizeinbase(millionths.get_mpz_t(), 2));
   if (millionths % 1'000'000 != 0) return Make(Syntax::kDecimal, place, millionths.get_str(16));

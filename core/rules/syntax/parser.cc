@@ -13,26 +13,6 @@ namespace {
 
 // What to say when a token that the language has no use for turns up.
 constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"/", "'/' would give a float, and there are none; write // to divide integers"},
-    {"/=", "'/=' would give a float, and there are none; write //= to divide integers"},
-    {"lambda", "there are no lambdas; write a def at the top level, or a comprehension"},
-    {"try", "there are no exceptions; test the condition with if"},
-    {"except", "there are no exceptions; test the condition with if"},
-    {"finally", "there are no exceptions; test the condition with if"},
-    {"raise", "there are no exceptions; write assert condition, \"message\""},
-    {"global",
-     "top-level values are read-only in functions, so there is no global; pass the "
-     "value in and return the new one, or make it a field of State"},
-    {"nonlocal", "there is no nonlocal; pass the value in and return the new one"},
-    {"del", "there is no del; write items.pop(i), or build a list without the item"},
-    {"with", "there is no with: rules can only compute"},
-    {"async", "there is no async; write a plain def"},
-    {"await", "there is no await; call the function"},
-    {"yield", "yield has no value here; put it at the start of a line of its own"},
-    {"@", "there are no decorators and no '@'; remove it (positions are remembered anyway)"},
-    {":=", "there is no ':='; assign the value on a line of its own"},
-    {"...", "there is no '...'; write pass"},
-    {"**", "arguments cannot be unpacked with '**'; name each one"},
     {"&&", "there is no '&&'; write and"},
     {"||", "there is no '||'; write or"},
     {"<>", "there is no '<>'; write !="},
@@ -49,7 +29,14 @@ constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_v
 }  // namespace
 
 size_t BytesToParse(std::string_view text) {
-  return text.size() > kMostSourceBytes ? 0 : text.size() * (sizeof(Node) + 2 * sizeof(Token));
+  if (text.size() > kMostSourceBytes) return 0;
+  return text.size() * (sizeof(Node) + 2 * sizeof(Token)) + MostPatternNodes(text) * sizeof(Node);
+}
+
+void Adopt(Node& parent, Node child) {
+  parent.depth = std::max(parent.depth, child.depth + 1);
+  if (parent.depth > kMostNesting) FailNesting(parent.place);
+  parent.children.push_back(std::move(child));
 }
 
 Node ParseFile(const Source& source) { return Parser(source, ReadFileTokens(source)).File(); }
@@ -63,6 +50,7 @@ Parser::Level::Level(Parser& parser) : parser_(parser) {
 }
 
 Node Parser::File() {
+  pattern_nodes_left_ = MostPatternNodes(source_.text());
   Node block = Make(Syntax::kBlock, {&source_, 0});
   while (!At(Token::Kind::kEnd)) Statement(block);
   return block;
@@ -119,10 +107,9 @@ void Parser::Unexpected(std::string_view wanted) const {
                           At("=") ? "; write == to compare" : ""));
 }
 
-void Parser::Adopt(Node& parent, Node child) {
-  parent.depth = std::max(parent.depth, child.depth + 1);
-  if (parent.depth > kMostNesting) FailNesting(parent.place);
-  parent.children.push_back(std::move(child));
+bool Parser::AtEndOfStatement(size_t ahead) const {
+  const Token::Kind kind = Peek(ahead).kind;
+  return kind == Token::Kind::kNewline || kind == Token::Kind::kEnd || At(";", ahead);
 }
 
 }  // namespace zermelo::rules

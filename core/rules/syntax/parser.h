@@ -12,6 +12,24 @@
 
 namespace zermelo::rules {
 
+inline constexpr std::string_view kNoAsync = "there is no async; remove the word";
+inline constexpr std::string_view kNoMatrixProduct =
+    "there is no '@' operator; multiply matrices with sum() and zip()";
+
+// Adds a child, and fails if that nests the tree too deeply.
+void Adopt(Node& parent, Node child);
+
+template <typename... Children>
+Node Make(Syntax kind, Place place, std::string_view text = "", Children... children) {
+  Node node{kind, place, std::string(text)};
+  node.children.reserve(sizeof...(children));
+  (Adopt(node, std::move(children)), ...);
+  return node;
+}
+
+// How many nodes the match statements of `text` may be rewritten into.
+size_t MostPatternNodes(std::string_view text);
+
 class Parser {
  public:
   Parser(const Source& source, std::vector<Token> tokens, int depth = 0)
@@ -38,6 +56,15 @@ class Parser {
     size_t at;
     size_t end;
     bool is_raw;
+    Node refusal;  // Of an escape that the language lacks, or kAbsent.
+  };
+
+  // What surrounds the statement that is being read.
+  struct Context {
+    int loops = 0;  // Inside the nearest def or class.
+    bool in_function = false;
+    bool in_class = false;
+    bool has_fields = false;  // Whether the nearest block is the body of a class.
   };
 
   // parser.cc
@@ -51,38 +78,69 @@ class Parser {
   void Expect(std::string_view word);
   std::string ExpectName();
   [[noreturn]] void Unexpected(std::string_view wanted) const;
-  static void Adopt(Node& parent, Node child);
-  template <typename... Children>
-  static Node Make(Syntax kind, Place place, std::string_view text = "", Children... children) {
-    Node node{kind, place, std::string(text)};
-    (Adopt(node, std::move(children)), ...);
-    return node;
-  }
+  bool AtEndOfStatement(size_t ahead = 0) const;
+
+  // blocks.cc
+  void Statement(Node& block);
+  Node Block(bool has_fields = false);
+  void ExpectColon();
+  Node Else();
+  void If(Node& block);
+  bool AtMainTest() const;
+  Node Loop();
+  Node RefuseCompound(std::string_view why);
+  void SkipClause();
 
   // statements.cc
-  void Statement(Node& block);
   void SimpleStatements(Node& block);
   void SimpleStatement(Node& block);
   Node Jump();
+  bool AtYieldStatement() const;
+  Node YieldStatement();
   Node Yield();
+  Node Assert();
+  Node Raise();
+  void OuterNames(Node& block);
   void Assignment(Node& block);
-  Node Block();
-  Node Else();
-  Node If();
-  Node Loop();
-  Node Def();
-  Node Class();
-  void Field(Node& state);
-  void Import(Node& block);
+  Node Update(Node target);
+  void Field(Node name, Node& block);
   void SkipAnnotation();
-  void RequireTopLevel(std::string_view cause) const;
   static void CheckTarget(const Node& target);
+
+  // definitions.cc
+  Node Definition();
+  Node Def(Node decorators);
+  Node Lambda();
+  Node Parameters(std::string_view closer);
+  Node Parameter(bool may_be_annotated);
+  Node Class(Node decorators);
+
+  // imports.cc
+  void Import(Node& block);
+  void ImportFrom(Node& block);
+  std::string ModuleName();
+  void RefuseImport(Place place, std::string_view module, Node& block);
+
+  // match.cc
+  bool AtMatch() const;
+  void Match(Node& block);
+
+  // patterns.cc
+  Node Patterns();
+  Node PatternItem();
+  Node Pattern();
+  Node ClosedPattern();
+  Node ValuePattern();
+  Node SequencePattern();
+  Node MappingPattern();
+  Node ClassPattern(Node name);
 
   // expressions.cc
   bool AtExpression() const;
   Node Expressions();
   Node Targets();
   Node Item();
+  static Node Unstarred(Node item);
   Node Expression();
   Node Logic(std::string_view word);
   Node Negation();
@@ -91,10 +149,19 @@ class Parser {
   Node Binary(int least_precedence);
   Node Unary();
   Node Postfix();
-  Node Subscript(Node value);
-  Node Call(Node callee);
   Node Atom();
+  Node Name();
+
+  // brackets.cc
+  Node Subscript(Node value);
+  Node IndexOrSlice();
+  void Arguments(Node& call);
   Node Display(Syntax kind, std::string_view closer);
+  Node Braces();
+  Node Entry();
+  Node Items(Node display, Node first, std::string_view closer);
+  void ExpectCloser(std::string_view closer);
+  bool AtForClause() const { return At("for") || At("async"); }
   Node Generator(Node item);
 
   // numbers.cc
@@ -106,7 +173,7 @@ class Parser {
   // literals.cc
   Node Strings();
   void Template(Quoted& quoted, bool is_format, Node& pieces);
-  Node Replacement(Quoted& quoted);
+  void Replacement(Quoted& quoted, Node& pieces);
   size_t EndOfReplacedValue(const Quoted& quoted) const;
   void Character(Quoted& quoted, std::string& text) const;
 
@@ -114,9 +181,8 @@ class Parser {
   std::vector<Token> tokens_;
   size_t next_ = 0;
   int depth_;
-  int blocks_ = 0;
-  int loops_ = 0;
-  bool in_function_ = false;
+  Context context_;
+  size_t pattern_nodes_left_ = 0;
 };
 
 }  // namespace zermelo::rules

@@ -1,44 +1,46 @@
-// The parser's statements.
+// The parser's statements that fit on a line, other than imports.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "core/base/text.h"
-#include "core/rules/syntax/chance.h"
 #include "core/rules/syntax/parser.h"
 
 namespace zermelo::rules {
 namespace {
 
 constexpr auto kUpdates = std::to_array<std::string_view>(
-    {"+=", "-=", "*=", "//=", "%=", "**=", "&=", "|=", "^=", "<<=", ">>="});
+    {"+=", "-=", "*=", "/=", "//=", "%=", "**=", "&=", "|=", "^=", "<<=", ">>=", "@="});
 
-constexpr std::string_view kElif = "'else if' is one word here; write elif";
+bool IsSingleTarget(const Node& node) {
+  return node.kind == Syntax::kName || node.kind == Syntax::kIndex || node.kind == Syntax::kSlice ||
+         node.kind == Syntax::kAttribute;
+}
 
-}  // namespace
+bool IsGroupOfTargets(const Node& node) {
+  return node.kind == Syntax::kTuple || node.kind == Syntax::kList;
+}
 
-void Parser::Statement(Node& block) {
-  const Level level(*this);
-  if (At("if")) {
-    Adopt(block, If());
-  } else if (At("for") || At("while")) {
-    Adopt(block, Loop());
-  } else if (At("def")) {
-    Adopt(block, Def());
-  } else if (At("class")) {
-    Adopt(block, Class());
-  } else if (At("match") && Peek(1).kind == Token::Kind::kName) {
-    Here().Fail("there is no match; write if and elif");
-  } else if ((At("elseif") || At("elsif")) && !At("=", 1)) {
-    Here().Fail(kElif);
-  } else if (At("//")) {
-    Here().Fail("'//' divides; start a comment with #");
+// The "b" of `b` or of `a.b`, and otherwise nothing.
+std::string_view LastNameOf(const Node& node) {
+  if (node.kind != Syntax::kName && node.kind != Syntax::kAttribute) return "";
+  return node.text;
+}
+
+void AddDeletions(Node target, Node& block) {
+  const Place place = target.place;
+  if (IsGroupOfTargets(target)) {
+    for (Node& item : target.children) AddDeletions(std::move(item), block);
+  } else if (IsSingleTarget(target)) {
+    Adopt(block, Make(Syntax::kDelete, place, "", std::move(target)));
   } else {
-    SimpleStatements(block);
+    place.Fail("only a name, an item, a slice or an attribute can be deleted");
   }
 }
+
+}  // namespace
 
 void Parser::SimpleStatements(Node& block) {
   do {
@@ -48,21 +50,23 @@ void Parser::SimpleStatements(Node& block) {
 }
 
 void Parser::SimpleStatement(Node& block) {
-  const Place place = Here();
   if (Accept("pass")) return;
   if (At("break") || At("continue") || At("return")) {
     Adopt(block, Jump());
-  } else if (At("yield")) {
-    Adopt(block, Yield());
-  } else if (At("import") || At("from")) {
+  } else if (AtYieldStatement()) {
+    Adopt(block, YieldStatement());
+  } else if (Accept("import")) {
     Import(block);
-  } else if (Accept("assert")) {
-    Node condition = Expression();
-    if (condition.kind == Syntax::kTuple) {
-      place.Fail("this asserts a tuple, which is always true; drop the outer brackets");
-    }
-    Node message = Accept(",") ? Expression() : Node();
-    Adopt(block, Make(Syntax::kAssert, place, "", std::move(condition), std::move(message)));
+  } else if (Accept("from")) {
+    ImportFrom(block);
+  } else if (At("assert")) {
+    Adopt(block, Assert());
+  } else if (At("raise")) {
+    Adopt(block, Raise());
+  } else if (At("global") || At("nonlocal")) {
+    OuterNames(block);
+  } else if (Accept("del")) {
+    AddDeletions(Expressions(), block);
   } else {
     Assignment(block);
   }
@@ -71,38 +75,97 @@ void Parser::SimpleStatement(Node& block) {
 Node Parser::Jump() {
   const Place place = Here();
   if (Accept("return")) {
-    if (!in_function_) place.Fail("return is outside any function");
+    if (!context_.in_function) place.Fail("return is outside any function");
     return Make(Syntax::kReturn, place, "", AtExpression() ? Expressions() : Node());
   }
-  if (loops_ == 0) place.Fail(fmt::format("{} is outside any loop", Peek().text));
+  if (context_.loops == 0) place.Fail(fmt::format("{} is outside any loop", Peek().text));
   return Make(Take().text == "break" ? Syntax::kBreak : Syntax::kContinue, place);
+}
+
+// Whether the statement is a yield, in any number of brackets.
+bool Parser::AtYieldStatement() const {
+  size_t brackets = 0;
+  while (At("(", brackets)) ++brackets;
+  if (!At("yield", brackets)) return false;
+  if (brackets == 0) return true;
+  size_t ahead = brackets;
+  for (int open = 1; open > 0; ++ahead) {
+    if (At("(", ahead)) ++open;
+    if (At(")", ahead)) --open;
+  }
+  while (At(")", ahead)) ++ahead;
+  return AtEndOfStatement(ahead);
+}
+
+Node Parser::YieldStatement() {
+  size_t brackets = 0;
+  while (Accept("(")) ++brackets;
+  if (!context_.in_function) Here().Fail("yield is outside any function");
+  Node statement = Yield();
+  for (; brackets > 0; --brackets) Expect(")");
+  return statement;
 }
 
 Node Parser::Yield() {
   const Place place = Here();
   Take();
-  if (!in_function_) place.Fail("yield is outside any function");
   if (Accept("from")) return Make(Syntax::kYieldFrom, place, "", Expression());
   return Make(Syntax::kYield, place, "",
               AtExpression() ? Expressions() : Make(Syntax::kConstant, place, "None"));
+}
+
+Node Parser::Assert() {
+  const Place place = Here();
+  Take();
+  Node condition = Expression();
+  if (condition.kind == Syntax::kTuple) {
+    place.Fail("this asserts a tuple, which is always true; drop the outer brackets");
+  }
+  Node message = Accept(",") ? Expression() : Node();
+  return Make(Syntax::kAssert, place, "", std::move(condition), std::move(message));
+}
+
+// Nothing catches an exception, so only its name and its message matter.
+Node Parser::Raise() {
+  const Place place = Here();
+  Take();
+  if (AtEndOfStatement()) return Make(Syntax::kRaise, place, "RuntimeError", Node());
+  Node raised = Expression();
+  if (Accept("from")) Expression();
+  const bool is_call = raised.kind == Syntax::kCall;
+  Node message;
+  if (is_call && raised.children.size() > 1) {
+    const Syntax kind = raised[1].kind;
+    if (kind != Syntax::kStar && kind != Syntax::kKeyword && kind != Syntax::kDoubleStar) {
+      message = std::move(raised.children[1]);
+    }
+  }
+  const std::string_view name = LastNameOf(is_call ? raised[0] : raised);
+  return Make(Syntax::kRaise, place, name.empty() ? "Exception" : name, std::move(message));
+}
+
+void Parser::OuterNames(Node& block) {
+  if (At("nonlocal") && !context_.in_function) Here().Fail("nonlocal is outside any function");
+  const std::string_view word = Take().text;
+  do {
+    const Place place = Here();
+    Adopt(block, Make(Syntax::kOuterName, place, word, Make(Syntax::kText, place, ExpectName())));
+  } while (Accept(","));
 }
 
 void Parser::Assignment(Node& block) {
   const Place place = Here();
   Node value = Expressions();
   if (std::ranges::find(kUpdates, Peek().text) != kUpdates.end()) {
-    CheckTarget(value);
-    if (value.kind != Syntax::kName && value.kind != Syntax::kIndex) {
-      place.Fail("only one name or list item can be updated at a time");
-    }
-    const Place sign = Here();
-    std::string_view operation = Take().text;
-    operation.remove_suffix(1);
-    Adopt(block, Make(Syntax::kUpdate, sign, operation, std::move(value), Expressions()));
+    Adopt(block, Update(std::move(value)));
     return;
   }
   if (Accept(":")) {
     CheckTarget(value);
+    if (context_.has_fields && value.kind == Syntax::kName) {
+      Field(std::move(value), block);
+      return;
+    }
     SkipAnnotation();
     if (!At("=")) return;
   }
@@ -115,163 +178,29 @@ void Parser::Assignment(Node& block) {
   Adopt(block, std::move(statement));
 }
 
-void Parser::CheckTarget(const Node& target) {
-  if (target.kind == Syntax::kName || target.kind == Syntax::kIndex) return;
-  if (target.kind == Syntax::kAttribute) {
-    target.place.Fail(fmt::format(
-        "State fields are read-only; give the new value in the move: move(label, {}=...)",
-        target.text));
-  }
-  if (target.kind == Syntax::kSlice) {
-    target.place.Fail("a slice cannot be assigned to; write items = items[:a] + new + items[b:]");
-  }
-  if (target.kind != Syntax::kTuple && target.kind != Syntax::kList) {
-    target.place.Fail("only a name or a list item can be assigned to");
-  }
-  int stars = 0;
-  for (const Node& item : target.children) {
-    const bool is_star = item.kind == Syntax::kStar;
-    if (is_star && ++stars > 1) item.place.Fail("only one name here can have a '*'");
-    CheckTarget(is_star ? item[0] : item);
-  }
+Node Parser::Update(Node target) {
+  CheckTarget(target);
+  if (!IsSingleTarget(target)) target.place.Fail("only one name or item can be updated at a time");
+  const Place sign = Here();
+  std::string_view operation = Take().text;
+  operation.remove_suffix(1);
+  Node value = Expressions();
+  if (operation == "@") return Make(Syntax::kRefused, sign, kNoMatrixProduct);
+  return Make(Syntax::kUpdate, sign, operation, std::move(target), std::move(value));
 }
 
-Node Parser::Block() {
-  Node block = Make(Syntax::kBlock, Here());
-  if (At(Token::Kind::kNewline)) Here().Fail("expected ':' at the end of this line; add it");
-  Expect(":");
-  ++blocks_;
-  if (Accept(Token::Kind::kNewline)) {
-    if (!Accept(Token::Kind::kIndent)) Unexpected("an indented block");
-    while (!Accept(Token::Kind::kDedent)) Statement(block);
-  } else {
-    SimpleStatements(block);
-  }
-  --blocks_;
-  return block;
-}
-
-Node Parser::Else() {
-  if (At("else") && At("if", 1)) Here().Fail(kElif);
-  return Accept("else") ? Block() : Make(Syntax::kBlock, Here());
-}
-
-Node Parser::If() {
-  Node statement = Make(Syntax::kIf, Here());
-  do {
-    Take();
-    Adopt(statement, Expression());
-    Adopt(statement, Block());
-  } while (At("elif"));
-  Adopt(statement, Else());
-  return statement;
-}
-
-Node Parser::Loop() {
-  Node statement = Make(At("for") ? Syntax::kFor : Syntax::kWhile, Here());
-  Take();
-  if (statement.kind == Syntax::kFor) {
-    Adopt(statement, Targets());
-    Adopt(statement, Expressions());
-  } else {
-    Adopt(statement, Expression());
-  }
-  ++loops_;
-  Adopt(statement, Block());
-  --loops_;
-  Adopt(statement, Else());
-  return statement;
-}
-
-Node Parser::Def() {
-  RequireTopLevel(
-      "functions cannot be nested; move this def to the top level and pass it what it needs");
-  Take();
-  const Place place = Here();
-  const std::string name = ExpectName();
-  Node parameters = Make(Syntax::kBlock, place);
-  Expect("(");
-  while (!At(")")) {
-    const Place at = Here();
-    if (At("*") || At("**") || At("/")) {
-      at.Fail("a function takes a fixed list of named arguments; pass a list instead");
-    }
-    const std::string parameter = ExpectName();
-    if (Accept(":")) SkipAnnotation();
-    Adopt(parameters, Make(Syntax::kKeyword, at, parameter, Accept("=") ? Expression() : Node()));
-    if (!Accept(",")) break;
-  }
-  Expect(")");
-  if (Accept("->")) SkipAnnotation();
-  in_function_ = true;
-  Node body = Block();
-  in_function_ = false;
-  return Make(Syntax::kDef, place, name, std::move(parameters), std::move(body));
-}
-
-Node Parser::Class() {
-  RequireTopLevel("class State belongs at the top level");
-  Take();
-  Node state = Make(Syntax::kClass, Here());
-  if (ExpectName() != "State") {
-    state.place.Fail("the only class is State; use tuples or lists for other records");
-  }
-  if (Accept("(") && !Accept(")")) Here().Fail("State has no base class; write class State:");
-  Expect(":");
-  const bool is_block = Accept(Token::Kind::kNewline);
-  if (is_block && !Accept(Token::Kind::kIndent)) Unexpected("an indented block of fields");
-  do {
-    do {
-      Field(state);
-    } while (Accept(";") && !At(Token::Kind::kNewline));
-    if (!Accept(Token::Kind::kNewline)) Unexpected("the end of the line");
-  } while (is_block && !Accept(Token::Kind::kDedent));
-  return state;
-}
-
-void Parser::Field(Node& state) {
-  const Place place = Here();
-  if (Accept("pass")) return;
-  if (At(Token::Kind::kString)) {
-    Strings();
-    return;
-  }
-  if (At("def")) place.Fail("State has no methods; write a top-level function that takes s");
-  const std::string name = ExpectName();
-  if (!Accept(":")) place.Fail(fmt::format("a field needs a type, as in {}: int = 0", name));
+// What follows `name:` in the body of a class.
+void Parser::Field(Node name, Node& block) {
+  const Place place = name.place;
+  const std::string text = name.text;
   Node type = Expression();
-  if (At(Token::Kind::kNewline)) {
-    Here().Fail(fmt::format("the field {} needs a start value: add = and the value", Quote(name)));
+  Node value = Accept("=") ? Expressions() : Node();
+  if (LastNameOf(type.kind == Syntax::kIndex ? type[0] : type) != "ClassVar") {
+    Adopt(block,
+          Make(Syntax::kField, place, text, std::move(name), std::move(type), std::move(value)));
+  } else if (!value.absent()) {
+    Adopt(block, Make(Syntax::kAssign, place, "", std::move(name), std::move(value)));
   }
-  Expect("=");
-  Adopt(state, Make(Syntax::kField, place, name, std::move(type), Expressions()));
-}
-
-void Parser::Import(Node& block) {
-  RequireTopLevel("imports belong at the top level");
-  const auto take_name = [&](bool is_module) {
-    Node name = Make(Syntax::kName, Here());
-    name.text = ExpectName();
-    if (is_module && IsAboutChance(name.text)) name.place.Fail(kNoChance);
-    if (is_module && name.text != "math" && name.text != "itertools") {
-      name.place.Fail(fmt::format(
-          "the module {} cannot be imported: only math and itertools can; remove this line",
-          Quote(name.text)));
-    }
-    return name;
-  };
-  const bool is_from = Take().text == "from";
-  if (is_from) {
-    take_name(true);
-    Expect("import");
-    if (Accept("*")) return;
-  }
-  const bool has_brackets = is_from && Accept("(");
-  do {
-    const Node name = take_name(!is_from);
-    Adopt(block, Make(Syntax::kImport, name.place, Accept("as") ? ExpectName() : name.text, name));
-  } while (Accept(",") && !At(")"));
-  if (has_brackets) Expect(")");
 }
 
 void Parser::SkipAnnotation() {
@@ -282,8 +211,17 @@ void Parser::SkipAnnotation() {
   }
 }
 
-void Parser::RequireTopLevel(std::string_view cause) const {
-  if (blocks_ > 0) Here().Fail(cause);
+void Parser::CheckTarget(const Node& target) {
+  if (IsSingleTarget(target)) return;
+  if (!IsGroupOfTargets(target)) {
+    target.place.Fail("only a name, an item, a slice or an attribute can be assigned to");
+  }
+  int stars = 0;
+  for (const Node& item : target.children) {
+    const bool is_star = item.kind == Syntax::kStar;
+    if (is_star && ++stars > 1) item.place.Fail("only one name here can have a '*'");
+    CheckTarget(is_star ? item[0] : item);
+  }
 }
 
 }  // namespace zermelo::rules

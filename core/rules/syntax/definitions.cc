@@ -1,0 +1,132 @@
+// The parser's functions, lambdas and classes.
+
+#include <fmt/core.h>
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "core/base/text.h"
+#include "core/rules/syntax/parser.h"
+
+namespace zermelo::rules {
+namespace {
+
+void CheckParameterList(const Node& parameters) {
+  std::set<std::string_view> names;
+  bool has_default = false;
+  bool has_star = false;
+  for (const Node& parameter : parameters.children) {
+    const Place& place = parameter.place;
+    if (parameter.kind == Syntax::kStar && std::exchange(has_star, true)) {
+      place.Fail("only one parameter can have a '*'");
+    }
+    if (!names.insert(parameter.text).second) {
+      place.Fail(fmt::format("two parameters are called {}; rename one", Quote(parameter.text)));
+    }
+    if (parameter.kind == Syntax::kDoubleStar && &parameter != &parameters.children.back()) {
+      place.Fail("a parameter with '**' must come last; move it");
+    }
+    if (parameter.kind != Syntax::kKeyword || has_star) continue;
+    if (has_default && parameter[0].absent()) {
+      place.Fail("a parameter without a default cannot follow one with a default; move it forward");
+    }
+    has_default = !parameter[0].absent();
+  }
+}
+
+// A kDef, a kLambda or a kClass, whose `header` holds its parameters or its bases.
+Node MakeDefinition(Syntax kind, Node name, Node header, Node body, Node decorators) {
+  const Place place = name.place;
+  const std::string text = name.text;
+  return Make(kind, place, text, std::move(name), std::move(header), std::move(body),
+              std::move(decorators));
+}
+
+}  // namespace
+
+// A def or a class, with its decorators.
+Node Parser::Definition() {
+  Node decorators = Make(Syntax::kBlock, Here());
+  while (Accept("@")) {
+    Adopt(decorators, Expression());
+    if (!Accept(Token::Kind::kNewline)) Unexpected("the end of the line");
+  }
+  return At("class") ? Class(std::move(decorators)) : Def(std::move(decorators));
+}
+
+// An async def is refused in its body, and so only if it is called.
+Node Parser::Def(Node decorators) {
+  const Place start = Here();
+  const bool is_async = Accept("async");
+  if (!Accept("def")) Unexpected("a def or a class");
+  Node name = Name();
+  Expect("(");
+  Node parameters = Parameters(")");
+  ExpectCloser(")");
+  if (Accept("->")) SkipAnnotation();
+  Node body;
+  if (is_async) {
+    SkipClause();
+    body = Make(Syntax::kBlock, start, "", Make(Syntax::kRefused, start, kNoAsync));
+  } else {
+    const Context outer = std::exchange(context_, {.in_function = true});
+    body = Block();
+    context_ = outer;
+  }
+  return MakeDefinition(Syntax::kDef, std::move(name), std::move(parameters), std::move(body),
+                        std::move(decorators));
+}
+
+Node Parser::Lambda() {
+  const Place place = Here();
+  Take();
+  Node parameters = Parameters(":");
+  Expect(":");
+  const Place start = Here();
+  Node body = Make(Syntax::kBlock, start, "", Make(Syntax::kReturn, start, "", Expression()));
+  return MakeDefinition(Syntax::kLambda, Make(Syntax::kName, place, "<lambda>"),
+                        std::move(parameters), std::move(body), Make(Syntax::kBlock, place));
+}
+
+// Stops before `closer`.
+Node Parser::Parameters(std::string_view closer) {
+  Node parameters = Make(Syntax::kBlock, Here());
+  while (!At(closer)) {
+    if (!Accept("/")) Adopt(parameters, Parameter(/*may_be_annotated=*/closer == ")"));
+    if (!Accept(",")) break;
+  }
+  CheckParameterList(parameters);
+  return parameters;
+}
+
+Node Parser::Parameter(bool may_be_annotated) {
+  Node parameter = Make(Syntax::kKeyword, Here());
+  if (Accept("*")) {
+    parameter.kind = Syntax::kStar;
+  } else if (Accept("**")) {
+    parameter.kind = Syntax::kDoubleStar;
+  }
+  if (parameter.kind != Syntax::kStar || !At(",")) parameter.text = ExpectName();
+  if (may_be_annotated && Accept(":")) SkipAnnotation();
+  Adopt(parameter, parameter.kind == Syntax::kKeyword && Accept("=") ? Expression() : Node());
+  return parameter;
+}
+
+Node Parser::Class(Node decorators) {
+  if (context_.in_function || context_.in_class) {
+    return RefuseCompound("define classes at the top level");
+  }
+  Take();
+  Node name = Name();
+  Node bases = Make(Syntax::kBlock, Here());
+  if (At("(")) Arguments(bases);
+  const Context outer = std::exchange(context_, {.in_class = true});
+  Node body = Block(/*has_fields=*/true);
+  context_ = outer;
+  return MakeDefinition(Syntax::kClass, std::move(name), std::move(bases), std::move(body),
+                        std::move(decorators));
+}
+
+}  // namespace zermelo::rules
