@@ -62,9 +62,10 @@ def best_line(game, s, totals, solved):
     line, seen, totals = [], set(), list(totals)
     while game.key(s) not in seen:
         seen.add(game.key(s))
-        end, moves = game.expand(s)
+        moves = game.expand(s)[1]
         if not moves:
-            totals[game.turn(s) ^ (end < 0)] += abs(end)
+            if game.scored:
+                totals = [a + b for a, b in zip(totals, game.final_points(s), strict=True)]
             break
         value, plies = solved[game.key(s)]
         move = next(

@@ -1,10 +1,15 @@
 """The meaning of a rules file: what CPython makes of it. It accepts more than the language does."""
 
+import __future__
+
 import ast
 import enum
 import itertools
 import math
+import re
 from collections import Counter, namedtuple
+
+import reference_state
 
 
 class Outcome(enum.Enum):
@@ -15,33 +20,6 @@ class Outcome(enum.Enum):
 
     def for_mover(self, turn):
         return {"first": 1 - 2 * turn, "second": 2 * turn - 1}.get(self.value, self.value)
-
-
-class SortedSet(frozenset):
-    def __iter__(self):
-        return iter(sorted(frozenset.__iter__(self)))
-
-
-for _name in ("__or__", "__and__", "__sub__", "__xor__"):
-    _operator = getattr(frozenset, _name)
-    setattr(SortedSet, _name, lambda a, b, op=_operator: SortedSet(op(a, b)))
-
-
-class FrozenList(list):
-    def __hash__(self):
-        return hash(tuple(self))
-
-    def _refuse(self, *_):
-        raise TypeError("state fields are read-only")
-
-    __setitem__ = __iadd__ = append = pop = _refuse
-
-
-class SetsAreSorted(ast.NodeTransformer):
-    def visit_Set(self, node):
-        return ast.Call(ast.Name("set", ast.Load()), [self.generic_visit(node)], [])
-
-    visit_SetComp = visit_Set
 
 
 def is_prime(n):
@@ -71,119 +49,147 @@ def put(items, i, x):
     return copy
 
 
-def store(name, kind, value):
-    """Returns `value` in its hashable form, or raises if the field's type does not admit it."""
-    origin = getattr(kind, "__origin__", None)
-    if origin is SortedSet:
-        return SortedSet(store(name, kind.__args__[0], x) for x in value)
-    if origin is list:
-        items = FrozenList(store(name, kind.__args__[0], x) for x in value)
-        if len(kind.__args__) > 1 and len(items) > kind.__args__[1]:
-            raise ValueError(f"{name} holds more than {kind.__args__[1]} items")
-        return items
-    if not isinstance(value, int) or (isinstance(kind, range) and int(value) not in kind):
-        raise ValueError(f"{name} cannot hold {value!r}")
-    return bool(value) if kind is bool else int(value)
-
-
+Score = namedtuple("Score", "first second")
+Offer = namedtuple("Offer", "label fields parts points again turn")
 Move = namedtuple("Move", "label target gain keeps_turn")
+Key = namedtuple("Key", "fields turn")
+
+
+def move(label, /, points=0, again=False, turn=None, **fields):
+    return Offer(text(label), reference_state.snapshot(fields), None, points, again, turn)
+
+
+def parts(label, *states):
+    return Offer(text(label), None, states, 0, False, None)
+
+
+def param(default, _help=""):
+    return default
+
+
+def text(label):
+    if isinstance(label, (tuple, list)):
+        return ":".join(map(text, label))
+    return re.sub(", ?", ":", str(label))
+
+
+def predefined():
+    scope = {f.__name__: f for f in (is_prime, divisors, digits, put, move, parts, param)}
+    scope |= {n: getattr(math, n) for n in ("gcd", "lcm", "isqrt", "comb", "factorial")}
+    scope |= {n: getattr(itertools, n) for n in ("combinations", "permutations", "product")}
+    return scope | dict(Outcome.__members__, score=Score, print=lambda *_, **__: None)
+
+
+def parameter_name(node):
+    value = node.value if isinstance(node, (ast.Assign, ast.AnnAssign)) else None
+    if isinstance(value, ast.Call) and ast.unparse(value.func) == "param":
+        return (node.target if isinstance(node, ast.AnnAssign) else node.targets[0]).id
+    return None
+
+
+def run(tree, path, settings):
+    """Executes the top level, taking parameters out of `settings` as they are declared."""
+    scope, flags = predefined(), 0
+    for node in tree.body:
+        module = node.module if isinstance(node, ast.ImportFrom) else None
+        if module == "__future__":
+            flags = __future__.annotations.compiler_flag
+        elif module != "zermelo":
+            is_state = isinstance(node, ast.ClassDef) and node.name == "State"
+            if is_state:
+                node.decorator_list, node.bases = [], []
+            exec(compile(ast.Module([node], []), path, "exec", flags), scope)
+            if is_state:
+                scope["State"] = reference_state.state_type(node, scope)
+            elif name := parameter_name(node):
+                scope[name] = settings.pop(name, scope[name])
+    return scope
 
 
 class Game:
     def __init__(self, path, settings):
         with open(path, encoding="utf-8-sig") as source:
             tree = ast.parse(source.read(), path)
-        names = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name)}
-        has_points = any(isinstance(n, ast.keyword) and n.arg == "points" for n in ast.walk(tree))
-        self.rules = self.run(tree, path, settings := dict(settings))
+        self.rules = run(tree, path, settings := dict(settings))
+        nodes = list(ast.walk(tree))
+        names = {n.id for n in nodes if isinstance(n, ast.Name)}
+        calls = [n for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)]
+        has_points = any(
+            k.arg == "points" for n in calls if n.func.id == "move" for k in n.keywords
+        )
         ends = [f for f in tree.body if getattr(f, "name", "") in ("result", "stuck")]
         returned = {ast.unparse(n) for f in ends for n in ast.walk(f) if isinstance(n, ast.Return)}
         has_end = bool(returned - {"return", "return None"})
         self.scored = not names & set(Outcome.__members__) and (has_points or has_end)
-        self.is_sum = "parts" in names or "start" in self.rules
-        self.start = self.position(settings)
-
-    def position(self, fields):
-        if "start" in self.rules and set(fields) - {"turn"}:
+        start, state = self.rules.get("start"), self.rules["State"]
+        has_start = isinstance(start, list) and all(isinstance(part, state) for part in start)
+        splits = self.rules["parts"] is parts and any(n.func.id == "parts" for n in calls)
+        self.is_sum = has_start or splits
+        if has_start and set(settings) - {"turn"}:
             raise ValueError("fields cannot be set in a game that defines start")
-        s = self.rules["State"](**fields)
-        return (
-            (self.live(self.rules.get("start", [s._replace(turn=0)])), s.turn) if self.is_sum else s
-        )
+        self.start = s = state(**settings)
+        if self.is_sum:
+            self.start = self.live(start if has_start else [s._replace(turn=0)]), s.turn
 
-    def live(self, parts):
-        return tuple(part for part in parts if next(self.rules["moves"](part), None))
+    def offers(self, s):
+        return list(self.rules["moves"](s) or ())
 
-    def run(self, tree, path, settings):
-        """Executes the top level, taking parameters out of `settings` as they are declared."""
-        scope = {f.__name__: f for f in (is_prime, divisors, digits, put)}
-        scope |= {n: getattr(math, n) for n in ("gcd", "lcm", "isqrt", "comb", "factorial")}
-        scope |= {n: getattr(itertools, n) for n in ("combinations", "permutations", "product")}
-        scope |= dict(Outcome.__members__, set=SortedSet, param=lambda default, _help="": default)
-        scope["move"] = lambda label, /, points=0, again=False, **new: (label, new, points, again)
-        scope["parts"] = lambda label, *states: (label, states, 0, False)
-        for node in ast.fix_missing_locations(SetsAreSorted().visit(tree)).body:
-            exec(compile(ast.Module([node], []), path, "exec"), scope)
-            if isinstance(node, ast.ClassDef):
-                scope["State"] = self.state_type(scope["State"])
-            elif name := parameter_name(node):
-                scope[name] = settings.pop(name, scope[name])
-        return scope
-
-    def state_type(self, declared):
-        self.kinds = dict(declared.__annotations__, turn=range(2))
-        defaults = {n: getattr(declared, n) for n in declared.__annotations__} | {"turn": 0}
-        fields = namedtuple("State", self.kinds)
-        return lambda **given: fields(**self.checked(defaults | given))
-
-    def checked(self, fields):
-        return {n: store(n, self.kinds[n], v) for n, v in fields.items()}
+    def live(self, states):
+        return tuple(part for part in states if self.offers(part))
 
     def turn(self, s):
+        """Takes a position or its key."""
         return s[1] if self.is_sum else s.turn
 
     def key(self, s):
-        canonical = self.rules.get("canonical", lambda same: same)
-        if self.is_sum:
-            return frozenset(Counter(map(canonical, s[0])).items()), s[1]
-        return canonical(s)._replace(turn=s.turn)
+        def fields(state):
+            return reference_state.freeze(list(self.rules.get("canonical", lambda x: x)(state)))
 
-    def part_moves(self, part):
-        for label, new, _, _ in self.rules["moves"](part):
-            yield label, (part._replace(**self.checked(new)),) if isinstance(new, dict) else new
+        if self.is_sum:
+            return Key(frozenset(Counter(map(fields, s[0])).items()), s[1])
+        return Key(fields(s), s.turn)
+
+    def sum_moves(self, s):
+        states, turn = s
+        for i, part in enumerate(states):
+            for offer in self.offers(part):
+                left = [part._replace(**offer.fields)] if offer.parts is None else offer.parts
+                target = states[:i] + self.live(left) + states[i + 1 :], 1 - turn
+                yield Move(f"{i + 1}/" * (len(states) > 1) + offer.label, target, 0, False)
+
+    def plain_moves(self, s):
+        for offer in self.offers(s):
+            turn = s.turn ^ (not offer.again) if offer.turn is None else offer.turn
+            target = s._replace(**offer.fields, turn=turn)
+            yield Move(offer.label, target, offer.points, turn == s.turn)
+
+    def ending(self, s):
+        """As `expand`, but the outcome is just what `result` or `stuck` gives."""
+        if self.is_sum:
+            moves = list(self.sum_moves(s))
+            return (None, moves) if moves else (Outcome.LOSS, [])
+        if (end := self.rules.get("result", lambda _: None)(s)) is not None:
+            return end, []
+        moves = list(self.plain_moves(s))
+        if len({m.label for m in moves}) < len(moves):
+            raise ValueError(f"two moves share a label at {s}")
+        if moves:
+            return None, moves
+        return self.rules.get("stuck", lambda _: 0 if self.scored else Outcome.LOSS)(s), []
 
     def expand(self, s):
         """Returns (outcome for the mover, []) where the game is over, else (None, moves)."""
-        if self.is_sum:
-            parts, turn = s
-            moves = [
-                Move(
-                    f"{i + 1}/" * (len(parts) > 1) + text(label),
-                    (parts[:i] + self.live(left) + parts[i + 1 :], 1 - turn),
-                    0,
-                    False,
-                )
-                for i, part in enumerate(parts)
-                for label, left in self.part_moves(part)
-            ]
-            return (None, moves) if moves else (-1, [])
-        end = self.rules.get("result", lambda _: None)(s)
-        if end is None:
-            moves = [
-                Move(
-                    text(label),
-                    s._replace(**self.checked(new), turn=s.turn ^ (not again)),
-                    gain,
-                    again,
-                )
-                for label, new, gain, again in self.rules["moves"](s)
-            ]
-            if len({m.label for m in moves}) < len(moves):
-                raise ValueError(f"two moves share a label at {s}")
-            if moves:
-                return None, moves
-            end = self.rules.get("stuck", lambda _: 0 if self.scored else Outcome.LOSS)(s)
-        return (end if self.scored else end.for_mover(s.turn)), []
+        end, moves = self.ending(s)
+        if isinstance(end, Score):
+            return end[s.turn] - end[1 - s.turn], []
+        return (end.for_mover(self.turn(s)) if isinstance(end, Outcome) else end), moves
+
+    def final_points(self, s):
+        """Returns what the ending `s` of a scored game adds to each player's total."""
+        end = self.ending(s)[0]
+        if isinstance(end, Score):
+            return end
+        return Score(0, abs(end)) if s.turn ^ (end < 0) else Score(abs(end), 0)
 
     def after(self, labels):
         """Returns the position that `labels` lead to and the two totals on the way."""
@@ -193,14 +199,3 @@ class Game:
             totals[self.turn(s)] += move.gain
             s = move.target
         return s, totals
-
-
-def text(label):
-    return ":".join(map(str, label)) if isinstance(label, (tuple, list)) else str(label)
-
-
-def parameter_name(node):
-    value = node.value if isinstance(node, (ast.Assign, ast.AnnAssign)) else None
-    if value and ast.unparse(value).startswith("param("):
-        return (node.target if isinstance(node, ast.AnnAssign) else node.targets[0]).id
-    return None
