@@ -13,7 +13,7 @@ namespace {
 
 size_t BytesOfNames(const Resolution& names) {
   return names.bindings.capacity() * (sizeof(void*) + sizeof(Binding)) +
-         names.comprehensions.size() * sizeof(ComprehensionScope);
+         names.scopes.size() * sizeof(LocalScope) + names.functions.size() * sizeof(Def);
 }
 
 std::unique_ptr<Program> LowerAndOptimize(const infer::TypedProgram& typed, Budget& budget) {
@@ -28,7 +28,7 @@ std::unique_ptr<Program> LowerAndOptimize(const infer::TypedProgram& typed, Budg
 
 std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget) {
   MemoryCharge charge(budget);
-  const Resolution names = Resolve(file, infer::PublicBuiltins());
+  const Resolution names = Resolve(file, infer::Builtins());
   charge.Add(BytesOfNames(names));
   std::unique_ptr<Program> program =
       LowerAndOptimize(*infer::InferGame({file, names}, budget, charge), budget);
@@ -39,8 +39,8 @@ std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget) {
 std::unique_ptr<const Program> CompileFormula(const Node& formula, const FormulaScope& scope,
                                               bool is_test, const Module& file, Budget& budget) {
   MemoryCharge charge(budget);
-  const Resolution file_names = Resolve(file, infer::PublicBuiltins());
-  const Resolution names = ResolveFormula(formula, scope, file, infer::PublicBuiltins());
+  const Resolution file_names = Resolve(file, infer::Builtins());
+  const Resolution names = ResolveFormula(formula, scope, file, infer::Builtins());
   charge.Add(BytesOfNames(file_names) + BytesOfNames(names));
   return LowerAndOptimize(
       *infer::InferFormula({formula, scope, names, is_test}, {file, file_names}, budget, charge),

@@ -10,7 +10,7 @@ namespace zermelo::rules {
 inline constexpr size_t kMostSourceBytes = size_t{1} << 20;
 inline constexpr int kMostNesting = 200;  // Of blocks, brackets and chains of operators.
 inline constexpr size_t kMostFields = 1000;
-inline constexpr int kMostTypeDepth = 32;           // Lists and tuples inside one another.
+inline constexpr int kMostTypeDepth = 200;          // Lists and tuples inside one another.
 inline constexpr int kMostExpandedNesting = 600;    // Nesting, counted on through called functions.
 inline constexpr size_t kMostCodeSize = 1'000'000;  // Steps, once functions are specialised.
 inline constexpr size_t kMostCheckingSteps = 20'000'000;  // Of inference, and again of lowering.

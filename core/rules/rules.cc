@@ -75,7 +75,7 @@ std::shared_ptr<const Definition> ReadRules(std::string name, std::string source
 
 bool DefinesValue(const Definition& definition, std::string_view name) {
   const auto* rules = dynamic_cast<const rules::RulesDefinition*>(&definition);
-  return rules != nullptr && rules->file().variables.contains(name);
+  return rules != nullptr && rules->file().variables.contains(name) && name != "State";
 }
 
 }  // namespace zermelo

@@ -10,6 +10,15 @@
 
 namespace zermelo::rules {
 
+namespace {
+
+Word ImportSetting(Runtime& runtime, const DatumType& type, const Datum& value, Word fallback) {
+  const bool takes_after = type.is_dynamic() || Is(fallback, Object::Kind::kTuple);
+  return takes_after ? ImportLike(runtime, value, fallback) : Import(runtime, value);
+}
+
+}  // namespace
+
 // The Environment of the top level.
 class RulesGame::Binder final : public Environment {
  public:
@@ -17,8 +26,11 @@ class RulesGame::Binder final : public Environment {
       : game_(game), parameters_(parameters), runtime_(runtime) {}
 
   Word Input(uint32_t index, Word fallback) override {
-    const auto given = parameters_.find(game_.program_.parameters[index].variable.name);
-    return given == parameters_.end() ? fallback : Import(runtime_, given->second);
+    const Variable& variable = game_.program_.parameters[index].variable;
+    const auto given = parameters_.find(variable.name);
+    return given == parameters_.end()
+               ? fallback
+               : ImportSetting(runtime_, variable.type, given->second, fallback);
   }
 
   void Declare() override {
@@ -45,7 +57,7 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
   interpreter.Enter(program_.top_level);
   interpreter.Run(binder);
   heap_ = std::move(interpreter.runtime().heap);
-  heap_.Freeze(globals_);
+  kept_functions_ = heap_.Freeze(globals_);
   if (const NativeMode mode = ChosenNativeMode(); mode != NativeMode::kNever) {
     native_code_.emplace(bound_rules(), mode, budget);
   }
@@ -58,9 +70,20 @@ Traits RulesGame::traits() const {
 }
 
 Position RulesGame::Start(const NamedData& fields, int turn, Budget& budget) const {
-  Runtime runtime(program_, budget);
-  runtime.layout = &*layout_;
+  Interpreter interpreter(program_, budget);
+  ShareGlobalsWith(interpreter);
   Array<uint64_t> words(budget);
+  try {
+    PackStart(fields, turn, interpreter.runtime(), words);
+  } catch (const Fault& fault) {
+    definition_.file().state->place.Fail(fault.what(),
+                                         fields.empty() ? fault.reason() : Reason::kBadSetting);
+  }
+  return CopyOf(words);
+}
+
+void RulesGame::PackStart(const NamedData& fields, int turn, Runtime& runtime,
+                          Array<uint64_t>& words) const {
   if (program_.traits.splits) words.push_back(turn);
   if (program_.start_parts) {
     if (!fields.empty()) {
@@ -70,7 +93,7 @@ Position RulesGame::Start(const NamedData& fields, int turn, Budget& budget) con
                               fields.begin()->first));
     }
     for (const Word part : ItemsOf(globals_[*program_.start_parts])) {
-      budget.Poll();
+      runtime.budget.Poll();
       PackPart(*layout_, ObjectOf(part).items, runtime, words);
     }
   } else if (program_.traits.splits) {
@@ -78,7 +101,6 @@ Position RulesGame::Start(const NamedData& fields, int turn, Budget& budget) con
   } else {
     layout_->Pack(StartValues(fields, runtime).data(), turn, runtime, words);
   }
-  return CopyOf(words);
 }
 
 absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
@@ -87,8 +109,13 @@ absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
   for (const Field& field : program_.fields) {
     try {
       const auto given = fields.find(field.name);
-      const Word value =
-          given == fields.end() ? globals_[field.start] : Import(runtime, given->second);
+      const Word value = given == fields.end() ? globals_[field.start]
+                                               : ImportSetting(runtime, field.type, given->second,
+                                                               globals_[field.start]);
+      if (value == kUnset)
+        throw Fault(fmt::format(
+            "the field {0} needs a start value: add = and the value, or set {0}=... when you ask",
+            field.name));
       values.push_back(Store(runtime, value, Small(std::ssize(values))));
     } catch (const Fault& fault) {
       field.place.Fail(fault.what(), Reason::kBadSetting);
@@ -99,23 +126,25 @@ absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
 
 std::vector<Datum> RulesGame::Parameters() const {
   Runtime runtime(program_, budget_);
+  runtime.globals = globals_.data();
   std::vector<Datum> values;
   values.reserve(program_.parameters.size());
   for (const Parameter& parameter : program_.parameters) {
-    values.push_back(Export(runtime, globals_[parameter.slot], ShapeOf(parameter.variable.type)));
+    values.push_back(Export(runtime, globals_[parameter.slot]));
   }
   return values;
 }
 
 std::vector<Datum> RulesGame::Fields(PositionView position) const {
-  Runtime runtime(program_, budget_);
+  Interpreter interpreter(program_, budget_);
+  ShareGlobalsWith(interpreter);
+  Runtime& runtime = interpreter.runtime();
   std::vector<Word> state(program_.fields.size() + 1);
   layout_->Unpack(position, runtime, state.data());
   std::vector<Datum> values;
   values.reserve(program_.fields.size());
-  for (const Field& field : program_.fields) {
-    values.push_back(Export(runtime, state[values.size()], ShapeOf(field.type)));
-  }
+  for (const Word value : std::span(state).first(program_.fields.size()))
+    values.push_back(Export(runtime, value));
   return values;
 }
 

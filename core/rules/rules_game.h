@@ -48,7 +48,7 @@ class RulesGame final : public Game {
 
   const RulesDefinition& definition() const { return definition_; }
   const Layout& layout() const { return *layout_; }
-  BoundRules bound_rules() const { return {program_, *layout_, globals_}; }
+  BoundRules bound_rules() const { return {program_, *layout_, globals_, kept_functions_}; }
 
   // Lets `interpreter` use this game's top level.
   void ShareGlobalsWith(Interpreter& interpreter) const;
@@ -57,13 +57,15 @@ class RulesGame final : public Game {
   class Binder;
 
   absl::InlinedVector<Word, 8> StartValues(const NamedData& fields, Runtime& runtime) const;
+  void PackStart(const NamedData& fields, int turn, Runtime& runtime, Array<uint64_t>& words) const;
 
   const RulesDefinition& definition_;
   const Program& program_;
   Budget& budget_;
   MemoryCharge charge_;
   std::vector<Word> globals_;
-  Heap heap_;  // Of the globals.
+  Heap heap_;                         // Of the globals.
+  std::vector<Word> kept_functions_;  // Those that the globals lead to.
   std::optional<Layout> layout_;
   mutable std::optional<NativeCode> native_code_;  // Absent if rules are never compiled.
 };

@@ -37,11 +37,23 @@ Integer RulesReferee::Stuck(PositionView position) {
   return program_.traits.scored ? 0 : kLoss;
 }
 
+std::optional<std::array<Integer, 2>> RulesReferee::FinalPoints(PositionView position) {
+  if (!program_.has_final_points) return std::nullopt;
+  Word ending = program_.result ? Call(*program_.result, position) : kNone;
+  if (ending == kNone && program_.stuck) ending = Call(*program_.stuck, position);
+  if (!Is(ending, Object::Kind::kRecord)) return std::nullopt;
+  return std::array{ToInteger(ItemsOf(ending)[0]), ToInteger(ItemsOf(ending)[1])};
+}
+
 void RulesReferee::Canonicalize(Position& position) {
   if (!program_.canonical) return;
   const Word state = Call(*program_.canonical, position);
   target_.Truncate(0);
-  layout_.Pack(ObjectOf(state).items, TurnOf(position), interpreter_.runtime(), target_);
+  try {
+    layout_.Pack(ObjectOf(state).items, TurnOf(position), interpreter_.runtime(), target_);
+  } catch (const Fault& fault) {
+    interpreter_.place().Fail(fault.what(), fault.reason());
+  }
   position.assign(target_.begin(), target_.end());
 }
 
@@ -64,7 +76,7 @@ bool RulesReferee::Move(std::span<const Word> operands, const Word* state) {
   }
   if (!splits) {
     target_.Truncate(0);
-    layout_.Pack(operands.data() + 2, TurnOf(from_) ^ (IsTrue(operands[1]) ? 0 : 1),
+    layout_.Pack(operands.data() + 2, TurnOf(from_) ^ (operands[1] == kTrue ? 0 : 1),
                  interpreter_.runtime(), target_, from_, state);
   }
   const Integer points = ToInteger(splits ? 0 : operands[0]);
@@ -80,8 +92,10 @@ Word RulesReferee::Call(uint32_t function, PositionView position) {
 }
 
 Integer RulesReferee::ScoreOfOutcome(Word outcome, int turn) const {
-  if (program_.traits.scored) return ToInteger(outcome);
-  switch (static_cast<Outcome>(SmallValue(outcome))) {
+  if (IsInt(outcome)) return ToInteger(outcome);
+  if (IsObject(outcome))
+    return ToInteger(ItemsOf(outcome)[turn]) - ToInteger(ItemsOf(outcome)[1 - turn]);
+  switch (static_cast<Outcome>(NumberOf(outcome))) {
     case Outcome::kWin:
       return kWin;
     case Outcome::kLoss:

@@ -19,6 +19,7 @@ class RulesReferee final : public Referee, private Environment {
   void Moves(PositionView position, MoveVisitor visit) override { MovesFrom(position, 0, visit); }
   void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
   Integer Stuck(PositionView position) override;
+  std::optional<std::array<Integer, 2>> FinalPoints(PositionView position) override;
   void Canonicalize(Position& position) override;
   std::string Show(PositionView position) override;
 

@@ -9,7 +9,11 @@ namespace zermelo::rules::infer {
 // `callee` is given if it is written in the language.
 Arguments CheckArguments(Checker& c, const Node& call, const Def* callee = nullptr);
 
-// A value for each of the function's parameters.
+Value DefaultOf(Checker& c, const Node& parameter);
+
+// Whether the arguments can be matched with its parameters before the rules run.
+bool CanMatch(const Def& def, const Arguments& arguments);
+// A value for each of the function's parameters. REQUIRES: CanMatch.
 Values MatchArguments(Checker& c, const Def& def, const Arguments& arguments, bool is_builtin);
 
 // For a built-in, which has taken any keywords that it allows.

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/rules/infer/closures.h"
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/declarations.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/methods.h"
 #include "core/rules/infer/names.h"
@@ -17,27 +19,44 @@
 namespace zermelo::rules::infer {
 namespace {
 
-void AssignItem(Checker& c, const Value& list, const Value& index, const Value& item) {
-  const Value changed = Unwrap(c, list);
+void AssignItem(Checker& c, const Value& container, const Value& index, const Value& item) {
+  const Value changed = Unwrap(c, container);
   if (changed.is_never()) return;
   if (changed.kind() != Kind::kList) {
-    c.Fail(
-        fmt::format("only a list's items can be changed, and this is {}; change a copy made with "
-                    "list(...), or use put",
-                    c.NameOf(changed)));
+    RunOnAnything(c, Routine::kSetSubscript, {changed, index, item});
+    return;
   }
-  Widen(c, *changed.type.item, item.type, "a list's items");
+  RefuseField(changed);
+  c.types.Widen(*changed.type.item, item.type);
   Run(c, {}, Routine::kSetItem, {changed, Expect(c, Kind::kInt, index, "an index"), item});
 }
 
-// A list is changed in place, as others may share it.
-Value Updated(Checker& c, const std::string& operation, const Value& old, const Node& change) {
-  if (old.kind() != Kind::kList) return Binary(c, operation, old, Check(c, change));
-  Value list = Unwrap(c, old);
-  if (operation != "+") {
-    return Run(c, list.type, Routine::kRefill,
-               {list, Binary(c, operation, list, Check(c, change))});
+void AssignAttribute(Checker& c, const Value& owner, const std::string& name, const Value& value) {
+  if (owner.kind() == Kind::kState) {
+    c.Fail(fmt::format(
+        "State fields are read-only; give the new value in the move: move(label, {}=...)", name));
   }
+  if (!owner.is_never()) RunOnAnything(c, Routine::kSetAttribute, {owner, Name(c, name), value});
+}
+
+// With Unset for `items`, it deletes the slice.
+void AssignSlice(Checker& c, const Node& target, const Value& items) {
+  const Value whole = Unwrap(c, Check(c, target[0]));
+  const Value bounds = Tuple(c, SliceBounds(c, target));
+  if (whole.kind() != Kind::kList) {
+    if (!whole.is_never()) RunOnAnything(c, Routine::kSetSlice, {whole, bounds, items});
+    return;
+  }
+  RefuseField(whole);
+  const Value list = AsList(c, items);
+  if (!list.is_never()) c.types.Widen(*whole.type.item, list.type.item->type());
+  Run(c, {}, Routine::kSetSlice, {whole, bounds, list});
+}
+
+Value UpdatedList(Checker& c, const std::string& operation, const Value& list, const Node& change) {
+  if (operation != "+")
+    return Run(c, list.type, Routine::kRefill,
+               {list, AsList(c, Binary(c, operation, list, Check(c, change)))});
   const Value added = CheckLazy(c, change);
   if (added.is_generator()) {
     AppendEach(c, list, added);  // It may look at the list as that grows.
@@ -45,40 +64,66 @@ Value Updated(Checker& c, const std::string& operation, const Value& old, const 
   }
   const Value more = AsList(c, added);
   if (more.is_never()) return Never(c);
-  Widen(c, *list.type.item, more.type.item->type(), "a list's items");
+  c.types.Widen(*list.type.item, more.type.item->type());
   return Run(c, list.type, Routine::kExtend, {list, more});
 }
 
-// In Python, `x += 1` makes x a local, which then has no value.
-void RefuseUpdateOfGlobal(Checker& c, const Node& target, const Binding& name) {
-  const Frame& frame = c.frame();
-  if (name.scope == Scope::kLocal && !frame.is_builtin && c.file.variables.contains(target.text) &&
-      !frame.flow.assigned[name.index] && frame.variables->locals[name.index]->type().is_never()) {
-    target.place.Fail(
-        fmt::format("{} is a top-level value, which is read-only in a function; "
-                    "use another name, or make it a field of State",
-                    Quote(target.text)));
-  }
+// A set of a field or of the top level cannot change, so `target |= ...` makes a new one. That must
+// not go unnoticed, as it would if the set was an argument, and the function does not give it back.
+bool MayReplaceSet(Checker& c, const Node& target) {
+  const Def* def = c.frame().def;
+  if (target.kind != Syntax::kName) return false;
+  if (def == nullptr || std::ranges::count(def->parameters, target.text, &Node::text) == 0)
+    return true;
+  const auto is_name = [&](const Node& node) { return node.IsName(target.text); };
+  bool is_own = false;
+  Walk(def->body(), [&](const Node& node) {
+    if (node.kind == Syntax::kYield)
+      Walk(node, [&](const Node& inner) { is_own = is_own || is_name(inner); });
+    if (node.kind != Syntax::kAssign && node.kind != Syntax::kReturn) return;
+    is_own = is_own || is_name(node[0]) ||
+             (node[0].kind == Syntax::kTuple && std::ranges::any_of(node[0].children, is_name));
+  });
+  return is_own;
+}
+
+// What can change is changed in place, as others may share it.
+Value Updated(Checker& c, const Node& update, const Value& before) {
+  const Value old = Unwrap(c, before);
+  if (old.kind() == Kind::kList) return UpdatedList(c, update.text, old, update[1]);
+  const Value change = Check(c, update[1]);
+  const Def* def = c.frame().def;
+  const bool is_unshared = def != nullptr && update[0].kind == Syntax::kName &&
+                           def->unshared.contains(update[0].text) &&
+                           c.BindingOf(update[0])->owner == def->node;
+  if (!old.type.is_any() && (old.kind() != Kind::kSet || is_unshared))
+    return Binary(c, update.text, old, change);
+  if (change.is_never()) return Never(c);
+  return RunOnAnything(
+      c, Routine::kUpdate,
+      {OperatorOf(c, update.text), old, change, Truth(c, MayReplaceSet(c, update[0]))});
 }
 
 }  // namespace
 
 void CheckAssignment(Checker& c, const Node& node) {
-  if (const Node* call = ParameterCall(node); c.file.hidden.contains(call)) {
-    DeclareParameter(c, node[0], *call);
+  if (const auto parameters = ParametersSetBy(node);
+      !parameters.empty() && c.file.hidden.contains(parameters[0].second)) {
+    for (const auto& [name, call] : parameters) DeclareParameter(c, *name, *call);
     return;
   }
   const Node& expression = node.children.back();
-  if (expression.kind == Syntax::kCall && expression[0].kind == Syntax::kAttribute &&
-      IsCalledOnlyForItsEffect(expression[0].text)) {
-    const std::string& name = expression[0].text;
-    c.Fail(fmt::format("{} changes the list and gives None; call it on a line of its own{}", name,
-                       name == "append" ? ", or write items = items + [x]" : ""));
-  }
   const Value given = CheckLazy(c, expression);
+  if (expression.kind == Syntax::kCall && expression[0].kind == Syntax::kAttribute &&
+      given.type.is_none() &&
+      (expression[0].text == "append" || expression[0].text == "sort" ||
+       expression[0].text == "reverse")) {
+    NoteSlip(c, fmt::format("{} changes the list and gives None; call it on a line of its own",
+                            expression[0].text));
+  }
   if (IsPlainAssignment(node)) {
     const Binding& name = *c.BindingOf(node[0]);
-    if (given.is_generator() && name.scope == Scope::kLocal &&
+    if (given.is_generator() && name.scope == Scope::kLocal && c.frame().def->node == name.owner &&
         c.frame().def->single_use.contains(name.name)) {
       c.frame().locals[name.index] = given;
     } else {
@@ -94,22 +139,22 @@ void CheckAssignment(Checker& c, const Node& node) {
 
 void CheckUpdate(Checker& c, const Node& node) {
   const Node& target = node[0];
-  if (target.kind == Syntax::kName) {
-    const Binding& name = *c.BindingOf(target);
-    RefuseUpdateOfGlobal(c, target, name);
-    const Value old = Check(c, target);
-    if (old.kind() == Kind::kSet) CheckSetUpdate(c, target, node.text);
-    AssignName(c, name, Updated(c, node.text, old, node[1]));
+  if (target.kind == Syntax::kName || target.kind == Syntax::kSlice) {
+    Assign(c, target, Updated(c, node, Check(c, target)));
     return;
   }
   const Visit visit(c, target);
-  RefuseShared(c, target[0]);
-  if (target.children.size() > 2) c.Fail("give one index at a time: grid[row][column]");
-  const Value list = Check(c, target[0]);
-  const Value index = Check(c, target[1]);
-  const Value old = Index(c, list, index);
-  const Visit change(c, node);
-  AssignItem(c, list, index, Updated(c, node.text, old, node[1]));
+  const auto update = [&](const Value& old) {
+    const Visit change(c, node);
+    return Updated(c, node, old);
+  };
+  const Value owner = Hold(c, Check(c, target[0]));
+  if (target.kind == Syntax::kAttribute) {
+    AssignAttribute(c, owner, target.text, update(ReadAttribute(c, owner, target.text)));
+  } else {
+    const Value index = Hold(c, Check(c, target[1]));
+    AssignItem(c, owner, index, update(Index(c, owner, index)));
+  }
 }
 
 void Assign(Checker& c, const Node& target, const Value& value) {
@@ -119,32 +164,42 @@ void Assign(Checker& c, const Node& target, const Value& value) {
   } else if (target.kind == Syntax::kStar) {
     Assign(c, target[0], value);
   } else if (target.kind == Syntax::kIndex) {
-    RefuseShared(c, target[0]);
-    if (target.children.size() > 2) c.Fail("give one index at a time: grid[row][column]");
-    const Value list = Check(c, target[0]);
-    AssignItem(c, list, Check(c, target[1]), value);
+    const Value container = Check(c, target[0]);
+    AssignItem(c, container, Check(c, target[1]), value);
+  } else if (target.kind == Syntax::kSlice) {
+    AssignSlice(c, target, value);
+  } else if (target.kind == Syntax::kAttribute) {
+    AssignAttribute(c, Check(c, target[0]), target.text, value);
   } else {
     const Values items = Unpack(c, target, Hold(c, value));
     for (size_t i = 0; i < items.size(); ++i) Assign(c, target[i], items[i]);
   }
 }
 
+// A deleted name keeps its value, since a program that reads it again is wrong anyway.
+void CheckDelete(Checker& c, const Node& target) {
+  const Visit visit(c, target);
+  if (target.kind == Syntax::kAttribute) c.Fail("an attribute cannot be deleted; set it to None");
+  if (target.kind == Syntax::kSlice) AssignSlice(c, target, Unset(c));
+  if (target.kind != Syntax::kIndex) return;
+  const Value container = Check(c, target[0]);
+  const Value key = Check(c, target[1]);
+  Run(c, {}, Routine::kDeleteSubscript, {container, key});
+}
+
 void AssignName(Checker& c, const Binding& name, const Value& value) {
   Frame& frame = c.frame();
-  const bool is_global = name.scope == Scope::kGlobal;
-  TypeVariable& variable = *(is_global ? c.globals : frame.variables->locals)[name.index];
-  // The usual name for what is not wanted may take anything, and then cannot be used.
-  if (name.name == "_" && !c.types.Agree(variable.type(), value.type)) {
-    Widen(c, variable, {Kind::kMixed}, name.name);
+  if (name.scope == Scope::kGlobal) {
+    SetGlobal(c, name.index, value);
+  } else if (const auto cell = frame.cells.find(KeyOf(name)); cell != frame.cells.end()) {
+    WriteCell(c, cell->second, value);
+  } else if (name.scope == Scope::kLocal) {
+    frame.flow.assigned[name.index] = true;
+    c.types.Widen(*frame.variables->locals[name.index], value.type);
+    Add(c, {Operation::kAssign}, {frame.locals[name.index], value});
+  } else {
+    c.Fail(fmt::format("{} cannot be assigned to here", Quote(name.name)));
   }
-  const std::string what = frame.is_builtin ? "the items" : "the variable " + Quote(name.name);
-  if (is_global) {
-    SetGlobal(c, name.index, value, what);
-    return;
-  }
-  frame.flow.assigned[name.index] = true;
-  Widen(c, variable, value.type, what);
-  Add(c, {Operation::kAssign}, {frame.locals[name.index], value});
 }
 
 Values Unpack(Checker& c, const Node& targets, const Value& value) {
@@ -152,10 +207,8 @@ Values Unpack(Checker& c, const Node& targets, const Value& value) {
   const auto star =
       std::ranges::find(targets.children, Syntax::kStar, &Node::kind) - targets.children.begin();
   const Value whole = Unwrap(c, value);
-  if (whole.kind() == Kind::kTuple && star == count && !whole.type.members->empty()) {
-    if (std::ssize(*whole.type.members) == count) return Members(c, whole);
-    c.Fail(fmt::format("{} cannot be unpacked into {} names", c.NameOf(whole), count));
-  }
+  if (whole.kind() == Kind::kTuple && star == count && std::ssize(*whole.type.members) == count)
+    return Members(c, whole);
   if (whole.kind() == Kind::kTuple && star < count && std::ssize(*whole.type.members) >= count) {
     Values members = Members(c, whole);
     const auto first = members.begin() + star;
@@ -180,31 +233,12 @@ Values Unpack(Checker& c, const Node& targets, const Value& value) {
   return items;
 }
 
-void RefuseShared(Checker& c, const Node& list) {
-  if (list.kind == Syntax::kIndex) {
-    RefuseShared(c, list[0]);
-  } else if (list.kind == Syntax::kAttribute) {
-    list.place.Fail(
-        fmt::format("State fields are read-only; change a copy, list(s.{0}), or write "
-                    "move(label, {0}=put(s.{0}, i, x))",
-                    list.text));
-  }
-  const Def* def = c.frame().def;
-  if (list.kind != Syntax::kName || def == nullptr) return;
-  const Binding& name = *c.BindingOf(list);
-  if (name.scope == Scope::kGlobal) {
-    list.place.Fail(
-        fmt::format("top-level values are read-only in a function; change a copy, list({}), or use "
-                    "put; for a memo, build the whole table at the top level",
-                    list.text));
-  }
-  if (const auto alias = def->field_aliases.find(list.text);
-      alias != def->field_aliases.end() && name.comprehension == nullptr) {
-    c.Fail(
-        fmt::format("{0} is the field itself, and State fields are read-only; make it a copy: "
-                    "{0} = list(s.{1})",
-                    list.text, alias->second->text));
-  }
+void RefuseField(const Value& list) {
+  if (list.node == nullptr || list.node->kind != Syntax::kAttribute) return;
+  list.node->place.Fail(
+      fmt::format("State fields are read-only; change a copy, list(s.{0}), or write move(label, "
+                  "{0}=put(s.{0}, i, x))",
+                  list.node->text));
 }
 
 }  // namespace zermelo::rules::infer

@@ -16,7 +16,9 @@ void AssignName(Checker& c, const Binding& name, const Value& value);
 // A value for each of the targets.
 Values Unpack(Checker& c, const Node& targets, const Value& value);
 
-// Refuses the plain cases of changing a read-only list. The rest are caught when they run.
-void RefuseShared(Checker& c, const Node& list);
+void CheckDelete(Checker& c, const Node& target);
+
+// Refuses the plain case of changing a field's list. The rest are caught when they run.
+void RefuseField(const Value& list);
 
 }  // namespace zermelo::rules::infer

@@ -1,15 +1,19 @@
-// Checks calls of built-in functions, and defines those that the prelude cannot express.
+// Checks the built-ins. A call of one is the first of these that applies:
+//
+//   - a primitive, which is a typed form written in C++ (primitives.h);
+//   - a function of the prelude, which is inlined;
+//   - a function of the runtime's library, or a class.
 
 #pragma once
+
+#include <string_view>
 
 #include "core/rules/infer/checker.h"
 
 namespace zermelo::rules::infer {
 
-// With those that start with an underscore, which only the prelude may use.
-Universe AllBuiltins();
-
-// REQUIRES: `name` is one of AllBuiltins().
-Value CallBuiltin(Checker& c, std::string_view name, const Node& call);
+// REQUIRES: the name is one of Builtins(), for both.
+Value CallBuiltin(Checker& c, const Binding& builtin, const Node& call);
+Value BuiltinAsValue(Checker& c, std::string_view name);
 
 }  // namespace zermelo::rules::infer

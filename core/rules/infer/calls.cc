@@ -10,20 +10,19 @@
 #include "core/rules/infer/arguments.h"
 #include "core/rules/infer/assignments.h"
 #include "core/rules/infer/builtins.h"
+#include "core/rules/infer/closures.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/loops.h"
 #include "core/rules/infer/methods.h"
 #include "core/rules/infer/names.h"
 #include "core/rules/infer/prelude.h"
 #include "core/rules/infer/statements.h"
+#include "core/rules/infer/states.h"
 #include "core/rules/infer/values.h"
 
 namespace zermelo::rules::infer {
 namespace {
-
-std::string ResultOf(const Def& def) {
-  return fmt::format("what {} {}", def.node->text, def.yields > 0 ? "yields" : "returns");
-}
 
 // Whether inlining `def` here would never end.
 bool IsInside(Checker& c, const Def& def) {
@@ -35,10 +34,8 @@ bool IsInside(Checker& c, const Def& def) {
 
 // The context of the body of `def`, where it is inlined at the current node.
 Context InlinedContext(Checker& c, const Def& def, bool is_builtin) {
-  std::unique_ptr<Specialization>& variables = c.frame().variables->inlined[{c.context.node, &def}];
-  if (variables == nullptr) variables = std::make_unique<Specialization>();
   Frame& frame = c.NewFrame({.def = &def,
-                             .variables = variables.get(),
+                             .variables = &c.SpecializationFor(&def),
                              .inlined_into = &c.frame(),
                              .is_builtin = is_builtin});
   return {&frame, def.node, c.context.place};
@@ -52,9 +49,12 @@ void BindLocals(Checker& c, const Values& arguments) {
   while (variables.size() < def.locals.size()) variables.push_back(&c.types.NewVariable());
   c.types.Step(0, 4 * variables.size());
   frame.flow.assigned.resize(variables.size());
+  MakeCells(c, *def.node);
   for (uint32_t i = 0; i < variables.size(); ++i) {
     if (!def.is_assigned[i]) {
       frame.locals.push_back(arguments[i]);
+      if (const auto cell = frame.cells.find({def.node, i}); cell != frame.cells.end())
+        WriteCell(c, cell->second, arguments[i]);
       continue;
     }
     // An inlined body may run again, and must not see what the last run left.
@@ -62,28 +62,24 @@ void BindLocals(Checker& c, const Values& arguments) {
         i >= arguments.size() && !frame.is_builtin && frame.inlined_into != nullptr;
     frame.locals.push_back(Add(c, {Operation::kLocal, variables[i]->type(), is_reset ? 1 : 0}));
     if (i < arguments.size())
-      AssignName(c, {Scope::kLocal, i, def.parameters()[i].text}, arguments[i]);
+      AssignName(c, {Scope::kLocal, i, def.parameters[i]->text, nullptr, def.node},
+                 Solid(c, arguments[i]));
   }
 }
 
-void CheckBody(Checker& c, const Values& arguments) {
-  BindLocals(c, arguments);
-  CheckBlock(c, c.frame().def->body());
-  if (!c.frame().flow.ended) c.frame().on_return(None(c));
-}
-
-void CheckInstance(Checker& c, const Def& def, Instance& instance) {
+void CheckInstance(Checker& c, const Def& def, Instance& instance, bool is_builtin) {
   const auto give = [&](Operation how, const Value& value) {
-    Widen(c, *instance.result, value.type, ResultOf(def));
+    c.types.Widen(*instance.result, value.type);
     Add(c, {how}, {value});
   };
-  Frame callee{.def = &def, .variables = &instance.body};
+  Frame callee{.def = &def, .variables = &instance.body, .is_builtin = is_builtin};
   callee.on_yield = [&](const Value& value) { give(Operation::kYield, value); };
   callee.on_return = [&](const Value& value) {
     give(Operation::kReturn, def.yields > 0 ? Unset(c) : value);
   };
   instance.index = c.next_function();
   c.AddFunction(std::move(callee), [&](TypedFunction& function) {
+    function.is_coroutine = def.yields > 0;
     Values arguments;
     for (TypeVariable* parameter : instance.parameters) {
       function.arguments.push_back(arguments.emplace_back(Given(c, parameter->type())).term);
@@ -92,17 +88,21 @@ void CheckInstance(Checker& c, const Def& def, Instance& instance) {
   });
 }
 
-// A kCall or a kCoroutine of the instance of `def` for these arguments.
-Value CallInstance(Checker& c, Operation how, const Def& def, const Values& arguments) {
+// A kCall, a kCoroutine or a kStart of the instance of `def` for these arguments. A built-in has
+// one for each call, so that its errors can point there.
+Value CallInstance(Checker& c, Operation how, const Def& def, Values arguments,
+                   bool is_builtin = false) {
   std::string signature;
-  bool is_known = true;
-  for (const Value& argument : arguments) {
-    signature += c.NameOf(Solid(c, argument)) + ";";
+  bool is_known = !is_builtin;
+  for (Value& argument : arguments) {
+    argument = Solid(c, argument);
+    if (argument.is_never()) return Never(c);
+    signature += c.NameOf(argument) + ";";
     is_known = is_known && !c.types.Contains(argument.type, Kind::kNever);
   }
   Instance* instance = nullptr;
   for (const auto& [open_def, open_signature, open] : c.open_instances) {
-    if (open_def == &def && open_signature == signature) instance = open;
+    if (open_def == &def && open_signature == signature && !is_builtin) instance = open;
   }
   if (instance == nullptr) {
     instance = &c.instances[{&def, signature, is_known ? nullptr : &c.VariableFor(Use::kResult)}];
@@ -110,14 +110,17 @@ Value CallInstance(Checker& c, Operation how, const Def& def, const Values& argu
   if (instance->result == nullptr) instance->result = &c.types.NewVariable();
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (i == instance->parameters.size()) instance->parameters.push_back(&c.types.NewVariable());
-    Widen(c, *instance->parameters[i], arguments[i].type, "an argument");
+    c.types.Widen(*instance->parameters[i], arguments[i].type);
   }
   if (std::exchange(instance->walk, c.walk) != c.walk) {
     c.open_instances.emplace_back(&def, signature, instance);
-    CheckInstance(c, def, *instance);
+    CheckInstance(c, def, *instance, is_builtin);
     c.open_instances.pop_back();
   }
-  return Add(c, {how, instance->result->type(), instance->index}, arguments);
+  if (how != Operation::kStart)
+    return Add(c, {how, instance->result->type(), instance->index}, arguments);
+  c.types.Escape(instance->result->type());
+  return Add(c, {how, {Kind::kMixed}, instance->index}, arguments);
 }
 
 // A generator's call of itself.
@@ -142,17 +145,30 @@ Value CheckCall(Checker& c, const Node& call) {
   const Node& callee = call[0];
   const Binding* name = c.BindingOf(callee);
   if (callee.kind == Syntax::kAttribute && name == nullptr) return CheckMethodCall(c, call);
-  if (name == nullptr) c.Fail("only a function's name can be called; write * to multiply");
-  if (name->scope == Scope::kUndefined) FailUndefined(c, *name);
-  if (name->scope != Scope::kFunction && name->scope != Scope::kBuiltin) {
-    c.Fail(fmt::format("{} is a value, not a function; write [i] to index, or * to multiply",
-                       Quote(name->name)));
+  if (name != nullptr && name->scope == Scope::kBuiltin) return CallBuiltin(c, *name, call);
+  if (name != nullptr && name->scope == Scope::kFunction) {
+    NeedGame(c);
+    return CallWithArguments(c, *name->function, CheckArguments(c, call, name->function),
+                             /*is_builtin=*/false);
   }
-  if (name->scope == Scope::kBuiltin || c.frame().is_builtin)
-    return CallBuiltin(c, name->name, call);
-  NeedGame(c);
-  const Def& def = *name->function;
-  return CallDef(c, def, MatchArguments(c, def, CheckArguments(c, call, &def), false), false);
+  if (name != nullptr && name->scope == Scope::kGlobal && name->name == "State" &&
+      c.file.state != nullptr) {
+    return MakeState(c, *name, CheckArguments(c, call));
+  }
+  const Value function = Hold(c, Check(c, callee));
+  return CallValue(c, function, CheckArguments(c, call));
+}
+
+Value CallWithArguments(Checker& c, const Def& def, const Arguments& arguments, bool is_builtin) {
+  if (CanMatch(def, arguments))
+    return CallDef(c, def, MatchArguments(c, def, arguments, is_builtin), is_builtin);
+  return CallValue(c, FunctionAsValue(c, def, is_builtin), arguments);
+}
+
+void CheckBody(Checker& c, const Values& arguments) {
+  BindLocals(c, arguments);
+  CheckBlock(c, c.frame().def->body());
+  if (!c.frame().flow.ended) c.frame().on_return(None(c));
 }
 
 Value CallPrelude(Checker& c, std::string_view name, const Values& arguments) {
@@ -162,36 +178,40 @@ Value CallPrelude(Checker& c, std::string_view name, const Values& arguments) {
 Value CallDef(Checker& c, const Def& def, const Values& arguments, bool is_builtin) {
   if (std::ranges::any_of(arguments, &Value::is_never)) return Never(c);
   if (def.yields > 0) {
+    if (c.GeneratorIsValue()) return CallInstance(c, Operation::kStart, def, arguments, is_builtin);
     const Values held = HoldAll(c, arguments);
-    if (IsInside(c, def)) return StartCoroutine(c, def, held);
+    if (!is_builtin && IsInside(c, def)) return StartCoroutine(c, def, held);
     return MakeGenerator(
         c,
         [&c, &def, held, is_builtin](Consumer yield) {
           InlineGenerator(c, def, held, is_builtin, yield);
         },
-        def.yields, ResultOf(def));
+        def.yields);
   }
-  // A generator is never a value at run time, so it cannot cross a real call.
+  // An inlined generator cannot cross a real call.
   const bool passes_generator =
       def.returns_generator || std::ranges::any_of(arguments, &Value::is_generator);
   if (!is_builtin && (!passes_generator || IsInside(c, def))) {
     return CallInstance(c, Operation::kCall, def, arguments);
   }
-  return def.returns_generator && !is_builtin ? InlineLazyResult(c, def, arguments)
-                                              : Inline(c, def, arguments, is_builtin);
+  if (def.returns_generator && !is_builtin) return InlineLazyResult(c, def, arguments);
+  return Inline(c, def, is_builtin ? arguments : HoldAll(c, arguments), is_builtin);
 }
 
-Value Inline(Checker& c, const Def& def, const Values& arguments, bool is_builtin) {
+Value Inline(Checker& c, const Def& def, const Values& arguments, bool is_builtin,
+             const std::function<Value(const Value&)>& adapt) {
   const Override<Context> inside(c.context, InlinedContext(c, def, is_builtin));
   const std::vector<Node>& body = def.body().children;
   if (body.size() == 1 && body[0].kind == Syntax::kReturn && !body[0][0].absent()) {
     BindLocals(c, arguments);
-    return Check(c, body[0][0]);
+
+    return adapt ? adapt(Check(c, body[0][0])) : Check(c, body[0][0]);
   }
   TypeVariable& result = c.VariableFor(Use::kResult);
   Term& call = c.NewTerm({Operation::kInline});
-  c.frame().on_return = [&](const Value& value) {
-    Widen(c, result, value.type, is_builtin ? "the items" : ResultOf(def));
+  c.frame().on_return = [&](const Value& returned) {
+    const Value value = adapt ? adapt(returned) : returned;
+    c.types.Widen(result, value.type);
     Add(c, {.operation = Operation::kReturn, .target = &call}, {value});
   };
   call.blocks = {c.Nested([&] { CheckBody(c, arguments); })};

@@ -1,7 +1,10 @@
 // Checks calls of functions written in the language. Generators and built-ins are inlined. Other
-// functions, and a generator's calls of itself, get an Instance for each mix of argument types.
+// functions, a generator's calls of itself, and generators that are wanted as values get an
+// Instance for each mix of argument types.
 
 #pragma once
+
+#include <functional>
 
 #include "core/rules/infer/checker.h"
 
@@ -13,8 +16,15 @@ Value CallPrelude(Checker& c, std::string_view name, const Values& arguments);
 // There is an argument for each parameter.
 Value CallDef(Checker& c, const Def& def, const Values& arguments, bool is_builtin);
 
-// Refuses a result that is a generator.
-Value Inline(Checker& c, const Def& def, const Values& arguments, bool is_builtin);
+// Whatever the arguments are.
+Value CallWithArguments(Checker& c, const Def& def, const Arguments& arguments, bool is_builtin);
+
+// The body of the current frame's function.
+void CheckBody(Checker& c, const Values& arguments);
+
+// `adapt`, if it is given, is applied to each value that is returned.
+Value Inline(Checker& c, const Def& def, const Values& arguments, bool is_builtin,
+             const std::function<Value(const Value&)>& adapt = {});
 
 // REQUIRES: def.returns_generator.
 Value InlineLazyResult(Checker& c, const Def& def, const Values& arguments);

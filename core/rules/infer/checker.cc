@@ -12,7 +12,8 @@ namespace zermelo::rules::infer {
 namespace {
 
 const Resolution& PreludeNames() {
-  static const Resolution& names = *new Resolution(Resolve(Prelude(), AllBuiltins()));
+  static const Resolution& names =
+      *new Resolution(Resolve(Prelude(), Builtins(), /*is_prelude=*/true));
   return names;
 }
 
@@ -68,6 +69,7 @@ Checker::Checker(const ResolvedFile& resolved, const ResolvedFormula* resolved_f
       budget_(budget),
       charge_(charge),
       last_place_(file.tree.place) {
+  splits = file.calls_parts;
   for (size_t i = 0; i < file.slots; ++i) globals.push_back(&types.NewVariable());
 }
 
@@ -88,13 +90,25 @@ std::unique_ptr<const TypedProgram> Checker::RunToFixedPoint(absl::FunctionRef<v
     last_place_.Fail(fault.what(), fault.reason());
   }
   if (found.slip) found.slip->place.Fail(found.slip->cause);
+  info().fields = fields;
+  info().states_are_untyped = types.states_escape();
   program_->types = std::move(types);
   return std::move(program_);
 }
 
-const Binding* Checker::BindingOf(const Node& node) const {
-  if (frame().is_builtin) return PreludeNames().Find(node);
-  return (frame().is_formula ? formula->names : names_).Find(node);
+const Resolution& Checker::names() const {
+  if (frame().is_builtin) return PreludeNames();
+  return frame().is_formula ? formula->names : names_;
+}
+
+const Binding* Checker::BindingOf(const Node& node) const { return names().Find(node); }
+
+const Def& Checker::DefOf(const Node& function) const { return names().functions.at(&function); }
+
+Specialization& Checker::SpecializationFor(const Def* def) {
+  std::unique_ptr<Specialization>& variables = frame().variables->inlined[{context.node, def}];
+  if (variables == nullptr) variables = std::make_unique<Specialization>();
+  return *variables;
 }
 
 TypeVariable& Checker::VariableFor(Use use, const Node* operand) {
@@ -138,8 +152,8 @@ uint32_t Checker::AddFunction(Frame frame, absl::FunctionRef<void(TypedFunction&
   const uint32_t index = next_function();
   TypedFunction& function = program_->functions.emplace_back();
   const Node& node = frame.def != nullptr ? *frame.def->node : file.tree;
-  const Override<Context> inside(context, {&NewFrame(std::move(frame)), &node, node.place});
-  function.place = node.place;
+  function.place = frame.is_builtin ? context.place : node.place;
+  const Override<Context> inside(context, {&NewFrame(std::move(frame)), &node, function.place});
   function.body = Nested([&] { check(function); });
   return index;
 }

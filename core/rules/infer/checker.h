@@ -40,6 +40,7 @@ struct Value {
   std::shared_ptr<const Values> members;  // Of a tuple, if it is known where it was made.
   // Checks a generator's body, which waits until something loops over it.
   const std::function<Yielded()>* check_generator = nullptr;
+  bool* is_wanted_as_value = nullptr;  // Of a generator: the next walk then makes it a coroutine.
 };
 
 // What an iterable gives to the loop over it.
@@ -51,19 +52,38 @@ struct Yielded {
 struct Arguments {
   std::optional<Value> TakeKeyword(std::string_view name);
 
+  bool is_plain() const { return !spread && !named && keywords.empty(); }
+
   Values positional;
   std::optional<Value> spread;  // Stands for `positional` if their number is not known.
   std::vector<std::pair<const Node*, Value>> keywords;
+  std::optional<Value> named;  // A dict that stands for `keywords`, if there is a `**`.
 };
 
 // Tells apart the type variables that one expression needs.
-enum class Use { kResult, kItems, kTupleItems, kYielded };
+enum class Use { kResult, kItems, kTupleItems, kYielded, kSet, kDeclared };
+
+// A local or a comprehension's variable: its owner and its index.
+using VariableKey = std::pair<const Node*, uint32_t>;
+
+// Where a variable is kept if an inner function uses it.
+struct Cell {
+  Value object;
+  TypeVariable* type = nullptr;
+};
 
 // The type variables of one copy of a function, called or inlined. They last from walk to walk.
 struct Specialization {
   std::vector<TypeVariable*> locals;
   std::map<std::tuple<const Node*, const Node*, Use>, TypeVariable*> expressions;
+  // Of what it inlines, and of the functions that it makes.
   std::map<std::pair<const Node*, const Def*>, std::unique_ptr<Specialization>> inlined;
+  struct Capture {
+    bool is_known = false;
+    TypeVariable* type = nullptr;
+  };
+  std::map<VariableKey, Capture> captured;       // Its variables that need cells.
+  std::map<const Node*, bool> generator_values;  // See Value::is_wanted_as_value.
 };
 
 // A function that is called, with one mix of argument types.
@@ -96,8 +116,10 @@ struct Frame {
   const Frame* inlined_into = nullptr;
   bool is_builtin = false;
   bool is_formula = false;
+  bool is_top_level = false;
   Values locals;  // A kLocal for each that is assigned, and otherwise the value itself.
   std::map<uint32_t, Value> comprehension_variables;
+  std::map<VariableKey, Cell> cells;
   Flow flow;
   std::vector<Loop> loops;
   std::function<void(const Value&)> on_return, on_yield;
@@ -118,9 +140,12 @@ struct Findings {
 
   std::optional<Slip> slip;  // The first.
   bool has_points = false;
-  const Def* gives_truth = nullptr;
-  const Def* gives_score = nullptr;
-  const Def* gives_outcome = nullptr;
+  bool names_outcome = false;
+  // The definition of a `result` or a `stuck` that does so.
+  const Node* gives_truth = nullptr;
+  const Node* gives_score = nullptr;
+  const Node* gives_outcome = nullptr;
+  bool gives_anything = false;
 };
 
 class Checker {
@@ -147,6 +172,12 @@ class Checker {
   std::string NameOf(const Value& value) { return types.Name(value.type); }
   // Null unless `node`, which is in the current frame's text, is a name.
   const Binding* BindingOf(const Node& node) const;
+  // Of a kDef or a kLambda in the current frame's text.
+  const Def& DefOf(const Node& function) const;
+  // Of what the current expression inlines or makes.
+  Specialization& SpecializationFor(const Def* def);
+  // Whether the generator that the current expression makes is wanted as a value.
+  bool& GeneratorIsValue() const { return frame().variables->generator_values[context.node]; }
   // A type variable of the current expression.
   TypeVariable& VariableFor(Use use, const Node* operand = nullptr);
 
@@ -170,7 +201,10 @@ class Checker {
   // Kept from walk to walk.
   Types types;
   std::vector<TypeVariable*> globals;
-  std::map<std::pair<const Node*, int>, TypeVariable*> declared_lists;
+  std::vector<Field> fields;  // A field becomes general once it is given what its type cannot hold.
+  bool splits = false;
+  bool names_turns = false;  // A move may say who is next.
+  std::map<const Def*, Instance> function_values;
   NameMap<Specialization> entries;
   // Arguments whose types are not all known get an instance for each call.
   std::map<std::tuple<const Def*, std::string, const TypeVariable*>, Instance> instances;
@@ -179,10 +213,12 @@ class Checker {
   // Of one walk.
   std::vector<std::tuple<const Def*, std::string, Instance*>> open_instances;
   Findings found;
+  Value turn;  // In `moves`.
   Context context;
   int depth = 0;
 
  private:
+  const Resolution& names() const;
   void ChargeMemory();
 
   const Resolution& names_;

@@ -1,4 +1,4 @@
-// Makes lists, tuples and sets, turns one into another, and searches them.
+// Makes lists, tuples, sets and dicts, turns one into another, and searches them.
 
 #pragma once
 
@@ -26,7 +26,14 @@ Value AsList(Checker& c, const Value& iterable);
 // A new list or tuple of the items. May give kNever.
 Value Collect(Checker& c, const Value& iterable, Object::Kind kind = Object::Kind::kList);
 
-Value AsSet(Checker& c, const Value& iterable);
+// The type of a set of ints that the current expression makes, or kMixed if it must be general.
+Type NewSetType(Checker& c);
+// A new set or frozenset of the items.
+Value CollectSet(Checker& c, const Value& iterable, Class type = Class::kSet);
+// `{a, *b}`, `{a: b, **c}` and `{a: b for ...}`.
+Value SetDisplay(Checker& c, const Node& node);
+Value DictDisplay(Checker& c, const Node& node);
+Value DictComprehension(Checker& c, const Node& node);
 
 // REQUIRES: `list` is of Kind::kList.
 Value ItemOf(Checker& c, const Value& list, const Value& index);

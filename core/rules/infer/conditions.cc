@@ -7,11 +7,13 @@
 
 #include "core/rules/infer/calls.h"
 #include "core/rules/infer/collections.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/inputs.h"
 #include "core/rules/infer/operators.h"
 #include "core/rules/infer/slips.h"
 #include "core/rules/infer/values.h"
+#include "core/rules/ir/operator.h"
 
 namespace zermelo::rules::infer {
 namespace {
@@ -26,16 +28,27 @@ Value Contains(Checker& c, const Value& container, const Value& item) {
   const Value whole = Unwrap(c, container);
   if (whole.is_never() || item.is_never()) return Never(c);
   if (whole.is_generator()) return CallPrelude(c, "_has", {whole, item});
-  if (whole.kind() == Kind::kSet) {
-    CheckComparable(c, item.type, {Kind::kInt});
+  const bool is_int = item.kind() == Kind::kInt && !item.type.optional;
+  if (whole.kind() == Kind::kSet && is_int)
     return Run(c, {Kind::kBool}, Routine::kSetContains, {whole, item});
-  }
-  if (whole.kind() == Kind::kRange) {
+  if (whole.kind() == Kind::kRange && is_int) {
     Values arguments = Members(c, whole);
-    arguments.push_back(Expect(c, Kind::kInt, item, "what is looked for in a range"));
+    arguments.push_back(item);
     return Run(c, {Kind::kBool}, Routine::kRangeContains, arguments);
   }
-  return Binary(c, "+", Search(c, whole, item, /*counts=*/false), Int(c, 1));
+  if (whole.kind() == Kind::kList || whole.kind() == Kind::kTuple || whole.kind() == Kind::kText) {
+    return Binary(c, "+", Search(c, whole, item, /*counts=*/false), Int(c, 1));
+  }
+  return Run(c, {Kind::kBool}, Routine::kContains, {whole, item});
+}
+
+// Whether `not a < b` is `b <= a`.
+bool IsTotallyOrdered(Checker& c, const Type& type) {
+  const auto is_partial = [](const Field& field) {
+    return field.is_general || field.type.kind == Datum::Kind::kSet;
+  };
+  return !c.types.Contains(type, Kind::kMixed) && !c.types.Contains(type, Kind::kSet) &&
+         !(c.types.Contains(type, Kind::kState) && std::ranges::any_of(c.fields, is_partial));
 }
 
 Value Order(Checker& c, const std::string& relation, const Value& left, const Value& right) {
@@ -43,12 +56,18 @@ Value Order(Checker& c, const std::string& relation, const Value& left, const Va
   Value b = Unwrap(c, right);
   if (a.is_never() || b.is_never()) return Never(c);
   CheckComparable(c, a.type, b.type);
+  const bool are_sets = a.kind() == Kind::kSet && b.kind() == Kind::kSet;
+  if (a.type.is_int() && b.type.is_int()) {
+    a = Expect(c, Kind::kInt, a, "");
+    b = Expect(c, Kind::kInt, b, "");
+  } else if (!are_sets && (a.kind() != b.kind() || !IsTotallyOrdered(c, a.type) ||
+                           !IsTotallyOrdered(c, b.type))) {
+    const auto number = std::ranges::find(kRelationSymbols, relation) - kRelationSymbols.begin();
+    return Run(c, {Kind::kBool}, Routine::kRelate, {Int(c, number), a, b});
+  }
   if (relation[0] == '>') std::swap(a, b);
   const bool is_strict = relation.size() == 1;
-  if (a.kind() != Kind::kSet) {
-    CheckOrdered(c, a.type);
-    return Compare(c, is_strict ? "<" : "<=", a, b);
-  }
+  if (!are_sets) return Compare(c, is_strict ? "<" : "<=", a, b);
   std::vector<Block> tests;
   if (is_strict) tests.push_back(AsTest(Compare(c, "!=", a, b)));
   tests.push_back(
@@ -56,19 +75,22 @@ Value Order(Checker& c, const std::string& relation, const Value& left, const Va
   return Combine(c, Operation::kAll, std::move(tests));
 }
 
-Value Relation(Checker& c, const std::string& relation, const Value& a, const Value& b) {
+Value Relate(Checker& c, const std::string& relation, const Value& a, const Value& b) {
   if (relation == "in") return Contains(c, b, a);
   if (relation.ends_with("in")) return Not(c, Contains(c, b, a));
   if (relation[0] == '<' || relation[0] == '>') return Order(c, relation, a, b);
-  const auto is_unique = [](const Value& value) {
-    return value.kind() == Kind::kNever || value.kind() == Kind::kBool ||
-           value.kind() == Kind::kOutcome;
-  };
-  if (relation.starts_with("is") && !is_unique(a) && !is_unique(b)) {
-    c.Fail("'is' is only for None; write == or != to compare values");
+  const char* equality = relation == "==" || relation == "is" ? "==" : "!=";
+  if (relation.starts_with("is") && !a.type.is_none() && !b.type.is_none()) {
+    const Value same = Run(c, {Kind::kBool}, Routine::kSame, {Exposed(c, a), Exposed(c, b)});
+    return relation == "is" ? same : Not(c, same);
   }
   CheckComparable(c, a.type, b.type);
-  return Compare(c, relation == "==" || relation == "is" ? "==" : "!=", a, b);
+  if (a.type.is_int() && b.type.is_int() && a.kind() != b.kind() && !a.type.optional &&
+      !b.type.optional) {
+    const Value left = Expect(c, Kind::kInt, a, "");
+    return Compare(c, equality, left, Expect(c, Kind::kInt, b, ""));
+  }
+  return Compare(c, equality, a, b);
 }
 
 // `a < b < c` is `a < b and b < c`, with b worked out once.
@@ -84,7 +106,7 @@ Value Chain(Checker& c, const Node& node) {
     Value right = has_time ? InMillionths(c, side(i)) : CheckLazy(c, side(i));
     if (i + 1 < node.children.size() || !relation.text.ends_with("in")) right = Solid(c, right);
     CheckSequenceKinds(c, left, relation.text, right);
-    return Relation(c, relation.text, std::exchange(left, right), right);
+    return Relate(c, relation.text, std::exchange(left, right), right);
   };
   if (node.children.size() == 2) return link(1);
   std::vector<Block> links;
@@ -139,30 +161,18 @@ void Assert(Checker& c, Block test, Reason reason, absl::FunctionRef<Value()> me
   Add(c, std::move(term));
 }
 
-void CheckComparable(Checker& c, const Type& a, const Type& b) {
-  if ((a.kind == Kind::kOutcome && b.is_int()) || (b.kind == Kind::kOutcome && a.is_int())) {
-    c.Fail(
-        "an outcome cannot be compared with a number; write s.turn == 0 for the first player, and "
-        "s.turn == 1 for the second");
-  }
-  if (!c.types.Agree(a, b)) {
-    c.Fail(fmt::format("{} cannot be compared with {}; convert one of them", c.types.Name(a),
-                       c.types.Name(b)));
-  }
-}
-
-void CheckOrdered(Checker& c, const Type& type) {
-  const auto is_set = [](const Field& field) { return field.type.kind == Datum::Kind::kSet; };
-  if (c.types.Contains(type, Kind::kSet) ||
-      (c.types.Contains(type, Kind::kState) && std::ranges::any_of(c.info().fields, is_set))) {
-    c.Fail(fmt::format("{} cannot be put in order, because sets cannot; use sorted(members)",
-                       c.types.Name(type)));
-  }
-  for (const Kind kind : {Kind::kOutcome, Kind::kRange, Kind::kMove, Kind::kMixed}) {
-    if (c.types.Contains(type, kind)) {
-      c.Fail(fmt::format("{} cannot be put in order", c.types.Name(type)));
-    }
-  }
+std::optional<bool> KnownTruth(Checker& c, const Node& test) {
+  if (!c.frame().is_builtin) return std::nullopt;
+  if (test.kind == Syntax::kCall && test[0].IsName("_is_int"))
+    return CheckLazy(c, test[1]).type.is_int();
+  const bool is_none_test = test.kind == Syntax::kCompare && test[0].kind == Syntax::kName &&
+                            test[1].text.starts_with("is") && test[1][0].text == "None";
+  if (test.kind != Syntax::kName && !is_none_test) return std::nullopt;
+  const Type type = CheckLazy(c, is_none_test ? test[0] : test).type;
+  if (!is_none_test)
+    return type.members && !type.optional ? std::optional(!type.members->empty()) : std::nullopt;
+  if (type.is_any() || (type.optional && !type.is_none())) return std::nullopt;
+  return type.is_none() == (test[1].text == "is");
 }
 
 }  // namespace zermelo::rules::infer

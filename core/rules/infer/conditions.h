@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <optional>
+
 #include "core/rules/infer/checker.h"
 
 namespace zermelo::rules::infer {
@@ -22,7 +24,8 @@ Value TruthOf(Checker& c, Block test);
 // Fails at run time unless the test holds.
 void Assert(Checker& c, Block test, Reason reason, absl::FunctionRef<Value()> message);
 
-void CheckComparable(Checker& c, const Type& a, const Type& b);
-void CheckOrdered(Checker& c, const Type& type);
+// In the prelude, the truth of a test that the types settle, so that only one branch is checked.
+// Such a test is `x is None`, `x is not None`, `_is_int(x)`, or the name of a `*` parameter.
+std::optional<bool> KnownTruth(Checker& c, const Node& test);
 
 }  // namespace zermelo::rules::infer

@@ -6,173 +6,152 @@
 
 #include "core/base/text.h"
 #include "core/rules/infer/assignments.h"
+#include "core/rules/infer/closures.h"
 #include "core/rules/infer/collections.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/fields.h"
 #include "core/rules/infer/loops.h"
 #include "core/rules/infer/names.h"
 #include "core/rules/infer/statements.h"
-#include "core/rules/infer/states.h"
 #include "core/rules/infer/values.h"
-#include "core/rules/limits.h"
 
 namespace zermelo::rules::infer {
 namespace {
 
-constexpr std::string_view kFieldTypes =
-    "a field's type is bool, int, range(a, b), set[T], list[T] or list[T, most_items], where T is "
-    "int, a range or, in a list, bool";
-
-// What to do about a type that a field, or one of its items, cannot have.
-std::string_view AdviceOnType(const Node& type, bool is_item) {
-  if (type.IsName("str"))
-    return "; number the words or characters, and keep the numbers in an int or a list[int]";
-  if (is_item && (type.IsName("list") || type.IsName("tuple"))) {
-    return "; keep a grid, or pairs, as one flat list: cells[row * width + column]";
-  }
-  return type.IsName("tuple") ? "; write list[int] for a tuple" : "";
-}
-
-// A field's type as it is written.
-struct Annotation {
-  DatumType type;
-  const Node* range = nullptr;
-  const Node* most_items = nullptr;
-};
-
-Annotation ReadAnnotation(const Node& node) {
-  Annotation annotation;
-  const Node* item = &node;
-  const size_t count = node.kind == Syntax::kIndex ? node.children.size() - 1 : 0;
-  if (count == 1 && node[0].IsName("set")) {
-    annotation.type = DatumType::SetOf({});
-    item = &node[1];
-  } else if ((count == 1 || count == 2) && node[0].IsName("list")) {
-    annotation.type = DatumType::ListOf({});
-    item = &node[1];
-    if (count == 2) annotation.most_items = &node[2];
-  }
-  if (item->IsName("bool") && annotation.type.kind != Datum::Kind::kSet) {
-    (annotation.type.is_list() ? annotation.type.items[0] : annotation.type).kind =
-        Datum::Kind::kBool;
-  } else if (!item->IsName("int")) {
-    annotation.range = item;
-    if (item->kind == Syntax::kBinary) item->place.Fail(kFieldTypes);
-    const Node& head = item->kind == Syntax::kIndex ? (*item)[0] : *item;
-    for (const char* type :
-         {"bool", "list", "set", "str", "tuple", "dict", "float", "frozenset", "range"}) {
-      if (head.IsName(type))
-        head.place.Fail(fmt::format("{}{}", kFieldTypes, AdviceOnType(head, item != &node)));
-    }
-  }
-  return annotation;
-}
-
-void RefuseReserved(const Node& name) {
-  if (name.text == "turn" ||
-      (name.kind == Syntax::kField && (name.text == "points" || name.text == "again"))) {
-    name.place.Fail(fmt::format("the name {} is reserved; choose another", Quote(name.text)));
-  }
-}
-
-// Their types are needed wherever a State is, even above the class.
-void ReadFields(Checker& c) {
-  if (c.file.state == nullptr) return;
-  if (c.file.state->children.size() > kMostFields) {
-    c.file.state->place.Fail(
-        fmt::format("State passes the limit of {} fields; use a list", kMostFields),
-        Reason::kLimitPassed);
-  }
-  for (const Node& node : c.file.state->children) {
-    RefuseReserved(node);
-    if (std::ranges::count(c.info().fields, node.text, &Field::name) > 0) {
-      node.place.Fail(fmt::format("two fields are named {}", Quote(node.text)));
-    }
-    const Annotation annotation = ReadAnnotation(node[0]);
-    Field& field = c.info().fields.emplace_back(
-        Field{node.text, node.place, annotation.type, c.file.hidden.at(&node)});
-    if (annotation.range != nullptr) field.range = field.start + 1;
-    if (annotation.most_items != nullptr) field.most_items = field.start + 2;
-  }
-}
-
-void DeclareState(Checker& c, const Node& node) {
-  for (size_t i = 0; i < node.children.size(); ++i) {
-    const Visit visit(c, node[i]);
-    const Field& field = c.info().fields[i];
-    const Annotation annotation = ReadAnnotation(node[i][0]);
-    if (field.range) {
-      const Value range = Unwrap(c, Check(c, *annotation.range));
-      if (range.kind() != Kind::kRange && !range.is_never())
-        annotation.range->place.Fail(kFieldTypes);
-      SetGlobal(c, *field.range, range, "a range");
-    }
-    if (field.most_items) {
-      SetGlobal(c, *field.most_items,
-                Expect(c, Kind::kInt, Check(c, *annotation.most_items), "a list's length"),
-                "a length");
-    }
-    const Value given = FieldValue(c, field.name, node[i][1]);
-    if (field.type.is_list() && given.kind() == Kind::kSet && node[i][1].kind == Syntax::kName) {
-      node[i][1].place.Fail(
-          "this is a set, which has lost its order and repeats; give it square brackets, or write "
-          "sorted(...) here");
-    }
-    const Value start = ForField(c, i, given);
-    SetGlobal(c, field.start, field.type.is_list() ? Collect(c, start) : start, "a start value");
-  }
-  Add(c, {Operation::kDeclare});
-}
-
-// The global `start` lists the first parts of a sum.
-void CheckStartParts(Checker& c, uint32_t slot) {
-  const Node* assignment = nullptr;
-  Walk(c.file.tree, [&](const Node& node) {
-    if (assignment == nullptr && node.IsName("start")) assignment = &node;
+// Like a function that nothing calls, a method that nothing names need only parse.
+bool IsUnusedMethod(Checker& c, const Node& definition, std::string_view name) {
+  if (name.starts_with("__") || c.file.words.contains(name)) return false;
+  size_t defs = 0;
+  size_t mentions = 0;
+  WalkScope(definition[2], [&](const Node& node) {
+    c.types.Step();
+    defs += node.kind == Syntax::kDef && node.text == name ? 1 : 0;
+    mentions += node.IsName(name) ? 1 : 0;
   });
-  const Visit visit(c, *assignment);
-  const Value parts = Unwrap(c, ReadGlobal(c, slot, "start"));
-  if (parts.kind() != Kind::kList && parts.kind() != Kind::kTuple && !parts.is_never()) {
-    c.Fail(
-        "start is reserved for a list of States, the parts of a sum; rename this, or write "
-        "start = [State(...), ...]");
+  return defs > 0 && defs == mentions;
+}
+
+void CheckClassBody(Checker& c, const Node& definition) {
+  size_t field = 0;
+  for (const Node& statement : definition[2].children) {
+    if (field < c.fields.size() && c.file.fields[field].statement == &statement) {
+      DeclareField(c, field++);
+    } else if (statement.kind != Syntax::kDef || !IsUnusedMethod(c, definition, statement.text)) {
+      CheckStatement(c, statement);
+    }
   }
-  ForEach(c, parts,
-          [&](const Value& part) { Expect(c, Kind::kState, part, "each item of start"); });
+}
+
+// State is the same whether or not it is a dataclass.
+void DeclareClass(Checker& c, const Node& node) {
+  constexpr uint32_t kTuple = ObjectForm(Object::Kind::kTuple);
+  const bool is_state = &node == c.file.state;
+  Values bases;
+  for (const Node& base : node[1].children) {
+    if (base.kind == Syntax::kKeyword && base[0].text != "ABCMeta")
+      base.place.Fail("a class takes no options, and no metaclass; remove this");
+    if (base.kind != Syntax::kKeyword) bases.push_back(Check(c, base));
+  }
+  CheckClassBody(c, node);
+  if (is_state) Add(c, {Operation::kDeclare});
+  Values members;
+  for (const ClassMember& member : c.file.classes.at(&node)) {
+    if (IsUnusedMethod(c, node, member.name)) continue;
+    const bool is_field = is_state && std::ranges::count(c.fields, member.name, &Field::name) > 0;
+    const Value value =
+        member.has_value && !is_field ? ReadGlobal(c, member.slot, Quote(member.name)) : Unset(c);
+    members.insert(members.end(), {Name(c, member.name), value, Truth(c, member.is_annotated)});
+  }
+  Value made = RunOnAnything(
+      c, Routine::kMakeClass,
+      {Name(c, node.text), NewObject(c, kTuple, bases), NewObject(c, kTuple, members)});
+  for (size_t i = is_state ? 0 : node[3].children.size(); i-- > 0;)
+    made = CallValue(c, Check(c, node[3][i]), {{made}});
+  AssignName(c, *c.BindingOf(node[0]), made);
+}
+
+void DeclareFunction(Checker& c, const Node& node) {
+  const Binding& name = *c.BindingOf(node[0]);
+  if (name.scope != Scope::kFunction) {
+    AssignName(c, name, CheckFunction(c, node));
+    return;
+  }
+  for (const Node* parameter : name.function->parameters) {
+    if (!(*parameter)[0].absent())
+      SetGlobal(c, c.file.hidden.at(parameter), Check(c, (*parameter)[0]));
+  }
+}
+
+// Whether the global `start` is a list of States, by its type or else by how it is written.
+bool ListsStates(Checker& c, const Type& start) {
+  const auto is_state = [](const Type& type) { return type.kind == Kind::kState; };
+  if (start.members) return std::ranges::any_of(*start.members, is_state);
+  if (start.kind == Kind::kList && !start.item->type().is_any())
+    return is_state(start.item->type());
+  bool names_state = false;
+  for (const Node& statement : c.file.tree.children) {
+    if (!IsPlainAssignment(statement) || !statement[0].IsName("start")) continue;
+    if (statement[1].kind == Syntax::kCall && statement[1][0].IsName("State")) continue;
+    Walk(statement[1],
+         [&](const Node& node) { names_state = names_state || node.IsName("State"); });
+  }
+  return names_state && (start.kind == Kind::kList || start.is_any());
+}
+
+// It lists the first parts of a sum.
+void CheckStartParts(Checker& c, uint32_t slot) {
+  const std::vector<const Node*> names = AssignedIn(c.file.tree);
+  const auto name = std::ranges::find(names, "start", &Node::text);
+  const Visit visit(c, name == names.end() ? c.file.tree : **name);
+  c.types.Raise(c.splits);
+  const Value parts =
+      Add(c, {Operation::kObject, NewListType(c, {}), ObjectForm(Object::Kind::kList)});
+  ForEach(c, ReadGlobal(c, slot, "start"), [&](const Value& part) {
+    AppendItem(c, parts, Expect(c, Kind::kState, part, "each item of start"));
+  });
+  SetGlobal(c, slot, parts);
   c.info().start_parts = slot;
+}
+
+// Whether a parameter with this default is declared as its type, and not as any value.
+bool IsTypedParameter(const Shape& shape) {
+  if (shape.optional) return false;
+  return shape.kind == Kind::kList ? IsTypedParameter(shape.items[0])
+                                   : shape.kind == Kind::kNever || shape.kind == Kind::kBool ||
+                                         shape.kind == Kind::kInt || shape.kind == Kind::kText ||
+                                         shape.kind == Kind::kSet;
 }
 
 }  // namespace
 
 void CheckTopLevel(Checker& c) {
-  ReadFields(c);
-  c.info().top_level =
-      c.AddFunction({.variables = &c.entries[""]}, [&](TypedFunction& /*function*/) {
+  if (c.walk == 1) ReadFields(c);
+  c.info().top_level = c.AddFunction(
+      {.variables = &c.entries[""], .is_top_level = true}, [&](TypedFunction& /*function*/) {
         CheckBlock(c, c.file.tree);
-        if (const auto start = c.file.variables.find("start"); start != c.file.variables.end()) {
+        const auto start = c.file.variables.find("start");
+        if (start != c.file.variables.end() && ListsStates(c, c.globals[start->second]->type()))
           CheckStartParts(c, start->second);
-        }
       });
 }
 
 void CheckDeclaration(Checker& c, const Node& node) {
-  if (node.kind == Syntax::kClass) {
-    DeclareState(c, node);
-  } else if (node.kind == Syntax::kDef) {
-    for (const Node& parameter : node[0].children) {
-      if (parameter[0].absent()) continue;
-      SetGlobal(c, c.file.hidden.at(&parameter), Check(c, parameter[0]), "a default");
-    }
-  } else if (const Binding& name = *c.BindingOf(node[0]); name.scope == Scope::kUndefined) {
-    FailUndefined(c, name);
-  }
+  if (node.kind == Syntax::kClass) DeclareClass(c, node);
+  if (node.kind == Syntax::kDef) DeclareFunction(c, node);
+  if (node.kind == Syntax::kField && !node[2].absent())
+    AssignName(c, *c.BindingOf(node[0]), Check(c, node[2]));
+  if (const Binding* imported = c.BindingOf(node);
+      imported != nullptr && imported->scope == Scope::kUndefined)
+    FailUndefined(c, *imported);
 }
 
 void DeclareParameter(Checker& c, const Node& name, const Node& call) {
   const Visit visit(c, call);
-  RefuseReserved(name);
+  if (name.text == "turn") name.place.Fail("the name 'turn' is reserved; choose another");
   c.types.Step(0, c.info().parameters.size() / 8);
   const auto is_same = [&](const Parameter& other) { return other.variable.name == name.text; };
-  if (std::ranges::count(c.info().fields, name.text, &Field::name) > 0 ||
+  if (std::ranges::count(c.fields, name.text, &Field::name) > 0 ||
       std::ranges::any_of(c.info().parameters, is_same)) {
     name.place.Fail(
         fmt::format("{} is also a field or another parameter, and name=value could set "
@@ -180,29 +159,31 @@ void DeclareParameter(Checker& c, const Node& name, const Node& call) {
                     Quote(name.text)));
   }
   const size_t count = call.children.size() - 1;
+  const Node* help = count == 2 ? &call[2] : nullptr;
+  if (help != nullptr && help->kind == Syntax::kKeyword && help->text == "help")
+    help = help->children.data();
   if (count < 1 || count > 2 || call[1].kind == Syntax::kKeyword ||
-      (count == 2 && call[2].kind != Syntax::kText)) {
+      (help != nullptr && help->kind != Syntax::kText))
     c.Fail("write param(default, \"help\")");
-  }
-  Value fallback = Unwrap(c, Check(c, call[1]));
-  if (fallback.kind() == Kind::kTuple || fallback.kind() == Kind::kRange)
-    fallback = Collect(c, fallback);
+  Value fallback = Check(c, call[1]);
+  if (fallback.kind() == Kind::kRange) fallback = Collect(c, fallback);
+  if (fallback.kind() == Kind::kTuple) fallback = AsList(c, fallback);
   const Shape shape = c.types.ToShape(fallback.type);
-  const Shape* leaf = &shape;
-  while (leaf->kind == Kind::kList && !leaf->optional) leaf = leaf->items.data();
-  if (leaf->optional || (leaf->kind > Kind::kText && leaf->kind != Kind::kSet)) {
-    c.Fail(fmt::format("a parameter is an int, a bool, a string or lists of them, not {}",
-                       shape.ToString()));
-  }
-  const DatumType declared = DatumTypeOf(shape);
-  const Type type = fallback.is_never() ? Type() : DeclaredType(c, declared, call);
-  const Value value =
-      Add(c, {Operation::kInput, type, std::ssize(c.info().parameters)}, {fallback});
+  const DatumType declared =
+      IsTypedParameter(shape) ? DatumTypeOf(shape) : DatumType{Datum::Kind::kAny};
+  const Type type = fallback.is_never() ? Type() : DeclaredType(c, declared, nullptr);
+  if (type.is_any()) c.types.Escape(fallback.type);
+  if (type.kind == Kind::kList) c.types.Widen(*type.item, fallback.type.item->type());
+  Value value = Add(c, {Operation::kInput, type, std::ssize(c.info().parameters)}, {fallback});
   const uint32_t slot = c.file.hidden.at(&call);
-  c.info().parameters.push_back({{name.text, declared, count == 2 ? call[2].text : ""}, slot});
-  SetGlobal(c, slot, value, "a parameter");
-  // The variable's list must not be the one that is reported as the parameter.
-  AssignName(c, *c.BindingOf(name), declared.is_list() ? Collect(c, value) : value);
+  c.info().parameters.push_back({{name.text, declared, help != nullptr ? help->text : ""}, slot});
+  SetGlobal(c, slot, value);
+  // The top level may change the variable's value, but not the one that is reported.
+  if (type.kind == Kind::kList) {
+    const Type item = type.item->type();
+    value = Run(c, NewListType(c, {&item, 1}), Routine::kSlice, {value, None(c), None(c), None(c)});
+  }
+  AssignName(c, *c.BindingOf(name), type.kind == Kind::kSet ? CollectSet(c, value) : value);
 }
 
 }  // namespace zermelo::rules::infer

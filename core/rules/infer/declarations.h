@@ -1,4 +1,4 @@
-// Checks the top level: parameters, the class, and the defaults of functions.
+// Checks the top level: parameters, classes, and the defaults of functions.
 
 #pragma once
 
@@ -8,7 +8,7 @@ namespace zermelo::rules::infer {
 
 void CheckTopLevel(Checker& c);
 
-// A class, a def or an import.
+// A class or one of its fields, a def, an import, or `global` or `nonlocal`.
 void CheckDeclaration(Checker& c, const Node& node);
 
 // `name = call`, where that is param(...).

@@ -1,12 +1,18 @@
 #include "core/rules/infer/expressions.h"
 
 #include <fmt/core.h>
+#include <gmpxx.h>
 
+#include <cstdlib>
+#include <optional>
 #include <utility>
 
+#include "core/rules/infer/assignments.h"
 #include "core/rules/infer/calls.h"
+#include "core/rules/infer/closures.h"
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/conditions.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/inputs.h"
 #include "core/rules/infer/loops.h"
 #include "core/rules/infer/names.h"
@@ -18,17 +24,8 @@
 namespace zermelo::rules::infer {
 namespace {
 
-Value SetDisplay(Checker& c, const Node& node) {
-  if (node.children.size() != 1 || node[0].kind == Syntax::kStar) {
-    return AsSet(c, Display(c, node.children, Object::Kind::kList));
-  }
-  return Run(c, {Kind::kSet}, Routine::kSetOf,
-             {Expect(c, Kind::kInt, Check(c, node[0]), "a set's member")});
-}
-
 // `and` and `or`, where the value matters and not only its truth.
 Value AndOr(Checker& c, const Node& node) {
-  constexpr std::string_view kWhat = "the sides of and/or";
   TypeVariable& result = c.VariableFor(Use::kResult);
   CheckSidesAreTests(c, node);
   Term term{.operation = Operation::kAndOr, .text = node.text};
@@ -36,13 +33,10 @@ Value AndOr(Checker& c, const Node& node) {
     term.blocks.push_back(c.NestedValue([&] {
       Value value = Check(c, side);
       const bool is_last = &side == &node.children.back();
-      if (!is_last || (node.text == "or" && result.type().kind == Kind::kMixed)) {
-        CheckTruthVaries(c, value);
-      }
+      if (!is_last) CheckTruthVaries(c, value);
       Type kept = value.type;
       if (!is_last && node.text == "or") kept.optional = false;
-      if (!c.types.Agree(result.type(), kept)) Widen(c, result, {Kind::kMixed}, kWhat);
-      Widen(c, result, kept, kWhat);
+      c.types.Widen(result, kept);
       return value;
     }));
   }
@@ -61,38 +55,52 @@ Value Template(Checker& c, const Node& node) {
 
 Value Formatted(Checker& c, const Node& node) {
   Value value = Check(c, node[0]);
-  const bool has_format = !node[1].children.empty();
-  if (!has_format || !node.text.empty() || !value.type.is_int()) {
-    value = Written(c, value, node.text == "r");
-  }
-  if (!has_format) return value;
-  return Run(c, {Kind::kText}, Routine::kFormat, {Unwrap(c, value), Check(c, node[1])});
+  if (node[1].children.empty() && !value.type.is_any()) return Written(c, value, node.text == "r");
+  if (!node.text.empty()) value = Written(c, value, node.text == "r");
+  return Run(c, {Kind::kText}, Routine::kFormat,
+             {Exposed(c, value), node[1].absent() ? Text(c, "") : Check(c, node[1])});
 }
 
 Value Attribute(Checker& c, const Node& node) {
   if (const Binding* dotted = c.BindingOf(node)) return ReadName(c, *dotted);
-  const Value state = Unwrap(c, Check(c, node[0]));
-  if (state.is_never()) return Never(c);
-  if (state.kind() != Kind::kState) {
-    c.Fail(fmt::format("only a State has fields, and this is {}; a method needs brackets: .{}()",
-                       c.NameOf(state), node.text));
-  }
-  if (node.text != "turn") return Member(c, state, FieldIndex(c, node));
-  if (c.file.splits) c.Fail("a sum of parts cannot use s.turn: both players have the same moves");
-  return Member(c, state, c.info().fields.size());
+  const Value owner = Unwrap(c, Check(c, node[0]));
+  if (owner.is_never()) return Never(c);
+  if (owner.kind() != Kind::kState || IsOfStatesClass(c, node.text))
+    return ReadAttribute(c, owner, node.text);
+  if (node.text != "turn") return Member(c, owner, FieldIndex(c, node));
+  if (c.splits) c.Fail("a sum of parts cannot use s.turn: both players have the same moves");
+  return Member(c, owner, c.fields.size());
+}
+
+// It may not run, so the name is not sure to have a value afterwards.
+Value Named(Checker& c, const Node& node) {
+  Value value = Hold(c, Check(c, node[1]));
+  const Override<Flow> unchanged(c.frame().flow, c.frame().flow);
+  AssignName(c, *c.BindingOf(node[0]), value);
+  return value;
+}
+
+Value Choice(Checker& c, const Node& node) {
+  if (const std::optional<bool> truth = KnownTruth(c, node[0]))
+    return Check(c, node[*truth ? 1 : 2]);
+  return Choose(
+      c, c.VariableFor(Use::kResult), CheckTest(c, node[0]), [&] { return Check(c, node[1]); },
+      [&] { return Check(c, node[2]); });
 }
 
 Value CheckByKind(Checker& c, const Node& node) {
   RefuseMillionths(c, node);
   switch (node.kind) {
     case Syntax::kName:
+    case Syntax::kHidden:
       return ReadName(c, *c.BindingOf(node));
     case Syntax::kInt:
+    case Syntax::kFloat:
+    case Syntax::kDecimal:
     case Syntax::kText:
     case Syntax::kConstant:
       return CheckLiteral(c, node);
-    case Syntax::kDecimal:
-      c.Fail("this is not a whole number, and only seconds can be compared with a fraction");
+
     case Syntax::kTemplate:
       return Template(c, node);
     case Syntax::kFormat:
@@ -108,7 +116,11 @@ Value CheckByKind(Checker& c, const Node& node) {
     case Syntax::kListOf:
       return Collect(c, CheckLazy(c, node[0]));
     case Syntax::kSetOf:
-      return AsSet(c, CheckLazy(c, node[0]));
+      return CollectSet(c, CheckLazy(c, node[0]));
+    case Syntax::kDict:
+      return DictDisplay(c, node);
+    case Syntax::kDictOf:
+      return DictComprehension(c, node);
     case Syntax::kUnary:
       return CheckUnary(c, node);
     case Syntax::kBinary: {
@@ -121,11 +133,14 @@ Value CheckByKind(Checker& c, const Node& node) {
     case Syntax::kLogic:
       return AndOr(c, node);
     case Syntax::kChoice:
-      return Choose(
-          c, c.VariableFor(Use::kResult), "the two sides of if/else", CheckTest(c, node[0]),
-          [&] { return Check(c, node[1]); }, [&] { return Check(c, node[2]); });
+      return Choice(c, node);
+    case Syntax::kNamed:
+      return Named(c, node);
+    case Syntax::kLambda:
+      return CheckFunction(c, node);
+    case Syntax::kRefused:
+      c.Fail(node.text);
     case Syntax::kIndex: {
-      if (node.children.size() > 2) c.Fail("give one index at a time: grid[row][column]");
       const Value container = Check(c, node[0]);
       return Index(c, container, Check(c, node[1]));
     }
@@ -154,17 +169,19 @@ Value CheckLazy(Checker& c, const Node& node) {
 Value CheckLiteral(Checker& c, const Node& node) {
   if (node.kind == Syntax::kInt) return HexadecimalInt(c, node.text);
   if (node.kind == Syntax::kText) return Text(c, node.text);
-  return node.text == "None" ? None(c) : Truth(c, node.text == "True");
+  if (node.kind == Syntax::kFloat) return Float(c, std::strtod(node.text.c_str(), nullptr));
+  if (node.kind == Syntax::kDecimal) return Float(c, mpz_class(node.text, 16).get_d() / 1e6);
+  return node.text == "True" || node.text == "False" ? Truth(c, node.text == "True") : None(c);
 }
 
-Value Choose(Checker& c, TypeVariable& result, std::string_view what, Block test,
-             absl::FunctionRef<Value()> if_true, absl::FunctionRef<Value()> if_false) {
+Value Choose(Checker& c, TypeVariable& result, Block test, absl::FunctionRef<Value()> if_true,
+             absl::FunctionRef<Value()> if_false) {
   Term term{Operation::kChoice};
   term.blocks.push_back(std::move(test));
   for (const absl::FunctionRef<Value()> side : {if_true, if_false}) {
     term.blocks.push_back(c.NestedValue([&] {
       Value value = side();
-      Widen(c, result, value.type, what);
+      c.types.Widen(result, value.type);
       return value;
     }));
   }

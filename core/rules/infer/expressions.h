@@ -6,17 +6,17 @@
 
 namespace zermelo::rules::infer {
 
-// Refuses a generator.
+// A generator becomes a value: see Solid.
 Value Check(Checker& c, const Node& node);
 
-// May give a generator.
+// May give a generator that is to be inlined.
 Value CheckLazy(Checker& c, const Node& node);
 
-// An int, a string, True, False or None.
+// A number, a string, True, False or None.
 Value CheckLiteral(Checker& c, const Node& node);
 
 // One of two values, both of which `result` must cover.
-Value Choose(Checker& c, TypeVariable& result, std::string_view what, Block test,
-             absl::FunctionRef<Value()> if_true, absl::FunctionRef<Value()> if_false);
+Value Choose(Checker& c, TypeVariable& result, Block test, absl::FunctionRef<Value()> if_true,
+             absl::FunctionRef<Value()> if_false);
 
 }  // namespace zermelo::rules::infer

@@ -6,15 +6,18 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "core/base/text.h"
 #include "core/rules/infer/arguments.h"
 #include "core/rules/infer/calls.h"
 #include "core/rules/infer/conditions.h"
 #include "core/rules/infer/declarations.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/inputs.h"
 #include "core/rules/infer/loops.h"
+#include "core/rules/infer/names.h"
 #include "core/rules/infer/slips.h"
 #include "core/rules/infer/states.h"
 #include "core/rules/infer/values.h"
@@ -29,7 +32,11 @@ void CheckRequiredNames(const Module& file) {
     file.tree.place.Fail(
         "the rules need a class State, with a line such as n: int = 0 for each field");
   }
-  if (file.FindDef("moves") != nullptr) return;
+  if (file.Defines("moves")) return;
+  if (std::ranges::count(file.classes.at(file.state), "moves", &ClassMember::name) > 0) {
+    file.state->place.Fail(
+        "moves is a function of the file, not a method; write def moves(s) outside the class");
+  }
   for (const auto& [name, def] : file.defs) {
     if (!Nearest(name, std::array{std::string("moves")}).empty()) {
       def.node->place.Fail("the rules need a function named moves; is this it?");
@@ -40,124 +47,144 @@ void CheckRequiredNames(const Module& file) {
 
 // Rules with one of these slips would quietly be another game.
 void CheckOptionalNames(const Module& file) {
-  NameMap<const Node*> first_uses;
+  NameMap<int> mentions;
   Walk(file.tree, [&](const Node& node) {
-    if (node.kind == Syntax::kName) first_uses.emplace(node.text, &node);
+    if (node.kind == Syntax::kName) ++mentions[node.text];
   });
   std::vector<std::string> missing;
   for (const char* name : kOptionalEntries) {
-    if (file.variables.contains(name)) {
-      first_uses.at(name)->place.Fail(fmt::format(
-          "the name {0} is reserved for a function; write def {0}(s), or choose another", name));
-    }
     if (!file.Defines(name)) missing.emplace_back(name);
   }
-  const auto& position = file.FindDef("moves")->parameters();
+  const Def* moves = file.FindDef("moves");
   for (const auto& [name, def] : file.defs) {
-    const bool takes_position =
-        std::ranges::equal(def.parameters(), position, {}, &Node::text, &Node::text);
-    if (!takes_position || first_uses.contains(name)) continue;
+    const bool takes_position = moves != nullptr && def.signature.names == moves->signature.names;
+    if (!takes_position || mentions[name] > 1) continue;
     if (const std::string guess = DidYouMean(name, missing); !guess.empty()) {
       def.node->place.Fail(fmt::format("nothing calls {}{}", name, guess));
     }
   }
 }
 
-[[noreturn]] void RefuseTruth(const Def& ending, const Node& where) {
-  const std::string& name = ending.node->text;
+[[noreturn]] void RefuseTruth(const Node& ending, const Node& where) {
   where.place.Fail(fmt::format(
-      "{} returns a bool; return an outcome such as WIN or LOSS, or int(...) for a score{}", name,
-      name == "result" ? ", and None if the game goes on" : ""));
+      "{} returns a bool; return an outcome such as WIN or LOSS, or int(...) for a score{}",
+      ending.text, ending.text == "result" ? ", and None if the game goes on" : ""));
 }
 
-void CheckMoves(Checker& c, const Def& def, const Values& arguments) {
+// One of the functions that the engines call.
+struct Entry {
+  const Node& node;  // Its def, or where it is assigned. Its name is the text.
+  const Def* def;    // Null if it is the value of a variable.
+  Values arguments;
+};
+
+Value CallEntry(Checker& c, const Entry& entry, const std::function<Value(const Value&)>& adapt) {
+  if (entry.def != nullptr)
+    return Inline(c, *entry.def, entry.arguments, /*is_builtin=*/false, adapt);
+  const Value function = ReadName(c, *c.BindingOf(entry.node));
+  if (!function.type.is_any() && !function.is_never()) {
+    c.Fail(
+        fmt::format("the name {0} is reserved for a function; write def {0}(s), or choose another",
+                    entry.node.text));
+  }
+  return adapt(CallValue(c, function, {entry.arguments}));
+}
+
+void CheckMoves(Checker& c, const Entry& entry) {
   const auto offer = [&](const Value& move) { Offer(c, move); };
-  if (def.yields > 0) {
-    InlineGenerator(c, def, arguments, /*is_builtin=*/false, offer);
+  if (entry.def != nullptr && entry.def->yields > 0) {
+    InlineGenerator(c, *entry.def, entry.arguments, /*is_builtin=*/false, offer);
     return;
   }
-  const Value moves = def.returns_generator ? InlineLazyResult(c, def, arguments)
-                                            : Inline(c, def, arguments, /*is_builtin=*/false);
-  if (!moves.is_generator() && moves.kind() != Kind::kList && moves.kind() != Kind::kTuple &&
-      !moves.is_never()) {
-    c.Fail("moves must yield each move: yield move(label, field=value, ...)");
-  }
+  const Value moves = entry.def != nullptr && entry.def->returns_generator
+                          ? InlineLazyResult(c, *entry.def, entry.arguments)
+                          : CallEntry(c, entry, std::identity());
+  if (moves.type.is_none() || moves.kind() == Kind::kMove)
+    NoteSlip(c, "moves must yield each move: yield move(label, field=value, ...)");
   ForEach(c, moves, offer);
 }
 
 // `result` or `stuck`.
-void CheckEnding(Checker& c, const Def& def, const Values& arguments) {
-  const std::string& name = def.node->text;
-  if (c.file.splits)
-    c.Fail(fmt::format("a sum of parts cannot define {}: the last move wins", name));
-  Walk(def.body(), [&](const Node& node) {
-    if (node.kind == Syntax::kReturn && node[0].kind == Syntax::kConstant &&
-        node[0].text != "None") {
-      RefuseTruth(def, node[0]);
-    }
-  });
-  const Value outcome = Inline(c, def, arguments, /*is_builtin=*/false);
-  if (outcome.kind() == Kind::kBool) c.found.gives_truth = &def;
-  if (outcome.type.is_int()) {
-    c.found.gives_score = &def;
-  } else if (outcome.kind() == Kind::kOutcome) {
-    c.found.gives_outcome = &def;
-  } else if (outcome.kind() != Kind::kNever) {
-    c.Fail(fmt::format("{} must return an outcome such as WIN, or a score, not {}", name,
-                       c.NameOf(outcome)));
+void CheckEnding(Checker& c, const Entry& entry) {
+  const std::string& name = entry.node.text;
+  if (c.splits) c.Fail(fmt::format("a sum of parts cannot define {}: the last move wins", name));
+  if (entry.def != nullptr) {
+    WalkScope(entry.def->body(), [&](const Node& node) {
+      if (node.kind == Syntax::kReturn && node[0].kind == Syntax::kConstant &&
+          node[0].text != "None")
+        RefuseTruth(entry.node, node[0]);
+    });
   }
-  if (name == "result" && !outcome.type.optional && !outcome.is_never() &&
-      outcome.kind() != Kind::kBool) {
+  const Value outcome = CallEntry(c, entry, [&](const Value& value) {
+    if (value.kind() == Kind::kBool) c.found.gives_truth = &entry.node;
+    if (value.type.is_int()) c.found.gives_score = &entry.node;
+    if (value.kind() == Kind::kOutcome) c.found.gives_outcome = &entry.node;
+    if (value.kind() == Kind::kInt || value.kind() == Kind::kOutcome ||
+        value.kind() == Kind::kNever)
+      return value;
+    if (value.kind() == Kind::kIntOrBool && !value.type.optional)
+      return Expect(c, Kind::kInt, value, "");
+    c.found.gives_anything = true;
+    return Run(c, {Kind::kMixed}, Routine::kAsEnding, {value});
+  });
+  const bool may_be_none = outcome.type.optional || outcome.type.is_any();
+  if (name == "result" && !may_be_none && !outcome.is_never()) {
     NoteSlip(
         c,
         "result never returns None, so the game would be over at the start; return None while play "
         "goes on, since any number or outcome ends it");
   }
-  if (name == "stuck" && outcome.type.optional) {
+  if (name == "stuck" && may_be_none)
     Refuse(c, outcome, None(c), "stuck returned None; return an outcome on every path");
-  }
   Add(c, {Operation::kReturn}, {outcome});
 }
 
 // `show` or `canonical`.
-void CheckConversion(Checker& c, const Def& def, const Values& arguments) {
-  const std::string& name = def.node->text;
-  const Value value = Inline(c, def, arguments, /*is_builtin=*/false);
+void CheckConversion(Checker& c, const Entry& entry) {
+  const std::string& name = entry.node.text;
   const Kind kind = name == "show" ? Kind::kText : Kind::kState;
+  const Value value = CallEntry(c, entry, std::identity());
   Add(c, {Operation::kReturn}, {Expect(c, kind, value, fmt::format("what {} returns", name))});
 }
 
 // If the file defines `name`, adds a function that is given a position's fields and its turn.
 std::optional<uint32_t> CheckEntry(Checker& c, const std::string& name,
-                                   void (*check_body)(Checker&, const Def&, const Values&)) {
+                                   void (*check_body)(Checker&, const Entry&)) {
+  const std::vector<const Node*> assigned = AssignedIn(c.file.tree);
+  const auto first = std::ranges::find(assigned, name, &Node::text);
+  if (first == assigned.end()) return std::nullopt;
   const Def* def = c.file.FindDef(name);
-  if (def == nullptr) return std::nullopt;
   return c.AddFunction({.variables = &c.entries[name]}, [&](TypedFunction& function) {
-    const Visit visit(c, *def->node);
-    if (def->parameters().empty())
+    const Visit visit(c, **first);
+    if (def != nullptr && (def->parameters.empty() || def->signature.takes_keywords))
       c.Fail(fmt::format("{0} is given the position: write def {0}(s)", name));
-    if (def->yields > 0 && name != "moves") {
+    if (def != nullptr && def->yields > 0 && name != "moves")
       c.Fail(fmt::format("{} must return its answer, not yield it", name));
-    }
     Values members;
-    for (size_t i = 0; i < c.info().fields.size(); ++i)
-      members.push_back(Given(c, FieldType(c, i)));
-    members.push_back(Given(c, {Kind::kInt}));
+    for (size_t i = 0; i < c.fields.size(); ++i) members.push_back(Given(c, FieldType(c, i)));
+    members.push_back(c.turn = Given(c, {Kind::kInt}));
     for (const Value& member : members) function.arguments.push_back(member.term);
     const Arguments position{{Record(c, Kind::kState, members)}};
-    check_body(c, *def, MatchArguments(c, *def, position, /*is_builtin=*/false));
+    check_body(c, {**first, def,
+                   def == nullptr ? position.positional
+                                  : MatchArguments(c, *def, position, /*is_builtin=*/false)});
   });
 }
 
-// Whether the game has scores, and not outcomes.
-bool IsScored(const Findings& found) {
-  if (!found.has_points && found.gives_score == nullptr) return false;
+// Whether the game has scores, and not outcomes. If the types do not say what its endings are, they
+// are outcomes if it names one.
+bool IsScored(Checker& c) {
+  const Findings& found = c.found;
+  if (!found.has_points && !c.info().has_final_points && found.gives_score == nullptr)
+    return found.gives_anything && !found.names_outcome;
   if (found.gives_outcome != nullptr && found.gives_truth == nullptr) {
-    found.gives_outcome->node->place.Fail(fmt::format(
+    std::string cause = found.has_points ? "points=" : "score(a, b)";
+    if (found.gives_score != nullptr && !found.has_points)
+      cause = "the integer from " + found.gives_score->text;
+    found.gives_outcome->place.Fail(fmt::format(
         "{} returns an outcome such as WIN, but {} makes this a scored game; a game is one or the "
         "other, so return integers, or drop the scores",
-        found.gives_outcome->node->text,
-        found.has_points ? "points=" : "the integer from " + found.gives_score->node->text));
+        found.gives_outcome->text, cause));
   }
   return true;
 }
@@ -167,13 +194,15 @@ void CheckGame(Checker& c) {
   CheckRequiredNames(c.file);
   if (c.walk == 1) CheckOptionalNames(c.file);
   ProgramInfo& info = c.info();
-  info.moves = *CheckEntry(c, "moves", CheckMoves);
+  const std::optional<uint32_t> moves = CheckEntry(c, "moves", CheckMoves);
+  if (!moves) c.file.state->place.Fail("define moves at the top level");
+  info.moves = *moves;
   info.result = CheckEntry(c, "result", CheckEnding);
   info.stuck = CheckEntry(c, "stuck", CheckEnding);
   info.show = CheckEntry(c, "show", CheckConversion);
   info.canonical = CheckEntry(c, "canonical", CheckConversion);
-  info.traits.scored = IsScored(c.found);
-  info.traits.splits = c.file.splits;
+  info.traits.scored = IsScored(c);
+  info.traits.splits = c.splits;
 }
 
 void CheckFormula(Checker& c) {
@@ -185,9 +214,6 @@ void CheckFormula(Checker& c) {
   } else {
     c.info().formula_gives_millionths = IsMillionths(c, tree);
     value = c.info().formula_gives_millionths ? InMillionths(c, tree) : Check(c, tree);
-  }
-  if (c.types.Contains(value.type, Kind::kMixed)) {
-    c.Fail("the sides of this and/or have different types; wrap it in bool(...)");
   }
   if (c.types.Contains(value.type, Kind::kMove)) c.Fail("a move has no value to give");
   c.info().formula_shape = c.types.ToShape(value.type);
@@ -201,7 +227,7 @@ std::unique_ptr<const TypedProgram> InferGame(const ResolvedFile& file, Budget& 
   Checker c(file, nullptr, budget, charge);
   std::unique_ptr<const TypedProgram> program = c.RunToFixedPoint([&] { CheckGame(c); });
   // Until the last walk, a bool may yet widen to an int.
-  if (const Def* ending = c.found.gives_truth) RefuseTruth(*ending, *ending->node);
+  if (const Node* ending = c.found.gives_truth) RefuseTruth(*ending, *ending);
   return program;
 }
 

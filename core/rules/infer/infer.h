@@ -1,4 +1,4 @@
-// The second pass: infers the types, finds all mistakes in them, and makes the typed tree.
+// The second pass: infers the types, and makes the typed tree.
 //
 // It walks the rules as they would run: the top level, then each function that an engine calls, and
 // from there whatever those call. A function gets a copy for each mix of argument types. Built-ins,
@@ -6,6 +6,11 @@
 // global, result and list has a TypeVariable, which widens to cover whatever is put in it
 // (types.h). A walk may thus learn what an earlier line needed, as when `[]` is appended to, so it
 // is repeated until no variable widens, and only the last walk's tree is kept.
+//
+// Types make code fast, and do not decide what is allowed. Each operation has a typed form for the
+// types that it knows, and otherwise asks its operands what they are when it runs (dynamic.h). The
+// same widening settles which variables need cells, which generators must be values, which sets
+// may change, and which fields are general.
 //
 // Until then a type may be kNever merely because it is not known yet, so whatever is given a kNever
 // quietly gives one too. In the last walk that happens only in code that cannot be reached.
@@ -20,8 +25,8 @@
 
 namespace zermelo::rules::infer {
 
-// The built-in functions that rules may use, for resolving their names.
-Universe PublicBuiltins();
+// For resolving names.
+Universe Builtins();
 
 struct ResolvedFile {
   const Module& module;

@@ -1,6 +1,7 @@
 #include "core/rules/infer/inputs.h"
 
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/names.h"
 #include "core/rules/infer/operators.h"
 #include "core/rules/infer/values.h"
 
@@ -18,7 +19,9 @@ const Variable* InputOf(Checker& c, const Node& node) {
 }
 
 Value ReadInput(Checker& c, uint32_t index) {
-  const Type type = DeclaredType(c, c.formula->scope.variables[index].type, *c.context.node);
+  const Type type = DeclaredType(c, c.formula->scope.variables[index].type, nullptr);
+  // It may be of one of the file's classes.
+  if (c.file.classes.size() > 1 && c.types.Contains(type, Kind::kMixed)) NeedGame(c);
   return Add(c, {Operation::kInput, type, index}, {None(c)});
 }
 

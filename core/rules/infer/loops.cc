@@ -8,8 +8,10 @@
 #include "core/rules/infer/arguments.h"
 #include "core/rules/infer/assignments.h"
 #include "core/rules/infer/calls.h"
+#include "core/rules/infer/closures.h"
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/conditions.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/values.h"
 #include "core/rules/limits.h"
@@ -31,8 +33,8 @@ Yielded AddIterable(Checker& c, Term& loop, const Value& iterable) {
   } else if (items.kind() == Kind::kText) {
     yielded.item.type = items.type;
   } else if (!items.is_never()) {
-    c.Fail(fmt::format("{} cannot be looped over{}", c.NameOf(items),
-                       items.type.is_int() ? "; write range(n) to count" : ""));
+    items = View(c, Escaped(c, items), {Kind::kMixed});
+    yielded.item.type = items.type;
   }
   const Node* const source = yielded.item.node;
   yielded.item = Given(c, yielded.item.type, yielded.item);
@@ -41,14 +43,17 @@ Yielded AddIterable(Checker& c, Term& loop, const Value& iterable) {
   return yielded;
 }
 
-// A comprehension's variables are never assigned, so they are only names for values.
+// A comprehension's variables are only names for values, with a cell too if a function uses them.
 void BindTarget(Checker& c, const Node& target, const Value& value) {
   const Visit visit(c, target);
   if (target.kind == Syntax::kName) {
-    c.frame().comprehension_variables[c.BindingOf(target)->index] = value;
+    const Binding& name = *c.BindingOf(target);
+    c.frame().comprehension_variables[name.index] = value;
+    if (const auto cell = c.frame().cells.find(KeyOf(name)); cell != c.frame().cells.end())
+      WriteCell(c, cell->second, value);
   } else if (target.kind == Syntax::kStar) {
     BindTarget(c, target[0], value);
-  } else if (target.kind == Syntax::kIndex) {
+  } else if (target.kind != Syntax::kTuple && target.kind != Syntax::kList) {
     c.Fail("a comprehension's variable must be a name");
   } else {
     const Values items = Unpack(c, target, value);
@@ -58,6 +63,7 @@ void BindTarget(Checker& c, const Node& target, const Value& value) {
 
 // The clauses of a comprehension from `index` on. `first` is the iterable of its first.
 void Clauses(Checker& c, const Node& generator, size_t index, const Value& first, Consumer yield) {
+  if (index == 1) MakeCells(c, generator);
   if (index == generator.children.size()) {
     yield(Check(c, generator[0]));
     return;
@@ -112,17 +118,16 @@ void ForEach(Checker& c, const Value& iterable, Consumer body) {
            [&](const Values& items) { body(items[0]); });
 }
 
-Value MakeGenerator(Checker& c, std::function<void(Consumer)> body, int yields, std::string what) {
+Value MakeGenerator(Checker& c, std::function<void(Consumer)> body, int yields) {
   Term& term = c.NewTerm({.operation = Operation::kGenerator, .number = yields});
   c.Append(term);
-  const auto check = [&c, &term, context = c.context, body = std::move(body),
-                      what = std::move(what)] {
+  const auto check = [&c, &term, context = c.context, body = std::move(body)] {
     const Override<Context> restored(c.context, context);
     TypeVariable* const merged = term.number > 1 ? &c.VariableFor(Use::kYielded) : nullptr;
     Yielded yielded{.depth = c.depth};
     const auto yield = [&](const Value& item) {
       if (merged != nullptr) {
-        Widen(c, *merged, item.type, what);
+        c.types.Widen(*merged, item.type);
       } else {
         yielded = {item, c.depth};
       }
@@ -133,26 +138,29 @@ Value MakeGenerator(Checker& c, std::function<void(Consumer)> body, int yields, 
     term.type = yielded.item.type;
     return yielded;
   };
-  return {.term = &term, .check_generator = c.Keep(check)};
+  return {
+      .term = &term, .check_generator = c.Keep(check), .is_wanted_as_value = &c.GeneratorIsValue()};
 }
 
 Value CheckComprehension(Checker& c, const Node& generator) {
   const Value first = Hold(c, CheckLazy(c, generator[1][1]));
+  if (c.GeneratorIsValue()) {
+    return GeneratorAsValue(c, generator, Solid(c, first), [&](const Value& iterable) {
+      Clauses(c, generator, 1, iterable, c.frame().on_yield);
+    });
+  }
   return MakeGenerator(
       c, [&c, &generator, first](Consumer yield) { Clauses(c, generator, 1, first, yield); });
 }
 
-Value Zip(Checker& c, std::string_view name, Arguments& arguments) {
-  if (arguments.TakeKeyword("strict")) {
-    c.Fail("zip has no strict=; write assert len(a) == len(b) before it");
+std::optional<Value> Zip(Checker& c, std::string_view /*name*/, Arguments& arguments) {
+  if (arguments.spread && !arguments.named && arguments.keywords.empty()) {
+    const bool are_lists = arguments.spread->type.item->type().kind == Kind::kList;
+    return CallPrelude(c, are_lists ? "_zip_lists" : "_zip", {*arguments.spread});
   }
-  if (arguments.spread && arguments.keywords.empty()) {
-    // Lists are not copied, as they may change while they are zipped.
-    const Value& rows = *arguments.spread;
-    const bool are_lists = rows.type.item->type().kind == Kind::kList;
-    return CallPrelude(c, "_zip", {are_lists ? rows : CallPrelude(c, "_lists", {rows})});
-  }
-  CheckArgumentCount(c, name, arguments, 1, kMostNesting);
+  if (!arguments.is_plain() || arguments.positional.empty() ||
+      arguments.positional.size() > kMostNesting || c.GeneratorIsValue())
+    return std::nullopt;
   Values sources;
   for (const Value& source : arguments.positional) sources.push_back(Hold(c, source));
   return MakeGenerator(c, [&c, sources](Consumer yield) {
@@ -161,15 +169,16 @@ Value Zip(Checker& c, std::string_view name, Arguments& arguments) {
   });
 }
 
-Value Product(Checker& c, std::string_view name, Arguments& arguments) {
-  const std::optional<Value> repeat = arguments.TakeKeyword("repeat");
+std::optional<Value> Product(Checker& c, std::string_view name, Arguments& arguments) {
+  if (arguments.named) return std::nullopt;
+  std::optional<Value> repeat = arguments.TakeKeyword("repeat");
   const std::optional<Value> spread = std::exchange(arguments.spread, std::nullopt);
   CheckArgumentCount(c, name, arguments, 0, kMostNesting);
-  if (spread) {
+  if (!repeat && (spread || c.GeneratorIsValue())) repeat = Int(c, 1);
+  if (repeat) repeat = Expect(c, Kind::kInt, *repeat, "repeat");
+  if (spread)
     return CallPrelude(c, "_product",
                        {CallPrelude(c, "_lists", {*spread}), repeat.value_or(Int(c, 1))});
-  }
-  if (repeat) Expect(c, Kind::kInt, *repeat, "repeat");
   Values pools;
   for (const Value& pool : arguments.positional) {
     pools.push_back(pool.kind() == Kind::kRange && !repeat ? Hold(c, Unwrap(c, pool))

@@ -5,6 +5,8 @@
 
 #pragma once
 
+#include <optional>
+
 #include "core/rules/infer/checker.h"
 
 namespace zermelo::rules::infer {
@@ -18,15 +20,14 @@ void FillLoop(Checker& c, Term& loop, const Values& iterables,
 
 void ForEach(Checker& c, const Value& iterable, Consumer body);
 
-// A generator with `body`, which calls the Consumer that it is given for each of its `yields`. If
-// there are several, `what` names them in a message.
-Value MakeGenerator(Checker& c, std::function<void(Consumer)> body, int yields = 1,
-                    std::string what = "");
+// A generator with `body`, which calls the Consumer that it is given for each of its `yields`.
+Value MakeGenerator(Checker& c, std::function<void(Consumer)> body, int yields = 1);
 
 // As in Python, the first iterable is evaluated now, and all the rest as the items are wanted.
 Value CheckComprehension(Checker& c, const Node& generator);
 
-Value Zip(Checker& c, std::string_view name, Arguments& arguments);
-Value Product(Checker& c, std::string_view name, Arguments& arguments);
+// Both are absent if the prelude's general form is needed.
+std::optional<Value> Zip(Checker& c, std::string_view name, Arguments& arguments);
+std::optional<Value> Product(Checker& c, std::string_view name, Arguments& arguments);
 
 }  // namespace zermelo::rules::infer

@@ -1,8 +1,8 @@
 // Checks calls of methods.
 //
-// The method NAME of a TYPE (int, str, list, tuple, range or set) is the prelude's function
-// _TYPE_method_NAME, which is given the owner first. One that is a single Routine is instead a row
-// of kRoutineMethods.
+// The method NAME of a TYPE (int, str, list, tuple or set) has a typed form if the prelude has a
+// function _TYPE_method_NAME, which is given the owner first, and which suits the arguments. All
+// other calls find their method in the runtime's library, or in a class, when they run.
 
 #pragma once
 
@@ -13,8 +13,5 @@
 namespace zermelo::rules::infer {
 
 Value CheckMethodCall(Checker& c, const Node& call);
-
-// Whether a method of this name changes its list and gives None.
-bool IsCalledOnlyForItsEffect(std::string_view name);
 
 }  // namespace zermelo::rules::infer

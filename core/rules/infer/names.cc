@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <optional>
 
 #include "core/base/text.h"
+#include "core/rules/infer/builtins.h"
+#include "core/rules/infer/closures.h"
 #include "core/rules/infer/inputs.h"
 #include "core/rules/infer/values.h"
 #include "core/rules/syntax/chance.h"
@@ -16,47 +19,67 @@ namespace {
 
 // What to write instead of a name that Python has.
 constexpr auto kMissingNames = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"print", "rules can only compute; define show(s) to see a position"},
     {"input", "rules can only compute; use param(default, \"help\")"},
     {"open", "rules can only compute; use param(default, \"help\")"},
-    {"dict", "use a list indexed by number, or a list of pairs"},
-    {"float", "use integers, and None or a large one for infinity"},
-    {"inf", "use None or a large integer"},
-    {"round", "use // on integers"},
-    {"floor", "write a // b"},
-    {"ceil", "write -(-a // b)"},
-    {"sqrt", "write isqrt(n)"},
-    {"log2", "write n.bit_length() - 1"},
-    {"prod", "multiply in a for loop"},
-    {"map", "write [f(x) for x in items]"},
-    {"filter", "write [x for x in items if keep(x)]"},
-    {"next", "write a for loop that returns or breaks"},
-    {"iter", "write a for loop"},
-    {"chain", "join lists with +"},
-    {"format", "write an f-string"},
-    {"hex", "write f\"{n:#x}\""},
-    {"oct", "write f\"{n:#o}\""},
-    {"repr", "write f\"{x!r}\""},
-    {"isinstance", "every value has one fixed type"},
+    {"exit", "rules can only compute; return an outcome from result(s)"},
+    {"eval", "rules cannot run text; write the code itself, or a dict of functions"},
+    {"exec", "rules cannot run text; write the code itself, or a dict of functions"},
+    {"bytes", "use a string, or a tuple of ints"},
+    {"bytearray", "use a list of ints"},
+    {"complex", "use a pair: (x, y)"},
+    {"id", "compare with is, or number the objects"},
+    {"slice", "write items[start:stop]"},
+    {"vars", "name the attributes, or use dataclasses.asdict"},
+    {"Flag", "use an IntEnum, or a frozenset of members"},
+    {"IntFlag", "use an IntEnum, or a frozenset of members"},
+    {"OrderedDict", "use a dict, which keeps its order"},
     {"null", "write None"},
-    {"__name__", "the whole file always runs; remove this block"},
-    {"param",
-     "it stands only at the top level, as the whole right-hand side of name = param(default, "
-     "\"help\"); work on the value in a later line"},
     {"State", "define class State, with a line such as n: int = 0 for each field"},
 });
 
-Value ReadLocal(Checker& c, const Binding& name) {
+struct ModuleMember {
+  std::string_view module, member;
+};
+
+// Of a built-in's name such as _math_sqrt.
+std::optional<ModuleMember> SplitModuleMember(std::string_view name) {
+  constexpr auto kModules = std::to_array<std::string_view>(
+      {"bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq", "itertools",
+       "math", "operator", "string", "typing"});
+  const size_t end = name.find('_', 1);
+  if (!name.starts_with('_') || end == std::string_view::npos ||
+      std::ranges::count(kModules, name.substr(1, end - 1)) == 0)
+    return std::nullopt;
+  return ModuleMember{name.substr(1, end - 1), name.substr(end + 1)};
+}
+
+// Of a local or a comprehension's variable.
+Value ReadVariable(Checker& c, const Binding& name) {
   const Frame& frame = c.frame();
-  const Value& local = frame.locals[name.index];
-  if (!frame.def->is_assigned[name.index] || local.is_generator()) return local;
-  Value value = Add(c, {Operation::kRead, frame.variables->locals[name.index]->type()}, {local});
-  if (!frame.flow.assigned[name.index] && !frame.is_builtin) {
-    Refuse(c, value, Unset(c),
-           fmt::format("{} is used before it has a value; assign it on every path to here",
-                       Quote(name.name)));
+  if (const auto bound = frame.comprehension_variables.find(name.index);
+      name.scope == Scope::kComprehension && bound != frame.comprehension_variables.end())
+    return bound->second;
+  const bool is_own = frame.def != nullptr && frame.def->node == name.owner;
+  if (is_own && (!frame.def->is_assigned[name.index] || frame.locals[name.index].is_generator()))
+    return frame.locals[name.index];
+  if (const auto cell = frame.cells.find(KeyOf(name)); cell != frame.cells.end())
+    return ReadCell(c, cell->second, name.name);
+  const Value value = Add(c, {Operation::kRead, frame.variables->locals[name.index]->type()},
+                          {frame.locals[name.index]});
+  if (!frame.flow.assigned[name.index] && !frame.is_builtin) RefuseUnset(c, value, name.name);
+  return frame.def->is_named[name.index] ? Hold(c, value) : value;
+}
+
+// The module that has a member of this name, or "".
+std::string_view ModuleWith(std::string_view member) {
+  for (const std::string& builtin : Builtins()) {
+    std::string_view rest = builtin;
+    if (rest.starts_with("_constant_")) rest.remove_prefix(std::string_view("_constant").size());
+    if (const std::optional<ModuleMember> split = SplitModuleMember(rest);
+        split && split->member == member)
+      return split->module;
   }
-  return value;
+  return "";
 }
 
 }  // namespace
@@ -64,14 +87,15 @@ Value ReadLocal(Checker& c, const Binding& name) {
 Value ReadName(Checker& c, const Binding& name) {
   switch (name.scope) {
     case Scope::kLocal:
-      return ReadLocal(c, name);
     case Scope::kComprehension:
-      return c.frame().comprehension_variables.at(name.index);
+      return ReadVariable(c, name);
     case Scope::kGlobal:
       NeedGame(c);
+      if (name.name == "State") c.types.Escape({Kind::kState});  // Any code may now make one.
       return ReadGlobal(c, name.index, Quote(name.name));
     case Scope::kOutcome:
-      return Constant(c, Small(name.index), {Kind::kOutcome});
+      c.found.names_outcome = true;
+      return Constant(c, WordOf(static_cast<Outcome>(name.index)), {Kind::kOutcome});
     case Scope::kInput:
       return ReadInput(c, name.index);
     case Scope::kTruth:
@@ -79,9 +103,13 @@ Value ReadName(Checker& c, const Binding& name) {
     case Scope::kRefused:
       c.Fail(name.name);
     case Scope::kFunction:
+      NeedGame(c);
+      return FunctionAsValue(c, *name.function, /*is_builtin=*/false);
     case Scope::kBuiltin:
-      c.Fail(fmt::format("{} is a function, and those are not values; call it: {}(...)",
-                         Quote(name.name), name.name));
+      return BuiltinAsValue(c, name.name);
+    case Scope::kModule:
+      c.Fail(
+          fmt::format("{0} is a module; name what is wanted from it, as in {0}.name", name.name));
     default:
       FailUndefined(c, name);
   }
@@ -92,9 +120,23 @@ Value ReadGlobal(Checker& c, uint32_t slot, std::string_view what) {
                  fmt::format("{} is used before it has a value; define it higher up", what)});
 }
 
-void SetGlobal(Checker& c, uint32_t slot, const Value& value, std::string_view what) {
-  Widen(c, *c.globals[slot], value.type, what);
+void SetGlobal(Checker& c, uint32_t slot, const Value& value) {
+  c.types.Widen(*c.globals[slot], value.type);
   Add(c, {.operation = Operation::kSetGlobal, .number = slot}, {value});
+}
+
+void RefuseUnset(Checker& c, const Value& value, std::string_view name) {
+  const char* advice = c.file.variables.contains(name)
+                           ? "assigning to it makes it this function's own, and the top level's is "
+                             "read-only during play; use another name, or make it a field of State"
+                           : "assign it on every path to here";
+  Refuse(c, value, Unset(c),
+         fmt::format("{} is used before it has a value; {}", Quote(name), advice));
+}
+
+std::string SpokenName(std::string_view name, bool is_builtin) {
+  const std::optional<ModuleMember> split = SplitModuleMember(name);
+  return std::string(is_builtin && split ? split->member : name);
 }
 
 void NeedGame(Checker& c) {
@@ -108,18 +150,21 @@ void FailUndefined(Checker& c, const Binding& binding) {
   }
   if (IsAboutChance(name)) c.Fail(kNoChance);
   const Frame& frame = c.frame();
-  if (!frame.is_formula && std::ranges::count(c.info().fields, name, &Field::name) > 0) {
+  if (!frame.is_formula && std::ranges::count(c.fields, name, &Field::name) > 0) {
     c.Fail(
         fmt::format("{} is a field, so it belongs to a position; write s.{}", Quote(name), name));
+  }
+  if (const std::string_view module = ModuleWith(name); !module.empty()) {
+    c.Fail(fmt::format("{} is not defined; write from {} import {}", Quote(name), module, name));
   }
   std::vector<std::string> known;
   const auto add_names = [&](const auto& names) {
     for (const auto& entry : names) known.push_back(entry.first);
   };
-  for (const auto* scope = binding.comprehension; scope != nullptr; scope = scope->outer) {
+  for (const auto* scope = binding.around; scope != nullptr; scope = scope->outer) {
     add_names(scope->variables);
   }
-  if (frame.def != nullptr) add_names(frame.def->locals);
+
   if (frame.is_formula) {
     for (const Variable& input : c.formula->scope.variables) {
       if (input.name.find('.') == std::string::npos) known.push_back(input.name);
@@ -127,9 +172,10 @@ void FailUndefined(Checker& c, const Binding& binding) {
   }
   add_names(c.file.variables);
   add_names(c.file.defs);
-  known.insert(known.end(), kOutcomeNames.begin() + 1, kOutcomeNames.end());
+  known.insert(known.end(), kOutcomeNames.begin(), kOutcomeNames.end());
   known.insert(known.end(), {"True", "False", "None"});
-  std::ranges::copy(PublicBuiltins(), std::back_inserter(known));
+  std::ranges::copy_if(Builtins(), std::back_inserter(known),
+                       [](const std::string& builtin) { return builtin[0] != '_'; });
   c.Fail(fmt::format("{} is not defined{}", Quote(name), DidYouMean(name, known)));
 }
 

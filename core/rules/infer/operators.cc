@@ -9,8 +9,11 @@
 
 #include "core/rules/infer/calls.h"
 #include "core/rules/infer/collections.h"
+#include "core/rules/infer/conditions.h"
+#include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/values.h"
+#include "core/rules/ir/operator.h"
 
 namespace zermelo::rules::infer {
 namespace {
@@ -21,9 +24,16 @@ bool IsListOrTuple(const Value& value) {
 
 bool IsSequence(const Value& value) { return IsListOrTuple(value) || value.kind() == Kind::kText; }
 
+// Whether a list of them would lose nothing of their types.
 bool AreAlike(Types& types, std::span<const Type> members) {
+  const auto kind_of = [](const Type& type) {
+    return type.kind == Kind::kTuple ? Kind::kList : type.kind;
+  };
+  const auto known =
+      std::ranges::find_if(members, [](const Type& type) { return type.kind != Kind::kNever; });
+  types.Step(0, members.size());
   return std::ranges::all_of(members, [&](const Type& member) {
-    return types.Agree(member, members.front()) && types.Agree(member, members.back());
+    return member.kind == Kind::kNever || kind_of(member) == kind_of(*known);
   });
 }
 
@@ -35,23 +45,33 @@ std::optional<Routine> SetRoutine(std::string_view operation) {
   return std::nullopt;
 }
 
-std::string_view Advice(std::string_view operation, const Value& a, const Value& b) {
-  const auto either = [&](Kind kind) { return a.kind() == kind || b.kind() == kind; };
-  if (either(Kind::kText)) return "; write an f-string, or convert with str(...) or int(...)";
-  if (either(Kind::kSet)) return "; write s | {x} to add a member and s - {x} to remove one";
-  if (either(Kind::kOutcome)) return "; outcomes are not numbers: write WIN if ... else LOSS";
-  if (either(Kind::kRange)) return "; convert the range with list(...)";
-  if (!either(Kind::kList)) return "";
-  return operation == "+" ? "; write items + [x] to add an item"
-                          : "; work on each item in a comprehension";
+Value Arithmetic(Checker& c, std::string_view operation, const Value& a, const Value& b) {
+  const Values ints = {Expect(c, Kind::kInt, a, ""), Expect(c, Kind::kInt, b, "")};
+  if (operation == "**") return Run(c, {Kind::kInt}, Routine::kPower, ints);
+  return Add(c, {Operation::kArithmetic, {Kind::kInt}, *OperatorOf(c, operation).constant}, ints);
 }
 
-Value Arithmetic(Checker& c, const std::string& operation, const Value& a, const Value& b) {
-  if (operation == "**") return Run(c, {Kind::kInt}, Routine::kPower, {a, b});
-  const bool is_logical = (operation == "&" || operation == "|" || operation == "^") &&
-                          a.kind() == Kind::kBool && b.kind() == Kind::kBool;
-  return Add(c, {Operation::kArithmetic, {is_logical ? Kind::kBool : Kind::kInt}, 0, operation},
-             {a, b});
+// It is absent unless the result is sure to be an int or a bool.
+std::optional<Value> OnInts(Checker& c, std::string_view operation, const Value& a,
+                            const Value& b) {
+  const bool is_negated =
+      b.constant ? *b.constant < 0 : b.node != nullptr && b.node->kind == Syntax::kUnary;
+  if (operation == "/" || (operation == "**" && is_negated)) return std::nullopt;
+  const bool is_logical = operation == "&" || operation == "|" || operation == "^";
+  if (!is_logical || a.kind() == Kind::kInt || b.kind() == Kind::kInt)
+    return Arithmetic(c, operation, a, b);
+  if (a.kind() == Kind::kBool && b.kind() == Kind::kBool)
+    return TruthOf(c, AsTest(Arithmetic(c, operation, a, b)));
+  return Run(c, {Kind::kIntOrBool}, Routine::kOperate, {OperatorOf(c, operation), a, b});
+}
+
+Value Repetition(Checker& c, const Value& sequence, const Value& times) {
+  const Value count = Expect(c, Kind::kInt, times, "the count of a repetition");
+  if (sequence.kind() == Kind::kText)
+    return Run(c, sequence.type, Routine::kRepeat, {sequence, count});
+  const Value list = AsList(c, sequence);
+  const Type item = list.type.item->type();
+  return Run(c, NewListType(c, {&item, 1}), Routine::kRepeat, {list, count});
 }
 
 // Tuples whose items share a type give one of no fixed length, so that a loop can grow it.
@@ -73,42 +93,56 @@ Value Concatenate(Checker& c, const Value& a, const Value& b) {
 
 }  // namespace
 
+Value OperatorOf(Checker& c, std::string_view symbol) {
+  return Int(c, std::ranges::find(kOperatorSymbols, symbol) - kOperatorSymbols.begin());
+}
+
 Value CheckUnary(Checker& c, const Node& node) {
-  Value value = Expect(c, Kind::kInt, Check(c, node[0]), "this operand");
+  Value value = Unwrap(c, Check(c, node[0]));
   if (value.is_never()) return value;
-  if (node.text == "+") return View(c, value, {Kind::kInt});
+  if (!value.type.is_int())
+    return RunOnAnything(c, Routine::kOperateOnOne, {Int(c, node.text[0]), value});
+  if (node.text == "+") return Expect(c, Kind::kInt, value, "");
   if (node.text == "-" && value.constant) return Int(c, -*value.constant);
   return Arithmetic(c, "-", Int(c, node.text == "-" ? 0 : -1), value);
 }
 
 Value Binary(Checker& c, const std::string& operation, const Value& left, const Value& right) {
+  if (left.is_never() || right.is_never()) return Never(c);
+  if (operation == "%" && left.kind() == Kind::kText) {
+    return Run(c, {Kind::kText}, Routine::kOperate,
+               {OperatorOf(c, operation), left, Exposed(c, right)});
+  }
+  const auto on_anything = [&] {
+    return RunOnAnything(c, Routine::kOperate, {OperatorOf(c, operation), left, right});
+  };
+  if (left.type.is_any() && right.type.optional) return on_anything();  // Such as int | None.
   const Value a = Unwrap(c, left);
   const Value b = Unwrap(c, right);
   if (a.is_never() || b.is_never()) return Never(c);
-  if (a.type.is_int() && b.type.is_int()) return Arithmetic(c, operation, a, b);
+  if (a.type.is_int() && b.type.is_int()) {
+    if (const std::optional<Value> number = OnInts(c, operation, a, b)) return *number;
+  }
   if (const auto routine = SetRoutine(operation);
       routine && a.kind() == Kind::kSet && b.kind() == Kind::kSet) {
-    return Run(c, a.type, *routine, {a, b});
+    if (const Type made = NewSetType(c); !made.is_any()) return Run(c, made, *routine, {a, b});
   }
-  if (operation == "+" && a.kind() == Kind::kText && b.kind() == Kind::kText) {
+  if (operation == "+" && a.kind() == Kind::kText && b.kind() == Kind::kText)
     return Run(c, a.type, Routine::kConcat, {a, b});
-  }
   if (operation == "+" && IsListOrTuple(a) && IsListOrTuple(b)) return Concatenate(c, a, b);
-  if (operation == "*" && a.type.is_int() && IsSequence(b)) return Binary(c, operation, b, a);
-  if (operation == "*" && IsSequence(a) && b.type.is_int()) {
-    if (a.kind() == Kind::kText) return Run(c, a.type, Routine::kRepeat, {a, b});
-    const Value list = AsList(c, a);
-    const Type item = list.type.item->type();
-    return Run(c, NewListType(c, {&item, 1}), Routine::kRepeat, {list, b});
-  }
-  c.Fail(fmt::format("'{}' cannot combine {} and {}{}", operation, c.NameOf(a), c.NameOf(b),
-                     Advice(operation, a, b)));
+  if (operation == "*" && IsSequence(a) && (b.type.is_int() || b.type.is_any()))
+    return Repetition(c, a, b);
+  if (operation == "*" && IsSequence(b) && a.type.is_int()) return Repetition(c, b, a);
+  return on_anything();
 }
 
 Value Index(Checker& c, const Value& container, const Value& position) {
   const Value whole = Unwrap(c, container);
+  if (whole.is_never() || position.is_never()) return Never(c);
+  if (!IsSequence(whole) && whole.kind() != Kind::kRange)
+    return RunOnAnything(c, Routine::kSubscript, {whole, position});
   const Value index = Expect(c, Kind::kInt, position, "an index");
-  if (whole.is_never() || index.is_never()) return Never(c);
+  if (index.is_never()) return Never(c);
   if (whole.kind() == Kind::kRange) {
     Values arguments = Members(c, whole);
     arguments.push_back(index);
@@ -118,34 +152,38 @@ Value Index(Checker& c, const Value& container, const Value& position) {
     return Run(c, whole.type, Routine::kChr,
                {Add(c, {Operation::kItem, {Kind::kInt}}, {whole, index})});
   }
-  if (!IsListOrTuple(whole)) {
-    if (whole.kind() == Kind::kState) c.Fail("a State cannot be indexed; name the field: s.field");
-    c.Fail(fmt::format("{} cannot be indexed{}", c.NameOf(whole),
-                       whole.kind() == Kind::kSet ? "; write sorted(members)[i]" : ""));
-  }
   if (whole.kind() == Kind::kTuple && index.constant) {
     const int64_t size = std::ssize(*whole.type.members);
     const int64_t at = *index.constant + (*index.constant < 0 ? size : 0);
     if (at >= 0 && at < size) return Member(c, whole, at);
-    if (!AreAlike(c.types, *whole.type.members)) {
-      c.Fail(fmt::format("the index {} is out of range for {}", *index.constant, c.NameOf(whole)));
-    }
   }
   return ItemOf(c, AsList(c, whole), index);
 }
 
+Values SliceBounds(Checker& c, const Node& node) {
+  Values bounds;
+  for (size_t i = 1; i <= 3; ++i) bounds.push_back(node[i].absent() ? None(c) : Check(c, node[i]));
+  return bounds;
+}
+
 Value CheckSlice(Checker& c, const Node& node) {
   Values arguments = {Unwrap(c, Check(c, node[0]))};
-  for (size_t i = 1; i <= 3; ++i) {
-    const Value& end = arguments.emplace_back(node[i].absent() ? None(c) : Check(c, node[i]));
-    if (!end.type.is_int() && end.kind() != Kind::kNever)
-      Expect(c, Kind::kInt, end, "a slice's end");
+  const Values bounds = SliceBounds(c, node);
+  if (arguments[0].is_never()) return Never(c);
+  if (!IsSequence(arguments[0])) {
+    const Type type = arguments[0].kind() == Kind::kRange ? arguments[0].type : Type{Kind::kMixed};
+    return Run(c, type, Routine::kSliceOf, {Escaped(c, arguments[0]), Tuple(c, bounds)});
+  }
+  for (const Value& bound : bounds) {
+    const bool is_plain = bound.kind() == Kind::kInt || bound.kind() == Kind::kNever;
+    const Override<const Node*> own_copy(c.context.node, &node[arguments.size()]);
+    arguments.push_back(is_plain ? bound : CallPrelude(c, "_bound", {bound}));
   }
   if (std::ranges::any_of(arguments, &Value::is_never)) return Never(c);
   Value& whole = arguments[0];
-  if (whole.kind() == Kind::kRange) return CallPrelude(c, "_slice_range", arguments);
+
   if (whole.kind() == Kind::kText) return Run(c, whole.type, Routine::kSlice, arguments);
-  if (!IsListOrTuple(whole)) c.Fail(fmt::format("{} cannot be sliced", c.NameOf(whole)));
+
   const auto is_known = [&](size_t i) { return node[i].absent() || arguments[i].constant; };
   if (whole.kind() == Kind::kTuple && !AreAlike(c.types, *whole.type.members) && is_known(1) &&
       is_known(2) && node[3].absent()) {

@@ -128,25 +128,12 @@ void CheckSequenceKinds(Checker& c, const Value& a, const std::string& relation,
   if (is_slip) NoteSlip(c, std::string(kListAgainstTuple));
 }
 
-void CheckSetUpdate(Checker& c, const Node& name, const std::string& operation) {
-  const Def* def = c.frame().def;
-  if (def == nullptr || c.frame().is_builtin ||
-      def->locals.at(name.text) >= def->parameters().size()) {
-    return;
+void CheckComparable(Checker& c, const Type& a, const Type& b) {
+  if ((a.kind == Kind::kOutcome && b.is_int()) || (b.kind == Kind::kOutcome && a.is_int())) {
+    c.Fail(
+        "an outcome cannot be compared with a number; write s.turn == 0 for the first player, and "
+        "s.turn == 1 for the second");
   }
-  const auto is_name = [&](const Node& node) { return node.IsName(name.text); };
-  const bool is_own = AnyNode(def->body(), [&](const Node& statement) {
-    if (statement.kind == Syntax::kAssign) return is_name(statement[0]);
-    if (statement.kind == Syntax::kYield) return AnyNode(statement, is_name);
-    return statement.kind == Syntax::kReturn &&
-           (is_name(statement[0]) || (statement[0].kind == Syntax::kTuple &&
-                                      std::ranges::any_of(statement[0].children, is_name)));
-  });
-  if (is_own) return;
-  name.place.Fail(fmt::format(
-      "a set cannot be changed in place, so the caller would not see this; return the new set, or "
-      "if the change is only for here, write {0} = {0} {1} ...",
-      name.text, operation));
 }
 
 }  // namespace zermelo::rules::infer

@@ -1,4 +1,4 @@
-// Finds tests that can never hold, or always do, and changes that would be lost. Python accepts
+// Finds tests that can never hold, or always do. Python accepts
 // them all, and the answer would be to another question.
 
 #pragma once
@@ -16,13 +16,11 @@ void CheckTruthVaries(Checker& c, const Value& value);
 // `x == 1 or 2` does not compare x with 2.
 void CheckSidesAreTests(Checker& c, const Node& logic);
 
+// An outcome never equals a number.
+void CheckComparable(Checker& c, const Type& a, const Type& b);
 void CheckComparedNames(Checker& c, const Node& a, const std::string& relation, const Node& b);
 
 // Catches the plain cases of a list against a tuple. The rest are caught when they run.
 void CheckSequenceKinds(Checker& c, const Value& a, const std::string& relation, const Value& b);
-
-// In Python `seen |= {x}` changes the caller's set too. Here it makes a new one, which is lost
-// unless the function gives it back.
-void CheckSetUpdate(Checker& c, const Node& name, const std::string& operation);
 
 }  // namespace zermelo::rules::infer

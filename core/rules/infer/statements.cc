@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <utility>
 
 #include "core/rules/infer/assignments.h"
@@ -9,6 +10,7 @@
 #include "core/rules/infer/declarations.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/loops.h"
+#include "core/rules/infer/operators.h"
 #include "core/rules/infer/values.h"
 
 namespace zermelo::rules::infer {
@@ -23,7 +25,8 @@ void Discard(Checker& c, const Node& node) {
     return;
   }
   const Node& callee = node[0];
-  const bool is_builtin = callee.kind == Syntax::kName && !c.file.Defines(callee.text);
+  const bool is_builtin =
+      callee.kind == Syntax::kName && c.BindingOf(callee)->scope == Scope::kBuiltin;
   if (value.kind() == Kind::kMove && callee.kind == Syntax::kName) {
     c.Fail("this move is never offered; write yield in front of it");
   }
@@ -35,21 +38,16 @@ void Discard(Checker& c, const Node& node) {
   }
 }
 
-void CheckYield(Checker& c, const Node& node) {
-  const Value value = CheckLazy(c, node[0]);
-  if (value.is_generator()) {
-    c.Fail(
-        "this yields a whole generator; write yield from for each of its items, or list(...) for "
-        "all as one");
-  }
-  c.frame().on_yield(value);
-}
-
 Block NestedStatements(Checker& c, const Node& block) {
   return c.Nested([&] { CheckBlock(c, block); });
 }
 
 void CheckIf(Checker& c, const Node& node) {
+  if (const std::optional<bool> truth =
+          node.children.size() == 3 ? KnownTruth(c, node[0]) : std::nullopt) {
+    CheckBlock(c, node[*truth ? 1 : 2]);
+    return;
+  }
   Flow& flow = c.frame().flow;
   const Flow before = flow;
   Flow after = before;
@@ -111,9 +109,22 @@ void LeaveLoop(Checker& c, Operation how) {
   c.frame().flow.End();
 }
 
+// The top level fails because of its parameters.
+Reason ReasonOfFailure(Checker& c) {
+  return c.frame().is_top_level ? Reason::kBadSetting : Reason::kBadRules;
+}
+
+void CheckRaise(Checker& c, const Node& node) {
+  Assert(c, AsTest(Truth(c, false)), ReasonOfFailure(c), [&] {
+    const std::string name = node.text.empty() ? "an error" : node.text;
+    if (node[0].absent()) return Text(c, "the rules raise " + name);
+    return Binary(c, "+", Text(c, name + ": "), Written(c, Check(c, node[0])));
+  });
+  c.frame().flow.End();
+}
+
 void CheckAssert(Checker& c, const Node& node) {
-  const Reason reason = c.frame().def == nullptr ? Reason::kBadSetting : Reason::kBadRules;
-  Assert(c, CheckTest(c, node[0]), reason, [&] {
+  Assert(c, CheckTest(c, node[0]), ReasonOfFailure(c), [&] {
     return node[1].absent() ? Text(c, "this assertion fails") : Written(c, Check(c, node[1]));
   });
 }
@@ -122,7 +133,10 @@ void CheckAssert(Checker& c, const Node& node) {
 
 void CheckBlock(Checker& c, const Node& block) {
   c.types.Step(0, c.frame().locals.size() / 8);  // For keeping track of the Flow.
-  for (const Node& statement : block.children) CheckStatement(c, statement);
+  for (const Node& statement : block.children) {
+    if (c.frame().is_builtin && c.frame().flow.ended) break;
+    CheckStatement(c, statement);
+  }
 }
 
 void CheckStatement(Checker& c, const Node& node) {
@@ -159,8 +173,16 @@ void CheckStatement(Checker& c, const Node& node) {
     case Syntax::kAssert:
       CheckAssert(c, node);
       break;
+    case Syntax::kRaise:
+      CheckRaise(c, node);
+      break;
+    case Syntax::kDelete:
+      CheckDelete(c, node[0]);
+      break;
+    case Syntax::kRefused:
+      c.Fail(node.text);
     case Syntax::kYield:
-      CheckYield(c, node);
+      c.frame().on_yield(Check(c, node[0]));
       break;
     case Syntax::kYieldFrom:
       ForEach(c, CheckLazy(c, node[0]), c.frame().on_yield);

@@ -10,10 +10,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/rules/infer/types.h"
+#include "core/rules/ir/parameters.h"
 #include "core/rules/ir/program_info.h"
 
 namespace zermelo::rules::infer {
@@ -23,6 +25,7 @@ enum class Operation : uint8_t {
   // These are only operands, and are listed in no Block.
   kConstant,  // `number` is the Word.
   kBigInt,    // `text` is in hexadecimal.
+  kFloat,     // `number` is its bits.
   kText,      // `text`
   kGiven,     // A function's argument, or a loop's item.
 
@@ -42,11 +45,11 @@ enum class Operation : uint8_t {
 
   kView,        // (value): the same, as another type
   kRecord,      // (member ...): a tuple, a range, a State or a move, as the type says
-  kList,        // (item ...): a new list
+  kObject,      // (item ...): a new object with the ObjectForm `number`
   kMember,      // (record): its member with the index `number`
   kItem,        // (sequence, index). A string gives a code point.
   kLength,      // (sequence)
-  kArithmetic,  // (int, int), where `text` is the operator
+  kArithmetic,  // (int, int), for the Operator `number`
   kRoutine,     // (argument ...), for the Routine `number`
   kTruth,       // [test]: a bool
   kChoice,      // [test, value if true, value if false]
@@ -60,9 +63,12 @@ enum class Operation : uint8_t {
   kAssert,      // [test, message], with the Reason `number`
   kFailIfSame,  // (value, constant): fails with `text` if the value is that very constant
 
-  kCall,    // (argument ...), for the function with the index `number`
-  kInline,  // [body]: the value that is returned to it
-  kReturn,  // (value, if any) to the kInline `target`, or else from the function
+  kCall,       // (argument ...), for the function with the index `number`
+  kClosure,    // (default ..., cell ...): that function as a value
+  kStart,      // (argument ...): a coroutine of that function, as a value
+  kCallValue,  // (callee, description, argument ...), as PrepareCall takes them
+  kInline,     // [body]: the value that is returned to it
+  kReturn,     // (value, if any) to the kInline `target`, or else from the function
   // These two are only ever the iterable of a kFor, and of one at most. Their type is their items'.
   kGenerator,  // [body] that has `number` yields. It has no body if nothing loops over it.
   kCoroutine,  // (argument ...), for the function with the index `number`
@@ -93,6 +99,8 @@ struct Term {
 
 // A function that is called, specialised for the types of its arguments.
 struct TypedFunction {
+  std::optional<Parameters> parameters;  // If it is a value.
+  bool is_coroutine = false;
   std::vector<const Term*> arguments;
   Block body;
   Place place;

@@ -17,13 +17,23 @@ bool AreTuplesOfOneLength(const Type& a, const Type& b) {
 }
 
 std::vector<Type> Inside(const Type& type) {
-  if (type.item != nullptr) return {type.item->type()};
+  if (type.kind == Kind::kList) return {type.item->type()};
   return type.members ? *type.members : std::vector<Type>();
+}
+
+// Counts the types inside it off `room`.
+bool Fits(const Type& type, int depth, int& room) {
+  if (--room < 0 || depth < 0) return false;
+  if (type.kind == Kind::kList) return Fits(type.item->type(), depth - 1, room);
+  return !type.members || std::ranges::all_of(*type.members, [&](const Type& member) {
+    return Fits(member, depth - 1, room);
+  });
 }
 
 bool AreSame(const Type& a, const Type& b) {
   if (a.kind != b.kind || a.optional != b.optional) return false;
-  if (a.item != nullptr) return &a.item->Root() == &b.item->Root();
+  if (a.item != nullptr || b.item != nullptr)
+    return a.item != nullptr && b.item != nullptr && &a.item->Root() == &b.item->Root();
   return a.members == b.members || std::ranges::equal(*a.members, *b.members, AreSame);
 }
 
@@ -39,9 +49,7 @@ TypeVariable& TypeVariable::Root() {
 
 void Types::Step(int depth, size_t steps) {
   if (depth > kMostTypeDepth) {
-    throw Fault(fmt::format("this nests lists or tuples past the limit of {} deep; is one put "
-                            "inside itself?",
-                            kMostTypeDepth),
+    throw Fault(fmt::format("this nests lists or tuples past the limit of {} deep", kMostTypeDepth),
                 Reason::kLimitPassed);
   }
   steps_ += steps;
@@ -52,79 +60,88 @@ void Types::Step(int depth, size_t steps) {
   }
 }
 
-bool Types::Widen(TypeVariable& variable, const Type& type) {
-  Contains(type, Kind::kMixed);  // Refuses one that is too large before anything else walks it.
-  return Widen(variable, type, 0);
+bool Types::IsTooLarge(const Type& type) {
+  constexpr int kMostKnownDepth = 6;
+  constexpr int kMostKnownTypes = 5000;
+  int room = kMostKnownTypes;
+  const bool fits = Fits(type, kMostKnownDepth, room);
+  Step(0, kMostKnownTypes - room);
+  return !fits;
 }
 
-bool Types::Widen(TypeVariable& variable, const Type& type, int depth) {
+void Types::Widen(TypeVariable& variable, const Type& type, int depth) {
   const Type before = variable.type();
   Type wider = before;
-  if (!Join(wider, type, depth)) return false;
-  if (!AreSame(before, variable.type()))
-    return Widen(variable, wider, depth + 1);  // It is inside itself.
-  if (!AreSame(before, wider)) {
-    variable.Root().own_type = wider;
-    changed_ = true;
+  if (before.is_any() || type.is_any()) {
+    wider = {Kind::kMixed};
+  } else {
+    Join(wider, type, depth);
   }
-  return true;
+  if (!AreSame(before, variable.type())) {  // It is inside itself.
+    Widen(variable, wider, depth + 1);
+    return;
+  }
+  variable.Root().own_type = wider;
+  if (wider.is_any() || IsTooLarge(wider)) {
+    variable.Root().own_type = {Kind::kMixed};
+    for (const Type& lost : {before, type, wider}) Escape(lost, /*lists_too=*/true, depth);
+  }
+  changed_ = changed_ || !AreSame(before, variable.type());
 }
 
-bool Types::Join(Type& type, const Type& other, int depth) {
+void Types::Escape(const Type& type, bool lists_too, int depth) {
+  Step(depth);
+  if (type.kind == Kind::kState) Raise(states_escape_);
+  if (type.item != nullptr && (lists_too || type.kind == Kind::kSet)) {
+    if (!type.item->type().is_any()) Widen(*type.item, {Kind::kMixed}, depth + 1);
+    return;
+  }
+  for (const Type& inner : Inside(type)) Escape(inner, lists_too, depth + 1);
+}
+
+void Types::Join(Type& type, const Type& other, int depth) {
   Step(depth);
   const bool optional = type.optional || other.optional;
-  if (type.kind == Kind::kNever || other.kind == Kind::kMixed) {
+  if (type.kind == Kind::kNever) {
     type = other;
   } else if (IsSequence(type) && IsSequence(other)) {
-    if (!JoinSequence(type, other, depth + 1)) return false;
-  } else if (other.kind != type.kind && other.kind != Kind::kNever && type.kind != Kind::kMixed) {
-    if (!type.is_int() || !other.is_int()) return false;
-    type.kind = Kind::kInt;
+    JoinSequence(type, other, depth + 1);
+  } else if (type.kind == Kind::kSet && other.kind == Kind::kSet) {
+    if (type.item == nullptr) type.item = other.item;
+    if (other.item != nullptr) Merge(*type.item, *other.item, depth);
+  } else if (type.is_int() && other.is_int()) {
+    if (type.kind != other.kind) type.kind = Kind::kIntOrBool;
+  } else if (other.kind != type.kind && other.kind != Kind::kNever) {
+    Escape(std::exchange(type, {Kind::kMixed}), /*lists_too=*/true, depth);
+    Escape(other, /*lists_too=*/true, depth);
   }
-  type.optional = optional;
-  return true;
+  type.optional = optional && !type.is_any();
 }
 
-bool Types::JoinSequence(Type& type, const Type& other, int depth) {
-  if (type.item != nullptr && other.item != nullptr) return Merge(*type.item, *other.item, depth);
-  if (AreTuplesOfOneLength(type, other)) {
+void Types::JoinSequence(Type& type, const Type& other, int depth) {
+  if (type.item != nullptr && other.item != nullptr) {
+    Merge(*type.item, *other.item, depth);
+  } else if (AreTuplesOfOneLength(type, other)) {
     std::vector<Type> members = *type.members;
-    for (size_t i = 0; i < members.size(); ++i) {
-      if (!Join(members[i], (*other.members)[i], depth)) return false;
-    }
+    for (size_t i = 0; i < members.size(); ++i) Join(members[i], (*other.members)[i], depth);
     type = Type::TupleOf(std::move(members));
-    return true;
-  }
-  TypeVariable* item = type.item != nullptr ? type.item : other.item;
-  if (item == nullptr) item = &NewVariable();
-  for (const Type& tuple : {type, other}) {
-    if (!tuple.members) continue;
-    for (const Type& member : *tuple.members) {
-      if (!Widen(*item, member, depth)) return false;
+  } else {
+    TypeVariable* item = type.item != nullptr ? type.item : other.item;
+    if (item == nullptr) item = &NewVariable();
+    for (const Type& tuple : {type, other}) {
+      if (!tuple.members) continue;
+      for (const Type& member : *tuple.members) Widen(*item, member, depth);
     }
+    type = Type::ListOf(*item);
   }
-  type = Type::ListOf(*item);
-  return true;
 }
 
-bool Types::Merge(TypeVariable& a, TypeVariable& b, int depth) {
-  if (&a.Root() == &b.Root()) return true;
+void Types::Merge(TypeVariable& a, TypeVariable& b, int depth) {
+  if (&a.Root() == &b.Root()) return;
   const Type merged = b.type();
   b.Root().merged_into = &a.Root();
   changed_ = true;
-  return Widen(a, merged, depth);
-}
-
-bool Types::Agree(const Type& a, const Type& b, int depth) {
-  Step(depth);
-  if (a.kind == Kind::kNever || b.kind == Kind::kNever) return true;
-  if (!IsSequence(a) || !IsSequence(b)) return a.kind == b.kind || (a.is_int() && b.is_int());
-  const auto agree = [&](const Type& x, const Type& y) { return Agree(x, y, depth + 1); };
-  if (AreTuplesOfOneLength(a, b)) return std::ranges::equal(*a.members, *b.members, agree);
-  const std::vector<Type> others = Inside(b);
-  return std::ranges::all_of(Inside(a), [&](const Type& x) {
-    return std::ranges::all_of(others, [&](const Type& y) { return agree(x, y); });
-  });
+  Widen(a, merged, depth);
 }
 
 bool Types::Contains(const Type& type, Kind kind, int depth) {

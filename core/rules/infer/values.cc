@@ -3,21 +3,14 @@
 #include <fmt/core.h>
 #include <gmpxx.h>
 
+#include <bit>
 #include <utility>
 
 #include "core/rules/infer/collections.h"
+#include "core/rules/infer/dynamic.h"
 
 namespace zermelo::rules::infer {
 namespace {
-
-std::string_view AdviceOnMixing(std::string_view what, const Type& a, const Type& b) {
-  if ((a.kind == Kind::kOutcome && b.is_int()) || (b.kind == Kind::kOutcome && a.is_int())) {
-    return "; a game has either outcomes such as WIN, or scores";
-  }
-  if (what.starts_with("the variable")) return "; give this one another name";
-  return what.find("tuple") != std::string_view::npos ? "; unpack it instead: a, b = pair"
-                                                      : "; convert one of them";
-}
 
 Value Literal(Checker& c, Term term) {
   const Term& made = c.NewTerm(std::move(term));
@@ -76,6 +69,14 @@ Value Text(Checker& c, std::string text) {
   return Literal(c, {Operation::kText, {Kind::kText}, 0, std::move(text)});
 }
 
+Value Float(Checker& c, double number) {
+  return Literal(c, {Operation::kFloat, {Kind::kMixed}, std::bit_cast<int64_t>(number)});
+}
+
+Value Name(Checker& c, std::string_view text) {
+  return Literal(c, {Operation::kText, {Kind::kMixed}, 0, std::string(text)});
+}
+
 Value Given(Checker& c, const Type& type, const Value& known) {
   return Like(Literal(c, {Operation::kGiven, type}), known);
 }
@@ -86,9 +87,9 @@ Value Record(Checker& c, Kind kind, const Values& members) {
 
 Value Tuple(Checker& c, Values members) {
   std::vector<Type> types;
-  for (const Value& member : members) types.push_back(member.type);
+  for (Value& member : members) types.push_back((member = Solid(c, member)).type);
   Value tuple = Add(c, {Operation::kRecord, Type::TupleOf(std::move(types))}, members);
-  c.types.Contains(tuple.type, Kind::kMixed);  // Refuses a type that is too large.
+  if (c.types.IsTooLarge(tuple.type)) return View(c, Escaped(c, tuple), {Kind::kMixed});
   tuple.members = std::make_shared<const Values>(std::move(members));
   return tuple;
 }
@@ -96,7 +97,7 @@ Value Tuple(Checker& c, Values members) {
 Value Member(Checker& c, const Value& whole, size_t index) {
   Type type{Kind::kInt};
   if (whole.kind() == Kind::kTuple) type = (*whole.type.members)[index];
-  if (whole.kind() == Kind::kState && index < c.info().fields.size()) type = FieldType(c, index);
+  if (whole.kind() == Kind::kState && index < c.fields.size()) type = FieldType(c, index);
   Value member = Add(c, {Operation::kMember, type, static_cast<int64_t>(index)}, {whole});
   if (!whole.members) return member;
   member.node = (*whole.members)[index].node;
@@ -127,11 +128,8 @@ Value View(Checker& c, const Value& value, const Type& type) {
 
 Value Solid(Checker& c, const Value& value) {
   if (!value.is_generator()) return value;
-  const Place& place =
-      value.node == nullptr || c.frame().is_builtin ? c.context.place : value.node->place;
-  place.Fail(
-      "a generator can only be looped over, once and in one place; write list(...) around it to "
-      "keep its items");
+  c.types.Raise(*value.is_wanted_as_value);
+  return Never(c);
 }
 
 Value Drained(Checker& c, const Value& value) {
@@ -149,44 +147,39 @@ Value Unwrap(Checker& c, const Value& value) {
 
 Value Expect(Checker& c, Kind kind, const Value& value, std::string_view what) {
   Value present = Unwrap(c, Solid(c, value));
-  if (present.is_never() || present.kind() == kind ||
-      (kind == Kind::kInt && present.type.is_int())) {
-    return present;
-  }
-  c.Fail(fmt::format("{} must be {}, not {}", what, Shape{kind}.ToString(), c.NameOf(present)));
+  if (present.is_never() || present.kind() == kind) return present;
+  if (kind == Kind::kInt && present.kind() == Kind::kBool)
+    return Run(c, {kind}, Routine::kBoolToInt, {present});
+  Routine check = Routine::kAsInt;
+  if (kind == Kind::kText) check = Routine::kAsText;
+  if (kind == Kind::kState) check = Routine::kAsState;
+  return Run(c, {kind}, check, {present, Name(c, what)});
 }
 
-void Widen(Checker& c, TypeVariable& variable, const Type& type, std::string_view what) {
-  const Type known = variable.type();
-  if (c.types.Agree(known, type) || known.kind == Kind::kMixed || type.kind == Kind::kMixed ||
-      c.types.Contains(known, Kind::kMixed) || c.types.Contains(type, Kind::kMixed)) {
-    if (c.types.Widen(variable, type)) return;
-  }
-  c.Fail(fmt::format("{} must keep to one type, but here is {} and elsewhere {}{}", what,
-                     c.types.Name(type), c.types.Name(known), AdviceOnMixing(what, known, type)));
-}
-
-Type DeclaredType(Checker& c, const DatumType& type, const Node& declaration) {
+Type DeclaredType(Checker& c, const DatumType& type, const Node* declaration) {
   if (!type.is_list()) return {ShapeOf(type).kind};
-  TypeVariable*& item = c.declared_lists[{&declaration, type.list_depth()}];
-  if (item == nullptr) item = &c.types.NewVariable();
-  Widen(c, *item, DeclaredType(c, type.items[0], declaration), "a list's items");
-  return Type::ListOf(*item);
+  TypeVariable& list = c.VariableFor(Use::kDeclared, declaration);
+  if (list.type().is_never()) {
+    Type whole = {ShapeOf({type.leaf()}).kind};
+
+    for (int i = 0; i < type.list_depth(); ++i) {
+      TypeVariable& item = c.types.NewVariable();
+      item.own_type = whole;
+      whole = Type::ListOf(item);
+    }
+    list.own_type = whole;
+  }
+  return list.type();
 }
 
 Type FieldType(Checker& c, size_t index) {
-  return DeclaredType(c, c.info().fields[index].type, (*c.file.state)[index]);
+  if (c.fields[index].is_general) return {Kind::kMixed};
+  return DeclaredType(c, c.fields[index].type, c.file.fields[index].statement);
 }
 
 Value Written(Checker& c, const Value& value, bool as_repr) {
   if (value.kind() == Kind::kText && !value.type.optional && !as_repr) return value;
-  if (c.types.Contains(value.type, Kind::kMove) || c.types.Contains(value.type, Kind::kMixed)) {
-    c.Fail(fmt::format("{} cannot be written as text", c.NameOf(value)));
-  }
-  std::vector<Shape>& shapes = c.info().shapes;
-  shapes.push_back(c.types.ToShape(value.type));
-  return Run(c, {Kind::kText}, Routine::kStr,
-             {value, Int(c, std::ssize(shapes) - 1), Truth(c, as_repr)});
+  return Run(c, {Kind::kText}, Routine::kStr, {Exposed(c, value), Truth(c, as_repr)});
 }
 
 }  // namespace zermelo::rules::infer

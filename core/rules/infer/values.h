@@ -21,7 +21,10 @@ Value Unset(Checker& c);
 Value Truth(Checker& c, bool truth);
 Value Int(Checker& c, int64_t number);
 Value HexadecimalInt(Checker& c, const std::string& digits);
+Value Float(Checker& c, double number);
 Value Text(Checker& c, std::string text);
+// A string that is only ever a Word, so that native code does not copy it.
+Value Name(Checker& c, std::string_view text);
 
 // An argument or a loop's item, which may be `known` to equal another value.
 Value Given(Checker& c, const Type& type, const Value& known = {});
@@ -43,7 +46,7 @@ Value Hold(Checker& c, const Value& value);
 // The same value, as another type.
 Value View(Checker& c, const Value& value, const Type& type);
 
-// Refuses a generator. A list in its place would be worked out too early, and never be used up.
+// For where a generator cannot be inlined. It then gives kNever, and the next walk makes a value.
 Value Solid(Checker& c, const Value& value);
 
 // For where Python too runs a generator to its end at once.
@@ -52,14 +55,12 @@ Value Drained(Checker& c, const Value& value);
 // A value that may be None is checked when it is used as anything else.
 Value Unwrap(Checker& c, const Value& value);
 
-// Fails unless the value is of this kind, where a bool is an int.
+// The value as a kInt, a kText or a kState. If its type does not say so, that is checked when it
+// runs.
 Value Expect(Checker& c, Kind kind, const Value& value, std::string_view what);
 
-// Makes the variable cover `type`, or fails with a message about `what`.
-void Widen(Checker& c, TypeVariable& variable, const Type& type, std::string_view what);
-
 // Of a field, a parameter or a formula's input.
-Type DeclaredType(Checker& c, const DatumType& type, const Node& declaration);
+Type DeclaredType(Checker& c, const DatumType& type, const Node* declaration);
 
 Type FieldType(Checker& c, size_t index);
 

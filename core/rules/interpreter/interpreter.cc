@@ -7,8 +7,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/rules/limits.h"
+#include "core/rules/override.h"
+#include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/hot/sets.h"
 #include "core/rules/runtime/routines.h"
 #include "core/rules/runtime/strings.h"
@@ -37,7 +41,9 @@ inline bool TakeNext(Word& items, Word& index, Word& item) {
 }  // namespace
 
 Interpreter::Interpreter(const Program& program, Budget& budget)
-    : runtime_(program, budget), registers_(budget), callers_(budget) {}
+    : runtime_(program, budget), registers_(budget), callers_(budget) {
+  runtime_.executor = this;
+}
 
 Word* Interpreter::Enter(uint32_t function) {
   runtime_.budget.Poll();
@@ -50,11 +56,41 @@ Word* Interpreter::Enter(uint32_t function) {
 }
 
 Word Interpreter::Run(Environment& environment) {
+  const Override<Environment*> running(environment_, &environment);
   try {
     return Execute(environment);
   } catch (const Fault& fault) {
     place().Fail(fault.what(), fault.reason());
   }
+}
+
+Word Interpreter::Call(const Function& function) {
+  return RunNested([&] { PushCall(function, runtime_.arguments); });
+}
+
+Word Interpreter::Resume(Word coroutine) {
+  return RunNested([&] { PushCoroutine(resumed_ = coroutine); });
+}
+
+Word Interpreter::RunNested(absl::FunctionRef<void()> enter) {
+  if (nesting_ == suspended_.size()) {
+    suspended_.push_back({Array<Word>(runtime_.budget), Array<Frame>(runtime_.budget)});
+  }
+  const auto swap = [this, &other = suspended_[nesting_]] {
+    std::swap(registers_, other.registers);
+    std::swap(callers_, other.callers);
+    std::swap(listed_, other.listed);
+    std::swap(frame_, other.frame);
+    std::swap(resumed_, other.resumed);
+  };
+  swap();
+  const absl::Cleanup swap_back = swap;
+  const Override<size_t> nested(nesting_, nesting_ + 1);
+  registers_.Truncate(0);
+  callers_.Truncate(0);
+  enter();
+  Environment none;
+  return Run(environment_ == nullptr ? none : *environment_);
 }
 
 Place Interpreter::place() const {
@@ -130,10 +166,10 @@ Word Interpreter::Execute(Environment& environment) {
         jump_if(!Equal(runtime, r[in.b], r[in.c]), in);
         break;
       case Op::kJumpIfTrue:
-        jump_if(IsTrue(r[in.b]), in);
+        jump_if(IsTrue(runtime, r[in.b]), in);
         break;
       case Op::kJumpIfFalse:
-        jump_if(!IsTrue(r[in.b]), in);
+        jump_if(!IsTrue(runtime, r[in.b]), in);
         break;
       case Op::kNext:
         jump_if(!TakeNext(r[in.b], r[in.c], r[in.a]), in);
@@ -156,10 +192,11 @@ Word Interpreter::Execute(Environment& environment) {
             kRoutines[static_cast<size_t>(in.routine)](runtime, r[in.b], r[in.c], r[in.d], r[in.e]);
         break;
       case Op::kGlobal:
-        r[in.a] = Unless(globals_[in.b], kUnset, r[in.c]);
+        r[in.a] = Unless(runtime.globals[in.b], kUnset, r[in.c]);
         break;
       case Op::kSetGlobal:
-        own_globals_[in.b] = r[in.c];
+        if (runtime.own_globals.empty()) FailTopLevelVariable();
+        runtime.own_globals[in.b] = r[in.c];
         break;
       case Op::kFailIfSame:
         Unless(r[in.b], r[in.c], r[in.d]);
@@ -170,6 +207,16 @@ Word Interpreter::Execute(Environment& environment) {
         Call(in);
         switch_frame();
         break;
+      case Op::kClosure:
+        r[in.a] = Closure(in);
+        break;
+      case Op::kCallValue:
+        CallValue(in);
+        switch_frame();
+        break;
+      case Op::kYield:
+        Suspend();
+        [[fallthrough]];
       case Op::kReturn:
         if (callers_.empty()) return r[in.b];
         Return(r[in.b]);
@@ -182,10 +229,7 @@ Word Interpreter::Execute(Environment& environment) {
         Resume(in);
         switch_frame();
         break;
-      case Op::kYield:
-        Yield(r[in.b]);
-        switch_frame();
-        break;
+
       case Op::kInput:
         r[in.a] = environment.Input(in.b, r[in.c]);
         break;
@@ -222,11 +266,11 @@ Word Interpreter::NewObject(const Instruction& in) {
   return WordOf(object);
 }
 
-// Only here are there no values but those in registers and globals.
+// Only here, and outside any routine, are there no values but those in registers and globals.
 inline void Interpreter::Safepoint() {
   runtime_.budget.Poll();
-  if (runtime_.heap.wants_collection()) [[unlikely]] {
-    runtime_.heap.Collect({std::span<Word>(registers_), own_globals_});
+  if (runtime_.heap.wants_collection() && nesting_ == 0) [[unlikely]] {
+    runtime_.heap.Collect({std::span<Word>(registers_), runtime_.own_globals});
   }
 }
 
@@ -243,29 +287,60 @@ void Interpreter::Push(const Function& function, std::span<const Word> first_val
   frame_ = {&function, function.code.data(), base};
 }
 
-void Interpreter::Call(const Instruction& in) {
-  Safepoint();
-  const std::span<const Word> arguments = Listed(in);
-  const Function& function = runtime_.program.functions[in.b];
-  callers_.push_back(frame_);
+void Interpreter::PushCall(const Function& function, std::span<const Word> arguments) {
   Push(function, function.frame);
   std::ranges::copy(arguments, registers());
 }
 
+void Interpreter::PushCoroutine(Word coroutine) {
+  const std::span<Word> saved = ItemsOf(coroutine);
+  Push(FunctionOf(coroutine), saved.subspan(kCoroutineHeader));
+  frame_.at += SmallValue(std::exchange(saved[1], kUnset));
+}
+
+void Interpreter::Call(const Instruction& in) {
+  Safepoint();
+  callers_.push_back(frame_);
+  PushCall(frame_.function->program->functions[in.b], Listed(in));
+}
+
+void Interpreter::CallValue(const Instruction& in) {
+  Safepoint();
+  if (const Function* function = PrepareCall(runtime_, Listed(in))) {
+    callers_.push_back(frame_);
+    PushCall(*function, runtime_.arguments);
+  } else {
+    registers()[frame_.at++->a] = runtime_.arguments[0];
+  }
+}
+
+Word Interpreter::Closure(const Instruction& in) {
+  const Object& closure = runtime_.heap.New(Object::Kind::kFunction, 1 + in.d);
+  closure.items[0] = AddressAsWord(frame_.function->program->functions[in.b]);
+  std::ranges::copy(Listed(in), closure.items + 1);
+  return WordOf(closure);
+}
+
 Word Interpreter::Start(const Instruction& in) {
-  const Function& function = runtime_.program.functions[in.b];
-  const Object& coroutine = runtime_.heap.New(Object::Kind::kCoroutine, function.frame.size() + 1);
-  *std::ranges::copy(function.frame, coroutine.items).out = Small(0);
-  std::ranges::copy(Listed(in), coroutine.items);
+  const Function& function = frame_.function->program->functions[in.b];
+  const Object& coroutine =
+      runtime_.heap.New(Object::Kind::kCoroutine, kCoroutineHeader + function.frame.size());
+  coroutine.items[0] = AddressAsWord(function);
+  coroutine.items[1] = Small(0);
+  std::ranges::copy(function.frame, coroutine.items + kCoroutineHeader);
+  std::ranges::copy(Listed(in), coroutine.items + kCoroutineHeader);
   return WordOf(coroutine);
 }
 
 void Interpreter::Resume(const Instruction& in) {
   Safepoint();
-  const std::span<const Word> saved = ItemsOf(registers()[in.c]);
-  callers_.push_back(frame_);
-  Push(runtime_.program.functions[in.b], saved.first(saved.size() - 1));
-  frame_.at += SmallValue(saved.back());
+  const Word coroutine = registers()[in.c];
+  if (StartResuming(coroutine)) {
+    callers_.push_back(frame_);
+    PushCoroutine(coroutine);
+  } else {
+    registers()[frame_.at++->a] = kUnset;
+  }
 }
 
 void Interpreter::Return(Word value) {
@@ -275,12 +350,13 @@ void Interpreter::Return(Word value) {
   registers()[frame_.at++->a] = value;
 }
 
-void Interpreter::Yield(Word value) {
-  const Frame& caller = callers_.back();
-  Word* saved = ObjectOf(registers_[caller.base + caller.at->c]).items;
-  *std::copy(registers(), registers_.end(), saved) =
-      Small(frame_.at + 1 - frame_.function->code.data());
-  Return(value);
+// Saves the running coroutine, to go on after this instruction.
+void Interpreter::Suspend() {
+  const Word coroutine =
+      callers_.empty() ? resumed_ : registers_[callers_.back().base + callers_.back().at->c];
+  Word* saved = ObjectOf(coroutine).items;
+  saved[1] = Small(frame_.at + 1 - frame_.function->code.data());
+  std::copy(registers(), registers_.end(), saved + kCoroutineHeader);
 }
 
 }  // namespace zermelo::rules

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/array.h"
 #include "core/rules/ir/program.h"
 #include "core/rules/runtime/hot/runtime.h"
@@ -27,16 +29,20 @@ class Environment {
   virtual bool Move(std::span<const Word> /*operands*/, const Word* /*state*/) { return false; }
 };
 
-// Runs the IR. Calls in the rules take no native stack. It stays usable after it throws.
-class Interpreter {
+// Runs the IR. Calls in the rules take no native stack, but for those that a routine makes. It
+// stays usable after it throws.
+class Interpreter final : private Executor {
  public:
   Interpreter(const Program& program, Budget& budget);
 
   Runtime& runtime() { return runtime_; }
 
   // The top level sets the globals, and everything else only reads them.
-  void BuildGlobals(std::span<Word> globals) { globals_ = (own_globals_ = globals).data(); }
-  void ReadGlobals(const Word* globals) { globals_ = globals; }
+  void BuildGlobals(std::span<Word> globals) {
+    runtime_.globals = (runtime_.own_globals = globals).data();
+    runtime_.instances = 0;
+  }
+  void ReadGlobals(const Word* globals) { runtime_.globals = globals; }
 
   // Frees every object and prepares a call. Returns where its arguments go.
   Word* Enter(uint32_t function);
@@ -54,25 +60,44 @@ class Interpreter {
     size_t base;  // Of its registers.
   };
 
+  // What a call from a routine sets aside, since the routine's caller points into it.
+  struct Suspended {
+    Array<Word> registers;
+    Array<Frame> callers;
+    std::vector<Word> listed;
+    Frame frame{};
+    Word resumed = kUnset;
+  };
+
+  Word Call(const Function& function) override;
+  Word Resume(Word coroutine) override;
+  Word RunNested(absl::FunctionRef<void()> enter);
+
   Word Execute(Environment& environment);
   Word* registers() { return registers_.begin() + frame_.base; }
   std::span<const Word> Listed(const Instruction& in);
   Word NewObject(const Instruction& in);
   void Safepoint();
   void Push(const Function& function, std::span<const Word> first_values);
+  void PushCall(const Function& function, std::span<const Word> arguments);
+  void PushCoroutine(Word coroutine);
   void Call(const Instruction& in);
+  void CallValue(const Instruction& in);
+  Word Closure(const Instruction& in);
   Word Start(const Instruction& in);
   void Resume(const Instruction& in);
   void Return(Word value);
-  void Yield(Word value);
+  void Suspend();
 
   Runtime runtime_;
   Array<Word> registers_;
   Array<Frame> callers_;
   Frame frame_{};
-  const Word* globals_ = nullptr;
-  std::span<Word> own_globals_;
   std::vector<Word> listed_;
+  Word resumed_ = kUnset;               // The coroutine that a routine has resumed.
+  Environment* environment_ = nullptr;  // During Run.
+  std::deque<Suspended> suspended_;     // The first `nesting_` are in use.
+  size_t nesting_ = 0;
 };
 
 }  // namespace zermelo::rules

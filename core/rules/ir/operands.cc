@@ -29,6 +29,8 @@ std::vector<Register> InputsOf(const Function& function, const Instruction& in) 
       return {in.b, in.c, in.d, in.e};
     case Op::kNewObject:
     case Op::kCall:
+    case Op::kClosure:
+    case Op::kCallValue:
     case Op::kStart:
     case Op::kPart:
     case Op::kMove:

@@ -13,14 +13,16 @@ constexpr bool IsArithmetic(Op op) { return op >= Op::kAdd && op <= Op::kShiftRi
 // Whether `e` is the index of an instruction.
 constexpr bool HasTarget(Op op) { return op >= Op::kJump && op <= Op::kNext; }
 
-// Whether it runs the function with the index `b`. The traits of a game rest on this being all the
-// ways to reach a function.
-constexpr bool CallsFunction(Op op) { return op == Op::kCall || op == Op::kStart; }
+// Whether it runs, or makes a value of, the function with the index `b`. The traits of a game rest
+// on this being all the ways to reach a function.
+constexpr bool CallsFunction(Op op) {
+  return op == Op::kCall || op == Op::kStart || op == Op::kClosure;
+}
 
 // Whether `a` is a register that it sets.
 constexpr bool HasResult(Op op) {
-  return op <= Op::kShiftRight || (op >= Op::kNext && op <= Op::kGlobal) || op == Op::kCall ||
-         op == Op::kStart || op == Op::kResume || op == Op::kInput;
+  return op <= Op::kShiftRight || (op >= Op::kNext && op <= Op::kGlobal) || CallsFunction(op) ||
+         op == Op::kCallValue || op == Op::kResume || op == Op::kInput;
 }
 
 // The registers that it reads, in the order in which program.h names them.

@@ -4,6 +4,7 @@
 #include <gmpxx.h>
 
 #include <array>
+#include <bit>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
@@ -43,6 +44,8 @@ constexpr auto kOpNames = std::to_array<std::string_view>({"copy",
                                                            "fail_if_same",
                                                            "fail",
                                                            "call",
+                                                           "closure",
+                                                           "call_value",
                                                            "return",
                                                            "start",
                                                            "resume",
@@ -56,15 +59,16 @@ static_assert(kOpNames.size() == static_cast<size_t>(Op::kMove) + 1);
 
 std::string RoutineName(Routine routine) { return kRoutineNames[static_cast<size_t>(routine)]; }
 
-std::string PrintConstant(Word word, Kind kind) {
+std::string PrintConstant(Word word) {
   if (word == kNone) return "None";
   if (word == kUnset) return "unset";
-  if (IsImmediate(word)) {
-    if (kind == Kind::kBool) return word == Bool(true) ? "True" : "False";
-    if (kind == Kind::kOutcome) return std::string(kOutcomeNames[SmallValue(word)]);
-    return kind == Kind::kSet ? fmt::format("set({:#b})", word >> 1)
-                              : std::to_string(SmallValue(word));
-  }
+  if (HasTag(word, Tag::kBool)) return word == kTrue ? "True" : "False";
+  if (HasTag(word, Tag::kOutcome)) return std::string(kOutcomeNames.at(NumberOf(word)));
+  if (IsImmediate(word)) return std::to_string(SmallValue(word));
+  if (IsSmallSet(word)) return fmt::format("set({:#b})", word >> 2);
+  if (!IsObject(word)) return fmt::format("tagged({:#x})", word);
+  if (Is(word, Object::Kind::kFloat))
+    return fmt::format("{}", std::bit_cast<double>(ItemsOf(word)[0]));
   const std::span<const Word> items = ItemsOf(word);
   if (ObjectOf(word).kind == Object::Kind::kBigInt) {
     mpz_class number;
@@ -82,16 +86,16 @@ std::string PrintImmediate(const Instruction& in) {
     case Op::kRoutine:
       return RoutineName(in.routine);
     case Op::kNewObject:
-      if (in.b == static_cast<uint32_t>(Object::Kind::kRange)) return "range";
-      return in.b == static_cast<uint32_t>(Object::Kind::kList) ? "list" : "tuple";
+      if (in.b == ObjectForm(Object::Kind::kList)) return "list";
+      return in.b == ObjectForm(Object::Kind::kTuple) ? "tuple" : "record";
     case Op::kMember:
     case Op::kFail:
       return std::to_string(in.c);
     case Op::kGlobal:
     case Op::kSetGlobal:
     case Op::kCall:
+    case Op::kClosure:
     case Op::kStart:
-    case Op::kResume:
     case Op::kInput:
       return std::to_string(in.b);
     default:
@@ -130,8 +134,7 @@ std::string Print(const Function& function) {
     return reg >= function.arguments && !is_written[reg];
   };
   const auto append = [&](std::string* out, Register reg) {
-    *out += is_constant(reg) ? PrintConstant(function.frame[reg], function.kinds[reg])
-                             : fmt::format("r{}", reg);
+    *out += is_constant(reg) ? PrintConstant(function.frame[reg]) : fmt::format("r{}", reg);
   };
   std::string text;
   for (const Instruction& in : function.code) {

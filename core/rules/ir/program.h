@@ -36,7 +36,7 @@ enum class Op : uint8_t {
 
   kJump,           // goto, forwards or to resume a generator
   kLoop,           // goto, after polling and collecting garbage: every cycle has one
-  kJumpIfLess,     // if b < c goto, for any ordered type
+  kJumpIfLess,     // if b < c goto, for any totally ordered type
   kJumpIfAtMost,   // if b <= c goto
   kJumpIfEqual,    // if b == c goto, for any type
   kJumpIfUnequal,  // if b != c goto
@@ -48,7 +48,7 @@ enum class Op : uint8_t {
   kItem,    // a = b[c], as Python indexes. A string gives a code point.
   kMember,  // a = the item of b with the constant index c, which exists. b is never a list.
   kLength,  // a = len(b), for a sequence
-  kNewObject,  // a = a new object of the constant Object::Kind b, holding the list
+  kNewObject,  // a = a new object of the constant ObjectForm b, holding the list
 
   kRoutine,     // a = routine(b, c, d, e), where those that it does not take are kUnset
   kGlobal,      // a = the global in the constant slot b; fails with the string c if it is unset
@@ -56,12 +56,13 @@ enum class Op : uint8_t {
   kFailIfSame,  // if b is the very Word c, fail with the string d
   kFail,        // fail with the string b and the constant Reason c
 
-  kCall,    // a = the function with the constant index b, called with the list
-  kReturn,  // return b
-  kStart,   // a = a coroutine of the function with the constant index b, given the list
-  kResume,  // a = what the coroutine c of the function b yields next, or kUnset when it returns
-            // that
-  kYield,   // suspend, yielding b
+  kCall,       // a = the function with the constant index b, called with the list
+  kClosure,    // a = a kFunction for the function with the constant index b, holding the list
+  kCallValue,  // a = the result of the call that the list describes: see PrepareCall
+  kReturn,     // return b
+  kStart,      // a = a coroutine of the function with the constant index b, given the list
+  kResume,     // a = what the coroutine c yields next, or kUnset once it has returned that
+  kYield,      // suspend, yielding b
 
   // These call the Environment.
   kInput,     // a = the parameter or outside variable with the constant index b, or else c

@@ -16,10 +16,12 @@ namespace zermelo::rules {
 struct Field {
   std::string name;
   Place place;
-  DatumType type;
+  DatumType type;  // Of what may be given for it on the command line.
+  // Whether it may hold any value. If not, `type` says what it holds, and so how it is packed.
+  bool is_general = false;
   // Slots of globals.
   uint32_t start = 0;
-  std::optional<uint32_t> range;       // Of the field, or of its items.
+  std::optional<uint32_t> range;       // Of the field or its items. If it is general, see bounds.h.
   std::optional<uint32_t> most_items;  // Of a list.
 };
 
@@ -29,14 +31,15 @@ struct Parameter {
 };
 
 struct ProgramInfo {
-  std::vector<Shape> shapes;
   size_t globals = 0;
 
   std::vector<Parameter> parameters;
   std::vector<Field> fields;
-  std::optional<uint32_t> start_parts;  // The slot of `start`.
+  std::optional<uint32_t> start_parts;  // The slot of `start`, if that lists the parts of a sum.
   Traits traits;                        // Inference gives `scored` and `splits`: see traits.h.
   bool labels_are_ints = true;
+  bool states_are_untyped = false;  // Whether a value of Kind::kMixed may be a State, or hold one.
+  bool has_final_points = false;    // Whether it uses score(a, b).
 
   // Indexes of functions. Those of a position are given its fields and then the turn.
   uint32_t top_level = 0;

@@ -44,8 +44,11 @@
   CALL(Repeat, "ww:w")          /* sequence, count */                                         \
   INLINE(Slice, "owww:o")       /* sequence, start, stop, step, any of which may be None */   \
   INLINE(Sort, "ow:o")          /* list, reverse: in place */                                 \
-  INLINE(Find, "ow:n")          /* list or tuple, item: the first index, or -1 */             \
-  INLINE(Count, "ow:n")         /* list or tuple, item */                                     \
+  INLINE(Find, "ow:n")          /* list or tuple of ints, int: the first index, or -1 */      \
+  INLINE(Count, "ow:n")                                                                       \
+  INLINE(FindAnything, "ow:n")  /* the same two, for any items */                             \
+  INLINE(CountAnything, "ow:n")                                                               \
+  CALL(SortBy, "www:w")         /* list, keys, reverse: in place */                           \
   INLINE(Unpack, "onw:w")       /* sequence, least, most or None: fails at another length */  \
                                                                                               \
   INT(RangeLength, "iii:i")     /* start, stop, step */                                       \
@@ -69,9 +72,21 @@
   CALL(FindText, "ww:w")        /* string, string: the first index, or -1 */                  \
   CALL(CountText, "ww:w")                                                                     \
   CALL(Join, "ww:w")            /* string, list or tuple of strings */                        \
-  CALL(Str, "www:w")            /* value, index in Program::shapes, whether as repr */        \
-  CALL(Format, "ww:w")          /* int or string, format */                                   \
+  CALL(Str, "ww:w")             /* value, whether as repr */                                  \
+  CALL(Format, "ww:w")          /* value, format */                                           \
                                                                                               \
+  /* For values whose types are not known. The runtime's headers describe them. */            \
+  INT(BoolToInt, "b:i") INLINE(AsInt, "ww:w") CALL(AsText, "ww:w") CALL(AsState, "ww:w")      \
+  INLINE(Listed, "w:o") CALL(ToIntSet, "ww:w") CALL(NewSet, "ww:w") CALL(DictOf, "w:w")       \
+  INLINE(Operate, "nww:w") CALL(Update, "wwww:w") CALL(OperateOnOne, "ww:w")                  \
+  INLINE(Relate, "nww:b") INLINE(Same, "ww:b") CALL(Contains, "ww:w") CALL(LengthOf, "w:w")   \
+  INLINE(Subscript, "ww:w") CALL(SetSubscript, "www:w") CALL(DeleteSubscript, "ww:w")         \
+  CALL(SliceOf, "ww:w") CALL(SetSlice, "www:w") CALL(Iterate, "w:w") INLINE(Step, "wn:w")     \
+  CALL(GetAttribute, "www:w") CALL(SetAttribute, "www:w") INLINE(SetCell, "ow:w")             \
+  CALL(MakeClass, "www:w") CALL(DefaultOfField, "w:w")                                        \
+                                                                                              \
+  CALL(AsMove, "w:w") CALL(AsLabel, "w:w") CALL(AsEnding, "w:w") CALL(GoesAgain, "ww:w")      \
+  CALL(NamedChanges, "w:w")                                                                   \
   CALL(Store, "ww:w")           /* value, index of a field: the value as the field holds it */
 
 // clang-format on

@@ -7,8 +7,8 @@
 namespace zermelo::rules {
 
 std::string Shape::ToString() const {
-  constexpr std::array kNames = {"?",     "bool", "int",   "str",   "outcome", "set",
-                                 "range", "list", "tuple", "State", "move",    "a mix of types"};
+  constexpr std::array kNames = {"?",     "bool", "int",   "int | bool", "str",  "outcome", "set",
+                                 "range", "list", "tuple", "State",      "move", "any"};
   if (kind == Kind::kNever && optional) return "None";
   std::string text = kNames[static_cast<size_t>(kind)];
   if (!items.empty()) {
@@ -30,12 +30,16 @@ Shape ShapeOf(const DatumType& type) {
       return {Kind::kSet};
     case Datum::Kind::kOutcome:
       return {Kind::kOutcome};
-    default:
+    case Datum::Kind::kInt:
+    case Datum::Kind::kMillionths:
       return {Kind::kInt};
+    default:
+      return {Kind::kMixed};
   }
 }
 
 DatumType DatumTypeOf(const Shape& shape) {
+  if (shape.optional) return {Datum::Kind::kAny};
   switch (shape.kind) {
     case Kind::kNever:
     case Kind::kInt:
@@ -52,11 +56,13 @@ DatumType DatumTypeOf(const Shape& shape) {
       return DatumType::ListOf({});
     case Kind::kList:
       return DatumType::ListOf(DatumTypeOf(shape.items[0]));
-    default: {
+    case Kind::kTuple: {
       DatumType tuple{Datum::Kind::kTuple};
       for (const Shape& item : shape.items) tuple.items.push_back(DatumTypeOf(item));
       return tuple;
     }
+    default:
+      return {Datum::Kind::kAny};
   }
 }
 

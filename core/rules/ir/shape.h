@@ -12,15 +12,16 @@ enum class Kind : uint8_t {
   kNever,  // No value ever gets here. An optional kNever is the type of None.
   kBool,
   kInt,
+  kIntOrBool,
   kText,
   kOutcome,
-  kSet,
+  kSet,  // Of ints, which nothing changes.
   kRange,
   kList,  // Also a tuple whose length is known only at run time.
   kTuple,
   kState,
   kMove,
-  kMixed,  // Any Word. Rules get one from `items and flag`, and can only test its truth.
+  kMixed,  // Any value, which is asked what it is when it is used.
 };
 
 // A type once inference is over.
@@ -35,8 +36,7 @@ struct Shape {
 
 Shape ShapeOf(const DatumType& type);
 
-// A State is a kTuple whose items are not given, a range is a list of ints, and the items of `[]`
-// are ints.
+// A range is a list of ints, and the items of `[]` are ints.
 DatumType DatumTypeOf(const Shape& shape);
 
 }  // namespace zermelo::rules

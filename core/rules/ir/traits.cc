@@ -48,15 +48,9 @@ bool ReadsTurnMember(const Function& function, uint32_t turn) {
 }
 
 bool NamesAPlayer(const Function& function) {
-  for (size_t i = 0; i < function.frame.size(); ++i) {
-    const Word constant = function.frame[i];
-    if (function.kinds[i] == Kind::kOutcome &&
-        (constant == Small(static_cast<int>(Outcome::kFirst)) ||
-         constant == Small(static_cast<int>(Outcome::kSecond)))) {
-      return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(function.frame, [](Word constant) {
+    return constant == WordOf(Outcome::kFirst) || constant == WordOf(Outcome::kSecond);
+  });
 }
 
 // Whether it passes the items of its arguments on without looking at them.
@@ -64,7 +58,7 @@ bool OnlyMovesItems(Routine routine) {
   constexpr std::array kRoutinesThatMove = {Routine::kAppend, Routine::kExtend,  Routine::kRefill,
                                             Routine::kPop,    Routine::kSetItem, Routine::kPut,
                                             Routine::kCopy,   Routine::kConcat,  Routine::kRepeat,
-                                            Routine::kSlice,  Routine::kUnpack};
+                                            Routine::kSlice,  Routine::kUnpack,  Routine::kSetCell};
   return std::ranges::count(kRoutinesThatMove, routine) > 0;
 }
 
@@ -74,10 +68,12 @@ bool LooksInsideStates(const Function& function) {
            function.contents[reg] == Content::kMayHoldStates;
   };
   return std::ranges::any_of(function.code, [&](const Instruction& in) {
+    if (in.op == Op::kCallValue) return std::ranges::any_of(InputsOf(function, in), has_states);
     const bool is_routine = in.op == Op::kRoutine;
     const bool compares =
         (in.op >= Op::kJumpIfLess && in.op <= Op::kJumpIfUnequal) ||
-        (is_routine && (in.routine == Routine::kFind || in.routine == Routine::kCount));
+        (is_routine && (in.routine == Routine::kFindAnything ||
+                        in.routine == Routine::kCountAnything || in.routine == Routine::kSame));
     if (compares) return has_states(in.b) && has_states(in.c);
     return is_routine && !OnlyMovesItems(in.routine) &&
            std::ranges::any_of(InputsOf(function, in), has_states);
@@ -124,7 +120,7 @@ Traits DeriveTraits(const Program& game) {
   Traits traits{.scored = game.traits.scored, .splits = game.traits.splits};
   traits.has_symmetry = game.canonical.has_value();
   // The parts of a sum have no turn, and their moves no `again`.
-  traits.turn_matters = !traits.splits && TurnMatters(game);
+  traits.turn_matters = !traits.splits && (game.has_final_points || TurnMatters(game));
   const bool goes_again =
       !traits.splits && AnyReachable(game, {game.top_level, game.moves}, MayGoAgain);
   traits.last_move_wins =

@@ -1,11 +1,11 @@
 // Finds what the engines may assume of a game, from its IR.
 //
 // It reads the top level, `moves`, `result`, `stuck` and `canonical`, and every function that those
-// reach by kCall or kStart. The turn matters if any of them
+// reach by kCall, kStart or kClosure. The turn matters if any of them
 //
 //   - reads the turn's register, other than to put it in its place in a State;
 //   - takes the turn out of a State;
-//   - has FIRST or SECOND, which win or lose according to the turn; or
+//   - has FIRST, SECOND or score(a, b), whose worth depends on the turn; or
 //   - looks inside whole States, as by comparing them. This does not count in `canonical`, whose
 //     result is given the turn of its argument.
 //

@@ -34,6 +34,7 @@ inline constexpr Word kTrue = Tagged(Tag::kBool, 1);
 inline constexpr Word kUnset = Tagged(Tag::kSignal, 0);
 // The next item of an iterator is whatever its coroutine yields.
 inline constexpr Word kMustResume = Tagged(Tag::kSignal, 1);
+inline constexpr Word kNotImplemented = Tagged(Tag::kSignal, 2);
 inline constexpr Word kEmptySet = 3;
 inline constexpr int64_t kSmallSetEnd = 62;
 
@@ -53,10 +54,10 @@ enum class Class : uint8_t {
   kTuple,
   kRange,
   kSet,
-  kFrozenSet,    // A kSet.
-  kDeque,        // A kList.
+  kFrozenSet,  // A kSet.
+  kDeque,      // A kList.
   kDict,
-  kCounter,      // A kDict, as is the next.
+  kCounter,  // A kDict, as is the next.
   kDefaultDict,
   kGenerator,
   kFunction,
@@ -64,18 +65,21 @@ enum class Class : uint8_t {
   kOutcome,
   kMove,
   // Each of these is a kRecord, with these items.
-  kScore,         // The first player's points and the second's.
-  kKeys,          // The dict, as for the next two.
+  kScore,  // The first player's points and the second's.
+  kKeys,   // The dict, as for the next two.
   kValues,
   kItems,
-  kCursor,        // See iteration.h.
-  kBoundMethod,   // The function and its first argument.
-  kProperty,      // The getter, and the setter or None.
-  kClassMethod,   // The function.
-  kStaticMethod,  // The function.
-  kField,         // See classes.h.
-  kAuto,
-  // These are only bases.
+  kCursor,         // See iteration.h.
+  kBoundMethod,    // The function and its first argument.
+  kProperty,       // The getter, and the setter or None.
+  kClassMethod,    // The function.
+  kStaticMethod,   // The function.
+  kField,          // See class_table.h.
+  kAuto,           // The value that it was given in an enum, or kUnset.
+  kSuper,          // The class whose bases are searched, and `self`.
+  kInitializer,    // A dataclass, whose __init__ it is.
+  kComparisonKey,  // The function that was given to cmp_to_key, and a value.
+                   // These are only bases.
   kNamedTuple,
   kEnum,
   kIntEnum,
@@ -120,6 +124,11 @@ struct Object {
   uint32_t size;
   Word* items;
 };
+
+// A kind and a subclass, as one number.
+constexpr uint32_t ObjectForm(Object::Kind kind, Class subclass = Class::kObject) {
+  return static_cast<uint32_t>(kind) | static_cast<uint32_t>(subclass) << 8;
+}
 
 // Whether it is an int that is no Object. For two Words at once, give it `a | b`.
 constexpr bool IsImmediate(Word word) { return (word & 1) == 0; }

@@ -4,6 +4,7 @@
 #include <gmpxx.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "core/rules/ir/operands.h"
 #include "core/rules/limits.h"
@@ -16,9 +17,13 @@ Kind RegisterKind(const Type& type) { return type.optional ? Kind::kMixed : type
 
 }  // namespace
 
-void Builder::StartFunction(uint32_t arguments) {
+void Builder::StartFunction(const infer::TypedFunction& typed) {
   function_ = &program_.functions.emplace_back();
-  function_->arguments = arguments;
+  function_->program = &program_;
+  function_->index = static_cast<uint32_t>(program_.functions.size() - 1);
+  function_->parameters = typed.parameters;
+  function_->is_coroutine = typed.is_coroutine;
+  function_->arguments = static_cast<uint32_t>(typed.arguments.size());
   constants_.clear();
   labels_.clear();
 }
@@ -56,10 +61,14 @@ Register Builder::BigInt(const std::string& hexadecimal) {
                   {Kind::kInt});
 }
 
-Register Builder::Text(std::string_view text) {
+Register Builder::Float(double number) {
+  return Constant(Intern(Object::Kind::kFloat, {std::bit_cast<Word>(number)}), {Kind::kMixed});
+}
+
+Register Builder::Text(std::string_view text, const Type& type) {
   std::vector<Word> codes;
   for (const char32_t code : DecodeUtf8(text)) codes.push_back(Small(code));
-  return Constant(Intern(Object::Kind::kText, std::move(codes)), {Kind::kText});
+  return Constant(Intern(Object::Kind::kText, std::move(codes)), type);
 }
 
 Label Builder::NewLabel() {
@@ -109,6 +118,7 @@ Word Builder::Intern(Object::Kind kind, std::vector<Word> items) {
     constant.items = std::move(items);
     constant.object = {.kind = kind,
                        .access = Object::Access::kPermanent,
+                       .subclass = Class::kObject,
                        .size = static_cast<uint32_t>(constant.items.size()),
                        .items = constant.items.data()};
     entry->second = WordOf(constant.object);
@@ -119,7 +129,7 @@ Word Builder::Intern(Object::Kind kind, std::vector<Word> items) {
 // Types share their insides, so each of those is looked at only once.
 bool Builder::MayHoldStates(const Type& type) {
   if (type.item == nullptr && !type.members) {
-    return type.kind == Kind::kState || type.kind == Kind::kMixed;
+    return type.kind == Kind::kState || (type.kind == Kind::kMixed && program_.states_are_untyped);
   }
   const void* inside = type.item;
   if (type.members) inside = type.members.get();

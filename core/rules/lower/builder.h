@@ -12,6 +12,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/budget.h"
+#include "core/rules/infer/typed_tree.h"
 #include "core/rules/infer/types.h"
 #include "core/rules/ir/program.h"
 
@@ -26,8 +27,7 @@ class Builder {
  public:
   Builder(Program& program, Budget& budget) : program_(program), budget_(budget), charge_(budget) {}
 
-  // The function's first registers are its `arguments`.
-  void StartFunction(uint32_t arguments);
+  void StartFunction(const infer::TypedFunction& typed);
   // Resolves the labels.
   void FinishFunction();
 
@@ -36,8 +36,9 @@ class Builder {
   Register Int(int64_t number) { return Constant(Small(number), {Kind::kInt}); }
   Register Truth(bool truth) { return Constant(Bool(truth), {Kind::kBool}); }
   Register Unset() { return Constant(kUnset, {}); }
+  Register Float(double number);
   Register BigInt(const std::string& hexadecimal);
-  Register Text(std::string_view text);
+  Register Text(std::string_view text, const Type& type = {Kind::kText});
 
   Label NewLabel();
   void Put(Label label);

@@ -83,6 +83,7 @@ class FunctionLowerer {
   void Each(const Term& iterable, Consumer consumer);
   void EachOfRange(const Operand& range, Consumer consumer);
   void EachOfObject(const Operand& items, const Type& item_type, Consumer consumer);
+  void EachOfAnything(const Operand& iterable, Consumer consumer);
   void EachOfGenerator(const Term& generator, Consumer consumer);
   void EachOfCoroutine(const Term& call, Consumer consumer);
   void LowerYield(const Term& term);

@@ -83,6 +83,9 @@ void FunctionLowerer::Each(const Term& iterable, Consumer consumer) {
         consumer(Run(iterable.type, Routine::kChr, {code}));
       });
       break;
+    case Kind::kMixed:
+      EachOfAnything(items, consumer);
+      break;
     default:  // This cannot be reached.
       consumer({{}, out_.Constant(Small(0), {})});
   }
@@ -130,6 +133,24 @@ void FunctionLowerer::EachOfObject(const Operand& items, const Type& item_type, 
   out_.Put(done);
 }
 
+void FunctionLowerer::EachOfAnything(const Operand& iterable, Consumer consumer) {
+  const Operand iterator = Run({Kind::kMixed}, Routine::kIterate, {iterable});
+  const Operand index = Produce({Kind::kInt}, Op::kCopy, out_.Int(0));
+  const Label top = out_.NewLabel();
+  const Label found = out_.NewLabel();
+  const Label done = out_.NewLabel();
+  out_.Put(top);
+  const Operand next = Run({Kind::kMixed}, Routine::kStep, {iterator, index});
+  out_.Jump(found, Op::kJumpIfUnequal, next.reg, out_.Constant(kMustResume, {}));
+  out_.Emit({.op = Op::kResume, .a = next.reg, .c = iterator.reg});
+  out_.Put(found);
+  out_.Jump(done, Op::kJumpIfEqual, next.reg, out_.Unset());
+  consumer(next);
+  out_.Emit({.op = Op::kAdd, .a = index.reg, .b = index.reg, .c = out_.Int(1)});
+  out_.Jump(top, Op::kLoop);
+  out_.Put(done);
+}
+
 void FunctionLowerer::EachOfGenerator(const Term& generator, Consumer consumer) {
   const auto lower_body = [&](Consumer on_yield) {
     consumers_[&generator] = &on_yield;
@@ -167,7 +188,7 @@ void FunctionLowerer::EachOfCoroutine(const Term& call, Consumer consumer) {
   const Label top = out_.NewLabel();
   const Label done = out_.NewLabel();
   out_.Put(top);
-  const Operand next = Produce({Kind::kMixed}, Op::kResume, function, coroutine.reg);
+  const Operand next = Produce({Kind::kMixed}, Op::kResume, 0, coroutine.reg);
   out_.Jump(done, Op::kJumpIfEqual, next.reg, out_.Unset());
   consumer(Produce(call.type, Op::kCopy, next.reg));
   out_.Jump(top, Op::kLoop);

@@ -9,27 +9,10 @@
 
 namespace zermelo::rules {
 namespace lower {
-namespace {
-
-Op ArithmeticOp(std::string_view symbol) {
-  constexpr auto kOps = std::to_array<std::pair<std::string_view, Op>>({{"+", Op::kAdd},
-                                                                        {"-", Op::kSubtract},
-                                                                        {"*", Op::kMultiply},
-                                                                        {"//", Op::kDivide},
-                                                                        {"%", Op::kModulo},
-                                                                        {"&", Op::kAnd},
-                                                                        {"|", Op::kOr},
-                                                                        {"^", Op::kXor},
-                                                                        {"<<", Op::kShiftLeft},
-                                                                        {">>", Op::kShiftRight}});
-  return std::ranges::find(kOps, symbol, &std::pair<std::string_view, Op>::first)->second;
-}
-
-}  // namespace
 
 void FunctionLowerer::Lower(const infer::TypedFunction& function) {
   out_.place = function.place;
-  out_.StartFunction(static_cast<uint32_t>(function.arguments.size()));
+  out_.StartFunction(function);
   for (const Term* argument : function.arguments) operands_[argument] = Temporary(argument->type);
   LowerBlock(function.body);
   out_.Emit({.op = Op::kReturn, .b = out_.Unset()});
@@ -76,9 +59,8 @@ std::optional<Operand> FunctionLowerer::LowerValue(const Term& term) {
       return Produce(type, Op::kInput, number, Box(operand(0)));
     case Operation::kRecord:
       return Operand{.type = type, .members = std::make_shared<const Operands>(OperandsOf(term))};
-    case Operation::kList:
-      return ProduceFromList(type, Op::kNewObject, static_cast<uint32_t>(Object::Kind::kList),
-                             OperandsOf(term));
+    case Operation::kObject:
+      return ProduceFromList(type, Op::kNewObject, number, OperandsOf(term));
     case Operation::kMember:
       return Member(operand(0), number, type);
     case Operation::kItem:
@@ -86,7 +68,8 @@ std::optional<Operand> FunctionLowerer::LowerValue(const Term& term) {
     case Operation::kLength:
       return Produce(type, Op::kLength, operand(0).reg);
     case Operation::kArithmetic:
-      return Produce(type, ArithmeticOp(term.text), operand(0).reg, operand(1).reg);
+      return Produce(type, static_cast<Op>(static_cast<uint32_t>(Op::kAdd) + number),
+                     operand(0).reg, operand(1).reg);
     case Operation::kRoutine:
       return Run(type, static_cast<Routine>(number), OperandsOf(term));
     case Operation::kTruth:
@@ -97,6 +80,12 @@ std::optional<Operand> FunctionLowerer::LowerValue(const Term& term) {
       return LowerAndOr(term);
     case Operation::kCall:
       return ProduceFromList(type, Op::kCall, number, OperandsOf(term));
+    case Operation::kClosure:
+      return ProduceFromList(type, Op::kClosure, number, OperandsOf(term));
+    case Operation::kCallValue:
+      return ProduceFromList(type, Op::kCallValue, 0, OperandsOf(term));
+    case Operation::kStart:
+      return ProduceFromList(type, Op::kStart, number, OperandsOf(term));
     case Operation::kInline:
       return LowerInline(term);
     default:

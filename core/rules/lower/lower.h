@@ -4,7 +4,7 @@
 // register, until it is stored or passed to a call. A test becomes jumps, and is never a bool
 // unless that is asked for. A generator writes no code where it is made: the loop over it writes
 // the generator's body, with the loop's own body in the place of the yield. So every term is
-// lowered at most once, and only a generator that calls itself needs an object, a coroutine.
+// lowered at most once, and only a generator that calls itself, or is a value, needs a coroutine.
 //
 // The native compiler relies on three things. A function's arguments are its first registers, a
 // constant's register is never written, and no register is used for two things.

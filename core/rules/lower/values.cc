@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <iterator>
 #include <utility>
 
@@ -20,7 +21,9 @@ Operand FunctionLowerer::OperandOf(const Term* term) {
     case Operation::kBigInt:
       return {term->type, out_.BigInt(term->text)};
     case Operation::kText:
-      return {term->type, out_.Text(term->text)};
+      return {term->type, out_.Text(term->text, term->type)};
+    case Operation::kFloat:
+      return {term->type, out_.Float(std::bit_cast<double>(term->number))};
     default:
       return operands_.at(term);
   }
@@ -60,10 +63,11 @@ Operand FunctionLowerer::Run(const Type& type, Routine routine, const Operands& 
 // The value as one Word.
 Register FunctionLowerer::Box(const Operand& value) {
   if (!value.members) return value.reg;
-  const Object::Kind kind =
-      value.type.kind == Kind::kRange ? Object::Kind::kRange : Object::Kind::kTuple;
-  return ProduceFromList(value.type, Op::kNewObject, static_cast<uint32_t>(kind), *value.members)
-      .reg;
+  Object::Kind kind = Object::Kind::kTuple;
+  if (value.type.kind == Kind::kRange) kind = Object::Kind::kRange;
+  if (value.type.kind == Kind::kState) kind = Object::Kind::kState;
+  if (value.type.kind == Kind::kMove) kind = Object::Kind::kMove;
+  return ProduceFromList(value.type, Op::kNewObject, ObjectForm(kind), *value.members).reg;
 }
 
 Operand FunctionLowerer::Member(const Operand& whole, size_t index, const Type& type) {
@@ -93,7 +97,7 @@ Operand FunctionLowerer::Hold(const Operand& value) {
   return held;
 }
 
-// Only a tuple that is used as a list changes its form.
+// Only a record that is used as something else changes its form.
 Operand FunctionLowerer::View(const Operand& value, const Type& type) {
   return {type, Box(value), value.is_variable, value.constant};
 }
@@ -123,7 +127,8 @@ void FunctionLowerer::LeavePart(const Operand& state) {
   if (state.type.kind != Kind::kState) return;  // This cannot be reached.
   Operands members;
   for (const Field& field : info_.fields) {
-    members.push_back(Member(state, members.size(), {ShapeOf(field.type).kind}));
+    members.push_back(Member(state, members.size(),
+                             {field.is_general ? Kind::kMixed : ShapeOf(field.type).kind}));
   }
   members.push_back(Member(state, members.size(), {Kind::kInt}));
   ProduceFromList({}, Op::kPart, 0, members);

@@ -8,8 +8,6 @@
 namespace zermelo::rules {
 namespace {
 
-bool Is(Word word, Object::Kind kind) { return IsObject(word) && ObjectOf(word).kind == kind; }
-
 std::optional<std::string> IntLiteral(Word word, size_t bits) {
   if (bits == Widths::kAny) return std::nullopt;
   const bool fits =
@@ -19,7 +17,7 @@ std::optional<std::string> IntLiteral(Word word, size_t bits) {
 }
 
 std::optional<std::string> SetLiteral(Word word, size_t bits) {
-  const bool is_set = IsImmediate(word) || Is(word, Object::Kind::kSet);
+  const bool is_set = IsSet(word);
   if (bits == Widths::kAny || !is_set) return std::nullopt;
   mpz_class mask;
   const Members members(word);
@@ -44,7 +42,9 @@ Value Constants::Of(Word word, Form wanted) {
   if (wanted == Form::kInt) literal = IntLiteral(word, widths_.int_bits);
   if (wanted == Form::kSet) literal = SetLiteral(word, widths_.set_bits);
   if (literal) return {wanted, *literal};
-  if (IsObject(word)) return {Form::kObject, AddressOf(ObjectOf(word))};
+  // The name of an attribute is found soonest by its own address.
+  const bool is_name = wanted == Form::kWord && IsText(word);
+  if (IsObject(word) && !is_name) return {Form::kObject, AddressOf(ObjectOf(word))};
   return {Form::kWord, std::to_string(Signed(word))};
 }
 
@@ -67,7 +67,8 @@ std::string Constants::AddressOf(const Object& object) {
   constexpr size_t kPlainBytes = offsetof(Object, items);
   static_assert(kPlainBytes + sizeof(Word*) == sizeof(Object));
   if (const auto copy = copies_.find(&object); copy != copies_.end()) return copy->second;
-  if (object.size > kLargestCopied || words_copied_ > kMostWordsCopied) {
+  const bool has_identity = object.kind > Object::Kind::kRange;
+  if (has_identity || object.size > kLargestCopied || words_copied_ > kMostWordsCopied) {
     return fmt::format("inttoptr (i64 {} to ptr)", reinterpret_cast<uintptr_t>(&object));
   }
   words_copied_ += 2 + object.size;
@@ -78,7 +79,7 @@ std::string Constants::AddressOf(const Object& object) {
       "{}, ptr getelementptr (i8, ptr {}, i64 {})",
       BytesLiteral(std::as_bytes(std::span(&object, 1)).first(kPlainBytes)), name, sizeof(Object));
   for (const Word item : object.span()) {
-    const bool is_object = object.kind != Object::Kind::kBigInt && IsObject(item);
+    const bool is_object = object.holds_values() && IsObject(item);
     types += is_object ? ", ptr" : ", i64";
     values += is_object ? fmt::format(", ptr getelementptr (i8, ptr {}, i64 1)",
                                       AddressOf(ObjectOf(item)))

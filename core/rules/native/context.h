@@ -9,13 +9,24 @@
 
 namespace zermelo::rules {
 
+// Runs the function with this index, given its arguments or the items of its coroutine.
+using DispatchFunction = Word (*)(HotContext*, size_t function, Word* data);
+inline constexpr const char* kDispatchName = "call_back";
+
 // All that native code works with. Each thread has its own.
-struct NativeContext : HotContext {
-  NativeContext(const Program& running, const Layout& packing, Budget& meter);
+// NOLINTNEXTLINE(misc-multiple-inheritance): the second is an interface.
+struct NativeContext final : HotContext, Executor {
+  NativeContext(const Program& running, const Layout& packing, const Word* top_level,
+                Budget& meter);
 
   // Gives back the memory of the labels.
   void ResetLabels();
 
+  Word Call(const Function& function) override;
+  Word Resume(Word coroutine) override;
+
+  DispatchFunction dispatch = nullptr;  // Of the code that is running.
+  int callbacks = 0;                    // That are under way.
   Array<uint64_t> target_words;
   Array<LabelSlot> labels;
 

@@ -12,7 +12,7 @@ constexpr size_t kOperandsBeforeFields = 2;  // Of a move: the points, and wheth
 
 // What a short, lawful string with no colon adds to a label's hash.
 std::optional<int64_t> AtomOf(Word piece) {
-  if (!IsObject(piece) || !IsUsualSize(ObjectOf(piece).size)) return std::nullopt;
+  if (!IsText(piece) || !IsUsualSize(ObjectOf(piece).size)) return std::nullopt;
   std::vector<uint64_t> atoms;
   try {
     ForEachAtom(piece, [&](uint64_t atom) { atoms.push_back(atom); });

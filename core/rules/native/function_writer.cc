@@ -127,6 +127,12 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kCall:
       Call(in);
       break;
+    case Op::kClosure:
+      Closure(in);
+      break;
+    case Op::kCallValue:
+      CallValue(in);
+      break;
     case Op::kReturn:
       Return(in);
       break;
@@ -190,13 +196,17 @@ void FunctionWriter::BailOut() {
 
 std::string FunctionWriter::Truth(Register reg) {
   const bool is_sequence = uses_[reg].form == Form::kObject && function_.kinds[reg] != Kind::kRange;
-  return out_.As(Form::kTruth, is_sequence ? Length(reg) : Read(reg));
+  return out_.Truth(is_sequence ? Length(reg) : Read(reg));
 }
 
 // a == b, or a < b.
 std::string FunctionWriter::Compare(Register a, Register b, bool for_equality) {
   using enum Primitive;
   const Form form = uses_[a].form == uses_[b].form ? uses_[a].form : Form::kWord;
+  if (form == Form::kTruth) {
+    const std::string left = Read(a).text;
+    return out_.Let("icmp {} i1 {}, {}", for_equality ? "eq" : "ult", left, Read(b).text);
+  }
   Primitive test = for_equality ? kEqual : kLess;
   if (form == Form::kInt) test = for_equality ? kIntEqual : kIntLess;
   if (form == Form::kSet) test = kSetEqual;

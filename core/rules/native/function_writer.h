@@ -20,6 +20,10 @@ struct Translation {
     bool is_coroutine;
   };
 
+  // Has the function written, if it has not been yet. The first to ask settles the form of the
+  // result.
+  const Callee& Want(uint32_t function, Form gives = Form::kWord);
+
   const BoundRules& rules;
   Widths widths;
   Constants constants;
@@ -27,6 +31,10 @@ struct Translation {
   std::map<uint32_t, Callee> callees;
   std::vector<uint32_t> unwritten;
 };
+
+// Writes @dispatch, which runs a function value or a coroutine by its index, and a
+// DispatchFunction.
+std::string WriteDispatch(Translation& translation);
 
 // Writes one Function in LLVM IR. Each register is a stack slot, which LLVM will do away with, or
 // in a coroutine, a part of its object.
@@ -59,10 +67,11 @@ class FunctionWriter {
   void RunRoutine(const Instruction& in);
 
   // calls.cc
-  const Translation::Callee& CalleeOf(const Instruction& in);
-  size_t SlotWords() const;
-  std::string Enter(uint32_t function);
+
   void Call(const Instruction& in);
+  void CallValue(const Instruction& in);
+  void Dispatch(Register result, const Value& function, const Value& data, const Value& otherwise);
+  void Closure(const Instruction& in);
   void Start(const Instruction& in);
   void Resume(const Instruction& in);
   void Yield(const Instruction& in);

@@ -105,13 +105,18 @@ MachineCode::MachineCode(const std::string& module, std::span<const Entry> entri
   Check(ZERMELO_LLVM(OrcLLJITAddLLVMIRModule)(
       jit, ZERMELO_LLVM(OrcLLJITGetMainJITDylib)(jit),
       ZERMELO_LLVM(OrcCreateNewThreadSafeModule)(parsed, context.get())));
+  const auto find = [&](const char* name) {
+    LLVMOrcExecutorAddress address = 0;
+    Check(ZERMELO_LLVM(OrcLLJITLookup)(jit, &address, name));
+    return address;
+  };
+  // NOLINTBEGIN(performance-no-int-to-ptr): that is how ORC gives an address.
   for (const Entry entry : entries) {
     const auto index = static_cast<size_t>(entry);
-    LLVMOrcExecutorAddress address = 0;
-    Check(ZERMELO_LLVM(OrcLLJITLookup)(jit, &address, kEntryNames[index]));
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how ORC gives an address.
-    functions_[index] = reinterpret_cast<EntryFunction>(address);
+    functions_[index] = reinterpret_cast<EntryFunction>(find(kEntryNames[index]));
   }
+  dispatch_ = reinterpret_cast<DispatchFunction>(find(kDispatchName));
+  // NOLINTEND(performance-no-int-to-ptr)
 }
 
 }  // namespace zermelo::rules

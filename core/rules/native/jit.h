@@ -20,9 +20,12 @@ class MachineCode {
   // Null unless it is one of `entries`.
   EntryFunction function(Entry entry) const { return functions_[static_cast<size_t>(entry)]; }
 
+  DispatchFunction dispatch() const { return dispatch_; }
+
  private:
   std::shared_ptr<LLVMOrcOpaqueLLJIT> jit_;
   std::array<EntryFunction, kEntryNames.size()> functions_{};
+  DispatchFunction dispatch_ = nullptr;
 };
 
 }  // namespace zermelo::rules

@@ -36,7 +36,7 @@ NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& bu
       code_(code),
       ranks_moves_(RanksMoves(game.bound_rules())),
       interpreter_(game, budget),
-      context_(program_, game.layout(), budget),
+      context_(program_, game.layout(), game.bound_rules().globals.data(), budget),
       from_(budget) {
   if (code.mode() == NativeMode::kAlways) code.Await(budget);
 }
@@ -49,6 +49,7 @@ NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& bu
   if (function == nullptr) return kUnset;
   context_.budget.Poll();
   context_.heap.Clear();
+  context_.dispatch = version->code.dispatch();
   try {
     return function(&context_, position.data(), first_move);
   } catch (const Bailed& bailed) {

@@ -22,6 +22,9 @@ class NativeReferee final : public Referee, public MoveRanker {
   void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
   void ListMoves(PositionView position, size_t first, bool keeps_turn, MoveList& moves) override;
   Integer Stuck(PositionView position) override;
+  std::optional<std::array<Integer, 2>> FinalPoints(PositionView position) override {
+    return interpreter_.FinalPoints(position);
+  }
   void Canonicalize(Position& position) override;
   std::string Show(PositionView position) override { return interpreter_.Show(position); }
 

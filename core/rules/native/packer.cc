@@ -7,10 +7,16 @@
 namespace zermelo::rules {
 namespace {
 
-Primitive ByKind(const FieldLayout& field, Primitive for_int, Primitive for_set,
-                 Primitive for_list) {
+Primitive ByKind(const FieldLayout& field, Primitive for_int, Primitive for_set, Primitive for_list,
+                 Primitive for_value) {
+  if (field.is_value()) return for_value;
   if (field.is_int()) return for_int;
   return field.is_set() ? for_set : for_list;
+}
+
+// A bool is packed as 0 or 1, which its Word is not.
+Value Held(const FieldLayout& field, const Value& value, Writer& out) {
+  return field.is_bool ? Value{Form::kTruth, out.As(Form::kTruth, value)} : value;
 }
 
 Value ReserveBytes(size_t bytes, Writer& out) {
@@ -32,7 +38,7 @@ size_t Packer::Weight(const Layout& layout) {
   for (size_t i = 0; i < layout.field_count(); ++i) {
     const FieldLayout& field = layout.field(i);
     weight += field.is_fixed() ? 1 : 6;
-    if (field.is_int() || field.is_set()) continue;
+    if (field.is_int() || field.is_set() || field.is_value()) continue;
     weight += 4 + (field.is_fixed() ? std::min(field.most_items, kShortSequence) / 4 : 0);
   }
   return weight;
@@ -49,7 +55,10 @@ std::vector<Value> Packer::Unpack(const std::vector<bool>& wanted) {
   for (size_t i = 0; i < values.size(); ++i) {
     const FieldLayout& field = layout_.field(i);
     if (!wanted[i] && field.is_fixed()) continue;
-    values[i] = out_.Call(ByKind(field, kReadInt, kReadSet, kReadList), {LayoutOf(i), reader});
+    values[i] = Held(
+        field,
+        out_.Call(ByKind(field, kReadInt, kReadSet, kReadList, kReadValue), {LayoutOf(i), reader}),
+        out_);
   }
   values.push_back({Form::kNumber, "%turn"});
   return values;
@@ -78,17 +87,18 @@ void Packer::Write(size_t field, const NextField& next) {
   if (next.index) {
     out_.Call(kReplacePackedItem, {LayoutOf(field), writer_, *next.index, *next.value});
   } else {
-    out_.Call(ByKind(layout_.field(field), kWriteInt, kWriteSet, kWriteList),
-              {LayoutOf(field), writer_, *next.value});
+    out_.Call(ByKind(layout_.field(field), kWriteInt, kWriteSet, kWriteList, kWriteValue),
+              {LayoutOf(field), writer_, Held(layout_.field(field), *next.value, out_)});
   }
 }
 
 Value Packer::Admit(const Layout& layout, size_t field, const Value& value, Constants& constants,
                     Writer& out) {
   using enum Primitive;
-  return out.Call(
-      ByKind(layout.field(field), kCoerceToFieldInt, kCoerceToFieldSet, kCoerceToFieldList),
-      {constants.Of(layout, field), value});
+  if (layout.field(field).is_bool) return value;
+  return out.Call(ByKind(layout.field(field), kCoerceToFieldInt, kCoerceToFieldSet,
+                         kCoerceToFieldList, kCoerceToFieldValue),
+                  {constants.Of(layout, field), value});
 }
 
 bool Packer::IsPackedList(size_t field) const {

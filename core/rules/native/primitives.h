@@ -25,7 +25,9 @@
   SET(HasNextMember, "sn:b") SET(NextMember, "sn:w") SET(MembersAfter, "s:s")                   \
   SET(CopyMembers, "sn:o")                                                                      \
                                                                                                 \
-  INT(CoerceToFieldInt, "pi:i") SET(CoerceToFieldSet, "ps:s") INLINE(CoerceToFieldList, "po:o")                         \
+  INT(CoerceToFieldInt, "pi:i") SET(CoerceToFieldSet, "ps:s") INLINE(CoerceToFieldList, "po:o") \
+  INLINE(CoerceToFieldValue, "pw:w") INLINE(ReadValue, "pp:w") INLINE(WriteValue, "ppw:v")      \
+  INLINE(PrepareNativeCall, "pn:n") INLINE(CallArguments, ":p") INLINE(FunctionToResume, "w:n") \
   INLINE(StartReading, "pppn:v")                                                                \
   INT(ReadInt, "pp:i") SET(ReadSet, "pp:s") INLINE(ReadList, "pp:o")                            \
   INLINE(StartFixed, "pppnn:v") INLINE(StartVarying, "ppnn:v") INLINE(FinishPosition, "p:n")    \

@@ -8,12 +8,14 @@ namespace {
 Form FormOf(Kind kind) {
   switch (kind) {
     case Kind::kBool:
+      return Form::kTruth;
     case Kind::kInt:
-    case Kind::kOutcome:
       return Form::kInt;
     case Kind::kSet:
       return Form::kSet;
     case Kind::kNever:
+    case Kind::kIntOrBool:
+    case Kind::kOutcome:
     case Kind::kMixed:
       return Form::kWord;
     default:

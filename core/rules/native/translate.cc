@@ -4,15 +4,17 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
+#include "core/rules/ir/operands.h"
 #include "core/rules/native/function_writer.h"
+#include "core/rules/runtime/calls.h"
 
 namespace zermelo::rules {
 namespace {
 
 // This bounds the time and the memory that LLVM takes.
-constexpr size_t kMostWeight = 2500;
+constexpr size_t kMostWeight = 8000;
 
-std::optional<uint32_t> FunctionOf(const Program& program, Entry entry) {
+std::optional<uint32_t> IndexOf(const Program& program, Entry entry) {
   const std::array<std::optional<uint32_t>, kEntryNames.size()> functions = {
       program.moves, program.result, program.canonical, program.stuck};
   return functions[static_cast<size_t>(entry)];
@@ -26,6 +28,8 @@ size_t WeightOf(const Instruction& in, size_t packing) {
     case Op::kNewObject:
       return 2 + in.d;
     case Op::kCall:
+    case Op::kCallValue:
+    case Op::kClosure:
     case Op::kStart:
       return 10 + in.d;
     case Op::kPart:
@@ -41,14 +45,16 @@ size_t WeightOf(const BoundRules& rules, uint32_t entry, std::set<uint32_t>& cou
   const size_t packing = Packer::Weight(rules.layout);
   size_t weight = packing;
   std::vector<uint32_t> unread = {entry};
+  for (const Word kept : rules.kept_functions) {
+    if (counted.insert(FunctionOf(kept).index).second) unread.push_back(FunctionOf(kept).index);
+  }
   while (!unread.empty() && weight <= kMostWeight) {
     const Function& function = rules.program.functions[unread.back()];
     unread.pop_back();
     weight += function.frame.size() / 8;
     for (const Instruction& in : function.code) {
       weight += WeightOf(in, packing);
-      const bool calls = in.op == Op::kCall || in.op == Op::kStart;
-      if (calls && counted.insert(in.b).second) unread.push_back(in.b);
+      if (CallsFunction(in.op) && counted.insert(in.b).second) unread.push_back(in.b);
     }
   }
   return weight;
@@ -60,7 +66,7 @@ Selection Select(const BoundRules& rules) {
   Selection selection;
   std::set<uint32_t> counted;
   for (const Entry entry : {Entry::kMoves, Entry::kResult, Entry::kCanonical, Entry::kStuck}) {
-    const std::optional<uint32_t> function = FunctionOf(rules.program, entry);
+    const std::optional<uint32_t> function = IndexOf(rules.program, entry);
     if (!function) continue;
     std::set<uint32_t> with_it = counted;
     const size_t weight = selection.weight + WeightOf(rules, *function, with_it);
@@ -76,13 +82,15 @@ std::string Translate(const BoundRules& rules, std::span<const Entry> entries, W
   Translation translation{.rules = rules, .widths = widths, .constants = Constants(widths)};
   std::string functions;
   for (const Entry entry : entries) {
-    functions += FunctionWriter(translation, *FunctionOf(rules.program, entry)).WriteEntry(entry);
+    functions += FunctionWriter(translation, *IndexOf(rules.program, entry)).WriteEntry(entry);
   }
+  for (const Word kept : rules.kept_functions) translation.Want(FunctionOf(kept).index);
   while (!translation.unwritten.empty()) {
     const uint32_t index = translation.unwritten.back();
     translation.unwritten.pop_back();
     functions += FunctionWriter(translation, index).WriteCallee();
   }
+  functions += WriteDispatch(translation);
   return absl::StrJoin(translation.declarations, "") + translation.constants.definitions() +
          functions;
 }

@@ -17,6 +17,7 @@ struct BoundRules {
   const Program& program;
   const Layout& layout;
   std::span<const Word> globals;
+  std::span<const Word> kept_functions;  // The function values that the globals lead to.
 };
 
 // Whether the code heeds NativeContext::ranking, which only small positions have a use for.

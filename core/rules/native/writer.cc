@@ -108,7 +108,10 @@ std::string Writer::Reserve(std::string_view type) {
 std::string Writer::As(Form form, const Value& value) {
   using enum Form;
   if (value.form == form) return value.text;
-  if (form == kTruth) return Truth(value);
+  if (form == kTruth)
+    return value.form == kWord ? Let("icmp eq i64 {}, {}", value.text, kTrue) : Truth(value);
+  if (value.form == kTruth && form == kWord)
+    return Let("select i1 {}, i64 {}, i64 {}", value.text, kTrue, kFalse);
   if (value.form == kTruth) return As(form, {kNumber, Let("zext i1 {} to i64", value.text)});
   if (form == kNumber) return Call(Primitive::kToNumber, {value}).text;
   if (value.form == kNumber && form == kInt) return Call(Primitive::kFromNumber, {value}).text;
@@ -129,7 +132,9 @@ std::string Writer::Boxed(const Value& value) {
 }
 
 std::string Writer::Truth(const Value& value) {
-  if (value.form == Form::kWord || value.form == Form::kObject)
+  if (value.form == Form::kTruth) return value.text;
+  if (value.form == Form::kWord || value.form == Form::kObject ||
+      BitsOf(value.form) == Widths::kAny)
     return Call(Primitive::kIsTrue, {value}).text;
   return Let("icmp ne {} {}, 0", TypeOf(value.form), value.text);
 }

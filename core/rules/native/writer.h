@@ -23,9 +23,9 @@ enum class Form : char {
   kSet = 's',
   kObject = 'o',  // The address of an Object.
   kWord = 'w',
+  kTruth = 'b',
   // No register of the rules has one of these.
   kNumber = 'n',
-  kTruth = 'b',
   kAddress = 'p',
   kNothing = 'v',
 };
@@ -82,7 +82,10 @@ class Writer {
   // A pointer to stack space that lasts as long as the call.
   std::string Reserve(std::string_view type);
 
+  // A bool and an int may be had as one another, but a Word must be of the type that is wanted.
   std::string As(Form form, const Value& value);
+  // As `if` sees it.
+  std::string Truth(const Value& value);
 
   // The item with this index among the Words at `items`.
   Value LoadItem(const Value& items, const Value& index, Form form);
@@ -96,7 +99,7 @@ class Writer {
   Value Call(const Operation& operation, std::span<const Value> arguments);
   size_t BitsOf(Form form) const;
   std::string Boxed(const Value& value);
-  std::string Truth(const Value& value);
+
   void Line(std::string_view name, fmt::string_view format, fmt::format_args arguments);
 
   Widths widths_;

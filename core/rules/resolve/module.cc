@@ -4,69 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "core/base/text.h"
-#include "core/rules/resolve/single_use.h"
 
 namespace zermelo::rules {
 namespace {
-
-void CollectTargets(const Node& target, std::vector<const Node*>& names) {
-  if (target.kind == Syntax::kName) names.push_back(&target);
-  if (target.kind == Syntax::kIndex) return;
-  for (const Node& item : target.children) CollectTargets(item, names);
-}
-
-// The names that a block's own statements assign.
-void CollectAssigned(const Node& block, std::vector<const Node*>& names) {
-  for (const Node& statement : block.children) {
-    if (statement.kind == Syntax::kDef) continue;
-    size_t targets = statement.kind == Syntax::kUpdate || statement.kind == Syntax::kFor ? 1 : 0;
-    if (statement.kind == Syntax::kAssign) targets = statement.children.size() - 1;
-    for (size_t i = 0; i < targets; ++i) CollectTargets(statement[i], names);
-    for (const Node& child : statement.children) {
-      if (child.kind == Syntax::kBlock) CollectAssigned(child, names);
-    }
-  }
-}
-
-std::vector<const Node*> AssignedIn(const Node& block) {
-  std::vector<const Node*> names;
-  CollectAssigned(block, names);
-  return names;
-}
-
-Def Describe(const Node& node) {
-  Def def{.node = &node, .single_use = SingleUseLocals(node)};
-  bool has_default = false;
-  for (const Node& parameter : def.parameters()) {
-    if (!def.locals.emplace(parameter.text, def.locals.size()).second) {
-      parameter.place.Fail(fmt::format("two arguments are named {}", Quote(parameter.text)));
-    }
-    if (std::exchange(has_default, !parameter[0].absent()) && !has_default) {
-      parameter.place.Fail("an argument without a default cannot follow one with a default");
-    }
-  }
-  const std::vector<const Node*> assigned = AssignedIn(def.body());
-  for (const Node* name : assigned) def.locals.emplace(name->text, def.locals.size());
-  def.is_assigned.resize(def.locals.size());
-  std::vector<int> bindings(def.parameters().size(), 1);
-  bindings.resize(def.locals.size());
-  for (const Node* name : assigned) {
-    def.is_assigned[def.locals[name->text]] = true;
-    ++bindings[def.locals[name->text]];
-  }
-  Walk(node, [&](const Node& inner) {
-    if (inner.kind == Syntax::kYield || inner.kind == Syntax::kYieldFrom) ++def.yields;
-    if (inner.kind == Syntax::kReturn) ++def.returns;
-    if (IsPlainAssignment(inner) && inner[1].kind == Syntax::kAttribute &&
-        bindings[def.locals[inner[0].text]] == 1) {
-      def.field_aliases.emplace(inner[0].text, &inner[1]);
-    }
-  });
-  return def;
-}
 
 bool ReturnsGenerator(const Module& file, const Def& def) {
   constexpr auto kLazyBuiltins = std::to_array<std::string_view>(
@@ -78,41 +23,102 @@ bool ReturnsGenerator(const Module& file, const Def& def) {
   return std::ranges::count(kLazyBuiltins, value[0].text) > 0;
 }
 
+[[noreturn]] void FailDefinedTwice(const Node& node) {
+  node.place.Fail(fmt::format("{} is defined twice; rename one of them", Quote(node.text)));
+}
+
+void ListDefsAndVariables(Module& file) {
+  std::vector<const Node*> assigned = AssignedIn(file.tree);
+  Walk(file.tree, [&](const Node& node) {
+    if (node.kind == Syntax::kOuterName && node.text == "global")
+      assigned.push_back(node.children.data());
+  });
+  NameMap<int> bindings;
+  for (const Node* name : assigned) ++bindings[name->text];
+  std::set<std::string_view> defined;
+  for (const Node& statement : file.tree.children) {
+    if (statement.kind != Syntax::kDef && statement.kind != Syntax::kClass) continue;
+    if (!defined.insert(statement.text).second) FailDefinedTwice(statement);
+    if (statement.kind == Syntax::kClass && statement.text == "State") {
+      if (bindings["State"] > 1) FailDefinedTwice(statement);
+      file.state = &statement;
+    }
+    if (statement.kind == Syntax::kClass || bindings[statement.text] > 1 ||
+        !statement[3].children.empty())
+      continue;
+    for (const Node* parameter :
+         file.defs.emplace(statement.text, Def(statement)).first->second.parameters) {
+      if (!(*parameter)[0].absent()) file.hidden.emplace(parameter, file.slots++);
+    }
+  }
+  for (const Node* name : assigned) {
+    if (!file.Defines(name->text)) file.variables.emplace(name->text, file.slots++);
+  }
+  for (auto& entry : file.defs)
+    entry.second.returns_generator = ReturnsGenerator(file, entry.second);
+}
+
+void ListMembers(Module& file, const Node& definition) {
+  std::map<const Node*, const Node*> annotated;
+  for (const Node& statement : definition[2].children) {
+    if (statement.kind == Syntax::kField) annotated[statement.children.data()] = &statement;
+  }
+  std::vector<ClassMember>& members = file.classes[&definition];
+  NameMap<size_t> indexes;
+  for (const Node* name : AssignedIn(definition[2])) {
+    const auto [index, is_new] = indexes.emplace(name->text, members.size());
+    if (is_new) members.push_back({name->text, file.slots++});
+    ClassMember& member = members[index->second];
+    const auto field = annotated.find(name);
+    member.is_annotated = member.is_annotated || field != annotated.end();
+    member.has_value =
+        member.has_value || field == annotated.end() || !(*field->second)[2].absent();
+  }
+}
+
+// A name in capitals, with no annotation, is a constant of the class.
+void ListFields(Module& file) {
+  constexpr uint32_t kSlotsPerField = 3;
+  for (const Node& statement : (*file.state)[2].children) {
+    if (statement.kind == Syntax::kField) {
+      file.fields.push_back({&statement, &statement[0], &statement[1],
+                             statement[2].absent() ? nullptr : &statement[2]});
+    } else if (IsPlainAssignment(statement) && !statement[0].text.starts_with("__") &&
+               absl::AsciiStrToUpper(statement[0].text) != statement[0].text) {
+      file.fields.push_back({&statement, &statement[0], nullptr, &statement[1]});
+    } else {
+      continue;
+    }
+    file.hidden.emplace(&statement, std::exchange(file.slots, file.slots + kSlotsPerField));
+  }
+}
+
+void NoteImport(Module& file, const Node& import) {
+  const std::string& source = import[0].text;
+  if (import.text == "*") {
+    file.whole_imports.push_back(source.substr(0, source.find('.')));
+  } else {
+    file.imports[import.text] = source;
+  }
+}
+
 }  // namespace
 
 Module::Module(std::string name, std::string_view text, Reason blame)
     : source(std::move(name), text, blame), tree(ParseFile(source)) {
-  const auto claim = [&](const Node& node, std::string_view claimed) {
-    if (!Defines(claimed)) return;
-    node.place.Fail(fmt::format("{} is defined twice; rename one of them", Quote(claimed)));
-  };
+  ListDefsAndVariables(*this);
   for (const Node& statement : tree.children) {
-    if (statement.kind == Syntax::kDef) {
-      claim(statement, statement.text);
-      defs.emplace(statement.text, Describe(statement));
-      for (const Node& parameter : statement[0].children) {
-        if (!parameter[0].absent()) hidden.emplace(&parameter, slots++);
-      }
-    } else if (statement.kind == Syntax::kClass) {
-      claim(statement, "State");
-      state = &statement;
-      for (const Node& field : statement.children)
-        hidden.emplace(&field, std::exchange(slots, slots + 3));
-    } else if (statement.kind == Syntax::kImport && statement.text != statement[0].text) {
-      imports[statement.text] = statement[0].text;
-    } else if (const Node* call = ParameterCall(statement)) {
-      hidden.emplace(call, slots++);
-    }
+    for (const auto& parameter : ParametersSetBy(statement))
+      hidden.emplace(parameter.second, slots++);
   }
-  for (const Node* variable : AssignedIn(tree)) {
-    if (variables.contains(variable->text)) continue;
-    claim(*variable, variable->text);
-    variables.emplace(variable->text, slots++);
-  }
-  for (auto& entry : defs) entry.second.returns_generator = ReturnsGenerator(*this, entry.second);
-  splits = variables.contains("start");
+  if (state != nullptr) ListFields(*this);
   Walk(tree, [&](const Node& node) {
-    if (node.kind == Syntax::kCall && node[0].IsName("parts") && !Defines("parts")) splits = true;
+    using enum Syntax;
+    if (node.kind == kClass) ListMembers(*this, node);
+    if (node.kind == kImport) NoteImport(*this, node);
+    if (node.kind == kAttribute || node.kind == kKeyword || node.kind == kText)
+      words.insert(node.text);
+    if (node.kind == kCall && node[0].IsName("parts") && !Defines("parts")) calls_parts = true;
   });
 }
 
@@ -122,19 +128,25 @@ const Def* Module::FindDef(std::string_view name) const {
 }
 
 bool Module::Defines(std::string_view name) const {
-  return variables.contains(name) || defs.contains(name) || (state != nullptr && name == "State");
+  return variables.contains(name) || defs.contains(name);
 }
 
-bool IsPlainAssignment(const Node& statement) {
-  return statement.kind == Syntax::kAssign && statement.children.size() == 2 &&
-         statement[0].kind == Syntax::kName;
-}
-
-const Node* ParameterCall(const Node& statement) {
-  return IsPlainAssignment(statement) && statement[1].kind == Syntax::kCall &&
-                 statement[1][0].IsName("param")
-             ? &statement[1]
-             : nullptr;
+std::vector<std::pair<const Node*, const Node*>> ParametersSetBy(const Node& statement) {
+  if (statement.kind != Syntax::kAssign || statement.children.size() != 2) return {};
+  const auto each = [](const Node& side) {
+    return side.kind == Syntax::kTuple ? std::span(side.children) : std::span(&side, 1);
+  };
+  const std::span<const Node> names = each(statement[0]);
+  const std::span<const Node> calls = each(statement[1]);
+  std::vector<std::pair<const Node*, const Node*>> parameters;
+  for (size_t i = 0; i < names.size() && names.size() == calls.size(); ++i) {
+    if (names[i].kind != Syntax::kName || calls[i].kind != Syntax::kCall) return {};
+    const Node& callee = calls[i][0];
+    if (!callee.IsName("param") && !(callee.kind == Syntax::kAttribute && callee.text == "param"))
+      return {};
+    parameters.emplace_back(&names[i], &calls[i]);
+  }
+  return parameters;
 }
 
 }  // namespace zermelo::rules

@@ -7,32 +7,33 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "core/rules/resolve/def.h"
 #include "core/rules/syntax/tree.h"
 
 namespace zermelo::rules {
 
-template <typename T>
-using NameMap = std::map<std::string, T, std::less<>>;
+// A name that a class's body sets. Its value waits in a global until the class is made.
+struct ClassMember {
+  std::string_view name;
+  uint32_t slot = 0;
+  bool is_annotated = false;
+  bool has_value = false;
+};
 
-struct Def {
-  const std::vector<Node>& parameters() const { return (*node)[0].children; }
-  const Node& body() const { return (*node)[1]; }
-
-  const Node* node = nullptr;
-  NameMap<size_t> locals;         // Numbered from 0, parameters first.
-  std::vector<bool> is_assigned;  // Of each local.
-  int yields = 0;
-  int returns = 0;
-  bool returns_generator = false;  // Its only return is its last statement, and plainly gives one.
-  std::set<std::string_view> single_use;  // The locals that may stand for a generator.
-  NameMap<const Node*> field_aliases;     // Locals only ever set by `name = s.field`.
+// A field of State, as it is written. The annotation and the start value may be null.
+struct FieldSyntax {
+  const Node* statement = nullptr;
+  const Node* name = nullptr;
+  const Node* annotation = nullptr;
+  const Node* start = nullptr;
 };
 
 // A parsed file and what it defines. Immutable, and it stays where it is.
 struct Module {
-  // Throws Error if a name is defined in two ways.
+  // Throws Error if a function or State is defined twice.
   Module(std::string name, std::string_view text, Reason blame);
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
@@ -43,18 +44,21 @@ struct Module {
   Source source;
   Node tree;
   const Node* state = nullptr;  // The class.
+  std::vector<FieldSyntax> fields;
+  // The top-level functions whose names can stand for nothing else. Any other is a variable's
+  // value.
   NameMap<Def> defs;
-  NameMap<std::string> imports;            // What each name stands for.
+  std::map<const Node*, std::vector<ClassMember>> classes;  // The members of each, in order.
+  NameMap<std::string> imports;            // What each name stands for: "math", or "math.sqrt".
+  std::vector<std::string> whole_imports;  // The modules of `from ... import *`.
   NameMap<uint32_t> variables;             // Their slots.
   std::map<const Node*, uint32_t> hidden;  // The slots of defaults, bounds and start values.
-  uint32_t slots = 0;
-  bool splits = false;
+  uint32_t slots = 1;                      // The first holds the classes.
+  std::set<std::string_view> words;        // Every attribute, keyword and string in the file.
+  bool calls_parts = false;
 };
 
-// Whether `statement` is `name = value`.
-bool IsPlainAssignment(const Node& statement);
-
-// The call, if `statement` is `name = param(...)`.
-const Node* ParameterCall(const Node& statement);
+// The name and the call of each `name = param(...)` that makes up `statement`, if any do.
+std::vector<std::pair<const Node*, const Node*>> ParametersSetBy(const Node& statement);
 
 }  // namespace zermelo::rules

@@ -9,17 +9,16 @@
 #include <vector>
 
 #include "core/base/text.h"
-#include "core/rules/ir/word.h"
+#include "core/rules/override.h"
+#include "core/rules/resolve/imports.h"
 
 namespace zermelo::rules {
 namespace {
 
-bool IsModuleName(std::string_view name) { return name == "math" || name == "itertools"; }
-
 class Resolver {
  public:
-  Resolver(const Module& file, Universe universe, const FormulaScope* formula)
-      : file_(file), universe_(universe), formula_(formula) {}
+  Resolver(const Module& file, Universe universe, const FormulaScope* formula, bool is_prelude)
+      : file_(file), universe_(universe), formula_(formula), is_prelude_(is_prelude) {}
 
   Resolution Run(const Node& tree) && {
     Visit(tree);
@@ -27,32 +26,42 @@ class Resolver {
   }
 
  private:
+  // The class statement that the walk is in.
+  struct ClassScope {
+    uint32_t slot = 0;
+    std::set<const Node*> targets;
+    NameMap<uint32_t> members;          // Their slots.
+    std::set<std::string_view> set;     // The members that have been set so far.
+    std::set<std::string_view> fields;  // Of State.
+  };
+
   void Visit(const Node& node) {
     switch (node.kind) {
       case Syntax::kName:
-        Bind(node, AsValue(node.text));
+        Bind(node, AsValue(node));
+        break;
+      case Syntax::kHidden:
+        Bind(node, {Scope::kBuiltin, 0, node.text});
         break;
       case Syntax::kAttribute:
         VisitAttribute(node);
-        break;
-      case Syntax::kCall:
-        VisitCallee(node[0]);
-        for (const Node& argument : std::span(node.children).subspan(1)) Visit(argument);
         break;
       case Syntax::kGenerator:
         VisitComprehension(node);
         break;
       case Syntax::kDef:
-        Visit(node[0]);  // Defaults belong to the top level.
-        def_ = file_.FindDef(node.text);
-        Visit(node[1]);
-        def_ = nullptr;
+      case Syntax::kLambda:
+        VisitFunction(node);
         break;
       case Syntax::kClass:
         VisitClass(node);
         break;
       case Syntax::kImport:
-        Bind(node[0], AsImport(node[0].text));
+        if (node.text != "*") Bind(node, BindImport(universe_, node[0].text));
+        break;
+      case Syntax::kAssign:
+      case Syntax::kField:  // In a class, `n = n` reads the top level's.
+        for (size_t i = node.children.size(); i-- > 0;) Visit(node[i]);
         break;
       default:
         for (const Node& child : node.children) Visit(child);
@@ -60,116 +69,112 @@ class Resolver {
   }
 
   void VisitAttribute(const Node& node) {
-    const Node& owner = node[0];
-    Visit(owner);
-    if (owner.kind != Syntax::kName) return;
-    if (const std::optional<Binding> input = AsDottedInput(owner.text, node.text)) {
+    Visit(node[0]);
+    const Binding* found = resolution_.Find(node[0]);
+    if (found == nullptr) return;
+    const Binding owner = *found;
+    if (const std::optional<Binding> input = AsDottedInput(node[0].text, node.text);
+        input && node[0].kind == Syntax::kName) {
       Bind(node, *input);
-    } else if (IsModuleName(owner.text)) {
-      Bind(node, {.name = node.text});  // The modules have only functions.
+    } else if (owner.scope == Scope::kModule) {
+      Bind(node, BindMember(universe_, owner.name, node.text));
+    } else if (owner.scope == Scope::kBuiltin && owner.name.starts_with('_')) {
+      // Such as chain.from_iterable.
+      const Binding member = BindBuiltin(universe_, fmt::format("{}_{}", owner.name, node.text));
+      if (member.scope == Scope::kBuiltin) Bind(node, member);
     }
   }
 
-  void VisitCallee(const Node& callee) {
-    if (callee.kind == Syntax::kName) {
-      const Def* def = file_.FindDef(callee.text);
-      Bind(callee, def != nullptr ? Binding{Scope::kFunction, 0, callee.text, def}
-                                  : AsCalledBuiltin(Imported(callee.text)));
-    } else if (callee.kind != Syntax::kAttribute) {
-      Visit(callee);
-    } else if (callee[0].kind == Syntax::kName && IsModuleName(Imported(callee[0].text))) {
-      Bind(callee[0], {Scope::kModule, 0, Imported(callee[0].text)});
-      Bind(callee, AsCalledBuiltin(callee.text));
-    } else {
-      Visit(callee[0]);  // The owner of a method, which is found by its type.
-    }
+  // Defaults and decorators belong to the scope around it.
+  void VisitFunction(const Node& node) {
+    Visit(node[1]);
+    Visit(node[3]);
+    if (node.kind == Syntax::kDef) Visit(node[0]);
+    const Def* def = file_.FindDef(node.text);
+    if (def == nullptr || def->node != &node)
+      def = &resolution_.functions.emplace(&node, Def(node)).first->second;
+    const Override<const LocalScope*> inside(
+        scope_, &resolution_.scopes.emplace_back(LocalScope{scope_, def, &node, def->locals}));
+    const Override<bool> in_function(is_in_function_, true);
+    Visit(node[2]);
   }
 
-  // Each `for` opens a scope for all that follows it, but not for its own iterable.
+  // Its variables are seen by all of it but its first iterable.
   void VisitComprehension(const Node& generator) {
-    const ComprehensionScope* const outside = comprehension_;
+    Visit(generator[1][1]);
+    LocalScope& scope = resolution_.scopes.emplace_back(LocalScope{scope_, nullptr, &generator});
+    const Override<const LocalScope*> inside(scope_, &scope);
     for (const Node& clause : std::span(generator.children).subspan(1)) {
       if (clause.kind != Syntax::kForClause) {
         Visit(clause);
         continue;
       }
-      Visit(clause[1]);
-      ComprehensionScope& scope = resolution_.comprehensions.emplace_back();
-      scope.outer = std::exchange(comprehension_, &scope);
+      if (&clause != &generator[1]) Visit(clause[1]);
       Declare(clause[0], scope);
-      for (const auto& [name, number] : scope.variables) visible_[name].push_back(number);
+      Visit(clause[0]);
     }
     Visit(generator[0]);
-    for (; comprehension_ != outside; comprehension_ = comprehension_->outer) {
-      for (const auto& entry : comprehension_->variables) visible_[entry.first].pop_back();
-    }
   }
 
-  void Declare(const Node& target, ComprehensionScope& scope) {
+  void Declare(const Node& target, LocalScope& scope) {
     if (target.kind == Syntax::kName) {
-      scope.variables[target.text] = comprehension_variables_;
-      Bind(target, {Scope::kComprehension, comprehension_variables_++, target.text});
-    } else if (target.kind == Syntax::kIndex) {
-      Visit(target);
-    } else {
+      scope.variables.emplace(target.text, comprehension_variables_++);
+    } else if (target.kind == Syntax::kTuple || target.kind == Syntax::kList ||
+               target.kind == Syntax::kStar) {
       for (const Node& item : target.children) Declare(item, scope);
     }
   }
 
-  // A field hides a top-level name from the fields below it, as in Python.
-  void VisitClass(const Node& state) {
-    for (const Node& field : state.children) {
-      if (!file_.Defines(field.text)) fields_.insert(field.text);
+  void VisitClass(const Node& node) {
+    for (const size_t outside : {0, 1, 3}) Visit(node[outside]);
+    ClassScope scope{.slot = resolution_.Find(node[0])->index};
+    for (const Node* target : AssignedIn(node[2])) scope.targets.insert(target);
+    for (const ClassMember& member : file_.classes.at(&node))
+      scope.members.emplace(member.name, member.slot);
+    if (&node == file_.state) {
+      for (const FieldSyntax& field : file_.fields) scope.fields.insert(field.name->text);
     }
-    for (const Node& field : state.children) {
-      Visit(field);
-      fields_.insert(field.text);
-    }
-    fields_.clear();
+    const Override<ClassScope*> inside(class_, &scope);
+    Visit(node[2]);
   }
 
-  Binding AsValue(std::string_view name) {
+  Binding AsValue(const Node& node) {
+    const std::string_view name = node.text;
     if (const std::optional<Binding> local = AsLocal(name)) return *local;
     if (const std::optional<Binding> given = AsFormulaName(name)) return *given;
-    if (fields_.contains(name)) {
-      return Refusal(
-          fmt::format("a field cannot use the field {}; put the value in a top-level name or a "
-                      "parameter, and use that for both",
-                      Quote(name)));
-    }
-    if (const std::optional<Binding> global = AsGlobal(name)) return *global;
-    if (const auto* outcome = std::ranges::find(kOutcomeNames, name);
-        outcome != kOutcomeNames.end()) {
-      return {Scope::kOutcome, static_cast<uint32_t>(outcome - kOutcomeNames.begin()), name};
-    }
-    if (const Def* def = file_.FindDef(name)) return {Scope::kFunction, 0, name, def};
-    return {IsBuiltin(name) ? Scope::kBuiltin : Scope::kUndefined, 0, name};
-  }
-
-  Binding AsCalledBuiltin(std::string_view name) const {
-    if (IsBuiltin(name)) return {Scope::kBuiltin, 0, name};
-    return AsLocal(name).value_or(AsGlobal(name).value_or(Binding{.name = name}));
-  }
-
-  Binding AsImport(std::string_view name) const {
-    if (IsModuleName(name)) return {Scope::kModule, 0, name};
-    return {IsBuiltin(name) ? Scope::kBuiltin : Scope::kUndefined, 0, name};
+    if (const std::optional<Binding> member = AsMember(node)) return *member;
+    if (const auto found = file_.variables.find(name); found != file_.variables.end())
+      return {Scope::kGlobal, found->second, name};
+    if (const Def* def = file_.FindDef(name); def != nullptr && !is_prelude_)
+      return {Scope::kFunction, 0, name, def};
+    if (name == "super" && class_ != nullptr) return {Scope::kBuiltin, class_->slot, name};
+    if (is_prelude_ && name.starts_with('_')) return BindBuiltin(universe_, name);
+    return BindOutside(universe_, file_, name);
   }
 
   std::optional<Binding> AsLocal(std::string_view name) const {
-    if (const auto found = visible_.find(name); found != visible_.end() && !found->second.empty()) {
-      return Binding{Scope::kComprehension, found->second.back(), name};
+    for (const LocalScope* scope = scope_; scope != nullptr; scope = scope->outer) {
+      if (scope->def != nullptr && scope->def->globals.contains(name)) break;
+      const auto found = scope->variables.find(name);
+      if (found == scope->variables.end()) continue;
+      return Binding{scope->def != nullptr ? Scope::kLocal : Scope::kComprehension,
+                     static_cast<uint32_t>(found->second), name, nullptr, scope->owner};
     }
-    if (def_ == nullptr) return std::nullopt;
-    const auto found = def_->locals.find(name);
-    if (found == def_->locals.end()) return std::nullopt;
-    return Binding{Scope::kLocal, static_cast<uint32_t>(found->second), name};
+    return std::nullopt;
   }
 
-  std::optional<Binding> AsGlobal(std::string_view name) const {
-    const auto found = file_.variables.find(name);
-    if (found == file_.variables.end()) return std::nullopt;
-    return Binding{Scope::kGlobal, found->second, name};
+  std::optional<Binding> AsMember(const Node& node) {
+    if (class_ == nullptr || is_in_function_) return std::nullopt;
+    const std::string_view name = node.text;
+    const bool is_target = class_->targets.contains(&node);
+    if (is_target) class_->set.insert(name);
+    if (!class_->set.contains(name)) return std::nullopt;
+    if (is_target || !class_->fields.contains(name))
+      return Binding{Scope::kGlobal, class_->members.find(name)->second, name};
+    return Refusal(
+        fmt::format("a field cannot use the field {}; put the value in a top-level name or a "
+                    "parameter, and use that for both",
+                    Quote(name)));
   }
 
   std::optional<Binding> AsFormulaName(std::string_view name) const {
@@ -208,33 +213,23 @@ class Resolver {
   }
 
   Binding Refusal(std::string cause) {
-    return {Scope::kRefused, 0, resolution_.refusals.emplace_back(std::move(cause))};
-  }
-
-  std::string_view Imported(const std::string& name) const {
-    const auto found = file_.imports.find(name);
-    return found == file_.imports.end() ? name : found->second;
-  }
-
-  bool IsBuiltin(std::string_view name) const {
-    return std::ranges::find(universe_, name) != universe_.end();
+    return {Scope::kRefused, 0, resolution_.texts.emplace_back(std::move(cause))};
   }
 
   void Bind(const Node& node, Binding binding) {
-    binding.comprehension = comprehension_;
+    binding.around = scope_;
     resolution_.bindings.emplace(&node, binding);
   }
 
   const Module& file_;
   Universe universe_;
   const FormulaScope* formula_;
+  bool is_prelude_;
   Resolution resolution_;
-
-  const Def* def_ = nullptr;
-  const ComprehensionScope* comprehension_ = nullptr;
-  NameMap<std::vector<uint32_t>> visible_;  // The comprehension variables, innermost last.
-  uint32_t comprehension_variables_ = 0;
-  std::set<std::string_view> fields_;  // Inside the class statement, those that hide a name.
+  const LocalScope* scope_ = nullptr;
+  ClassScope* class_ = nullptr;
+  bool is_in_function_ = false;
+  size_t comprehension_variables_ = 0;
 };
 
 }  // namespace
@@ -244,13 +239,13 @@ const Binding* Resolution::Find(const Node& node) const {
   return found == bindings.end() ? nullptr : &found->second;
 }
 
-Resolution Resolve(const Module& file, Universe universe) {
-  return Resolver(file, universe, nullptr).Run(file.tree);
+Resolution Resolve(const Module& file, Universe universe, bool is_prelude) {
+  return Resolver(file, universe, nullptr, is_prelude).Run(file.tree);
 }
 
 Resolution ResolveFormula(const Node& formula, const FormulaScope& scope, const Module& file,
                           Universe universe) {
-  return Resolver(file, universe, &scope).Run(formula);
+  return Resolver(file, universe, &scope, /*is_prelude=*/false).Run(formula);
 }
 
 }  // namespace zermelo::rules

@@ -3,21 +3,22 @@
 #include <map>
 #include <vector>
 
-#include "core/rules/resolve/module.h"
+#include "core/rules/resolve/def.h"
 
 namespace zermelo::rules {
 namespace {
 
 // Whether the child at `index` may run many times each time that `node` does.
 bool Repeats(const Node& node, size_t index) {
-  return (node.kind == Syntax::kFor && index == 2) || (node.kind == Syntax::kWhile && index < 2);
+  return IsFunction(node) || (node.kind == Syntax::kFor && index == 2) ||
+         (node.kind == Syntax::kWhile && index < 2);
 }
 
 class UseCounter {
  public:
   explicit UseCounter(const Node& def) {
-    for (const Node& parameter : def[0].children) Bind(parameter.text, 0);
-    Read(def[1], 0);
+    for (const Node& parameter : def[1].children) Bind(parameter.text, 0);
+    Read(def[2], 0);
   }
 
   std::set<std::string_view> SingleUses() const {
@@ -48,6 +49,8 @@ class UseCounter {
       Uses& uses = uses_[node.text];
       ++uses.reads;
       uses.is_unsafe = uses.is_unsafe || uses.loops != loops;
+    } else if (node.kind == Syntax::kOuterName) {
+      uses_[node[0].text].is_unsafe = true;
     } else if (node.kind == Syntax::kBlock) {
       ReadBlock(node, loops);
     } else if (node.kind == Syntax::kGenerator) {
@@ -62,7 +65,8 @@ class UseCounter {
 
   static bool IsTarget(const Node& node, size_t index) {
     if (node.kind == Syntax::kAssign) return index + 1 < node.children.size();
-    return index == 0 && (node.kind == Syntax::kFor || node.kind == Syntax::kUpdate);
+    return index == 0 && (node.kind == Syntax::kFor || node.kind == Syntax::kUpdate ||
+                          node.kind == Syntax::kNamed);
   }
 
   void ReadBlock(const Node& block, int loops) {

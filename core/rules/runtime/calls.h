@@ -14,8 +14,8 @@ namespace zermelo::rules {
 // each parameter that has a default; and then the cells of the variables that it captures. Its
 // Function is given the kFunction itself, and then what its Parameters say.
 //
-// A kCoroutine holds that address too; then where it goes on, as an immediate that is 0 at first, or
-// kUnset while it runs and once it has ended; and then its registers.
+// A kCoroutine holds that address too; then where it goes on, as an immediate that is 0 at first,
+// or kUnset while it runs and once it has ended; and then its registers.
 
 inline constexpr size_t kCoroutineHeader = 2;
 

@@ -29,7 +29,7 @@ std::string DoubleToChars(double number, std::chars_format form, std::optional<s
 // Moves the point of "d.ddde+xx" to its true place, if the exponent is from -4 to below `end`. A
 // whole number gets a point and no digit after it.
 std::string WithoutSmallExponent(std::string text, int end) {
-  const size_t mark = text.find('e');
+  const auto mark = static_cast<size_t>(std::ranges::find(text, 'e') - text.begin());
   const int exponent = std::stoi(text.substr(mark + 1));
   if (exponent < -4 || exponent >= end) return text;
   text.resize(mark);

@@ -4,8 +4,6 @@
 // level's values are copied in the same way, and marked permanent so that no later collection moves
 // them.
 
-#include "core/rules/runtime/hot/heap.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,6 +12,7 @@
 
 #include "core/base/array.h"
 #include "core/rules/limits.h"
+#include "core/rules/runtime/hot/heap.h"
 #include "core/rules/runtime/hot/runtime.h"
 #include "core/rules/syntax/source.h"
 
@@ -69,9 +68,10 @@ void Heap::Shrink() {
   has_outgrown_chunk_ = false;
 }
 
-void Heap::Move(std::initializer_list<std::span<Word>> roots, bool freeze) {
+std::vector<Word> Heap::Move(std::initializer_list<std::span<Word>> roots, bool freeze) {
   const Heap old = std::exchange(*this, Heap(*budget_, most_bytes_));
   Array<Object*> unscanned(*budget_);
+  std::vector<Word> functions;
   const auto forward = [&](Word& word) {
     if (!IsObject(word) || ObjectOf(word).access == Object::Access::kPermanent) return;
     Object& object = ObjectOf(word);
@@ -82,6 +82,7 @@ void Heap::Move(std::initializer_list<std::span<Word>> roots, bool freeze) {
       object.items = copy.items;
       copy = object;
       if (freeze) copy.access = Object::Access::kPermanent;
+      if (freeze && copy.kind == Object::Kind::kFunction) functions.push_back(WordOf(copy));
       if (copy.holds_values()) unscanned.push_back(&copy);
       object.kind = Object::Kind::kMoved;
       object.items = reinterpret_cast<Word*>(&copy);
@@ -99,6 +100,7 @@ void Heap::Move(std::initializer_list<std::span<Word>> roots, bool freeze) {
     std::ranges::for_each(object->span(), forward);
   }
   collect_at_words_ = 2 * taken_words_ + root_words + kLeastCollectedWords;
+  return functions;
 }
 
 }  // namespace zermelo::rules

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/str_replace.h"
 #include "core/base/text.h"
 #include "core/rules/limits.h"
 #include "core/rules/runtime/integers.h"
@@ -22,8 +23,6 @@ uint64_t Mix(uint64_t hash, uint64_t more) {
   hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
   return hash ^ hash >> 32;
 }
-
-bool Is(Word value, Object::Kind kind) { return IsObject(value) && ObjectOf(value).kind == kind; }
 
 // Visits the ints and strings.
 template <typename Visitor>
@@ -51,10 +50,10 @@ std::optional<Word> SpeltInt(std::span<const Word> text) {
   return FitsSmall(number) ? std::optional(Small(number)) : std::nullopt;
 }
 
-// NUL and Unicode's white space, which cannot be typed in a list of moves.
+// NUL and Unicode's white space but for the space, which cannot be typed in a list of moves.
 bool IsBlank(int64_t code) {
-  if (code > ' ' && code < 0x85) return false;
-  constexpr std::u32string_view kOthers = U" \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000";
+  if (code >= ' ' && code < 0x85) return false;
+  constexpr std::u32string_view kOthers = U"\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000";
   return code == 0 || (code >= '\t' && code <= '\r') || (code >= 0x2000 && code <= 0x200a) ||
          kOthers.find(static_cast<char32_t>(code)) != std::u32string_view::npos;
 }
@@ -73,13 +72,11 @@ void ForEachAtom(Word piece, absl::FunctionRef<void(uint64_t)> visit) {
   const std::span<const Word> codes = ItemsOf(piece);
   size_t start = 0;
   for (size_t i = 0; i <= codes.size(); ++i) {
-    if (i == codes.size() || codes[i] == Small(':')) {
+    if (i == codes.size() || codes[i] == Small(':') || codes[i] == Small(',')) {
       visit(SpeltInt(codes.subspan(start, i - start)).value_or(letters | 1));
       letters = kSeed;
+      if (i + 1 < codes.size() && codes[i] == Small(',') && codes[i + 1] == Small(' ')) ++i;
       start = i + 1;
-    } else if (codes[i] == Small(',') || codes[i] == Small(' ')) {
-      throw Fault(fmt::format("the label {} has a comma or a space; use a tuple, written with ':'",
-                              Quote(ToUtf8(piece))));
     } else if (IsBlank(SmallValue(codes[i]))) {
       throw Fault(
           fmt::format("this label has the blank character U+{:04X}, which cannot be typed in a "
@@ -96,7 +93,9 @@ std::string LabelText(std::span<const Word> label) {
   const char* separator = "";
   ForEachPiece(label, [&](Word piece) {
     text += std::exchange(separator, ":");
-    text += Is(piece, Object::Kind::kText) ? ToUtf8(piece) : ToInteger(piece).ToString();
+    text += Is(piece, Object::Kind::kText)
+                ? absl::StrReplaceAll(ToUtf8(piece), {{", ", ":"}, {",", ":"}})
+                : ToInteger(piece).ToString();
   });
   return text;
 }

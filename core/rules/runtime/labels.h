@@ -1,4 +1,5 @@
-// A label is a run of values: ints, strings, and lists or tuples of those.
+// A label is a run of values: ints, strings, and lists or tuples of those. A comma would end a move
+// in a list of them, so it is written as a colon, and takes one space after it along.
 
 #pragma once
 

@@ -92,6 +92,8 @@ FieldLayout ListLayout(const Field& field, const FieldLayout& item, std::span<co
 // The layout of a value of this type, and then those of its items.
 std::vector<FieldLayout> LayOut(const Field& field, const Shape& type,
                                 std::span<const Word> globals, FieldBounds& bounds) {
+  if (field.is_general || type.kind == Kind::kText)
+    return {{.bounds = &bounds, .encoding = Encoding::kValue}};
   if (type.kind != Kind::kSet && type.kind != Kind::kList) {
     return {IntLayout(field, type.kind == Kind::kBool, globals, bounds)};
   }
@@ -104,6 +106,7 @@ std::vector<FieldLayout> LayOut(const Field& field, const Shape& type,
 }
 
 std::string AdviceOnSize(const FieldLayout& layout) {
+  if (layout.is_value()) return "it is not declared as a range, or as a set or a list of one";
   const FieldLayout& number = layout.is_int() ? layout : layout.item();
   const bool lacks_length = layout.encoding == Encoding::kList && layout.most_items == SIZE_MAX;
   if (number.is_bounded && !lacks_length) {

@@ -52,7 +52,9 @@ class Layout {
   bool varies_ = false;
 };
 
-// A routine.
+// Any value as the type that the field holds. Throws Fault if it cannot be.
+Word ConvertForField(Runtime& runtime, const Field& field, Word value);
+// A routine: the same, with its bounds checked too.
 Word Store(Runtime& runtime, Word value, Word field);
 
 }  // namespace zermelo::rules

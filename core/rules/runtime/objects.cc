@@ -148,7 +148,9 @@ Word Plain(const Runtime& runtime, Word value) {
 }
 
 void FailType(const Runtime& runtime, std::string_view what, std::string_view wanted, Word value) {
-  throw Fault(fmt::format("{} must be {}, not {}", what, wanted, TypeName(runtime, value)));
+  const bool may_round = wanted == "an int" && Is(value, Object::Kind::kFloat);
+  throw Fault(fmt::format("{} must be {}, not {}{}", what, wanted, TypeName(runtime, value),
+                          may_round ? "; write // or int(...)" : ""));
 }
 
 Word ExpectInt(const Runtime& runtime, Word value, std::string_view what) {

@@ -22,6 +22,24 @@
 namespace zermelo::rules {
 namespace {
 
+bool IsTypeOrUnion(Word value) {
+  if (Is(value, Object::Kind::kTuple) && !ItemsOf(value).empty()) value = ItemsOf(value)[0];
+  return HasTag(value, Tag::kClass);
+}
+
+// It is a tuple of the classes, which is what isinstance takes.
+Word UnionOfTypes(Runtime& runtime, Word a, Word b) {
+  Object& classes = NewSequence(runtime, ObjectForm(Object::Kind::kList), 0);
+  for (const Word side : {a, b}) {
+    if (side != kNone && !IsTypeOrUnion(side)) return kUnset;
+    for (const Word type :
+         IsObject(side) ? std::span<const Word>(ItemsOf(side)) : std::span(&side, 1)) {
+      Append(runtime, classes, type == kNone ? WordOf(Class::kNoneType) : type);
+    }
+  }
+  return NewObject(runtime, Object::Kind::kTuple, classes.span());
+}
+
 struct OperatorMethods {
   std::string_view plain;
   std::string_view reflected;
@@ -126,12 +144,8 @@ Word OperateOnPlain(Runtime& runtime, Operator operation, Word a, Word b) {
     return OperateOnSequence(runtime, operation, b, a);
   }
   if (IsDict(a) && IsDict(b)) return OperateOnDicts(runtime, operation, a, b);
-  // A union of types stands for its first class.
-  if (operation == Operator::kOr && HasTag(b, Tag::kClass) && a == kNone) return b;
-  if (operation == Operator::kOr && HasTag(a, Tag::kClass) &&
-      (b == kNone || HasTag(b, Tag::kClass))) {
-    return a;
-  }
+  if (operation == Operator::kOr && (IsTypeOrUnion(a) || IsTypeOrUnion(b)))
+    return UnionOfTypes(runtime, a, b);
   return kUnset;
 }
 

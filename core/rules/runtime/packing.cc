@@ -3,9 +3,15 @@
 #include <fmt/core.h>
 
 #include "core/base/text.h"
+#include "core/rules/runtime/bounds.h"
+#include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/pack_fields.h"
 #include "core/rules/runtime/integers.h"
 #include "core/rules/runtime/layout.h"
+#include "core/rules/runtime/objects.h"
+#include "core/rules/runtime/sets.h"
+#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/value_coding.h"
 
 namespace zermelo::rules {
 namespace {
@@ -17,13 +23,17 @@ void WriteField(Runtime& runtime, const FieldLayout& field, PositionWriter& writ
     WriteInt(runtime, &field, &writer, value);
   } else if (field.is_set()) {
     WriteSet(runtime, &field, &writer, value);
+  } else if (field.is_value()) {
+    WriteValue(runtime, &field, &writer, value);
   } else {
     WriteList(runtime, &field, &writer, ObjectOf(value));
   }
 }
 
 Word ReadField(Runtime& runtime, const FieldLayout& field, PositionReader& reader) {
-  if (field.is_int()) return ReadInt<Word>(runtime, &field, &reader);
+  if (field.is_int())
+    return reader.Read(field, [&](BitReader& in) { return TakeIntOrBool(runtime, field, in); });
+  if (field.is_value()) return ReadValue(runtime, &field, &reader);
   if (field.is_set()) return ReadSet<Word>(runtime, &field, &reader);
   return WordOf(ReadList(runtime, &field, &reader));
 }
@@ -72,6 +82,21 @@ Word FromWideOffset(Runtime& runtime, const FieldLayout& layout, const Object& l
              FromInteger(runtime.heap, layout.bounds->low));
 }
 
+Word CoerceToFieldValue(Runtime& runtime, const FieldLayout& field, Word value) {
+  const Field& declared = *field.bounds->field;
+  if (declared.range)
+    CheckNestedBounds(runtime, declared.name, runtime.globals[*declared.range], value);
+  return value;
+}
+
+void PutValue(Runtime& runtime, const FieldLayout& field, Word value, BitAppender& out) {
+  const Field& declared = *field.bounds->field;
+  EncodeField(runtime, declared.name, CoerceToFieldValue(runtime, field, value),
+              runtime.globals[declared.start], out);
+}
+
+Word TakeValue(Runtime& runtime, BitReader& in) { return Decode(runtime, in); }
+
 void Layout::Unpack(PositionView position, Runtime& runtime, Word* state) const {
   PositionReader reader{};
   StartReading(&reader, position.data(), position.data(), Signed(fixed_bits_));
@@ -102,11 +127,37 @@ void Layout::Pack(const Word* values, int turn, Runtime& runtime, Array<uint64_t
   out.SetSize(FinishPosition(&writer));
 }
 
+Word ConvertForField(Runtime& runtime, const Field& field, Word value) {
+  if (field.is_general) return value;
+  const auto convert = [&](Datum::Kind kind, Word item) {
+    if (kind == Datum::Kind::kInt    ? IsInt(item)
+        : kind == Datum::Kind::kText ? IsText(item)
+                                     : HasTag(item, Tag::kBool))
+      return item;
+    const std::string what = "the field " + Quote(field.name);
+    if (kind == Datum::Kind::kText) return ExpectText(runtime, item, what);
+    const Word number = ExpectInt(runtime, item, what);
+    return kind == Datum::Kind::kBool ? Bool(number != 0) : number;
+  };
+  if (field.type.kind == Datum::Kind::kSet) {
+    return IsSmallSet(value)
+               ? value
+               : ToIntSet(runtime, value,
+                          FromUtf8(runtime.heap, "each member of the field " + Quote(field.name)));
+  }
+  if (!field.type.is_list()) return convert(field.type.kind, value);
+  const Object& list = ListOfItems(runtime, value);
+  for (Word& item : list.span()) item = convert(field.type.leaf(), item);
+  return WordOf(list);
+}
+
 Word Store(Runtime& runtime, Word value, Word field) {
   if (runtime.layout == nullptr)
     throw Fault("State is used before it is defined; move the class up");
   const FieldLayout& layout = runtime.layout->field(SmallValue(field));
+  value = ConvertForField(runtime, *layout.bounds->field, value);
   if (layout.is_int()) return CoerceToFieldInt(runtime, layout, value);
+  if (layout.is_value()) return CoerceToFieldValue(runtime, layout, value);
   if (layout.is_set()) return CoerceToFieldSet(runtime, layout, value);
   return WordOf(CoerceToFieldList(runtime, layout, ObjectOf(value)));
 }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/base/budget.h"
+#include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes.h"
 #include "core/rules/runtime/compare.h"
 #include "core/rules/runtime/dicts.h"
@@ -86,6 +87,10 @@ std::optional<bool> RelateBuiltIn(Runtime& runtime, Relation relation, Word a, W
   if (Is(a, Object::Kind::kTuple) || IsText(a) || Is(a, Object::Kind::kState) ||
       (Is(a, Object::Kind::kList) && is_one_class)) {
     return RelateItems(runtime, relation, ItemsOf(a), ItemsOf(b));
+  }
+  if (type == Class::kComparisonKey && is_one_class) {
+    return Relate(runtime, static_cast<int64_t>(relation),
+                  CallValue(runtime, ItemsOf(a)[0], {ItemsOf(a)[1], ItemsOf(b)[1]}), Small(0));
   }
   if (Is(a, Object::Kind::kInstance) && is_one_class && IsOrdered(runtime, type)) {
     return RelateItems(runtime, relation, DataclassFields(runtime, a), DataclassFields(runtime, b));

@@ -6,9 +6,11 @@
 #include <cmath>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "core/rules/ir/program.h"
 #include "core/rules/runtime/characters.h"
+#include "core/rules/runtime/class_table.h"
 #include "core/rules/runtime/classes.h"
 #include "core/rules/runtime/compare.h"
 #include "core/rules/runtime/dicts.h"
@@ -253,8 +255,10 @@ class ReprWriter {
     const bool is_tuple = Is(value, Object::Kind::kTuple);
     WriteClassName(value);
     Add("(");
+    const char* separator = "";
     for (size_t i = 0; i < names.size(); ++i) {
-      if (i > 0) Add(", ");
+      if (!IsFieldShown(runtime_, ClassOf(runtime_, value), i)) continue;
+      Add(std::exchange(separator, ", "));
       text_.Add(ItemsOf(names[i]));
       Add("=");
       Repr(is_tuple ? ItemsOf(value)[i] : GetAttribute(runtime_, value, names[i], Small(-1)));

@@ -2,11 +2,20 @@
 
 #include <utility>
 
+#include "core/rules/runtime/classes.h"
+#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/format.h"
+#include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/sets.h"
 #include "core/rules/runtime/hot/signature.h"
 #include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/iteration.h"
 #include "core/rules/runtime/layout.h"
+#include "core/rules/runtime/moves.h"
+#include "core/rules/runtime/operators.h"
+#include "core/rules/runtime/repr.h"
 #include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/sets.h"
 #include "core/rules/runtime/strings.h"
 
 namespace zermelo::rules {
@@ -18,6 +27,8 @@ decltype(auto) FromWord(Word word) {
     return ObjectOf(word);
   } else if constexpr (kLetter == 'n') {
     return SmallValue(word);
+  } else if constexpr (kLetter == 'b') {
+    return word == kTrue;
   } else {
     return word;
   }

@@ -65,8 +65,8 @@ enum class Syntax {
   kYieldFrom,  // (iterable)
   kOuterName,  // "global" or "nonlocal" (kText of the name)
   // (kName, kBlock of parameters, kBlock, kBlock of decorators), with the name as its text too. A
-  // parameter is a kKeyword, a kStar or a kDoubleStar, with its name as its text, and its default or
-  // kAbsent. A bare `*` has no name.
+  // parameter is a kKeyword, a kStar or a kDoubleStar, with its name as its text, and its default
+  // or kAbsent. A bare `*` has no name.
   kDef,
   kClass,   // "name" (kName, kBlock of bases, kBlock, kBlock of decorators)
   kField,   // In a class, `name: type = value`: "name" (kName, type, value or kAbsent)

@@ -36,6 +36,11 @@ struct HotContext : Runtime {
 // Polls, and calls the interpreter's version of a Routine.
 Word CallRoutine(HotContext& context, int64_t routine, Word a, Word b, Word c, Word d);
 
+// As PrepareCall and StartResuming, but they give the index of a function, or -1 if none is to run.
+int64_t PrepareNativeCall(HotContext& context, const Word* call, int64_t size);
+int64_t FunctionToResume(Word coroutine);
+inline Word* CallArguments(HotContext& context) { return context.arguments.data(); }
+
 // Counts a turn of a loop, or a call.
 inline void CountAndPoll(HotContext& context, uint32_t* ticks) {
   if (++*ticks % 1024 == 0) [[unlikely]] {

@@ -12,6 +12,7 @@
 #include "core/rules/native/hot/labels.h"
 #include "core/rules/native/hot/moves.h"
 #include "core/rules/native/primitives.h"
+#include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/pack_fields.h"
 #include "core/rules/runtime/hot/signature.h"
 

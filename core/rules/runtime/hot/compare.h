@@ -18,7 +18,7 @@ ZERMELO_ONLY_READS bool ObjectsAreSame(Runtime& runtime, Word a, Word b);
 ZERMELO_ONLY_READS bool ObjectIsTrue(Runtime& runtime, Word value);
 
 inline bool Equal(Runtime& runtime, Word a, Word b) {
-  const auto is_unique = [](Word word) { return word == kNone || word == kUnset; };
+  const auto is_unique = [](Word word) { return word == kNone || HasTag(word, Tag::kSignal); };
   if (a == b) return true;
   return !IsImmediate(a | b) && !is_unique(a) && !is_unique(b) && ObjectsEqual(runtime, a, b);
 }

@@ -24,11 +24,13 @@ struct FieldLayout {
     kFixedList,  // The length, the items, and zeros for those that are missing.
     kSet,        // The length as a kAnyInt, then the members.
     kList,       // Likewise.
+    kValue,      // Any value: see value_coding.h.
   };
 
   const FieldLayout& item() const { return this[1]; }
   bool is_int() const { return encoding <= Encoding::kAnyInt; }
   bool is_set() const { return encoding == Encoding::kMask || encoding == Encoding::kSet; }
+  bool is_value() const { return encoding == Encoding::kValue; }
   bool is_fixed() const { return encoding != Encoding::kAnyInt && encoding < Encoding::kSet; }
 
   // Of an int: the least and the greatest that it holds, if it is bounded and 128 bits hold them.

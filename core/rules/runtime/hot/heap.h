@@ -42,7 +42,7 @@ class Heap {
 #else
     Word* words = Allocate(capacity);
 #endif
-    return *new (words) Object{kind, Object::Access::kWritable, Class::kObject,
+    return *new (words) Object{kind, Object::Access::kWritable,   Class::kObject,
                                0,    static_cast<uint32_t>(size), words + kHeaderWords};
   }
   Object& Copy(Object::Kind kind, std::span<const Word> items) {
@@ -76,8 +76,9 @@ class Heap {
   // Frees the objects that `roots` do not lead to, and moves the rest. If it throws, they are lost.
   void Collect(std::initializer_list<std::span<Word>> roots) { Move(roots, /*freeze=*/false); }
 
-  // As Collect, and makes the survivors permanent. The heap must not be used again.
-  void Freeze(std::span<Word> roots) { Move({roots}, /*freeze=*/true); }
+  // As Collect, and makes the survivors permanent. The heap must not be used again. Gives those
+  // that are functions.
+  std::vector<Word> Freeze(std::span<Word> roots) { return Move({roots}, /*freeze=*/true); }
 
  private:
   static constexpr size_t kHeaderWords = sizeof(Object) / sizeof(Word);
@@ -86,7 +87,7 @@ class Heap {
 
   [[gnu::cold]] void AddChunk(size_t items);
   void Shrink();
-  void Move(std::initializer_list<std::span<Word>> roots, bool freeze);
+  std::vector<Word> Move(std::initializer_list<std::span<Word>> roots, bool freeze);
 
   Budget* budget_;
   size_t most_bytes_;

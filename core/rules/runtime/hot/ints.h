@@ -174,18 +174,16 @@ Int Add(Runtime& runtime, Int a, Int b) {
 
 template <typename Int>
 Int Subtract(Runtime& runtime, Int a, Int b) {
-  return Compute<Operator::kSubtract>(runtime, a, b,
-                                        [](auto x, auto y, auto& rest, int /*scale*/) {
-                                          return !__builtin_sub_overflow(x, y, &rest);
-                                        });
+  return Compute<Operator::kSubtract>(runtime, a, b, [](auto x, auto y, auto& rest, int /*scale*/) {
+    return !__builtin_sub_overflow(x, y, &rest);
+  });
 }
 
 template <typename Int>
 Int Multiply(Runtime& runtime, Int a, Int b) {
-  return Compute<Operator::kMultiply>(runtime, a, b,
-                                        [](auto x, auto y, auto& product, int scale) {
-                                          return !__builtin_mul_overflow(x >> scale, y, &product);
-                                        });
+  return Compute<Operator::kMultiply>(runtime, a, b, [](auto x, auto y, auto& product, int scale) {
+    return !__builtin_mul_overflow(x >> scale, y, &product);
+  });
 }
 
 template <typename Int>
@@ -236,9 +234,9 @@ Int BitXor(Runtime& runtime, Int a, Int b) {
 template <typename Int>
 Int ShiftLeft(Runtime& runtime, Int a, Int count) {
   return Compute<Operator::kShiftLeft>(runtime, a, count,
-                                         [](auto x, auto y, auto& shifted, int scale) {
-                                           return machine::ShiftLeft(x, y >> scale, shifted);
-                                         });
+                                       [](auto x, auto y, auto& shifted, int scale) {
+                                         return machine::ShiftLeft(x, y >> scale, shifted);
+                                       });
 }
 
 template <typename Int>
@@ -257,10 +255,10 @@ template <typename Int>
 Int Power(Runtime& runtime, Int base, Int exponent) {
   if constexpr (!kIsWord<Int>) BailUnless(exponent >= 0);
   return Compute<Operator::kPower>(runtime, base, exponent,
-                                     [](auto x, auto y, auto& power, int scale) {
-                                       return machine::Power(x >> scale, y >> scale, power) &&
-                                              machine::ShiftLeft<decltype(x)>(power, scale, power);
-                                     });
+                                   [](auto x, auto y, auto& power, int scale) {
+                                     return machine::Power(x >> scale, y >> scale, power) &&
+                                            machine::ShiftLeft<decltype(x)>(power, scale, power);
+                                   });
 }
 
 // Visits the words of the number's size, lowest first.

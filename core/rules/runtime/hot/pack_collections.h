@@ -28,8 +28,9 @@ bool PackMask(const FieldLayout& layout, Set set, Set& packed) {
   if (!HoldsMembers<Set>(layout)) return false;
   const auto shift = static_cast<size_t>(layout.item().least) + kMaskShift<Set>;
   packed = set >> shift & ~Set{0} >> (8 * sizeof(Set) - layout.bits);
-  if constexpr (!kIsWord<Set>) BailUnless(packed << shift == set);
-  return packed << shift == set;
+  const bool fits = (packed << shift | kEmptyMask<Set>) == set;
+  if constexpr (!kIsWord<Set>) BailUnless(fits);
+  return fits;
 }
 
 template <typename Set>
@@ -84,7 +85,7 @@ inline Object& TakeCountedItems(Runtime& runtime, const FieldLayout& layout, Obj
                                 BitReader& in) {
   Object& items = runtime.heap.New(kind, SmallValue(TakeImmediate(in, in.Take(kIntHeaderBits))));
   items.access = Object::Access::kReadOnly;
-  for (Word& item : items.span()) item = TakeInt<Word>(runtime, layout.item(), in);
+  for (Word& item : items.span()) item = TakeIntOrBool(runtime, layout.item(), in);
   return items;
 }
 
@@ -102,9 +103,10 @@ Set TakeSet(Runtime& runtime, const FieldLayout& layout, BitReader& in) {
     for (size_t done = 0; done < 8 * sizeof(Set); done += 64) {
       if (done < layout.bits) packed |= Set{in.Take(BitsInWord(layout.bits, done))} << done;
     }
-    return packed << (least + kMaskShift<Set>);
+    return packed << (least + kMaskShift<Set>) | kEmptyMask<Set>;
   }
   Object& members = runtime.heap.New(Object::Kind::kSet, 0, layout.bits);
+  members.access = Object::Access::kReadOnly;
   for (size_t done = 0; done < layout.bits; done += 64) {
     for (uint64_t bits = in.Take(BitsInWord(layout.bits, done)); bits != 0; bits &= bits - 1) {
       members.items[members.size++] = Small(least + Signed(done) + std::countr_zero(bits));
@@ -153,6 +155,7 @@ void PutList(Runtime& runtime, const FieldLayout& layout, const Object& list, Wr
 }
 
 inline Word SmallItem(const FieldLayout& item, uint64_t bits) {
+  if (item.is_bool) return Tagged(Tag::kBool, bits & 1);
   return Small(Signed(bits & LowBits(item.bits)) + static_cast<int64_t>(item.least));
 }
 
@@ -168,7 +171,7 @@ inline Object& TakeList(Runtime& runtime, const FieldLayout& layout, BitReader& 
       runtime.heap.New(Object::Kind::kList, length, is_whole ? layout.most_items : length);
   list.access = Object::Access::kReadOnly;
   if (!is_whole) {
-    for (Word& number : list.span()) number = TakeInt<Word>(runtime, item, in);
+    for (Word& number : list.span()) number = TakeIntOrBool(runtime, item, in);
     return list;
   }
   ForEachRun(layout, [&](size_t first, size_t count) {

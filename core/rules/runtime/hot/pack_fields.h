@@ -12,6 +12,11 @@
 
 namespace zermelo::rules {
 
+// For a kValue. The first gives the value, once it has checked that the field can hold it.
+Word CoerceToFieldValue(Runtime& runtime, const FieldLayout& field, Word value);
+void PutValue(Runtime& runtime, const FieldLayout& field, Word value, BitAppender& out);
+Word TakeValue(Runtime& runtime, BitReader& in);
+
 struct PositionReader {
   // Gives what `take` does with the bits of this field.
   template <typename Take>
@@ -57,6 +62,10 @@ inline Object& ReadList(Runtime& runtime, const FieldLayout* field, PositionRead
                       [&](BitReader& in) -> Object& { return TakeList(runtime, *field, in); });
 }
 
+inline Word ReadValue(Runtime& runtime, const FieldLayout* /*field*/, PositionReader* reader) {
+  return TakeValue(runtime, reader->varying);
+}
+
 // Sets the words at `fixed` to the turn and, unless `from` is null, that position's fields.
 inline void StartFixed(PositionWriter* writer, uint64_t* fixed, const uint64_t* from,
                        int64_t fixed_bits, int64_t turn) {
@@ -98,6 +107,11 @@ void WriteSet(Runtime& runtime, const FieldLayout* field, PositionWriter* writer
 inline void WriteList(Runtime& runtime, const FieldLayout* field, PositionWriter* writer,
                       const Object& list) {
   writer->Write(*field, [&](auto& out) { PutList(runtime, *field, list, out); });
+}
+
+inline void WriteValue(Runtime& runtime, const FieldLayout* field, PositionWriter* writer,
+                       Word value) {
+  PutValue(runtime, *field, value, writer->varying);
 }
 
 // The rest work on a list without unpacking it. REQUIRES: HasSmallItems, and an index in range.

@@ -38,26 +38,25 @@ Unsigned<Int> OffsetOf(const FieldLayout& layout, Int number) {
   const auto least = static_cast<Offset>(layout.least);
   const auto last = static_cast<Offset>(layout.greatest) - least;
   if constexpr (kIsWord<Int>) {
+    if (layout.is_bool && number != kNone) return number == kTrue || number == Small(1) ? 1 : 0;
     // The rotation makes any Word that is no immediate huge.
     const Offset offset = std::rotr(number - 2 * least, 1);
     if (offset <= last) [[likely]] {
       return offset;
     }
-    if (!layout.is_bool || number == kNone) FailBounds(layout, number);
-    return 1;
+    FailBounds(layout, number);
   } else {
-    if (layout.is_bool) return number != 0 ? 1 : 0;
     BailUnless(static_cast<Offset>(number) - least <= last);
     return static_cast<Offset>(number) - least;
   }
 }
 
-// The number as the layout holds it.
+// Gives the number, once it has checked that the layout can hold it.
 template <typename Int>
 Int CoerceToFieldInt(Runtime& runtime, const FieldLayout& layout, Int number) {
   if (layout.encoding == FieldLayout::Encoding::kSmallInt || HoldsBounds<Int>(layout)) {
-    const Unsigned<Int> offset = OffsetOf(layout, number);
-    return layout.is_bool ? FromNumber<Int>(static_cast<int64_t>(offset)) : number;
+    OffsetOf(layout, number);
+    return number;
   }
   if (layout.is_bounded) CheckBounds(layout, BoxInt(runtime, number));
   if constexpr (kIsWord<Int>) {
@@ -83,7 +82,7 @@ void PutAnyInt(Runtime& runtime, Word number, Writer& out) {
   }
   Poll(runtime);  // A list may hold the same huge int millions of times.
   const Object& big = ObjectOf(number);
-  out.Put((big.size * uint64_t{2} + (big.negative ? 1 : 0)) << kIntHeaderBits | kBigMark,
+  out.Put((big.size * uint64_t{2} + (big.negative() ? 1 : 0)) << kIntHeaderBits | kBigMark,
           kIntHeaderBits + 32);
   for (const Word limb : big.span()) out.Put(limb, 64);
 }
@@ -104,7 +103,7 @@ Int TakeAnyInt(Runtime& runtime, BitReader& in) {
   BailUnless(kIsWord<Int> || sizeof(Int) > 8, Bail::kLongInt);
   const uint64_t header = in.Take(32);
   Object& big = runtime.heap.New(Object::Kind::kBigInt, header / 2);
-  big.negative = header % 2 == 1;
+  if (header % 2 == 1) big.subclass = Class::kNegative;
   for (Word& limb : big.span()) limb = in.Take(64);
   return UnboxInt<Int>(WordOf(big));
 }
@@ -150,6 +149,11 @@ Int TakeInt(Runtime& runtime, const FieldLayout& layout, BitReader& in) {
     limbs.items[done / 64] = in.Take(BitsInWord(layout.bits, done));
   }
   return UnboxInt<Int>(FromWideOffset(runtime, layout, limbs));
+}
+
+// As TakeInt, but a bool is True or False.
+inline Word TakeIntOrBool(Runtime& runtime, const FieldLayout& layout, BitReader& in) {
+  return layout.is_bool ? Bool(in.Take(1) != 0) : TakeInt<Word>(runtime, layout, in);
 }
 
 }  // namespace zermelo::rules

@@ -52,11 +52,11 @@ struct Runtime {
   std::span<Word> own_globals;     // The same while the top level runs, and otherwise empty.
   Executor* executor = nullptr;
   bool is_native = false;
-  std::vector<Word> arguments;       // Of the call that is about to be made: see calls.h.
-  int nesting = 0;                   // See Nested, in objects.h.
-  int64_t instances = 0;             // How many it has made.
-  std::unique_ptr<BigNumbers> big;   // Made when first needed, as is the next.
-  std::shared_ptr<CallCache> cache;  // See call_cache.h.
+  std::vector<Word> arguments;           // Of the call that is about to be made: see calls.h.
+  int nesting = 0;                       // See Nested, in objects.h.
+  int64_t instances = int64_t{1} << 40;  // The next serial number. The top level counts from 0.
+  std::unique_ptr<BigNumbers> big;       // Made when first needed, as is the next.
+  std::shared_ptr<CallCache> cache;      // See call_cache.h.
 };
 
 // Throws if the question has been stopped.

@@ -13,6 +13,7 @@ namespace zermelo::rules {
 [[noreturn, gnu::cold]] void FailReadOnly(const Object& sequence);
 [[noreturn, gnu::cold]] void FailUnpacking(int64_t size, int64_t names);
 [[noreturn, gnu::cold]] void FailZeroStep();
+[[noreturn, gnu::cold]] void FailTopLevelVariable();
 void SortAnything(Runtime& runtime, const Object& list, bool reverse);
 
 // Longer work than this polls the budget.
@@ -25,13 +26,14 @@ inline Word* ItemsAddress(const Object& sequence) { return sequence.items; }
 // Of an object that has never grown, whose items follow its header. LLVM can see through this.
 inline Word* MembersAddress(Object& object) { return reinterpret_cast<Word*>(&object + 1); }
 
-// A tuple or a list of `size` items, for the caller to fill in.
-inline Object& NewSequence(Runtime& runtime, int64_t kind, int64_t size) {
+// An object of this ObjectForm, with `size` items for the caller to fill in.
+inline Object& NewSequence(Runtime& runtime, int64_t form, int64_t size) {
   constexpr uint8_t kFirstCapacityLog2 = 4;
   // An empty list is about to be filled.
-  const bool is_roomy = static_cast<Object::Kind>(kind) == Object::Kind::kList && size == 0;
-  Object& object = runtime.heap.New(static_cast<Object::Kind>(kind), size,
+  const bool is_roomy = form == ObjectForm(Object::Kind::kList) && size == 0;
+  Object& object = runtime.heap.New(static_cast<Object::Kind>(form & 0xff), size,
                                     is_roomy ? 1 << kFirstCapacityLog2 : size);
+  object.subclass = static_cast<Class>(form >> 8);
   if (is_roomy) object.capacity_log2 = kFirstCapacityLog2;
   return object;
 }
@@ -78,6 +80,15 @@ template <typename Int>
 Word SetItem(Object& list, Int index, Word item) {
   RequireWritable(list);
   ItemAt(list, index) = item;
+  return kNone;
+}
+
+// A cell holds a variable that functions share.
+inline Word SetCell(Object& cell, Word value) {
+  if (cell.access != Object::Access::kWritable) [[unlikely]] {
+    FailTopLevelVariable();
+  }
+  *MembersAddress(cell) = value;
   return kNone;
 }
 
@@ -146,7 +157,8 @@ inline Object& Sort(Runtime& runtime, Object& list, Word reverse) {
 ZERMELO_ONLY_READS int64_t FindAnything(Runtime& runtime, const Object& sequence, Word item);
 ZERMELO_ONLY_READS int64_t CountAnything(Runtime& runtime, const Object& sequence, Word item);
 
-// In a short sequence it does not stop early, which would be hard to predict.
+// These two are for items that are ints or None. In a short sequence Find does not stop early,
+// which would be hard to predict.
 inline int64_t Find(Runtime& runtime, const Object& sequence, Word item) {
   if (sequence.size > kShortSequence || !IsImmediate(item))
     return FindAnything(runtime, sequence, item);

@@ -1,4 +1,5 @@
-// Sets of ints that nothing changes. Each operation is a template on how they are held: see kIsWord.
+// Sets of ints that nothing changes. Each operation is a template on how they are held: see
+// kIsWord.
 //
 // A machine integer is a mask, with a bit for each member. A small set is a mask too, above its
 // tag, so both share the code for masks. Any other Word is an Object with the members in

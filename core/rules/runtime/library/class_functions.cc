@@ -310,6 +310,10 @@ constexpr auto kTable = std::to_array<Builtin>({
     {"_dataclasses_asdict", "obj", AsPlainData<true>},
     {"_dataclasses_fields", "class_or_instance", DataclassFields},
 
+    {"_comparison_key", "function, value",
+     [](Runtime& runtime, Builtin::Arguments given) {
+       return NewRecord(runtime, Class::kComparisonKey, {given[0], given[1]});
+     }},
     {"_is_sequence", "value", IsSequence, Kind::kBool},
     {"_is_mapping", "value", IsMapping, Kind::kBool},
     {"_match_argument", "value, type, index", MatchArgument},

@@ -1,0 +1,28 @@
+// The operations that ask their operands what they are when they run.
+
+#pragma once
+
+#include <string_view>
+
+#include "core/rules/infer/checker.h"
+#include "core/rules/ir/routine.h"
+
+namespace zermelo::rules::infer {
+
+// See Types::Escape and Types::Expose.
+Value Escaped(Checker& c, const Value& value);
+Value Exposed(Checker& c, const Value& value);
+
+// Every argument escapes, and the result may be anything.
+Value RunOnAnything(Checker& c, Routine routine, const Values& arguments);
+
+// A new object of values that escape.
+Value NewObject(Checker& c, uint32_t form, const Values& items);
+
+Value ReadAttribute(Checker& c, const Value& owner, std::string_view name);
+
+// `gives` is as in a Builtin.
+Value CallValue(Checker& c, const Value& callee, const Arguments& arguments,
+                Kind gives = Kind::kMixed);
+
+}  // namespace zermelo::rules::infer
