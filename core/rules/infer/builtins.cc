@@ -26,12 +26,14 @@ struct NamedClass {
   Class type;
 };
 
-// Rules catch no exceptions, so their classes are only ever bases.
+// `raise` and `except` go by the names of exceptions, so their classes are only ever bases.
 constexpr auto kNamedClasses =
     std::to_array<NamedClass>({{"object", Class::kObject},
                                {"Exception", Class::kObject},
                                {"ValueError", Class::kObject},
                                {"RuntimeError", Class::kObject},
+                               {"IndexError", Class::kObject},
+                               {"KeyError", Class::kObject},
                                {"type", Class::kType},
                                {"bool", Class::kBool},
                                {"int", Class::kInt},

@@ -154,8 +154,11 @@ Value TruthOf(Checker& c, Block test) {
   return Add(c, std::move(term));
 }
 
-void Assert(Checker& c, Block test, Reason reason, absl::FunctionRef<Value()> message) {
-  Term term{.operation = Operation::kAssert, .number = static_cast<int64_t>(reason)};
+void Assert(Checker& c, Block test, Reason reason, absl::FunctionRef<Value()> message,
+            std::string exception) {
+  Term term{.operation = Operation::kAssert,
+            .number = static_cast<int64_t>(reason),
+            .text = std::move(exception)};
   term.blocks.push_back(std::move(test));
   term.blocks.push_back(c.NestedValue(message));
   Add(c, std::move(term));

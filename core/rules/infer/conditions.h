@@ -21,8 +21,9 @@ Value Not(Checker& c, const Value& value);
 // True or False.
 Value TruthOf(Checker& c, Block test);
 
-// Fails at run time unless the test holds.
-void Assert(Checker& c, Block test, Reason reason, absl::FunctionRef<Value()> message);
+// Fails at run time unless the test holds. `except` can catch that if it has an `exception`.
+void Assert(Checker& c, Block test, Reason reason, absl::FunctionRef<Value()> message,
+            std::string exception = "");
 
 // In the prelude, the truth of a test that the types settle, so that only one branch is checked.
 // Such a test is `x is None`, `x is not None`, `_is_int(x)`, or the name of a `*` parameter.

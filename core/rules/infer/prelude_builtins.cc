@@ -144,7 +144,8 @@ def _min(iterable, key, default):
         found = True
     if default:
         return best if found else default[0]
-    assert found, "min is given nothing to choose from; add default="
+    if not found:
+        raise ValueError("min is given nothing to choose from; add default=")
     return best
 
 def _min_of(a, b):
@@ -167,7 +168,8 @@ def _max(iterable, key, default):
         found = True
     if default:
         return best if found else default[0]
-    assert found, "max is given nothing to choose from; add default="
+    if not found:
+        raise ValueError("max is given nothing to choose from; add default=")
     return best
 
 def _max_of(a, b):

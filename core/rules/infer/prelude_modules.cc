@@ -133,6 +133,10 @@ def _constant_string_ascii_letters():
     return _constant_string_ascii_lowercase + _constant_string_ascii_uppercase
 
 def _sys_setrecursionlimit(depth): pass
+def _sys_stdin(): pass
+def _sys_stdin_readline(): assert False, "rules cannot read input; use param(default)"
+def _constant_sys_stdout(): pass
+def _constant_sys_stderr(): pass
 def _constant_sys_maxsize(): return 2**63 - 1
 
 def _typing_cast(declared, value): return value

@@ -213,7 +213,11 @@ Result ChangeList(Checker& c, std::string_view name, Arguments& arguments) {
 
 Result CountOrIndex(Checker& c, std::string_view name, Arguments& arguments) {
   Value found = Search(c, arguments.positional[0], arguments.positional[1], name == "_count");
-  if (name == "_index") Refuse(c, found, Int(c, -1), "the item is not there; test with 'in' first");
+  if (name == "_index") {
+    Assert(
+        c, AsTest(Compare(c, "!=", found, Int(c, -1))), Reason::kBadRules,
+        [&] { return Text(c, "the item is not there; test with 'in' first"); }, "ValueError");
+  }
   return found;
 }
 

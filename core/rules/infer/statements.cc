@@ -8,9 +8,9 @@
 #include "core/rules/infer/assignments.h"
 #include "core/rules/infer/conditions.h"
 #include "core/rules/infer/declarations.h"
+#include "core/rules/infer/exceptions.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/loops.h"
-#include "core/rules/infer/operators.h"
 #include "core/rules/infer/values.h"
 
 namespace zermelo::rules::infer {
@@ -109,26 +109,6 @@ void LeaveLoop(Checker& c, Operation how) {
   c.frame().flow.End();
 }
 
-// The top level fails because of its parameters.
-Reason ReasonOfFailure(Checker& c) {
-  return c.frame().is_top_level ? Reason::kBadSetting : Reason::kBadRules;
-}
-
-void CheckRaise(Checker& c, const Node& node) {
-  Assert(c, AsTest(Truth(c, false)), ReasonOfFailure(c), [&] {
-    const std::string name = node.text.empty() ? "an error" : node.text;
-    if (node[0].absent()) return Text(c, "the rules raise " + name);
-    return Binary(c, "+", Text(c, name + ": "), Written(c, Check(c, node[0])));
-  });
-  c.frame().flow.End();
-}
-
-void CheckAssert(Checker& c, const Node& node) {
-  Assert(c, CheckTest(c, node[0]), ReasonOfFailure(c), [&] {
-    return node[1].absent() ? Text(c, "this assertion fails") : Written(c, Check(c, node[1]));
-  });
-}
-
 }  // namespace
 
 void CheckBlock(Checker& c, const Node& block) {
@@ -172,6 +152,9 @@ void CheckStatement(Checker& c, const Node& node) {
       break;
     case Syntax::kAssert:
       CheckAssert(c, node);
+      break;
+    case Syntax::kTry:
+      CheckTry(c, node);
       break;
     case Syntax::kRaise:
       CheckRaise(c, node);

@@ -55,12 +55,16 @@ enum class Operation : uint8_t {
   kChoice,      // [test, value if true, value if false]
   kAndOr,       // [value ...], where `text` is "and" or "or"
 
-  kIf,          // [test, body, test, body, ..., else]
-  kWhile,       // [test with no result if it is endless, body, else]
-  kFor,         // (iterable, kGiven, iterable, kGiven, ...) [body, else], in step as zip is
-  kBreak,       // Leaves the loop `target`.
-  kContinue,    // Goes on with the loop `target`.
-  kAssert,      // [test, message], with the Reason `number`
+  kIf,        // [test, body, test, body, ..., else]
+  kWhile,     // [test with no result if it is endless, body, else]
+  kFor,       // (iterable, kGiven, iterable, kGiven, ...) [body, else], in step as zip is
+  kBreak,     // Leaves the loop `target`.
+  kContinue,  // Goes on with the loop `target`.
+  kAssert,    // [test, message], with the Reason `number`, as the exception named `text`
+  // (kGiven ...) [body, else, handler ...]. Each kGiven is the message for a handler, and its
+  // `text`
+  // has the names of the exceptions, between spaces.
+  kTry,
   kFailIfSame,  // (value, constant): fails with `text` if the value is that very constant
 
   kCall,       // (argument ...), for the function with the index `number`

@@ -20,8 +20,17 @@
 namespace zermelo::rules {
 namespace {
 
-[[noreturn]] void Fail(Word message, Reason reason = Reason::kBadRules) {
-  throw Fault(ToUtf8(message), reason);
+[[noreturn]] void Fail(Word message) { throw Fault(ToUtf8(message)); }
+
+const Handler* FindHandler(const Function& function, uint16_t number,
+                           const std::string& exception) {
+  while (number != 0) {
+    const Handler& handler = function.handlers[number - 1];
+    if (handler.exceptions.empty() || std::ranges::count(handler.exceptions, exception) > 0)
+      return &handler;
+    number = handler.next;
+  }
+  return nullptr;
 }
 
 inline Word Unless(Word value, Word refused, const Word& message) {
@@ -57,11 +66,29 @@ Word* Interpreter::Enter(uint32_t function) {
 
 Word Interpreter::Run(Environment& environment) {
   const Override<Environment*> running(environment_, &environment);
-  try {
-    return Execute(environment);
-  } catch (const Fault& fault) {
-    place().Fail(fault.what(), fault.reason());
+  while (true) {
+    try {
+      return Execute(environment);
+    } catch (const Fault& fault) {
+      if (!Catch(fault)) place().Fail(fault.what(), fault.reason());
+    }
   }
+}
+
+bool Interpreter::Catch(const Fault& fault) {
+  if (fault.exception().empty()) return false;
+  for (size_t depth = callers_.size() + 1; depth-- > 0;) {
+    const Frame frame = depth == callers_.size() ? frame_ : callers_[depth];
+    const Handler* handler = FindHandler(*frame.function, frame.at->handler, fault.exception());
+    if (handler == nullptr) continue;
+    callers_.Truncate(depth);
+    registers_.Truncate(frame.base + frame.function->frame.size());
+    frame_ = {frame.function, frame.function->code.data() + handler->target, frame.base};
+    registers()[handler->message] = FromUtf8(runtime_.heap, fault.what());
+    runtime_.budget.Poll();
+    return true;
+  }
+  return false;
 }
 
 Word Interpreter::Call(const Function& function) {
@@ -202,7 +229,7 @@ Word Interpreter::Execute(Environment& environment) {
         Unless(r[in.b], r[in.c], r[in.d]);
         break;
       case Op::kFail:
-        Fail(r[in.b], static_cast<Reason>(in.c));
+        throw Fault::Raised(ToUtf8(r[in.d]), ToUtf8(r[in.b]), static_cast<Reason>(in.c));
       case Op::kCall:
         Call(in);
         switch_frame();

@@ -73,6 +73,8 @@ class Interpreter final : private Executor {
   Word Resume(Word coroutine) override;
   Word RunNested(absl::FunctionRef<void()> enter);
 
+  // Goes to the handler that catches it, if any does.
+  bool Catch(const Fault& fault);
   Word Execute(Environment& environment);
   Word* registers() { return registers_.begin() + frame_.base; }
   std::span<const Word> Listed(const Instruction& in);

@@ -13,6 +13,7 @@ struct Parameters {
 
   std::string function;  // Its name, for messages.
   std::vector<std::string> names;
+  size_t unnamed = 0;     // The first few, before the `/`, cannot be named.
   size_t positional = 0;  // The others come after the `*`, and must be named.
   std::vector<bool> has_default;
   bool takes_rest = false;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/rules/ir/parameters.h"
@@ -54,7 +55,7 @@ enum class Op : uint8_t {
   kGlobal,      // a = the global in the constant slot b; fails with the string c if it is unset
   kSetGlobal,   // the global in the constant slot b = c
   kFailIfSame,  // if b is the very Word c, fail with the string d
-  kFail,        // fail with the string b and the constant Reason c
+  kFail,        // fail with the string b and the constant Reason c, as the exception named by d
 
   kCall,       // a = the function with the constant index b, called with the list
   kClosure,    // a = a kFunction for the function with the constant index b, holding the list
@@ -75,11 +76,20 @@ enum class Op : uint8_t {
 struct Instruction {
   Op op;
   Routine routine;
+  uint16_t handler;  // Of the innermost `try` around it: one more than its index, or 0.
   uint32_t a, b, c, d, e;
 };
 
 // What a register has to do with States and moves, whether or not it may also be None.
 enum class Content : uint8_t { kOther, kState, kMove, kMayHoldStates };
+
+// One `except`. Native code has none: it bails out, and the interpreter goes on here.
+struct Handler {
+  std::vector<std::string> exceptions;  // Their names, or none for all.
+  uint32_t target = 0;                  // The instruction to go to.
+  Register message = 0;                 // It is given the exception's text.
+  uint16_t next = 0;                    // The one to try next, numbered as in an Instruction.
+};
 
 struct Program;
 
@@ -92,6 +102,7 @@ struct Function {
   std::vector<Instruction> code;
   std::vector<Place> places;  // Of each instruction.
   std::vector<Register> lists;
+  std::vector<Handler> handlers;
   uint32_t arguments = 0;  // They go to the first registers.
   // Each register's first value: a constant, which stays, or kUnset.
   std::vector<Word> frame;

@@ -1,7 +1,9 @@
 // Lowers tests to jumps, and all that jumps only forwards.
 
 #include <utility>
+#include <vector>
 
+#include "absl/strings/str_split.h"
 #include "core/rules/lower/function_lowerer.h"
 #include "core/rules/override.h"
 
@@ -95,8 +97,33 @@ void FunctionLowerer::LowerAssert(const Term& term) {
   LowerBlock(term.blocks[1]);
   out_.Emit({.op = Op::kFail,
              .b = RegisterOf(term.blocks[1].result),
-             .c = static_cast<uint32_t>(term.number)});
+             .c = static_cast<uint32_t>(term.number),
+             .d = out_.Text(term.text)});
   out_.Put(holds);
+}
+
+void FunctionLowerer::LowerTry(const Term& term) {
+  const Label done = out_.NewLabel();
+  std::vector<Label> starts(term.operands.size());
+  uint16_t first = out_.handler;
+  for (size_t i = starts.size(); i-- > 0;) {
+    const Term& clause = *term.operands[i];
+    starts[i] = out_.NewLabel();
+    first = out_.AddHandler({absl::StrSplit(clause.text, ' ', absl::SkipEmpty()),
+                             static_cast<uint32_t>(starts[i]),
+                             (operands_[&clause] = Temporary({Kind::kMixed})).reg, first});
+  }
+  {
+    const Override<uint16_t> guarded(out_.handler, first);
+    LowerBlock(term.blocks[0]);
+  }
+  LowerBlock(term.blocks[1]);
+  for (size_t i = 0; i < starts.size(); ++i) {
+    out_.Jump(done);
+    out_.Put(starts[i]);
+    LowerBlock(term.blocks[2 + i]);
+  }
+  out_.Put(done);
 }
 
 Operand FunctionLowerer::LowerInline(const Term& term) {

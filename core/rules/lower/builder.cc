@@ -32,6 +32,7 @@ void Builder::FinishFunction() {
   for (Instruction& in : function_->code) {
     if (HasTarget(in.op)) in.e = labels_[in.e];
   }
+  for (Handler& added : function_->handlers) added.target = labels_[added.target];
 }
 
 Register Builder::NewRegister(const Type& type) {
@@ -82,7 +83,7 @@ void Builder::Put(Label label) {
 
 void Builder::Emit(const Instruction& instruction) {
   Charge(sizeof(Instruction) + sizeof(Place));
-  function_->code.push_back(instruction);
+  function_->code.emplace_back(instruction).handler = handler;
   function_->places.push_back(place);
 }
 
@@ -99,6 +100,15 @@ void Builder::Emit(Instruction instruction, std::span<const Register> list) {
     function_->lists.push_back(reg);
   }
   Emit(instruction);
+}
+
+uint16_t Builder::AddHandler(Handler added) {
+  if (function_->handlers.size() == UINT16_MAX) {
+    place.Fail(fmt::format("one function passes the limit of {} except clauses", UINT16_MAX),
+               Reason::kLimitPassed);
+  }
+  function_->handlers.push_back(std::move(added));
+  return static_cast<uint16_t>(function_->handlers.size());
 }
 
 void Builder::Charge(size_t bytes) {

@@ -55,7 +55,11 @@ class Builder {
   // Counts one step against kMostCheckingSteps, and `bytes` against the budget.
   void Charge(size_t bytes);
 
-  Place place;  // Of the instructions to come.
+  // Gives its number. Its target is a Label.
+  uint16_t AddHandler(Handler added);
+
+  uint16_t handler = 0;  // Of the instructions to come.
+  Place place;           // Of the instructions to come.
 
  private:
   Word Intern(Object::Kind kind, std::vector<Word> items);

@@ -73,6 +73,7 @@ class FunctionLowerer {
   Operand LowerAndOr(const Term& term);
   void LowerIf(const Term& term);
   void LowerAssert(const Term& term);
+  void LowerTry(const Term& term);
   Operand LowerInline(const Term& term);
   void LowerReturn(const Term& term);
 

@@ -2,6 +2,7 @@
 // generators cost no objects.
 
 #include "core/rules/lower/function_lowerer.h"
+#include "core/rules/override.h"
 
 namespace zermelo::rules::lower {
 
@@ -158,7 +159,11 @@ void FunctionLowerer::EachOfGenerator(const Term& generator, Consumer consumer) 
     consumers_.erase(&generator);
   };
   if (generator.number == 1) {
-    lower_body(consumer);
+    // A `try` around the yield does not cover the loop's body.
+    lower_body([&, outside = out_.handler](const Operand& item) {
+      const Override<uint16_t> restored(out_.handler, outside);
+      consumer(item);
+    });
     return;
   }
   // The consumer is written once. Each yield jumps to it, and it jumps back.

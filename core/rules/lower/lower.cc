@@ -117,6 +117,9 @@ void FunctionLowerer::LowerEffect(const Term& term) {
     case Operation::kContinue:
       out_.Jump(exits_.at(term.target).next);
       break;
+    case Operation::kTry:
+      LowerTry(term);
+      break;
     case Operation::kAssert:
       LowerAssert(term);
       break;

@@ -56,7 +56,7 @@ Operand FunctionLowerer::Run(const Type& type, Routine routine, const Operands& 
   given.fill(out_.Unset());
   for (size_t i = 0; i < arguments.size(); ++i) given.at(i) = Box(arguments[i]);
   Operand result = Temporary(type);
-  out_.Emit({Op::kRoutine, routine, result.reg, given[0], given[1], given[2], given[3]});
+  out_.Emit({Op::kRoutine, routine, 0, result.reg, given[0], given[1], given[2], given[3]});
   return result;
 }
 

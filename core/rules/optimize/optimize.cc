@@ -16,6 +16,7 @@ void RedirectCopies(Function& function) {
     for (const Register input : InputsOf(function, in)) ++reads[input];
     if (HasTarget(in.op)) is_target[in.e] = true;
   }
+  for (const Handler& handler : function.handlers) is_target[handler.target] = true;
   std::vector<uint32_t> new_index(code.size());
   uint32_t kept = 0;
   for (size_t i = 0; i < code.size(); ++i) {
@@ -34,6 +35,7 @@ void RedirectCopies(Function& function) {
   for (Instruction& in : code) {
     if (HasTarget(in.op)) in.e = new_index[in.e];
   }
+  for (Handler& handler : function.handlers) handler.target = new_index[handler.target];
 }
 
 // Going backwards, a chain of forward jumps is followed to its end.

@@ -19,6 +19,10 @@ void ReadParameters(Def& def) {
   std::vector<const Node*> starred;
   bool is_past_star = false;
   for (const Node& parameter : (*def.node)[1].children) {
+    if (parameter.absent()) {
+      signature.unnamed = signature.positional;
+      continue;
+    }
     if (parameter.kind != Syntax::kKeyword) {
       is_past_star = true;
       if (parameter.text.empty()) continue;
@@ -72,7 +76,8 @@ std::vector<const Node*> AssignedIn(const Node& block) {
   WalkScope(block, [&](const Node& node) {
     using enum Syntax;
     const bool has_target = node.kind == kUpdate || node.kind == kFor || node.kind == kNamed ||
-                            node.kind == kDef || node.kind == kClass || node.kind == kField;
+                            node.kind == kDef || node.kind == kClass || node.kind == kField ||
+                            node.kind == kHandler;
     if (has_target) CollectTargets(node[0], names);
     for (size_t i = 0; node.kind == kAssign && i + 1 < node.children.size(); ++i)
       CollectTargets(node[i], names);

@@ -44,15 +44,17 @@ Binding BindMember(Universe universe, std::string_view module, std::string_view 
   return BindPublic(universe, member);
 }
 
-Binding BindImport(Universe universe, std::string_view source) {
-  const size_t dot = source.find('.');
-  if (dot == std::string_view::npos) return {Scope::kModule, 0, source};
-  return BindMember(universe, source.substr(0, dot), source.substr(dot + 1));
+Binding BindImport(Universe universe, const Node& source) {
+  const std::string_view path = source.text;
+  if (source.kind == Syntax::kRefused) return {Scope::kRefused, 0, path};
+  const size_t dot = path.find('.');
+  if (dot == std::string_view::npos) return {Scope::kModule, 0, path};
+  return BindMember(universe, path.substr(0, dot), path.substr(dot + 1));
 }
 
 Binding BindOutside(Universe universe, const Module& file, std::string_view name) {
   if (const auto found = file.imports.find(name); found != file.imports.end())
-    return BindImport(universe, found->second);
+    return BindImport(universe, *found->second);
   for (const std::string& module : file.whole_imports) {
     if (const Binding own = BindOwnMember(universe, module, name); own.scope == Scope::kBuiltin)
       return own;

@@ -76,15 +76,20 @@ void ListMembers(Module& file, const Node& definition) {
   }
 }
 
-// A name in capitals, with no annotation, is a constant of the class.
+// A name in capitals, with no annotation, is a constant of the class, unless some call sets it.
 void ListFields(Module& file) {
+  std::set<std::string_view> keywords;
+  Walk(file.tree, [&](const Node& node) {
+    if (node.kind == Syntax::kKeyword) keywords.insert(node.text);
+  });
   constexpr uint32_t kSlotsPerField = 3;
   for (const Node& statement : (*file.state)[2].children) {
     if (statement.kind == Syntax::kField) {
       file.fields.push_back({&statement, &statement[0], &statement[1],
                              statement[2].absent() ? nullptr : &statement[2]});
     } else if (IsPlainAssignment(statement) && !statement[0].text.starts_with("__") &&
-               absl::AsciiStrToUpper(statement[0].text) != statement[0].text) {
+               (absl::AsciiStrToUpper(statement[0].text) != statement[0].text ||
+                keywords.contains(statement[0].text))) {
       file.fields.push_back({&statement, &statement[0], nullptr, &statement[1]});
     } else {
       continue;
@@ -98,7 +103,7 @@ void NoteImport(Module& file, const Node& import) {
   if (import.text == "*") {
     file.whole_imports.push_back(source.substr(0, source.find('.')));
   } else {
-    file.imports[import.text] = source;
+    file.imports[import.text] = import.children.data();
   }
 }
 

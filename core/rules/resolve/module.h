@@ -49,7 +49,7 @@ struct Module {
   // value.
   NameMap<Def> defs;
   std::map<const Node*, std::vector<ClassMember>> classes;  // The members of each, in order.
-  NameMap<std::string> imports;            // What each name stands for: "math", or "math.sqrt".
+  NameMap<const Node*> imports;            // What each name stands for: the child of its kImport.
   std::vector<std::string> whole_imports;  // The modules of `from ... import *`.
   NameMap<uint32_t> variables;             // Their slots.
   std::map<const Node*, uint32_t> hidden;  // The slots of defaults, bounds and start values.

@@ -57,7 +57,7 @@ class Resolver {
         VisitClass(node);
         break;
       case Syntax::kImport:
-        if (node.text != "*") Bind(node, BindImport(universe_, node[0].text));
+        if (node.text != "*") Bind(node, BindImport(universe_, node[0]));
         break;
       case Syntax::kAssign:
       case Syntax::kField:  // In a class, `n = n` reads the top level's.

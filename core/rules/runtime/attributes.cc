@@ -148,8 +148,10 @@ std::vector<std::string> KnownAttributeNames(const Runtime& runtime, Word value,
   }
   const Class type = ClassSeenBySuper(runtime, value);
   const std::string typed = ToUtf8(name);
-  throw Fault(fmt::format("{} has no attribute {}{}", ClassName(runtime, type), Quote(typed),
-                          DidYouMean(typed, KnownAttributeNames(runtime, value, type))));
+  throw Fault::Raised(
+      "AttributeError",
+      fmt::format("{} has no attribute {}{}", ClassName(runtime, type), Quote(typed),
+                  DidYouMean(typed, KnownAttributeNames(runtime, value, type))));
 }
 
 [[noreturn]] void FailToSetAttribute(const Runtime& runtime, Word value, Word name) {

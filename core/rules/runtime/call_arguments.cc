@@ -91,7 +91,8 @@ void MatchParameters(Runtime& runtime, const Parameters& parameters, size_t unna
     FailSurplusArguments(parameters.function, taken - hidden, given.count() - hidden);
   }
   if (parameters.takes_keywords) out.back() = NewDict(runtime);
-  if (!given.names.empty()) MatchNamedArguments(runtime, parameters, unnamed, given, out);
+  if (!given.names.empty())
+    MatchNamedArguments(runtime, parameters, std::max(unnamed, parameters.unnamed), given, out);
   for (size_t i = taken; i < named; ++i) {
     if (out[i] == kUnset && !parameters.has_default[i]) {
       FailMissingArgument(parameters.function, parameters.names[i]);

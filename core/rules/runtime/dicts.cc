@@ -207,8 +207,9 @@ Word DictLastKey(Word dict) {
 
 void FailMissingKey(Runtime& runtime, Word key) {
   constexpr size_t kMostShownBytes = 100;
-  throw Fault(fmt::format("the dict has no key {}; test for it with 'in' first, or use get",
-                          CutShort(Write(runtime, key, /*as_repr=*/true), kMostShownBytes)));
+  throw Fault::Raised(
+      "KeyError", fmt::format("the dict has no key {}; test for it with 'in' first, or use get",
+                              CutShort(Write(runtime, key, /*as_repr=*/true), kMostShownBytes)));
 }
 
 void DictPut(Runtime& runtime, Word dict, Word key, Word value) {

@@ -146,8 +146,9 @@ Word EnumMemberWithValue(Runtime& runtime, Class type, const CallArguments& give
   if (ClassOf(runtime, value) == type) return value;
   const Word member = FindEnumMember(runtime, EnumMembers(runtime, type), value);
   if (member != kUnset) return member;
-  throw Fault(fmt::format("{} has no member with the value {}", ClassName(runtime, type),
-                          CutShort(Write(runtime, value, /*as_repr=*/true), 60)));
+  throw Fault::Raised("ValueError",
+                      fmt::format("{} has no member with the value {}", ClassName(runtime, type),
+                                  CutShort(Write(runtime, value, /*as_repr=*/true), 60)));
 }
 
 void RequireUniqueMembers(const Runtime& runtime, Class type) {

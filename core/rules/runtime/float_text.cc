@@ -92,7 +92,7 @@ double ParseFloat(TextSpan text) {
   if (spelling.find_first_of("xX(") == std::string::npos && absl::SimpleAtod(spelling, &number)) {
     return number;
   }
-  throw Fault(fmt::format("{} is not a number", QuoteForMessage(text)));
+  throw Fault::Raised("ValueError", fmt::format("{} is not a number", QuoteForMessage(text)));
 }
 
 }  // namespace zermelo::rules

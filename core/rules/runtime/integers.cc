@@ -124,7 +124,7 @@ Word Calculate(Runtime& runtime, Operator operation, Word a, Word b) {
     return Apply(runtime, function, Mpz(a).get(), Mpz(b).get());
   };
   if ((operation == Operator::kDivide || operation == Operator::kModulo) && b == 0) {
-    throw Fault("division by zero; test the divisor first");
+    throw Fault::Raised("ZeroDivisionError", "division by zero; test the divisor first");
   }
   switch (operation) {
     case Operator::kAdd:

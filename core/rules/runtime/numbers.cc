@@ -12,7 +12,9 @@ namespace {
 constexpr int kDoubleDigits = 53;
 constexpr int kLeastDoubleExponent = -1074;  // Of the lowest bit that a double can have.
 
-[[noreturn]] void FailZeroDivisor() { throw Fault("division by zero; test the divisor first"); }
+[[noreturn]] void FailZeroDivisor() {
+  throw Fault::Raised("ZeroDivisionError", "division by zero; test the divisor first");
+}
 
 bool IsExactAsDouble(Word number) {
   return IsImmediate(number) && std::abs(SmallValue(number)) <= int64_t{1} << kDoubleDigits;

@@ -71,7 +71,8 @@ void PushFront(Runtime& runtime, Object& deque, Word item) {
 
 Word PopFront(Object& deque) {
   RequireWritable(deque);
-  if (deque.size == 0) throw Fault("the deque is empty, so there is nothing to pop");
+  if (deque.size == 0)
+    throw Fault::Raised("IndexError", "the deque is empty, so there is nothing to pop");
   const DequeRoom room = RoomOfDeque(deque);
   const Word item = deque.items[0];
   SlideDeque(deque, deque.items + 1, {room.before + 1, room.capacity - 1});
@@ -91,8 +92,8 @@ void InsertItem(Runtime& runtime, Object& list, Word index, Word item) {
 }
 
 void FailIndex(Word index, Word length) {
-  throw Fault(fmt::format("the index {} is out of range: the length is {}", Brief(ToInteger(index)),
-                          Brief(ToInteger(length))));
+  throw Fault::Raised("IndexError", fmt::format("the index {} is out of range: the length is {}",
+                                                Brief(ToInteger(index)), Brief(ToInteger(length))));
 }
 
 void FailReadOnly(const Object& sequence) {
@@ -101,7 +102,8 @@ void FailReadOnly(const Object& sequence) {
 }
 
 void FailUnpacking(int64_t size, int64_t names) {
-  throw Fault(fmt::format("{} values cannot be unpacked into {} names", size, names));
+  throw Fault::Raised("ValueError",
+                      fmt::format("{} values cannot be unpacked into {} names", size, names));
 }
 
 void FailZeroStep() { throw Fault("the step of a slice cannot be zero"); }
@@ -140,7 +142,8 @@ Word Refill(Runtime& runtime, Word list, Word items) {
 Word Pop(Word list, Word index) {
   Object& object = ObjectOf(list);
   RequireWritable(object);
-  if (object.size == 0) throw Fault("the list is empty, so there is nothing to pop");
+  if (object.size == 0)
+    throw Fault::Raised("IndexError", "the list is empty, so there is nothing to pop");
   Word* slot = &ItemAt(object, index);
   const Word item = *slot;
   std::copy(slot + 1, object.items + object.size, slot);

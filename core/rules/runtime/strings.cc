@@ -220,7 +220,8 @@ Word ParseInt(Runtime& runtime, Word text, Word base) {
   const Word size = IntOfDigits(runtime, scanner.rest(), radix == 0 ? 10 : radix);
   // As in a literal, no number but zero begins with 0 unless its base is stated.
   if (size == kUnset || (radix == 0 && size != 0 && scanner.rest()[0] == Small('0'))) {
-    throw Fault(fmt::format("{} is not an integer in base {}", Quote(ToUtf8(text)), given));
+    throw Fault::Raised("ValueError",
+                        fmt::format("{} is not an integer in base {}", Quote(ToUtf8(text)), given));
   }
   return negative ? Subtract(runtime, Small(0), size) : size;
 }

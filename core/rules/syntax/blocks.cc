@@ -2,6 +2,7 @@
 
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "core/rules/syntax/parser.h"
 
@@ -23,9 +24,7 @@ void Parser::Statement(Node& block) {
   } else if (AtMatch()) {
     Match(block);
   } else if (At("try")) {
-    Adopt(block,
-          RefuseCompound(
-              "there is no try, as an error always ends the run; test the condition with if"));
+    Adopt(block, Try());
   } else if (At("with")) {
     Adopt(block, RefuseCompound(
                      "there is no with, as rules can only compute; write its block without it"));
@@ -108,6 +107,37 @@ Node Parser::Loop() {
   --context_.loops;
   Adopt(statement, Else());
   return statement;
+}
+
+Node Parser::Try() {
+  Node statement = Make(Syntax::kTry, Here());
+  Take();
+  Adopt(statement, Block());
+  if (!At("except") && !At("finally")) Unexpected("except");
+  std::vector<Node> handlers;
+  while (At("except")) {
+    const Place place = Here();
+    Take();
+    // An import that is accepted never fails, so what stands in for it is for Python alone.
+    if ((At("ImportError") || At("ModuleNotFoundError")) && (At(":", 1) || At("as", 1))) {
+      SkipClause();
+      continue;
+    }
+    Node exceptions = At(":") ? Node() : Expression();
+    Node name;
+    if (Accept("as")) {
+      const Place at = Here();
+      name = Make(Syntax::kName, at, ExpectName());
+    }
+    handlers.push_back(
+        Make(Syntax::kHandler, place, "", std::move(name), std::move(exceptions), Block()));
+  }
+  Adopt(statement, Else());
+  for (Node& handler : handlers) Adopt(statement, std::move(handler));
+  return At("finally")
+             ? RefuseCompound(
+                   "there is no finally; write its block after the try, and before each return")
+             : std::move(statement);
 }
 
 // Skips a statement with all its clauses.

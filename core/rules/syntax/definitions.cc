@@ -18,6 +18,7 @@ void CheckParameterList(const Node& parameters) {
   bool has_default = false;
   bool has_star = false;
   for (const Node& parameter : parameters.children) {
+    if (parameter.absent()) continue;
     const Place& place = parameter.place;
     if (parameter.kind == Syntax::kStar && std::exchange(has_star, true)) {
       place.Fail("only one parameter can have a '*'");
@@ -94,7 +95,7 @@ Node Parser::Lambda() {
 Node Parser::Parameters(std::string_view closer) {
   Node parameters = Make(Syntax::kBlock, Here());
   while (!At(closer)) {
-    if (!Accept("/")) Adopt(parameters, Parameter(/*may_be_annotated=*/closer == ")"));
+    Adopt(parameters, Accept("/") ? Node() : Parameter(/*may_be_annotated=*/closer == ")"));
     if (!Accept(",")) break;
   }
   CheckParameterList(parameters);

@@ -30,6 +30,14 @@ constexpr auto kModuleHints = std::to_array<std::pair<std::string_view, std::str
     {"numpy", "use lists, or lists of lists"},
 });
 
+// Rules that import one of these mean to reach outside, or to leave something to chance.
+bool IsBarred(std::string_view module) {
+  constexpr auto kBarred =
+      std::to_array<std::string_view>({"ctypes", "os", "shutil", "socket", "subprocess"});
+  const std::string_view package = module.substr(0, module.find('.'));
+  return IsAboutChance(package) || std::ranges::count(kBarred, package) > 0;
+}
+
 bool CanImport(std::string_view module) {
   return module == kFuture || module == kAbstractCollections ||
          std::ranges::count(kImportable, module) > 0;
@@ -51,13 +59,9 @@ std::string WhyNotImported(std::string_view module) {
     }
   }
   return fmt::format(
-      "the module {} cannot be imported, as rules can only compute; remove this line, or move it "
-      "under if __name__ == \"__main__\" (the modules are {})",
+      "the module {} cannot be imported, as rules can only compute; use it only under if __name__ "
+      "== \"__main__\" (the modules are {})",
       Quote(module), JoinWords(std::vector<std::string>(kImportable.begin(), kImportable.end())));
-}
-
-Node MakeImport(Place place, std::string_view bound, std::string_view path) {
-  return Make(Syntax::kImport, place, bound, Make(Syntax::kText, place, path));
 }
 
 }  // namespace
@@ -67,14 +71,10 @@ void Parser::Import(Node& block) {
   do {
     const Place place = Here();
     const std::string module = ModuleName();
-    if (!CanImport(module)) {
-      RefuseImport(place, module, block);
-      return;
-    }
     const std::string package = module.substr(0, module.find('.'));
-    Node statement = Accept("as") ? MakeImport(place, ExpectName(), StandardModuleName(module))
-                                  : MakeImport(place, package, package);
-    if (module != kFuture) Adopt(block, std::move(statement));
+    const bool is_renamed = Accept("as");
+    AddImport(place, is_renamed ? ExpectName() : package, module,
+              is_renamed ? StandardModuleName(module) : package, block);
   } while (Accept(","));
 }
 
@@ -85,17 +85,13 @@ void Parser::ImportFrom(Node& block) {
   while (At(".") || At("...")) module += Take().text;
   if (module.empty() || !At("import")) module += ModuleName();
   Expect("import");
-  if (!CanImport(module)) {
-    RefuseImport(start, module, block);
-    return;
-  }
   const bool has_brackets = Accept("(");
   do {
     const Place place = Here();
     const std::string name = Accept("*") ? "*" : ExpectName();
     const std::string bound = name != "*" && Accept("as") ? ExpectName() : name;
     const std::string path = fmt::format("{}.{}", StandardModuleName(module), name);
-    if (module != kFuture) Adopt(block, MakeImport(place, bound, StandardModuleName(path)));
+    AddImport(CanImport(module) ? place : start, bound, module, StandardModuleName(path), block);
   } while (Accept(",") && !At(")"));
   if (has_brackets) ExpectCloser(")");
 }
@@ -106,10 +102,16 @@ std::string Parser::ModuleName() {
   return name;
 }
 
-// Skips the rest of the statement too.
-void Parser::RefuseImport(Place place, std::string_view module, Node& block) {
-  Adopt(block, Make(Syntax::kRefused, place, WhyNotImported(module)));
-  while (!AtEndOfStatement()) Take();
+// A module that is missing is refused only where it is used, since a `__main__` block may need it.
+void Parser::AddImport(Place place, std::string_view bound, std::string_view module,
+                       std::string_view path, Node& block) const {
+  if (module == kFuture) return;
+  Node source = CanImport(module) ? Make(Syntax::kText, place, path)
+                                  : Make(Syntax::kRefused, place, WhyNotImported(module));
+  const bool is_refused =
+      source.kind == Syntax::kRefused && (bound == "*" || (IsBarred(module) && !has_main_block_));
+  Adopt(block,
+        is_refused ? std::move(source) : Make(Syntax::kImport, place, bound, std::move(source)));
 }
 
 }  // namespace zermelo::rules

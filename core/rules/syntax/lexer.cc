@@ -36,6 +36,7 @@ constexpr std::string_view kClosers = ")]}";
 // Letters of any alphabet may be in a name, but not the punctuation that word processors put in.
 bool IsNameCharacter(char32_t code) {
   if (code < 0x80) return absl::ascii_isalnum(static_cast<unsigned char>(code)) || code == '_';
+  if (code >= 0x2102 && code <= 0x2138) return code != 0x2122;  // Such as the double-struck N.
   return code >= 0xc0 && code != 0xd7 && code != 0xf7 && (code < 0x2000 || code > 0x3040) &&
          code < 0xfe00;
 }

@@ -50,6 +50,7 @@ Parser::Level::Level(Parser& parser) : parser_(parser) {
 }
 
 Node Parser::File() {
+  has_main_block_ = std::ranges::count(tokens_, "__name__", &Token::text) > 0;
   pattern_nodes_left_ = MostPatternNodes(source_.text());
   Node block = Make(Syntax::kBlock, {&source_, 0});
   while (!At(Token::Kind::kEnd)) Statement(block);

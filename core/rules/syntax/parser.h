@@ -88,6 +88,7 @@ class Parser {
   void If(Node& block);
   bool AtMainTest() const;
   Node Loop();
+  Node Try();
   Node RefuseCompound(std::string_view why);
   void SkipClause();
 
@@ -119,7 +120,8 @@ class Parser {
   void Import(Node& block);
   void ImportFrom(Node& block);
   std::string ModuleName();
-  void RefuseImport(Place place, std::string_view module, Node& block);
+  void AddImport(Place place, std::string_view bound, std::string_view module,
+                 std::string_view path, Node& block) const;
 
   // match.cc
   bool AtMatch() const;
@@ -179,6 +181,7 @@ class Parser {
 
   const Source& source_;
   std::vector<Token> tokens_;
+  bool has_main_block_ = false;
   size_t next_ = 0;
   int depth_;
   Context context_;

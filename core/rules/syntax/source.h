@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/base/error.h"
 
@@ -47,10 +48,20 @@ class Fault : public std::runtime_error {
   explicit Fault(const std::string& cause, Reason reason = Reason::kBadRules)
       : std::runtime_error(cause), reason_(reason) {}
 
+  // One that `except` can catch, by the name of Python's exception.
+  static Fault Raised(std::string exception, const std::string& cause,
+                      Reason reason = Reason::kBadRules) {
+    Fault fault(cause, reason);
+    fault.exception_ = std::move(exception);
+    return fault;
+  }
+
   Reason reason() const { return reason_; }
+  const std::string& exception() const { return exception_; }  // Empty if it cannot be caught.
 
  private:
   Reason reason_;
+  std::string exception_;
 };
 
 }  // namespace zermelo::rules

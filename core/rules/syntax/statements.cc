@@ -129,7 +129,7 @@ Node Parser::Assert() {
 Node Parser::Raise() {
   const Place place = Here();
   Take();
-  if (AtEndOfStatement()) return Make(Syntax::kRaise, place, "RuntimeError", Node());
+  if (AtEndOfStatement()) return Make(Syntax::kRaise, place, "", Node());
   Node raised = Expression();
   if (Accept("from")) Expression();
   const bool is_call = raised.kind == Syntax::kCall;
@@ -141,7 +141,7 @@ Node Parser::Raise() {
     }
   }
   const std::string_view name = LastNameOf(is_call ? raised[0] : raised);
-  return Make(Syntax::kRaise, place, name.empty() ? "Exception" : name, std::move(message));
+  return Make(Syntax::kRaise, place, name, std::move(message));
 }
 
 void Parser::OuterNames(Node& block) {

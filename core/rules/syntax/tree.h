@@ -60,17 +60,21 @@ enum class Syntax {
   kContinue,
   kReturn,     // (value or kAbsent)
   kAssert,     // (condition, message or kAbsent)
-  kRaise,      // "the exception's name" (its first argument or kAbsent)
+  kRaise,      // "the exception's name", if it gives one (its first argument or kAbsent)
+  kTry,        // (kBlock, kBlock of else, kHandler ...)
+  kHandler,    // (kName or kAbsent, the exceptions or kAbsent, kBlock)
   kYield,      // (value)
   kYieldFrom,  // (iterable)
   kOuterName,  // "global" or "nonlocal" (kText of the name)
   // (kName, kBlock of parameters, kBlock, kBlock of decorators), with the name as its text too. A
   // parameter is a kKeyword, a kStar or a kDoubleStar, with its name as its text, and its default
-  // or kAbsent. A bare `*` has no name.
+  // or kAbsent. A bare `*` has no name, and a `/` is a kAbsent.
   kDef,
   kClass,   // "name" (kName, kBlock of bases, kBlock, kBlock of decorators)
   kField,   // In a class, `name: type = value`: "name" (kName, type, value or kAbsent)
-  kImport,  // "the name bound", or "*" (kText such as "math", "math.sqrt" or "math.*")
+  kImport,  // "the name bound", or "*" (kText such as "math", "math.sqrt" or "math.*", or a
+            // kRefused
+  // for where the name is used)
 };
 
 // A piece of a syntax tree, which is never deeper than kMostNesting.

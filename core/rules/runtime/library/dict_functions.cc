@@ -113,7 +113,8 @@ Word DictPopMethod(Runtime& runtime, Builtin::Arguments arguments) {
 }
 
 Word DictPopItemMethod(Runtime& runtime, Builtin::Arguments arguments) {
-  if (DictSize(arguments[0]) == 0) throw Fault("the dict is empty, so there is nothing to pop");
+  if (DictSize(arguments[0]) == 0)
+    throw Fault::Raised("KeyError", "the dict is empty, so there is nothing to pop");
   const Word key = DictLastKey(arguments[0]);
   const Word value = DictErase(runtime, arguments[0], key);
   if (value == kUnset) throw Fault("a key has changed since it was put in the dict");

@@ -61,9 +61,10 @@ Object& ChangeableSelfList(Builtin::Arguments arguments) {
 
 [[noreturn]] void FailAbsentItem(Runtime& runtime, Word sequence, Word item) {
   constexpr size_t kMostShownBytes = 100;
-  throw Fault(fmt::format("{} is not in the {}; test for it with 'in' first",
-                          CutShort(Write(runtime, item, /*as_repr=*/true), kMostShownBytes),
-                          TypeName(runtime, sequence)));
+  throw Fault::Raised("ValueError",
+                      fmt::format("{} is not in the {}; test for it with 'in' first",
+                                  CutShort(Write(runtime, item, /*as_repr=*/true), kMostShownBytes),
+                                  TypeName(runtime, sequence)));
 }
 
 Word ListAppend(Runtime& runtime, Builtin::Arguments arguments) {

@@ -82,7 +82,7 @@ Word MathDegrees(Runtime& runtime, Builtin::Arguments in) {
 double LogarithmOf(Runtime& runtime, double (*logarithm)(double), Word value) {
   const Word number = MathNumber(runtime, value);
   if (CompareNumbers(number, Small(0)).value_or(1) <= 0) {
-    throw Fault("a logarithm needs a number above zero");
+    throw Fault::Raised("ValueError", "a logarithm needs a number above zero");
   }
   if (!Is(number, Object::Kind::kBigInt)) return logarithm(ToDouble(number));
   const int64_t bits = BitLength(number);

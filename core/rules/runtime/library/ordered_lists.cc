@@ -52,7 +52,8 @@ class BinaryHeap {
   }
 
   void RequireItems() const {
-    if (list_.size == 0) throw Fault("the heap is empty, so there is nothing to pop");
+    if (list_.size == 0)
+      throw Fault::Raised("IndexError", "the heap is empty, so there is nothing to pop");
   }
 
  private:

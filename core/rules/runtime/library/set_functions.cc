@@ -40,14 +40,16 @@ Word SetDiscardMethod(Runtime& runtime, Builtin::Arguments arguments) {
 Word SetRemoveMethod(Runtime& runtime, Builtin::Arguments arguments) {
   constexpr size_t kMostShownBytes = 100;
   if (RemoveFromSet(runtime, arguments[0], arguments[1])) return kNone;
-  throw Fault(
+  throw Fault::Raised(
+      "KeyError",
       fmt::format("{} is not in the set; use discard if it may be missing",
                   CutShort(Write(runtime, arguments[1], /*as_repr=*/true), kMostShownBytes)));
 }
 
 Word SetPopMethod(Runtime& /*runtime*/, Builtin::Arguments arguments) {
   Object& set = ChangeableSet(arguments[0]);
-  if (set.size == 0) throw Fault("the set is empty, so there is nothing to pop");
+  if (set.size == 0)
+    throw Fault::Raised("KeyError", "the set is empty, so there is nothing to pop");
   const Word least = set.items[0];
   std::copy(set.items + 1, set.items + set.size, set.items);
   --set.size;

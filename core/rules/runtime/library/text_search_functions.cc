@@ -95,9 +95,10 @@ template <TextEnd kEnd>
 Word TextIndex(Runtime& runtime, Builtin::Arguments in) {
   const Word at = TextFind<kEnd>(runtime, in);
   if (at != Small(-1)) return at;
-  throw Fault(fmt::format("{} is not found in {}; test with `in` first, or use find",
-                          QuoteForMessage(SoughtText(runtime, in[1])),
-                          QuoteForMessage(ItemsOf(in[0]))));
+  throw Fault::Raised(
+      "ValueError",
+      fmt::format("{} is not found in {}; test with `in` first, or use find",
+                  QuoteForMessage(SoughtText(runtime, in[1])), QuoteForMessage(ItemsOf(in[0]))));
 }
 
 Word TextCount(Runtime& runtime, Builtin::Arguments in) {
