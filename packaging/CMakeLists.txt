@@ -20,6 +20,10 @@ install(FILES ZermeloConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ZermeloConfigVersi
 
 install(FILES ../README.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs ../examples TYPE DOC)
+
+# The types of a rules file's names. Under /usr, every version of Debian's Python looks here.
+install(DIRECTORY python/zermelo DESTINATION lib/python3/dist-packages)
+
 if(NOT ZERMELO_PROGRAMS)
   return()
 endif()
@@ -43,8 +47,8 @@ zermelo_install_help(zermelod 8)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Zermelo project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "exact solver for two-player games")
-set(CPACK_PACKAGE_DESCRIPTION "A gRPC service, its client and a C++ library, for games written in a
-small subset of Python.")
+set(CPACK_PACKAGE_DESCRIPTION "A gRPC service, its client and a C++ library, for games written in
+Python.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)

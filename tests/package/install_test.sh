@@ -4,6 +4,7 @@
 # docs/callers.md say.
 set -euo pipefail
 build=$1
+typed_rules=$(realpath "$(dirname "$0")/typed_rules.py")
 prefix=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -r "$prefix"' EXIT
 cd "$prefix"
@@ -41,6 +42,8 @@ completions() {
 installed() {
   zermelo games kayles --source >mine.game
   expect "first player wins" zermelo solve mine.game
+  expect "def move(" cat lib/python3/dist-packages/zermelo/{__init__.pyi,py.typed}
+  expect "first player wins" zermelo solve "$typed_rules"
   expect '\-\-cell\-timeout' cat share/man/man1/zermelo.1
   expect '\-\-reconnect\-timeout' cat share/man/man1/zermelo.1
   expect '\-\-data\-dir' cat share/man/man8/zermelod.8
@@ -66,7 +69,9 @@ callers() {
   local answer=$'WINNER_SECOND plays 9\nscore -157 ending at 010011101'
   protoc -I include --python_out=. --grpc_out=. \
     --plugin=protoc-gen-grpc="$(command -v grpc_python_plugin)" include/zermelo/v1/*.proto
-  PYTHONPATH=. expect "$answer" /usr/bin/python3 -B "$examples/caller.py" "$address"
+  # The installed stub must not hide the generated zermelo.v1.
+  PYTHONPATH=.:lib/python3/dist-packages \
+    expect "$answer" /usr/bin/python3 -B "$examples/caller.py" "$address"
   expect "$answer" "$build/tests/example_caller" "$address"
 }
 
