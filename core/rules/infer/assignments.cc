@@ -110,6 +110,9 @@ void CheckAssignment(Checker& c, const Node& node) {
   if (const auto parameters = ParametersSetBy(node);
       !parameters.empty() && c.file.hidden.contains(parameters[0].second)) {
     for (const auto& [name, call] : parameters) DeclareParameter(c, *name, *call);
+    for (size_t i = 0; i < node[0].children.size(); ++i) {
+      if (!c.file.hidden.contains(&node[1][i])) Assign(c, node[0][i], Check(c, node[1][i]));
+    }
     return;
   }
   const Node& expression = node.children.back();

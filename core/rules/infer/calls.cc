@@ -11,6 +11,7 @@
 #include "core/rules/infer/assignments.h"
 #include "core/rules/infer/builtins.h"
 #include "core/rules/infer/closures.h"
+#include "core/rules/infer/conditions.h"
 #include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
 #include "core/rules/infer/loops.h"
@@ -156,6 +157,16 @@ Value CheckCall(Checker& c, const Node& call) {
     return MakeState(c, *name, CheckArguments(c, call));
   }
   const Value function = Hold(c, Check(c, callee));
+  if (callee.kind == Syntax::kName && !function.type.is_any() && function.kind() != Kind::kState &&
+      !function.is_never()) {
+    Assert(c, AsTest(Truth(c, false)), Reason::kBadRules, [&] {
+      const bool hides = std::ranges::binary_search(Builtins(), callee.text);
+      return Text(c, fmt::format("{} is a value, not a function; {}", Quote(callee.text),
+                                 hides ? "rename that variable, which hides the built-in"
+                                       : "write [i] to index, or * to multiply"));
+    });
+    return Never(c);
+  }
   return CallValue(c, function, CheckArguments(c, call));
 }
 

@@ -162,10 +162,10 @@ void DeclareParameter(Checker& c, const Node& name, const Node& call) {
   const Node* help = count == 2 ? &call[2] : nullptr;
   if (help != nullptr && help->kind == Syntax::kKeyword && help->text == "help")
     help = help->children.data();
-  if (count < 1 || count > 2 || call[1].kind == Syntax::kKeyword ||
+  if (count < 1 || count > 2 || (call[1].kind == Syntax::kKeyword && call[1].text != "default") ||
       (help != nullptr && help->kind != Syntax::kText))
     c.Fail("write param(default, \"help\")");
-  Value fallback = Check(c, call[1]);
+  Value fallback = Check(c, call[1].kind == Syntax::kKeyword ? call[1][0] : call[1]);
   if (fallback.kind() == Kind::kRange) fallback = Collect(c, fallback);
   if (fallback.kind() == Kind::kTuple) fallback = AsList(c, fallback);
   const Shape shape = c.types.ToShape(fallback.type);

@@ -35,6 +35,14 @@ std::span<const Node> TypeArguments(const Node& type) {
   return type[1].kind == Syntax::kTuple ? std::span(type[1].children) : std::span(&type[1], 1);
 }
 
+// Annotated[int, range(3)] is how a type checker lets one write range(3).
+const Node& Unannotated(const Node& type) {
+  const std::span<const Node> inside = TypeArguments(type);
+  if (inside.size() < 2 || type[0].text != "Annotated") return type;
+  const bool is_range = inside[1].kind == Syntax::kCall && inside[1][0].IsName("range");
+  return is_range ? inside[1] : inside[0];
+}
+
 bool MayBeRange(const Checker& c, const Node& type) {
   if (type.kind == Syntax::kName)
     return c.file.variables.contains(type.text) && type.text != "State";
@@ -45,6 +53,7 @@ bool MayBeRange(const Checker& c, const Node& type) {
 
 std::optional<Annotation> ReadAnnotation(const Checker& c, const Node* node) {
   if (node == nullptr) return std::nullopt;
+  node = &Unannotated(*node);
   if (node->IsName("str")) return Annotation{{Datum::Kind::kText}};
   Annotation annotation;
   const std::span<const Node> inside = TypeArguments(*node);
@@ -57,6 +66,7 @@ std::optional<Annotation> ReadAnnotation(const Checker& c, const Node* node) {
   } else {
     item = node;
   }
+  item = &Unannotated(*item);
   if (item->IsName("bool") && annotation.type.kind != Datum::Kind::kSet) {
     (annotation.type.is_list() ? annotation.type.items[0] : annotation.type).kind =
         Datum::Kind::kBool;
@@ -67,13 +77,16 @@ std::optional<Annotation> ReadAnnotation(const Checker& c, const Node* node) {
   return annotation;
 }
 
-// What CheckNestedBounds takes, unless there is no bound in `type`.
-std::optional<Value> NestedBounds(Checker& c, const Node& type) {
+// What CheckNestedBounds takes, unless there is no bound in it.
+std::optional<Value> NestedBounds(Checker& c, const Node& annotation) {
+  const Node& type = Unannotated(annotation);
   const Visit visit(c, type);
   const std::span<const Node> inside = TypeArguments(type);
   if (type.kind == Syntax::kBinary || (inside.size() == 1 && type[0].text == "Optional")) {
     return NestedBounds(c, inside.empty() ? type[0] : inside[0]);
   }
+  if (type.kind == Syntax::kText && type.text.find("range(") != std::string::npos)
+    c.Fail("a bound in quotes would not be checked; drop the quotes");
   if (inside.empty()) {
     const bool is_call = type.kind == Syntax::kCall && type[0].IsName("range");
     const bool is_name = type.kind == Syntax::kName && c.BindingOf(type)->scope == Scope::kGlobal &&

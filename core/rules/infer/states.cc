@@ -103,7 +103,7 @@ void ChangeOne(Checker& c, const Node& keyword, const Value& value, Changes& cha
 }
 
 void ChangeByDict(Checker& c, const Value& named, Changes& changes) {
-  if (c.file.words.contains("turn") && !c.splits) c.types.Raise(c.names_turns);
+  if (!c.splits) c.types.Raise(c.names_turns);
   c.found.has_points = c.found.has_points || c.file.words.contains("points");
   const Value all = Run(c, {Kind::kMixed}, Routine::kNamedChanges, {named});
   int64_t index = 0;

@@ -145,10 +145,11 @@ std::vector<std::pair<const Node*, const Node*>> ParametersSetBy(const Node& sta
   const std::span<const Node> calls = each(statement[1]);
   std::vector<std::pair<const Node*, const Node*>> parameters;
   for (size_t i = 0; i < names.size() && names.size() == calls.size(); ++i) {
-    if (names[i].kind != Syntax::kName || calls[i].kind != Syntax::kCall) return {};
+    if (names[i].kind == Syntax::kStar || calls[i].kind == Syntax::kStar) return {};
+    if (names[i].kind != Syntax::kName || calls[i].kind != Syntax::kCall) continue;
     const Node& callee = calls[i][0];
     if (!callee.IsName("param") && !(callee.kind == Syntax::kAttribute && callee.text == "param"))
-      return {};
+      continue;
     parameters.emplace_back(&names[i], &calls[i]);
   }
   return parameters;

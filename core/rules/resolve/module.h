@@ -58,7 +58,8 @@ struct Module {
   bool calls_parts = false;
 };
 
-// The name and the call of each `name = param(...)` that makes up `statement`, if any do.
+// The name and the call of each `name = param(...)` in `statement`, which may be `a, b = param(1),
+// 2`.
 std::vector<std::pair<const Node*, const Node*>> ParametersSetBy(const Node& statement);
 
 }  // namespace zermelo::rules

@@ -106,7 +106,9 @@ std::vector<FieldLayout> LayOut(const Field& field, const Shape& type,
 }
 
 std::string AdviceOnSize(const FieldLayout& layout) {
-  if (layout.is_value()) return "it is not declared as a range, or as a set or a list of one";
+  if (layout.is_value())
+    return "it holds more than numbers; number its values, as a range(n), a set[range(n)] or a "
+           "list[range(n), most_items]";
   const FieldLayout& number = layout.is_int() ? layout : layout.item();
   const bool lacks_length = layout.encoding == Encoding::kList && layout.most_items == SIZE_MAX;
   if (number.is_bounded && !lacks_length) {

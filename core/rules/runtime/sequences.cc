@@ -111,6 +111,13 @@ void FailZeroStep() { throw Fault("the step of a slice cannot be zero"); }
 int64_t FindAnything(Runtime& runtime, const Object& sequence, Word item) {
   runtime.budget.Poll();
   const std::span<const Word> items = sequence.span();
+  if (IsImmediate(item)) {
+    // Only an item that is no immediate can equal it in another form, as True does 1.
+    const auto first =
+        std::ranges::find_if(items, [&](Word x) { return x == item || !IsImmediate(x); });
+    if (first == items.end()) return -1;
+    if (*first == item) return first - items.begin();
+  }
   const auto found = std::ranges::find_if(items, [&](Word x) { return Equal(runtime, x, item); });
   return found == items.end() ? -1 : found - items.begin();
 }

@@ -67,7 +67,7 @@ void Parser::If(Node& block) {
   Node statement = Make(Syntax::kIf, Here());
   do {
     Take();
-    if (AtMainTest()) {
+    if (AtMainTest() || AtTypeCheckingTest()) {
       SkipClause();
     } else {
       Adopt(statement, Expression());
@@ -91,6 +91,12 @@ bool Parser::AtMainTest() const {
   const size_t right = left + 2;
   return At("==", left + 1) && At(":", has_brackets ? 5 : 3) &&
          ((At("__name__", left) && is_main(right)) || (is_main(left) && At("__name__", right)));
+}
+
+// Likewise `TYPE_CHECKING:`, whose block is for type checkers.
+bool Parser::AtTypeCheckingTest() const {
+  const size_t at = At("typing") && At(".", 1) ? 2 : 0;
+  return At("TYPE_CHECKING", at) && At(":", at + 1);
 }
 
 Node Parser::Loop() {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -35,6 +36,32 @@ void CheckParameterList(const Node& parameters) {
     }
     has_default = !parameter[0].absent();
   }
+}
+
+// Splits `a = b = 0` and `x, y = 1, 2` into a statement for each name.
+Node WithOneFieldInEach(Node body) {
+  Node split = Make(Syntax::kBlock, body.place);
+  for (Node& statement : body.children) {
+    if (statement.kind != Syntax::kAssign) {
+      Adopt(split, std::move(statement));
+      continue;
+    }
+    constexpr size_t kMostCopies = 8;
+    if (statement.children.size() > kMostCopies + 1)
+      statement.place.Fail("give each of these fields a line of its own");
+    const Node& value = statement.children.back();
+    for (const Node& target : std::span(statement.children).first(statement.children.size() - 1)) {
+      if (target.kind != Syntax::kTuple) {
+        Adopt(split, Make(Syntax::kAssign, target.place, "", target, value));
+      } else if (value.kind == Syntax::kTuple && value.children.size() == target.children.size()) {
+        for (size_t i = 0; i < target.children.size(); ++i)
+          Adopt(split, Make(Syntax::kAssign, target[i].place, "", target[i], value[i]));
+      } else {
+        target.place.Fail("give each of these fields a start value of its own: x = START[0]");
+      }
+    }
+  }
+  return split;
 }
 
 // A kDef, a kLambda or a kClass, whose `header` holds its parameters or its bases.
@@ -126,6 +153,7 @@ Node Parser::Class(Node decorators) {
   const Context outer = std::exchange(context_, {.in_class = true});
   Node body = Block(/*has_fields=*/true);
   context_ = outer;
+  if (name.text == "State") body = WithOneFieldInEach(std::move(body));
   return MakeDefinition(Syntax::kClass, std::move(name), std::move(bases), std::move(body),
                         std::move(decorators));
 }

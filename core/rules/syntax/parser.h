@@ -87,6 +87,7 @@ class Parser {
   Node Else();
   void If(Node& block);
   bool AtMainTest() const;
+  bool AtTypeCheckingTest() const;
   Node Loop();
   Node Try();
   Node RefuseCompound(std::string_view why);
