@@ -28,9 +28,12 @@ def traced(log, items):
     log.append("end")
 
 def relay(first, second):
-    yield from first
-    yield 0
-    yield from second
+    # CPython would close a generator that `yield from` was reading when this one is dropped.
+    for item in first:
+        yield item
+    yield from [0]
+    for item in second:
+        yield item
 
 def alternate(first, second):
     for item in first:
