@@ -44,8 +44,14 @@ class StandInWriter {
     }
     const bool is_display = node.kind == Syntax::kTuple || node.kind == Syntax::kList ||
                             node.kind == Syntax::kSet || node.kind == Syntax::kDict;
-    for (Node& child : node.children)
+    for (Node& child : node.children) {
+      // Arithmetic needs a real Fraction, and no stand-in.
+      if ((node.kind == Syntax::kUnary || node.kind == Syntax::kBinary) &&
+          child.kind == Syntax::kCall && NameOfClass(child[0]) == "Fraction") {
+        child.children[0] = {Syntax::kHidden, child.place, "_fractions_Fraction"};
+      }
       child = Rewrite(std::move(child), is_written_out && is_display);
+    }
     if (node.kind != Syntax::kSet || !is_written_out) return node;
     const Place place = node.place;
     node.kind = Syntax::kTuple;
@@ -110,6 +116,8 @@ Node WithStandIns(Node setting, std::span<const Variable> variables) {
 void PutStandIns(Datum& value) {
   for (Datum& item : value.items) PutStandIns(item);
   if (value.kind != Datum::Kind::kObject) return;
+  const bool is_number = value.text == "Fraction" || value.text == "complex";
+  if (is_number && value.form == Datum::Form::kCall) return;
   std::vector<Datum> parts = {Datum::Text(std::string(kStandInMark)), Datum::Text(value.text)};
   if (value.form != Datum::Form::kName) {
     Datum& names = parts.emplace_back(Datum::Collection(Datum::Kind::kTuple, {}));

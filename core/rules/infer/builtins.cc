@@ -38,6 +38,8 @@ constexpr auto kNamedClasses =
                                {"bool", Class::kBool},
                                {"int", Class::kInt},
                                {"float", Class::kFloat},
+                               {"complex", Class::kComplex},
+                               {"_fractions_Fraction", Class::kFraction},
                                {"str", Class::kStr},
                                {"list", Class::kList},
                                {"tuple", Class::kTuple},

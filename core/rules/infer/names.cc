@@ -26,7 +26,6 @@ constexpr auto kMissingNames = std::to_array<std::pair<std::string_view, std::st
     {"exec", "rules cannot run text; write the code itself, or a dict of functions"},
     {"bytes", "use a string, or a tuple of ints"},
     {"bytearray", "use a list of ints"},
-    {"complex", "use a pair: (x, y)"},
     {"id", "compare with is, or number the objects"},
     {"slice", "write items[start:stop]"},
     {"vars", "name the attributes, or use dataclasses.asdict"},
@@ -44,8 +43,8 @@ struct ModuleMember {
 // Of a built-in's name such as _math_sqrt.
 std::optional<ModuleMember> SplitModuleMember(std::string_view name) {
   constexpr auto kModules = std::to_array<std::string_view>(
-      {"bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq", "itertools",
-       "math", "operator", "string", "typing"});
+      {"bisect", "collections", "copy", "dataclasses", "enum", "fractions", "functools", "heapq",
+       "itertools", "math", "operator", "string", "typing"});
   const size_t end = name.find('_', 1);
   if (!name.starts_with('_') || end == std::string_view::npos ||
       std::ranges::count(kModules, name.substr(1, end - 1)) == 0)

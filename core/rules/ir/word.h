@@ -49,6 +49,8 @@ enum class Class : uint8_t {
   kBool,
   kInt,
   kFloat,
+  kFraction,  // A kRecord: see runtime/fractions.h.
+  kComplex,   // A kRecord: see runtime/complex_numbers.h.
   kStr,
   kList,
   kTuple,

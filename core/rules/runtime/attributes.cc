@@ -17,6 +17,7 @@
 #include "core/rules/runtime/class_table.h"
 #include "core/rules/runtime/dicts.h"
 #include "core/rules/runtime/library/registry.h"
+#include "core/rules/runtime/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/state_class.h"
 #include "core/rules/runtime/strings.h"
@@ -105,6 +106,9 @@ Word AttributeOfSuper(Runtime& runtime, Word super, Word name, Word methods) {
 
 // The attributes of built-in values that are not methods.
 Word DataAttributeOfBuiltin(Runtime& runtime, Word value, Class type, Word name) {
+  if (const Word number = Plain(runtime, value); IsNumberOrComplex(number)) {
+    if (const Word part = PartOfNumber(runtime, number, name); part != kUnset) return part;
+  }
   if (type == Class::kRange) {
     for (size_t i = 0; i < kRangeAttributeNames.size(); ++i) {
       if (NameIs(name, kRangeAttributeNames[i])) return ItemsOf(value)[i];

@@ -8,6 +8,7 @@
 #include "core/rules/runtime/dicts.h"
 #include "core/rules/runtime/hot/sequences.h"
 #include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/repr.h"
 #include "core/rules/runtime/sets.h"
@@ -20,7 +21,7 @@ void CheckNestedBounds(Runtime& runtime, std::string_view field, Word bounds, Wo
   const Nested nested(runtime);
   const std::span<const Word> parts = ItemsOf(bounds);
   if (Is(bounds, Object::Kind::kRange)) {
-    const Word number = Plain(runtime, value);
+    const Word number = WholeOrSelf(runtime, Plain(runtime, value));
     if (!IsInt(number) || RangeContains(runtime, parts[0], parts[1], parts[2], number)) return;
     throw Fault(fmt::format("the field {} cannot hold {}, which is outside {}", Quote(field),
                             Brief(ToInteger(number)), Write(runtime, bounds, /*as_repr=*/true)));

@@ -41,7 +41,7 @@ class EqualityTest {
   bool OfPlainValues(Word a, Word b) const {
     if (a == b) return true;
     if (IsObject(a) && IsObject(b) && ObjectOf(a).kind == ObjectOf(b).kind) return OfOneKind(a, b);
-    if (IsNumber(a) && IsNumber(b)) return CompareNumbers(a, b) == 0;
+    if (IsNumberOrComplex(a) && IsNumberOrComplex(b)) return NumbersAreEqual(a, b);
     if (IsSetLike(a) && IsSetLike(b)) return OfSets(a, b);
     if (!is_strict_) return false;
     if (IsListOrTuple(a) && IsListOrTuple(b) && ObjectOf(a).subclass != Class::kDeque &&
@@ -83,6 +83,7 @@ class EqualityTest {
       case kInstance:
         return x.subclass == y.subclass && OfInstances(a, b);
       case kRecord:
+        if (IsNumberOrComplex(a) && IsNumberOrComplex(b)) return NumbersAreEqual(a, b);
         if (IsSetLike(a) && IsSetLike(b)) return OfSets(a, b);
         return x.subclass == y.subclass &&
                (x.subclass == Class::kScore || x.subclass == Class::kBoundMethod) &&
@@ -200,6 +201,7 @@ bool ObjectIsTrue(Runtime& runtime, Word value) {
     case kDict:
       return DictSize(value) != 0;
     default:
+      if (IsNumberOrComplex(value)) return !NumbersAreEqual(value, Small(0));
       return !IsDictView(value) || DictSize(items[0]) != 0;
   }
 }

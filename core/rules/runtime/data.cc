@@ -12,6 +12,7 @@
 #include "core/rules/runtime/dicts.h"
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/repr.h"
 #include "core/rules/runtime/sets.h"
@@ -67,7 +68,7 @@ class Exporter {
       case Object::Kind::kInstance:
         return Instance(value);
       default:
-        return Opaque(value);
+        return IsNumberOrComplex(value) ? Parts(value) : Opaque(value);
     }
   }
 
@@ -105,6 +106,13 @@ class Exporter {
     Datum call = OfClass(value, Datum::Form::kCall);
     if (subclass == Class::kDefaultDict) call.items.push_back(Value(DictFactory(value)));
     call.items.push_back(std::move(contents));
+    return call;
+  }
+
+  // So is a Fraction or a complex.
+  Datum Parts(Word number) {
+    Datum call = OfClass(number, Datum::Form::kCall);
+    for (const Word part : ItemsOf(number)) call.items.push_back(Value(part));
     return call;
   }
 

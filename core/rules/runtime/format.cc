@@ -72,11 +72,12 @@ Word ApplyFormatStyle(Runtime& runtime, Word value, const FormatStyle& style) {
 // The string or the number that a format applies to.
 Word FormattedValue(Runtime& runtime, Word value) {
   const Word plain = Plain(runtime, value);
-  if (IsText(plain) || IsNumber(plain)) return plain;
+  if (IsText(plain) || IsInt(plain) || IsFloat(plain)) return plain;
   if (HasTag(value, Tag::kOutcome) ||
       FlavourOf(runtime, ClassOf(runtime, value)) == Flavour::kEnum) {
     return Str(runtime, value, kFalse);
   }
+  if (IsFraction(value)) throw Fault("a Fraction takes no format; format float(x) or str(x)");
   throw Fault(fmt::format("{} takes no format; write str(x) or {{x!s:...}} to format its text",
                           TypeName(runtime, value)));
 }

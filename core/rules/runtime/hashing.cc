@@ -86,9 +86,18 @@ class ValueHasher {
       case kCoroutine:
         return FoldIntoHash(2, FunctionOf(value).index);
       default:
+        if (IsNumberOrComplex(value)) return OfFractionOrComplex(value);
         if (IsSetLike(value)) return Refuse(value, "convert it with frozenset(...)");
         return object.subclass == Class::kScore ? OfItems(object.span()) : 0;
     }
+  }
+
+  // One that may equal an int or a float is hashed as that.
+  uint64_t OfFractionOrComplex(Word value) const {
+    const std::span<const Word> parts = ItemsOf(value);
+    if (IsComplex(value) ? ToDouble(parts[1]) == 0 : parts[1] == Small(1)) return (*this)(parts[0]);
+    const bool may_be_float = IsFraction(value) && IsImmediate(parts[0]) && BitCount(parts[1]) == 1;
+    return may_be_float ? (*this)(NewFloat(runtime_, ToDouble(value))) : OfItems(parts);
   }
 
   uint64_t OfBits(const Object& object) const {

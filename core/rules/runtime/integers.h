@@ -41,6 +41,7 @@ std::string Brief(const Integer& number);
 // What work on big ints keeps from one call to the next.
 struct Runtime::BigNumbers {
   mpz_class scratch;
+  mpq_class ratio;                    // The same, for Fractions.
   std::optional<PrimeTester> primes;  // Made when first needed.
 };
 Runtime::BigNumbers& BigNumbersOf(Runtime& runtime);

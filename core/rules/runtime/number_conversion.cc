@@ -38,6 +38,7 @@ Word ExpectNumber(Runtime& runtime, Word value, std::string_view what) {
 Word NumberAsInt(Runtime& runtime, Word value, std::string_view what) {
   if (IsInt(value)) return value;
   if (IsFloat(value)) return TruncateToInt(runtime, FloatValue(value));
+  if (IsFraction(value)) return RoundFraction(runtime, value, std::trunc);
   const Word number = CallSpecial(runtime, value, "__int__");
   if (number != kUnset) return ExpectInt(runtime, number, "the result of __int__");
   if (!IsInt(Plain(runtime, value)) && FindSpecial(runtime, value, "__index__") == kUnset) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/rules/runtime/attribute_names.h"
 #include "core/rules/runtime/integers.h"
 
 namespace zermelo::rules {
@@ -11,10 +12,6 @@ namespace {
 
 constexpr int kDoubleDigits = 53;
 constexpr int kLeastDoubleExponent = -1074;  // Of the lowest bit that a double can have.
-
-[[noreturn]] void FailZeroDivisor() {
-  throw Fault::Raised("ZeroDivisionError", "division by zero; test the divisor first");
-}
 
 bool IsExactAsDouble(Word number) {
   return IsImmediate(number) && std::abs(SmallValue(number)) <= int64_t{1} << kDoubleDigits;
@@ -107,6 +104,10 @@ Word OperateOnTwoInts(Runtime& runtime, Operator operation, Word a, Word b) {
 
 }  // namespace
 
+void FailZeroDivisor() {
+  throw Fault::Raised("ZeroDivisionError", "division by zero; test the divisor first");
+}
+
 Word NewFloat(Runtime& runtime, double number) {
   const Object& object = runtime.heap.New(Object::Kind::kFloat, 1);
   object.items[0] = std::bit_cast<Word>(number);
@@ -115,11 +116,14 @@ Word NewFloat(Runtime& runtime, double number) {
 
 double ToDouble(Word number) {
   if (IsImmediate(number)) return static_cast<double>(SmallValue(number));
-  return IsFloat(number) ? FloatValue(number) : QuotientOfInts(number, Small(1));
+  return IsFloat(number) ? FloatValue(number)
+                         : QuotientOfInts(Numerator(number), Denominator(number));
 }
 
 Word OperateOnNumbers(Runtime& runtime, Operator operation, Word a, Word b) {
-  if (!IsFloat(a) && !IsFloat(b)) return OperateOnTwoInts(runtime, operation, a, b);
+  if (IsInt(a) && IsInt(b)) return OperateOnTwoInts(runtime, operation, a, b);
+  if (IsComplex(a) || IsComplex(b)) return OperateOnComplex(runtime, operation, a, b);
+  if (!IsFloat(a) && !IsFloat(b)) return OperateOnRationals(runtime, operation, a, b);
   if (operation >= Operator::kAnd && operation <= Operator::kShiftRight) return kUnset;
   return NewFloat(runtime, OperateOnDoubles(operation, ToDouble(a), ToDouble(b)));
 }
@@ -127,6 +131,11 @@ Word OperateOnNumbers(Runtime& runtime, Operator operation, Word a, Word b) {
 std::optional<int> CompareNumbers(Word a, Word b) {
   const auto compare = [](auto x, auto y) { return (x > y ? 1 : 0) - (x < y ? 1 : 0); };
   if (IsImmediate(a | b)) return compare(Signed(a), Signed(b));
+  if (IsFraction(a)) return CompareFraction(a, b);
+  if (IsFraction(b)) {
+    const std::optional<int> reversed = CompareFraction(b, a);
+    return reversed ? std::optional(compare(0, *reversed)) : std::nullopt;
+  }
   if (!IsFloat(a) && !IsFloat(b)) return CompareBigInts(a, b);
   for (const Word number : {a, b}) {
     if (IsFloat(number) && std::isnan(FloatValue(number))) return std::nullopt;
@@ -136,12 +145,28 @@ std::optional<int> CompareNumbers(Word a, Word b) {
   return compare(ToDouble(a), ToDouble(b));
 }
 
-Word WholeOrSelf(Runtime& runtime, Word number) {
-  if (!IsFloat(number)) return number;
-  const double value = FloatValue(number);
-  if (!std::isfinite(value) || value != std::trunc(value)) return number;
-  if (std::abs(value) < 0x1p62) return Small(static_cast<int64_t>(value));
-  return FromMpz(runtime.heap, mpz_class(value).get_mpz_t());
+bool NumbersAreEqual(Word a, Word b) {
+  return CompareNumbers(RealPart(a), RealPart(b)) == 0 &&
+         CompareNumbers(ImaginaryPart(a), ImaginaryPart(b)) == 0;
+}
+
+Word WholeOrSelf(Runtime& runtime, Word value) {
+  if (IsComplex(value) && ToDouble(ImaginaryPart(value)) != 0) return value;
+  const Word real = RealPart(value);
+  if (!IsFloat(real)) return Denominator(real) == Small(1) ? Numerator(real) : value;
+  const double number = FloatValue(real);
+  if (!std::isfinite(number) || number != std::trunc(number)) return value;
+  if (std::abs(number) < 0x1p62) return Small(static_cast<int64_t>(number));
+  return FromMpz(runtime.heap, mpz_class(number).get_mpz_t());
+}
+
+Word PartOfNumber(Runtime& runtime, Word number, Word name) {
+  if (IsRational(number) && NameIs(name, "numerator")) return Numerator(number);
+  if (IsRational(number) && NameIs(name, "denominator")) return Denominator(number);
+  const bool is_real = NameIs(name, "real");
+  if (!is_real && !NameIs(name, "imag")) return kUnset;
+  const Word part = is_real ? RealPart(number) : ImaginaryPart(number);
+  return IsRational(number) ? part : NewFloat(runtime, ToDouble(part));
 }
 
 }  // namespace zermelo::rules

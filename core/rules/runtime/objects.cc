@@ -6,6 +6,8 @@
 #include "core/rules/limits.h"
 #include "core/rules/runtime/class_table.h"
 #include "core/rules/runtime/enums.h"
+#include "core/rules/runtime/fractions.h"
+#include "core/rules/runtime/integers.h"
 #include "core/rules/runtime/state_class.h"
 #include "core/rules/runtime/strings.h"
 #include "core/rules/syntax/source.h"
@@ -148,6 +150,12 @@ Word Plain(const Runtime& runtime, Word value) {
 }
 
 void FailType(const Runtime& runtime, std::string_view what, std::string_view wanted, Word value) {
+  if (wanted == "an int" && IsFraction(value)) {
+    throw Fault(fmt::format(
+        "{} must be an int, not the Fraction {}/{}; round it, or multiply by a common denominator",
+        what, Brief(ToInteger(Numerator(value))), Brief(ToInteger(Denominator(value)))));
+  }
+  if (wanted == "a number" && IsRecord(value, Class::kComplex)) wanted = "a real number";
   const bool may_round = wanted == "an int" && Is(value, Object::Kind::kFloat);
   throw Fault(fmt::format("{} must be {}, not {}{}", what, wanted, TypeName(runtime, value),
                           may_round ? "; write // or int(...)" : ""));
@@ -155,8 +163,9 @@ void FailType(const Runtime& runtime, std::string_view what, std::string_view wa
 
 Word ExpectInt(const Runtime& runtime, Word value, std::string_view what) {
   const Word plain = Plain(runtime, value);
-  if (!IsInt(plain)) FailType(runtime, what, "an int", value);
-  return plain;
+  if (!IsRational(plain) || Denominator(plain) != Small(1))
+    FailType(runtime, what, "an int", value);
+  return Numerator(plain);
 }
 
 Word ExpectText(const Runtime& runtime, Word value, std::string_view what) {

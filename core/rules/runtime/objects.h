@@ -38,7 +38,7 @@ Word Plain(const Runtime& runtime, Word value);
 // Throws Fault: "`what` must be `wanted`, not TYPE".
 [[noreturn]] void FailType(const Runtime& runtime, std::string_view what, std::string_view wanted,
                            Word value);
-// These give the Plain value, or throw as FailType does.
+// These give the Plain value, or throw as FailType does. A whole Fraction gives its int.
 Word ExpectInt(const Runtime& runtime, Word value, std::string_view what);
 Word ExpectText(const Runtime& runtime, Word value, std::string_view what);
 

@@ -137,7 +137,8 @@ Word OperateOnSequence(Runtime& runtime, Operator operation, Word sequence, Word
 }
 
 Word OperateOnPlain(Runtime& runtime, Operator operation, Word a, Word b) {
-  if (IsNumber(a) && IsNumber(b)) return OperateOnNumbers(runtime, operation, a, b);
+  if (IsNumberOrComplex(a) && IsNumberOrComplex(b))
+    return OperateOnNumbers(runtime, operation, a, b);
   if (IsSetLike(a) || IsSetLike(b)) return OperateOnSets(runtime, operation, a, b);
   if (IsListOrTuple(a) || IsText(a)) return OperateOnSequence(runtime, operation, a, b);
   if (operation == Operator::kMultiply && (IsListOrTuple(b) || IsText(b))) {
@@ -252,9 +253,14 @@ Word OperateOnOne(Runtime& runtime, Word sign, Word value) {
     if (result != kUnset) return result;
   }
   const Word plain = Plain(runtime, value);
-  if (IsNumber(plain) && symbol == '+') return plain;
+  if (IsNumberOrComplex(plain) && symbol == '+') return plain;
   if (IsInt(plain)) return Subtract(runtime, Small(symbol == '-' ? 0 : -1), plain);
   if (IsFloat(plain) && symbol == '-') return NewFloat(runtime, -FloatValue(plain));
+  if (IsFraction(plain) && symbol == '-')
+    return OperateOnRationals(runtime, Operator::kSubtract, Small(0), plain);
+  if (IsComplex(plain) && symbol == '-') {
+    return NewComplex(runtime, -ToDouble(RealPart(plain)), -ToDouble(ImaginaryPart(plain)));
+  }
   if (IsCounter(plain) && symbol != '~') {
     return OperateOnCounters(runtime, symbol == '-' ? Operator::kSubtract : Operator::kAdd,
                              NewDict(runtime), plain);

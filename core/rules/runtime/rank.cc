@@ -34,7 +34,7 @@ int RankScalars(T a, T b) {
 
 // Of a Plain value.
 int RankFamily(const Runtime& runtime, Word value) {
-  if (IsNumber(value)) return static_cast<int>(Object::Kind::kBigInt);
+  if (IsNumberOrComplex(value)) return static_cast<int>(Object::Kind::kBigInt);
   if (IsSmallSet(value)) return static_cast<int>(Object::Kind::kSet);
   if (!IsObject(value)) return kTaggedFamily;
   if (HasDefinedClass(value) && FindSpecial(runtime, value, "__eq__") != kUnset) {
@@ -113,7 +113,8 @@ int RankInFamily(Runtime& runtime, Object::Kind family, Word a, Word b) {
   using enum Object::Kind;
   switch (family) {
     case kBigInt:
-      return RankNumbers(a, b);
+      if (const int order = RankNumbers(RealPart(a), RealPart(b)); order != 0) return order;
+      return RankNumbers(ImaginaryPart(a), ImaginaryPart(b));
     case kSet:
       return RankItems(runtime, Members(a).span(), Members(b).span());
     case kRange:

@@ -129,6 +129,8 @@ std::optional<bool> DeriveRelation(Runtime& runtime, Relation relation, Word sel
   std::string_view advice;
   if (IsListOrTuple(a) && IsListOrTuple(b)) {
     advice = "; make both lists, with list(...)";
+  } else if (IsComplex(a) || IsComplex(b)) {
+    advice = "; compare by a key, such as (z.real, z.imag)";
   } else if (HasDefinedClass(a) && ClassOf(runtime, a) == ClassOf(runtime, b)) {
     advice = "; give the class __lt__, or compare by a key";
   }

@@ -237,7 +237,11 @@ class ReprWriter {
 
   void WriteRecord(Word record) {
     const Class type = ObjectOf(record).subclass;
-    if (type == Class::kScore) {
+    if (type == Class::kFraction) {
+      Add(FractionText(record, /*as_repr=*/true));
+    } else if (type == Class::kComplex) {
+      Add(ComplexText(record));
+    } else if (type == Class::kScore) {
       WriteItems("score(", ObjectOf(record), ")");
     } else if (type == Class::kKeys) {
       WriteItems("dict_keys([", ListOfItems(runtime_, record), "])");
@@ -295,6 +299,7 @@ Word Str(Runtime& runtime, Word value, Word as_repr) {
   ReprWriter writer(runtime);
   if (IsObject(value) && !IsTrue(runtime, as_repr)) {
     if (IsText(value)) return value;
+    if (IsFraction(value)) return FromUtf8(runtime.heap, FractionText(value, /*as_repr=*/false));
     if (const Word own = TextFromSpecial(runtime, value, "__str__"); own != kUnset) return own;
     if (const Word plain = Plain(runtime, value); plain != value)
       return Str(runtime, plain, kFalse);

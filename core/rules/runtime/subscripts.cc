@@ -64,7 +64,7 @@ bool BuiltInContains(Runtime& runtime, Word container, Word item) {
   }
   if (Is(container, Object::Kind::kRange)) {
     const std::span<const Word> range = ItemsOf(container);
-    const Word number = IsFloat(item) ? WholeOrSelf(runtime, item) : Plain(runtime, item);
+    const Word number = WholeOrSelf(runtime, Plain(runtime, item));
     return IsInt(number) && RangeContains(runtime, range[0], range[1], range[2], number);
   }
   if (IsNumber(Plain(runtime, container))) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 
@@ -18,6 +19,7 @@
 #include "core/rules/runtime/classes.h"
 #include "core/rules/runtime/compare.h"
 #include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/repr.h"
 #include "core/rules/runtime/sets.h"
@@ -61,7 +63,22 @@ class ValueEncoder {
   using Code = value_format::Code;
   using Sort = Object::Kind;
 
-  static Word TakingAfter(Word value, Word like) {
+  static bool HasTwoParts(Word value) { return IsFraction(value) || IsComplex(value); }
+
+  // A whole number goes into the class of `like`, if that is a number and can hold it.
+  Word InClassOf(Word value, Word like) const {
+    if (IsFloat(value) || !(IsNumberOrComplex(like) || HasTag(like, Tag::kBool))) return value;
+    const Word whole =
+        WholeOrSelf(runtime_, HasTag(value, Tag::kBool) ? Plain(runtime_, value) : value);
+    if (!IsInt(whole)) return value;
+    if (IsFraction(like)) return AsFraction(runtime_, whole);
+    const bool is_exact = BitLength(whole) <= std::numeric_limits<double>::digits;
+    if (!IsComplex(like)) return whole;
+    return is_exact ? NewComplex(runtime_, ToDouble(whole), 0) : value;
+  }
+
+  Word TakingAfter(Word value, Word like) const {
+    if (HasTwoParts(value) || HasTwoParts(like)) value = InClassOf(value, like);
     if (HasTag(like, Tag::kBool)) return value == 0 || value == Small(1) ? Bool(value != 0) : value;
     return HasTag(value, Tag::kBool) && IsInt(like) ? Small(value == kTrue ? 1 : 0) : value;
   }
@@ -144,7 +161,14 @@ class ValueEncoder {
       case Sort::kCoroutine:
         return Refuse("a generator; write tuple(...) or list(...) around it");
       default:
-        if (IsRecord(value, Class::kScore) || (object.kind == Sort::kMove && !is_field())) {
+        if (IsComplex(value) && is_field()) {
+          // As ints, the parts have no -0.0. One that stays a float is refused.
+          return PutOther(ObjectOf(NewRecord(runtime_, Class::kComplex,
+                                             {WholeOrSelf(runtime_, RealPart(value)),
+                                              WholeOrSelf(runtime_, ImaginaryPart(value))})));
+        }
+        if (HasTwoParts(value) || IsRecord(value, Class::kScore) ||
+            (object.kind == Sort::kMove && !is_field())) {
           return PutOther(object);
         }
         return Refuse(fmt::format("a value of type {}", TypeName(runtime_, value)));

@@ -32,10 +32,6 @@ bool IsImaginary(std::string_view literal) {
          literal.ends_with('j');
 }
 
-Node RefuseImaginary(const Place& place) {
-  return Make(Syntax::kRefused, place, "there are no complex numbers; use a pair, such as (x, y)");
-}
-
 // `literal` is in lower case, and begins as a number with a point or an exponent.
 Node FloatOf(const Place& place, std::string literal) {
   const auto is_digit = [&](size_t at) { return absl::ascii_isdigit(literal[at]); };
@@ -49,6 +45,13 @@ Node FloatOf(const Place& place, std::string literal) {
   double value = 0;
   if (!absl::SimpleAtod(literal, &value)) FailNotANumber(place, written);
   return Make(Syntax::kFloat, place, literal);
+}
+
+// 2j is complex(0, 2.0).
+Node ImaginaryOf(const Place& place, const std::string& literal) {
+  return Make(Syntax::kCall, place, "", Make(Syntax::kHidden, place, "complex"),
+              Make(Syntax::kInt, place, "0"),
+              FloatOf(place, literal.substr(0, literal.size() - 1)));
 }
 
 void CheckBits(const Place& place, size_t bits) {
@@ -71,7 +74,7 @@ bool Touch(const Token& left, const Token& right) {
 Node Parser::Number() {
   const Place place = Here();
   const std::string literal = absl::AsciiStrToLower(std::string(Take().text));
-  if (IsImaginary(literal)) return RefuseImaginary(place);
+  if (IsImaginary(literal)) return ImaginaryOf(place, literal);
   const int base = BaseOf(literal);
   std::string digits = literal.substr(base == 10 ? 0 : 2);
   std::erase(digits, '_');
@@ -113,7 +116,7 @@ Node Parser::Decimal() {
   constexpr int kMostPlaces = 6;
   const Place place = Here();
   const std::string literal = absl::AsciiStrToLower(std::string(Take().text));
-  if (IsImaginary(literal)) return RefuseImaginary(place);
+  if (IsImaginary(literal)) return ImaginaryOf(place, literal);
   if (!source_.is_command_line()) return FloatOf(place, literal);
   const std::pair<std::string, std::string> halves =
       absl::StrSplit(literal, absl::MaxSplits('e', 1));

@@ -62,11 +62,13 @@ Node Parser::ValuePattern() {
   if (at_number(At("-") ? 1 : 0)) {
     const Place place = Here();
     Node number = Accept("-") ? Make(Syntax::kUnary, place, "-", Atom()) : Atom();
+    // An imaginary number is a call, which would be taken for a class's pattern.
+    if (number.kind == Syntax::kCall) number = Make(Syntax::kUnary, place, "+", std::move(number));
     const bool is_complex = (At("+") || At("-")) && at_number(1) &&
                             (Peek(1).text.ends_with('j') || Peek(1).text.ends_with('J'));
     if (!is_complex) return number;
-    Take();
-    return Atom();
+    const std::string sign(Take().text);
+    return Make(Syntax::kBinary, place, sign, std::move(number), Atom());
   }
   if (!At(Token::Kind::kName)) Unexpected("a pattern");
   Node value = Name();

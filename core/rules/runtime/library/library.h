@@ -36,6 +36,8 @@ struct Builtin {
 
 std::span<const Builtin> TextFunctions();
 std::span<const Builtin> NumberFunctions();
+std::span<const Builtin> FractionFunctions();
+std::span<const Builtin> ComplexFunctions();
 std::span<const Builtin> ListFunctions();
 std::span<const Builtin> SetFunctions();
 std::span<const Builtin> DictFunctions();

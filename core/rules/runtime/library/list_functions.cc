@@ -155,7 +155,7 @@ Word RangeIndexMethod(Runtime& runtime, Builtin::Arguments arguments) {
   const Word item = arguments[1];
   if (Contains(runtime, arguments[0], item) == kFalse) FailAbsentItem(runtime, arguments[0], item);
   const std::span<const Word> range = ItemsOf(arguments[0]);
-  const Word number = IsFloat(item) ? WholeOrSelf(runtime, item) : Plain(runtime, item);
+  const Word number = WholeOrSelf(runtime, Plain(runtime, item));
   return Divide(runtime, Subtract(runtime, number, range[0]), range[2]);
 }
 

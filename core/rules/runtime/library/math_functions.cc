@@ -60,6 +60,7 @@ Word MathOfTwo(Runtime& runtime, Builtin::Arguments in) {
 template <double (*kRound)(double)>
 Word MathRounded(Runtime& runtime, Builtin::Arguments in) {
   const Word number = MathNumber(runtime, in[0]);
+  if (IsFraction(number)) return RoundFraction(runtime, number, kRound);
   return IsFloat(number) ? TruncateToInt(runtime, kRound(FloatValue(number))) : number;
 }
 

@@ -89,9 +89,11 @@ Word BuiltinRound(Runtime& runtime, Builtin::Arguments in) {
   const Word number = Plain(runtime, value);
   if (!IsNumber(number)) FailType(runtime, "the argument of round", "a number", value);
   if (digits == kNone) {
+    if (IsFraction(number)) return RoundFraction(runtime, number, std::nearbyint);
     return IsFloat(number) ? TruncateToInt(runtime, std::nearbyint(FloatValue(number))) : number;
   }
   const int64_t places = Saturate(ExpectIndex(runtime, digits, "ndigits"));
+  if (IsFraction(number)) return RoundFractionToPlaces(runtime, number, places);
   if (!IsFloat(number)) return RoundIntToPlaces(runtime, number, places);
   return NewFloat(runtime, RoundFloatToPlaces(runtime, FloatValue(number), places));
 }
@@ -101,8 +103,14 @@ Word BuiltinAbs(Runtime& runtime, Builtin::Arguments in) {
   if (const Word own = CallSpecial(runtime, value, "__abs__"); own != kUnset) return own;
   const Word number = Plain(runtime, value);
   if (IsFloat(number)) return NewFloat(runtime, std::abs(FloatValue(number)));
-  if (!IsInt(number)) FailType(runtime, "the argument of abs", "a number", value);
-  return IsNegative(number) ? Subtract(runtime, Small(0), number) : number;
+  if (IsComplex(number)) {
+    return NewFloat(runtime,
+                    std::hypot(ToDouble(RealPart(number)), ToDouble(ImaginaryPart(number))));
+  }
+  if (!IsRational(number)) FailType(runtime, "the argument of abs", "a number", value);
+  return IsNegative(Numerator(number))
+             ? OperateOnNumbers(runtime, Operator::kSubtract, Small(0), number)
+             : number;
 }
 
 Word IntBitLength(Runtime& runtime, Builtin::Arguments in) {
