@@ -16,11 +16,33 @@ import re
 import textwrap
 
 from grammar import expand
-from themes import aliasing, basics, classes, containers, floats, functions, iterators, mixed, text
+from themes import (
+    aliasing,
+    basics,
+    classes,
+    containers,
+    floats,
+    functions,
+    iterators,
+    mixed,
+    regex,
+    text,
+)
 
 THEMES = {
     module.__name__.removeprefix("themes."): module.THEME
-    for module in (basics, aliasing, containers, mixed, text, floats, functions, iterators, classes)
+    for module in (
+        basics,
+        aliasing,
+        containers,
+        mixed,
+        text,
+        floats,
+        functions,
+        iterators,
+        classes,
+        regex,
+    )
 }
 VARIABLES = {name: value for theme in THEMES.values() for name, value in theme.variables.items()}
 # The kinds of expression whose text does not show the order of a set.

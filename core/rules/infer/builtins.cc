@@ -52,6 +52,8 @@ constexpr auto kNamedClasses =
                                {"_enum_Enum", Class::kEnum},
                                {"_enum_IntEnum", Class::kIntEnum},
                                {"_enum_StrEnum", Class::kStrEnum},
+                               {"_re_Pattern", Class::kPattern},
+                               {"_re_Match", Class::kMatch},
                                {"_generator", Class::kGenerator},
                                {"_zermelo_Outcome", Class::kOutcome},
                                {"_zermelo_Move", Class::kMove},

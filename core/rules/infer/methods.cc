@@ -66,8 +66,10 @@ Value CheckMethodCall(Checker& c, const Node& call) {
     for (Value& argument : arguments.positional) argument = Drained(c, argument);
   }
   const Word of_text = kind == Kind::kText ? FindBuiltin("str." + callee.text) : kUnset;
-  return CallValue(c, ReadAttribute(c, owner, callee.text), arguments,
-                   of_text == kUnset ? Kind::kMixed : Library()[NumberOf(of_text)].gives);
+  const Value result =
+      CallValue(c, ReadAttribute(c, owner, callee.text), arguments,
+                of_text == kUnset ? Kind::kMixed : Library()[NumberOf(of_text)].gives);
+  return callee.text == "finditer" ? CallPrelude(c, "_after_finditer", {owner, result}) : result;
 }
 
 }  // namespace zermelo::rules::infer

@@ -45,7 +45,7 @@ struct ModuleMember {
 std::optional<ModuleMember> SplitModuleMember(std::string_view name) {
   constexpr auto kModules = std::to_array<std::string_view>(
       {"bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq", "itertools",
-       "math", "operator", "string", "typing"});
+       "math", "operator", "string", "textwrap", "typing"});
   const size_t end = name.find('_', 1);
   if (!name.starts_with('_') || end == std::string_view::npos ||
       std::ranges::count(kModules, name.substr(1, end - 1)) == 0)

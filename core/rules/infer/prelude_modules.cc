@@ -132,6 +132,44 @@ def _constant_string_whitespace(): return " \t\n\r\x0b\x0c"
 def _constant_string_ascii_letters():
     return _constant_string_ascii_lowercase + _constant_string_ascii_uppercase
 
+def _textwrap_dedent(text):
+    lines = [line if line.strip(" \t") else "" for line in text.split("\n")]
+    margins = [line[:len(line) - len(line.lstrip(" \t"))] for line in lines if line]
+    common = min(margins, default="")
+    for margin in margins:
+        while not margin.startswith(common):
+            common = common[:-1]
+    return "\n".join([line[len(common):] for line in lines])
+
+def _textwrap_indent(text, prefix, predicate=None):
+    return "".join([prefix + line if (line.strip() if predicate is None else predicate(line))
+                    else line for line in text.splitlines(True)])
+
+# The library cannot make a generator, so its forms of finditer give a list.
+def _re_finditer(pattern, string, flags=0):
+    for found in _list_finditer(pattern, string, flags):
+        yield found
+
+def _after_finditer(owner, found):
+    return iter(found) if type(owner) is _re_Pattern else found
+
+def _constant_re_NOFLAG(): return 0
+def _constant_re_I(): return 2
+def _constant_re_IGNORECASE(): return 2
+def _constant_re_M(): return 8
+def _constant_re_MULTILINE(): return 8
+def _constant_re_S(): return 16
+def _constant_re_DOTALL(): return 16
+def _constant_re_X(): return 64
+def _constant_re_VERBOSE(): return 64
+
+def _constant_logging_NOTSET(): return 0
+def _constant_logging_DEBUG(): return 10
+def _constant_logging_INFO(): return 20
+def _constant_logging_WARNING(): return 30
+def _constant_logging_ERROR(): return 40
+def _constant_logging_CRITICAL(): return 50
+
 def _sys_setrecursionlimit(depth): pass
 def _sys_stdin(): pass
 def _sys_stdin_readline(): assert False, "rules cannot read input; use param(default)"

@@ -79,6 +79,9 @@ enum class Class : uint8_t {
   kSuper,          // The class whose bases are searched, and `self`.
   kInitializer,    // A dataclass, whose __init__ it is.
   kComparisonKey,  // The function that was given to cmp_to_key, and a value.
+  kPattern,        // See regex/pattern.h.
+  kMatch,          // See regex/matches.h.
+  kLogger,         // It has none.
                    // These are only bases.
   kNamedTuple,
   kEnum,

@@ -18,6 +18,7 @@
 #include "core/rules/runtime/dicts.h"
 #include "core/rules/runtime/library/registry.h"
 #include "core/rules/runtime/objects.h"
+#include "core/rules/runtime/regex/matches.h"
 #include "core/rules/runtime/state_class.h"
 #include "core/rules/runtime/strings.h"
 #include "core/rules/syntax/source.h"
@@ -111,6 +112,9 @@ Word DataAttributeOfBuiltin(Runtime& runtime, Word value, Class type, Word name)
     }
   }
   if (type == Class::kField && NameIs(name, "name")) return FieldEntryOf(value).name;
+  if (type == Class::kPattern && NameIs(name, "pattern")) return PatternOf(value).source;
+  if (type == Class::kPattern && NameIs(name, "groups")) return PatternOf(value).groups;
+  if (type == Class::kMatch && NameIs(name, "string")) return ItemsOf(value)[kTextOfMatch];
   if (type == Class::kDefaultDict && NameIs(name, "default_factory")) return DictFactory(value);
   if (type == Class::kFunction && NameIs(name, "__name__")) {
     const bool is_builtin = HasTag(value, Tag::kBuiltin);

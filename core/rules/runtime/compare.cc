@@ -85,7 +85,8 @@ class EqualityTest {
       case kRecord:
         if (IsSetLike(a) && IsSetLike(b)) return OfSets(a, b);
         return x.subclass == y.subclass &&
-               (x.subclass == Class::kScore || x.subclass == Class::kBoundMethod) &&
+               (x.subclass == Class::kScore || x.subclass == Class::kBoundMethod ||
+                x.subclass == Class::kPattern) &&
                OfItems(x.span(), y.span());
       default:
         return false;

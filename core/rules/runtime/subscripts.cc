@@ -14,6 +14,7 @@
 #include "core/rules/runtime/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/operators.h"
+#include "core/rules/runtime/regex/matches.h"
 #include "core/rules/runtime/sequences.h"
 #include "core/rules/runtime/sets.h"
 #include "core/rules/runtime/strings.h"
@@ -200,6 +201,7 @@ Word SubscriptAnything(Runtime& runtime, Word container, Word key) {
     return RangeItem(runtime, range[0], range[1], range[2], ExpectSubscriptIndex(runtime, key));
   }
   if (HasTag(whole, Tag::kClass)) return SubscriptClass(runtime, whole, key);
+  if (IsRecord(whole, Class::kMatch)) return GroupOfMatch(runtime, whole, key);
   if (IsSet(whole)) FailOperand(runtime, whole, "cannot be indexed; write sorted(members)[i]");
   const bool is_listable = IsDictView(whole) || Is(whole, Object::Kind::kCoroutine);
   FailOperand(runtime, container,

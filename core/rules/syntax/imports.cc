@@ -18,7 +18,8 @@ namespace {
 
 constexpr auto kImportable = std::to_array<std::string_view>(
     {"abc", "bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq",
-     "itertools", "math", "operator", "string", "sys", "typing", "zermelo"});
+     "itertools", "logging", "math", "operator", "pprint", "re", "string", "sys", "textwrap",
+     "typing", "zermelo"});
 
 constexpr std::string_view kFuture = "__future__";
 constexpr std::string_view kAbstractCollections = "collections.abc";
@@ -26,7 +27,6 @@ constexpr std::string_view kAbstractCollections = "collections.abc";
 // What to write in place of a module.
 constexpr auto kModuleHints = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"fractions", "keep a numerator and a denominator as ints, and reduce them with math.gcd"},
-    {"re", "use in and the methods of str, such as find, split and startswith"},
     {"numpy", "use lists, or lists of lists"},
 });
 

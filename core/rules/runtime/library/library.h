@@ -42,6 +42,8 @@ std::span<const Builtin> DictFunctions();
 std::span<const Builtin> ClassFunctions();
 std::span<const Builtin> CopyingFunctions();
 std::span<const Builtin> CacheFunctions();
+std::span<const Builtin> RegexFunctions();
+std::span<const Builtin> LoggingFunctions();
 
 // All the tables, end to end.
 std::span<const Builtin> Library();
