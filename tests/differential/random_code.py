@@ -26,6 +26,7 @@ from themes import (
     iterators,
     mixed,
     numbers,
+    regex,
     text,
 )
 
@@ -42,6 +43,7 @@ THEMES = {
         functions,
         iterators,
         classes,
+        regex,
     )
 }
 VARIABLES = {name: value for theme in THEMES.values() for name, value in theme.variables.items()}

@@ -18,14 +18,14 @@ namespace {
 
 constexpr auto kImportable = std::to_array<std::string_view>(
     {"abc", "bisect", "collections", "copy", "dataclasses", "enum", "fractions", "functools",
-     "heapq", "itertools", "math", "operator", "string", "sys", "typing", "zermelo"});
+     "heapq", "itertools", "logging", "math", "operator", "pprint", "re", "string", "sys", "textwrap", "typing", "zermelo"});
 
 constexpr std::string_view kFuture = "__future__";
 constexpr std::string_view kAbstractCollections = "collections.abc";
 
 // What to write in place of a module.
 constexpr auto kModuleHints = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"re", "use in and the methods of str, such as find, split and startswith"},
+    {"decimal", "use fractions.Fraction"},
     {"numpy", "use lists, or lists of lists"},
 });
 

@@ -63,7 +63,7 @@ struct LibraryIndex {
     constructors.fill(kUnset);
     for (const auto table : {TextFunctions(), NumberFunctions(), FractionFunctions(),
                              ComplexFunctions(), ListFunctions(), SetFunctions(), DictFunctions(),
-                             ClassFunctions(), CopyingFunctions(), CacheFunctions()}) {
+                             ClassFunctions(), CopyingFunctions(), CacheFunctions(), RegexFunctions(), LoggingFunctions()}) {
       for (const Builtin& builtin : table) Add(builtin);
     }
     for (WordForEachClass& row : methods) InheritMethods(row);
