@@ -54,10 +54,6 @@ struct Formula::Compiled {
         program(rules::CompileFormula(ParseFor(source, scope, use), scope, use.is_test,
                                       FileOf(scope.definition), budget)) {}
 
-  const std::vector<rules::Instruction>& code() const {
-    return program->functions[program->formula].code;
-  }
-
   rules::Source source;
   FormulaScope scope;
   bool is_dynamic;
@@ -78,8 +74,13 @@ DatumType Formula::type() const {
 }
 
 bool Formula::Uses(std::string_view variable) const {
-  return std::ranges::any_of(compiled_->code(), [&](const rules::Instruction& in) {
+  const auto reads = [&](const rules::Instruction& in) {
     return in.op == rules::Op::kInput && compiled_->scope.variables[in.b].name == variable;
+  };
+  // The inputs of the top level are the file's parameters.
+  return std::ranges::any_of(compiled_->program->functions, [&](const rules::Function& function) {
+    return function.index != compiled_->program->top_level &&
+           std::ranges::any_of(function.code, reads);
   });
 }
 

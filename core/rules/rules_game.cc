@@ -17,6 +17,14 @@ Word ImportSetting(Runtime& runtime, const DatumType& type, const Datum& value, 
   return takes_after ? ImportLike(runtime, value, fallback) : Import(runtime, value);
 }
 
+Datum ExportAt(const Place& place, Runtime& runtime, Word value) {
+  try {
+    return Export(runtime, value);
+  } catch (const Fault& fault) {
+    place.Fail(fault.what(), fault.reason());
+  }
+}
+
 }  // namespace
 
 // The Environment of the top level.
@@ -125,12 +133,12 @@ absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
 }
 
 std::vector<Datum> RulesGame::Parameters() const {
-  Runtime runtime(program_, budget_);
-  runtime.globals = globals_.data();
+  Interpreter interpreter(program_, budget_);
+  ShareGlobalsWith(interpreter);
   std::vector<Datum> values;
   values.reserve(program_.parameters.size());
   for (const Parameter& parameter : program_.parameters) {
-    values.push_back(Export(runtime, globals_[parameter.slot]));
+    values.push_back(ExportAt(parameter.place, interpreter.runtime(), globals_[parameter.slot]));
   }
   return values;
 }
@@ -143,8 +151,8 @@ std::vector<Datum> RulesGame::Fields(PositionView position) const {
   layout_->Unpack(position, runtime, state.data());
   std::vector<Datum> values;
   values.reserve(program_.fields.size());
-  for (const Word value : std::span(state).first(program_.fields.size()))
-    values.push_back(Export(runtime, value));
+  for (const Field& field : program_.fields)
+    values.push_back(ExportAt(field.place, runtime, state[values.size()]));
   return values;
 }
 

@@ -53,8 +53,7 @@ void CheckPositional(Checker& c, std::span<const Node> unnamed, std::span<const 
   bool is_counted = true;
   for (const Node& argument : unnamed) {
     const bool is_star = argument.kind == Syntax::kStar;
-    Value value =
-        is_star ? Unwrap(c, Drained(c, CheckLazy(c, argument[0]))) : CheckLazy(c, argument);
+    Value value = is_star ? Starred(c, unnamed, argument) : CheckLazy(c, argument);
     if (is_star && value.kind() != Kind::kTuple && may_spread) {
       std::span<const Node* const> open =
           std::span(callee->parameters).first(callee->signature.positional);

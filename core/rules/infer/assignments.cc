@@ -15,6 +15,7 @@
 #include "core/rules/infer/operators.h"
 #include "core/rules/infer/slips.h"
 #include "core/rules/infer/values.h"
+#include "core/rules/resolve/unshared.h"
 
 namespace zermelo::rules::infer {
 namespace {
@@ -87,16 +88,28 @@ bool MayReplaceSet(Checker& c, const Node& target) {
   return is_own;
 }
 
+// See UnsharedLocals.
+bool IsUnshared(Checker& c, const Node& target) {
+  const Def* def = c.frame().def;
+  if (def == nullptr || target.kind != Syntax::kName || !def->unshared.contains(target.text) ||
+      c.BindingOf(target)->owner != def->node)
+    return false;
+  bool trusts_builtins = true;
+  Walk(def->body(), [&](const Node& node) {
+    c.types.Step();
+    if (node.kind == Syntax::kName && IsTrustedName(node.text) &&
+        c.BindingOf(node)->scope != Scope::kBuiltin)
+      trusts_builtins = false;
+  });
+  return trusts_builtins;
+}
+
 // What can change is changed in place, as others may share it.
 Value Updated(Checker& c, const Node& update, const Value& before) {
   const Value old = Unwrap(c, before);
   if (old.kind() == Kind::kList) return UpdatedList(c, update.text, old, update[1]);
   const Value change = Check(c, update[1]);
-  const Def* def = c.frame().def;
-  const bool is_unshared = def != nullptr && update[0].kind == Syntax::kName &&
-                           def->unshared.contains(update[0].text) &&
-                           c.BindingOf(update[0])->owner == def->node;
-  if (!old.type.is_any() && (old.kind() != Kind::kSet || is_unshared))
+  if (!old.type.is_any() && (old.kind() != Kind::kSet || IsUnshared(c, update[0])))
     return Binary(c, update.text, old, change);
   if (change.is_never()) return Never(c);
   return RunOnAnything(
@@ -187,6 +200,7 @@ void CheckDelete(Checker& c, const Node& target) {
   if (target.kind != Syntax::kIndex) return;
   const Value container = Check(c, target[0]);
   const Value key = Check(c, target[1]);
+  MeetInstances(c, key, container);
   Run(c, {}, Routine::kDeleteSubscript, {container, key});
 }
 

@@ -120,6 +120,7 @@ struct Frame {
   Values locals;  // A kLocal for each that is assigned, and otherwise the value itself.
   std::map<uint32_t, Value> comprehension_variables;
   std::map<VariableKey, Cell> cells;
+  std::vector<Value> caught;  // The messages of the handlers that the walk is in.
   Flow flow;
   std::vector<Loop> loops;
   std::function<void(const Value&)> on_return, on_yield;
@@ -140,6 +141,7 @@ struct Findings {
 
   std::optional<Slip> slip;  // The first.
   bool has_points = false;
+  bool may_have_points = false;  // Through move(label, **named).
   bool names_outcome = false;
   // The definition of a `result` or a `stuck` that does so.
   const Node* gives_truth = nullptr;

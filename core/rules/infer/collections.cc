@@ -23,12 +23,25 @@ Type NewListType(Checker& c, std::span<const Type> items, const Node* operand) {
   return Type::ListOf(variable);
 }
 
+Value Starred(Checker& c, std::span<const Node> items, const Node& star) {
+  const Value value = Unwrap(c, Drained(c, CheckLazy(c, star[0])));
+  bool may_change = false;
+  for (const Node& later : items.subspan(&star - items.data() + 1)) {
+    Walk(later, [&](const Node& node) {
+      c.types.Step();
+      may_change = may_change || node.kind == Syntax::kCall;
+    });
+  }
+  return may_change && (value.kind() == Kind::kList || value.type.is_any()) ? Collect(c, value)
+                                                                            : value;
+}
+
 Value Display(Checker& c, std::span<const Node> items, Object::Kind kind) {
   Values values;
   bool is_counted = true;
   for (const Node& item : items) {
     const bool is_star = item.kind == Syntax::kStar;
-    values.push_back(is_star ? Unwrap(c, Drained(c, CheckLazy(c, item[0]))) : Check(c, item));
+    values.push_back(is_star ? Starred(c, items, item) : Check(c, item));
     is_counted = is_counted && (!is_star || values.back().kind() == Kind::kTuple);
   }
   if (!is_counted) {
@@ -172,6 +185,8 @@ Value Search(Checker& c, const Value& whole, const Value& wanted, bool counts) {
   if (list.is_never()) return list;
   const Type item = list.type.item->type();
   CheckComparable(c, wanted.type, item);
+  MeetInstances(c, wanted, list);
+  MeetInstances(c, {item}, wanted);
   if (item.kind == Kind::kInt && wanted.kind() == Kind::kInt)
     return Run(c, {Kind::kInt}, counts ? Routine::kCount : Routine::kFind, {list, wanted});
   return Run(c, {Kind::kInt}, counts ? Routine::kCountAnything : Routine::kFindAnything,

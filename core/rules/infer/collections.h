@@ -11,6 +11,8 @@ namespace zermelo::rules::infer {
 // The type of a list that the current expression makes.
 Type NewListType(Checker& c, std::span<const Type> items, const Node* operand = nullptr);
 
+// What `star`, which is one of `items`, spreads out. It is safe from the calls in those after it.
+Value Starred(Checker& c, std::span<const Node> items, const Node& star);
 // `[a, *b]` or `(a, *b)`.
 Value Display(Checker& c, std::span<const Node> items, Object::Kind kind);
 

@@ -76,6 +76,8 @@ Value Order(Checker& c, const std::string& relation, const Value& left, const Va
 }
 
 Value Relate(Checker& c, const std::string& relation, const Value& a, const Value& b) {
+  MeetInstances(c, a, b);
+  MeetInstances(c, b, a);
   if (relation == "in") return Contains(c, b, a);
   if (relation.ends_with("in")) return Not(c, Contains(c, b, a));
   if (relation[0] == '<' || relation[0] == '>') return Order(c, relation, a, b);

@@ -19,17 +19,24 @@
 namespace zermelo::rules::infer {
 namespace {
 
-// Like a function that nothing calls, a method that nothing names need only parse.
+// Like a function that nothing calls, a method that nothing names may use what the language lacks.
+// It is then left out. The others are kept, as a sweep's expressions may call them.
 bool IsUnusedMethod(Checker& c, const Node& definition, std::string_view name) {
   if (name.starts_with("__") || c.file.words.contains(name)) return false;
-  size_t defs = 0;
+  bool is_refused = false;
   size_t mentions = 0;
-  WalkScope(definition[2], [&](const Node& node) {
+  WalkScope(definition[2], [&](const Node& member) {
     c.types.Step();
-    defs += node.kind == Syntax::kDef && node.text == name ? 1 : 0;
-    mentions += node.IsName(name) ? 1 : 0;
+    mentions += member.IsName(name) ? 1 : 0;
+    if (member.kind != Syntax::kDef || member.text != name) return;
+    Walk(member, [&](const Node& node) {
+      const Binding* binding = c.BindingOf(node);
+      is_refused = is_refused || node.kind == Syntax::kRefused ||
+                   (binding != nullptr &&
+                    (binding->scope == Scope::kRefused || binding->scope == Scope::kUndefined));
+    });
   });
-  return defs > 0 && defs == mentions;
+  return is_refused && mentions == 1;
 }
 
 void CheckClassBody(Checker& c, const Node& definition) {
@@ -127,6 +134,7 @@ bool IsTypedParameter(const Shape& shape) {
 
 void CheckTopLevel(Checker& c) {
   if (c.walk == 1) ReadFields(c);
+  c.info().tells_bools_from_ints = c.file.tells_bools_from_ints;
   c.info().top_level = c.AddFunction(
       {.variables = &c.entries[""], .is_top_level = true}, [&](TypedFunction& /*function*/) {
         CheckBlock(c, c.file.tree);
@@ -168,6 +176,10 @@ void DeclareParameter(Checker& c, const Node& name, const Node& call) {
   Value fallback = Check(c, call[1].kind == Syntax::kKeyword ? call[1][0] : call[1]);
   if (fallback.kind() == Kind::kRange) fallback = Collect(c, fallback);
   if (fallback.kind() == Kind::kTuple) fallback = AsList(c, fallback);
+  if (fallback.node != nullptr && fallback.kind() == Kind::kSet &&
+      fallback.node->kind != Syntax::kSet) {
+    fallback = View(c, Escaped(c, fallback), {Kind::kMixed});  // It may be a frozenset.
+  }
   const Shape shape = c.types.ToShape(fallback.type);
   const DatumType declared =
       IsTypedParameter(shape) ? DatumTypeOf(shape) : DatumType{Datum::Kind::kAny};
@@ -176,7 +188,8 @@ void DeclareParameter(Checker& c, const Node& name, const Node& call) {
   if (type.kind == Kind::kList) c.types.Widen(*type.item, fallback.type.item->type());
   Value value = Add(c, {Operation::kInput, type, std::ssize(c.info().parameters)}, {fallback});
   const uint32_t slot = c.file.hidden.at(&call);
-  c.info().parameters.push_back({{name.text, declared, help != nullptr ? help->text : ""}, slot});
+  c.info().parameters.push_back(
+      {{name.text, declared, help != nullptr ? help->text : ""}, slot, name.place});
   SetGlobal(c, slot, value);
   // The top level may change the variable's value, but not the one that is reported.
   if (type.kind == Kind::kList) {

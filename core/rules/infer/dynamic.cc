@@ -17,6 +17,12 @@ Value Exposed(Checker& c, const Value& value) {
   return solid;
 }
 
+void MeetInstances(Checker& c, const Value& value, const Value& other) {
+  const bool may_hold_instances =
+      c.types.Contains(other.type, Kind::kMixed) || c.types.Contains(other.type, Kind::kState);
+  if (c.file.defines_comparisons && may_hold_instances) c.types.Escape(value.type);
+}
+
 Value RunOnAnything(Checker& c, Routine routine, const Values& arguments) {
   Values escaped;
   for (const Value& argument : arguments) escaped.push_back(Escaped(c, argument));

@@ -13,6 +13,10 @@ namespace zermelo::rules::infer {
 Value Escaped(Checker& c, const Value& value);
 Value Exposed(Checker& c, const Value& value);
 
+// For an operand of a comparison, `in` or `del`. It escapes only if one of the file's special
+// methods could be given it, as `other` may be or hold an instance.
+void MeetInstances(Checker& c, const Value& value, const Value& other);
+
 // Every argument escapes, and the result may be anything.
 Value RunOnAnything(Checker& c, Routine routine, const Values& arguments);
 

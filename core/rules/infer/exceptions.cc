@@ -94,6 +94,8 @@ void CheckAssert(Checker& c, const Node& node) {
 void CheckRaise(Checker& c, const Node& node) {
   const bool is_known = std::ranges::count(KnownExceptions(c), node.text, &ClassAndBase::first) > 0;
   const auto message = [&] {
+    const bool raises_again = !is_known && node[0].absent() && !c.frame().caught.empty();
+    if (raises_again) return Written(c, c.frame().caught.back());
     return node[0].absent() ? Text(c, "the rules raise " + (is_known ? node.text : "an exception"))
                             : Written(c, Check(c, node[0]));
   };
@@ -113,7 +115,9 @@ void CheckTry(Checker& c, const Node& node) {
     term.operands.push_back(&message);
     term.blocks.push_back(c.Nested([&] {
       if (!handler[0].absent()) Assign(c, handler[0], {message.type, &message});
+      c.frame().caught.push_back({message.type, &message});
       CheckBlock(c, handler[2]);
+      c.frame().caught.pop_back();
     }));
     flow.Meet(so_far);
   }

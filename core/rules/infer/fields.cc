@@ -123,6 +123,19 @@ bool Belies(const Type& start, const DatumType& type) {
   return start.kind != Kind::kSet && start.kind != Kind::kRange;
 }
 
+// A member of an IntEnum is an int, but would lose its name in a typed field.
+bool NamesEnumMember(const Checker& c, const Node* start) {
+  while (start != nullptr && (start->kind == Syntax::kBinary ||
+                              (start->kind == Syntax::kList && !start->children.empty())))
+    start = start->children.data();
+  if (start == nullptr || start->kind != Syntax::kAttribute) return false;
+  return std::ranges::any_of(c.file.classes, [&](const auto& entry) {
+    const Node& definition = *entry.first;
+    return (*start)[0].IsName(definition.text) && !definition[1].children.empty() &&
+           definition[1].children.back().text.ends_with("Enum");
+  });
+}
+
 Value StartOf(Checker& c, const FieldSyntax& syntax) {
   if (syntax.start == nullptr) return Never(c);
   Value start = FieldValue(c, syntax.name->text, *syntax.start);
@@ -190,14 +203,14 @@ void DeclareField(Checker& c, size_t index) {
   const std::optional<Annotation> annotation = ReadAnnotation(c, syntax.annotation);
   const Value given = StartOf(c, syntax);
   if (annotation && !field.is_general &&
-      (Belies(given.type, annotation->type) || !DeclareBounds(c, field, *annotation)))
+      (Belies(given.type, annotation->type) || NamesEnumMember(c, syntax.start) ||
+       !DeclareBounds(c, field, *annotation)))
     c.types.Raise(field.is_general);
   if (field.is_general || !annotation) {
     const DatumType type =
         given.is_never() && !field.is_general ? field.type : TypeOfSettings(given.type);
     if (type.kind == Datum::Kind::kAny) c.types.Raise(field.is_general);
-    bool is_settled = std::exchange(field.type, type) == type;
-    c.types.Raise(is_settled);
+    if (std::exchange(field.type, type) != type) c.types.NoteChange();
   }
   if (field.is_general) {
     field.range = field.most_items = std::nullopt;

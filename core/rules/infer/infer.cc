@@ -176,7 +176,7 @@ std::optional<uint32_t> CheckEntry(Checker& c, const std::string& name,
 bool IsScored(Checker& c) {
   const Findings& found = c.found;
   if (!found.has_points && !c.info().has_final_points && found.gives_score == nullptr)
-    return found.gives_anything && !found.names_outcome;
+    return (found.gives_anything || found.may_have_points) && !found.names_outcome;
   if (found.gives_outcome != nullptr && found.gives_truth == nullptr) {
     std::string cause = found.has_points ? "points=" : "score(a, b)";
     if (found.gives_score != nullptr && !found.has_points)

@@ -176,9 +176,8 @@ std::optional<Value> Product(Checker& c, std::string_view name, Arguments& argum
   CheckArgumentCount(c, name, arguments, 0, kMostNesting);
   if (!repeat && (spread || c.GeneratorIsValue())) repeat = Int(c, 1);
   if (repeat) repeat = Expect(c, Kind::kInt, *repeat, "repeat");
-  if (spread)
-    return CallPrelude(c, "_product",
-                       {CallPrelude(c, "_lists", {*spread}), repeat.value_or(Int(c, 1))});
+  if (spread && repeat)
+    return CallPrelude(c, "_product", {CallPrelude(c, "_lists", {*spread}), *repeat});
   Values pools;
   for (const Value& pool : arguments.positional) {
     pools.push_back(pool.kind() == Kind::kRange && !repeat ? Hold(c, Unwrap(c, pool))

@@ -127,8 +127,8 @@ def _zip_lists(rows):
         yield tuple([row[i] for row in rows])
         i += 1
 
-def min(*given, key=None, default=None):
-    return _min(given[0] if len(given) == 1 else given, key, () if default is None else (default,))
+def min(*given, key=None, **named):
+    return _min(given[0] if len(given) == 1 else given, key, tuple(named.values()))
 
 def _min(iterable, key, default):
     found = False
@@ -142,17 +142,17 @@ def _min(iterable, key, default):
                 best = item
                 best_rank = rank
         found = True
-    if default:
-        return best if found else default[0]
     if not found:
+        if default:
+            return default[0]
         raise ValueError("min is given nothing to choose from; add default=")
     return best
 
 def _min_of(a, b):
     return b if b < a else a
 
-def max(*given, key=None, default=None):
-    return _max(given[0] if len(given) == 1 else given, key, () if default is None else (default,))
+def max(*given, key=None, **named):
+    return _max(given[0] if len(given) == 1 else given, key, tuple(named.values()))
 
 def _max(iterable, key, default):
     found = False
@@ -166,9 +166,9 @@ def _max(iterable, key, default):
                 best = item
                 best_rank = rank
         found = True
-    if default:
-        return best if found else default[0]
     if not found:
+        if default:
+            return default[0]
         raise ValueError("max is given nothing to choose from; add default=")
     return best
 

@@ -104,7 +104,7 @@ void ChangeOne(Checker& c, const Node& keyword, const Value& value, Changes& cha
 
 void ChangeByDict(Checker& c, const Value& named, Changes& changes) {
   if (!c.splits) c.types.Raise(c.names_turns);
-  c.found.has_points = c.found.has_points || c.file.words.contains("points");
+  c.found.may_have_points = c.file.names_points;
   const Value all = Run(c, {Kind::kMixed}, Routine::kNamedChanges, {named});
   int64_t index = 0;
   const auto next = [&] { return Add(c, {Operation::kMember, {Kind::kMixed}, index++}, {all}); };
@@ -256,15 +256,15 @@ Value MakeParts(Checker& c, const Node& call) {
 }
 
 void Offer(Checker& c, const Value& yielded) {
-  constexpr size_t kAgain = 2;
   Value move = Unwrap(c, yielded);
   if (move.is_never()) return;
   if (move.kind() != Kind::kMove) move = Run(c, {Kind::kMove}, Routine::kAsMove, {move});
   if (c.names_turns) {
     Values members;
-    for (int64_t i = 0; i <= std::ssize(c.fields) + int64_t{kAgain}; ++i)
+    for (int64_t i = 0; i <= std::ssize(c.fields) + int64_t{kAgainInMove}; ++i)
       members.push_back(Add(c, {Operation::kMember, {Kind::kMixed}, i}, {move}));
-    members[kAgain] = Run(c, {Kind::kBool}, Routine::kGoesAgain, {members[kAgain], c.turn});
+    members[kAgainInMove] =
+        Run(c, {Kind::kBool}, Routine::kGoesAgain, {members[kAgainInMove], c.turn});
     move = Record(c, Kind::kMove, members);
   }
   Add(c, {Operation::kOffer}, {move});

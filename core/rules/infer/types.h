@@ -82,6 +82,9 @@ class Types {
   // Sets a flag that lasts from walk to walk, which counts as widening.
   void Raise(bool& flag) { changed_ = !std::exchange(flag, true) || changed_; }
 
+  // Has the walk repeated, because something that it assumed has changed.
+  void NoteChange() { changed_ = true; }
+
   // Counts towards kMostCheckingSteps.
   void Step(int depth = 0, size_t steps = 1);
   size_t steps() const { return steps_; }

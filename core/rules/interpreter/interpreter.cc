@@ -69,8 +69,12 @@ Word Interpreter::Run(Environment& environment) {
   while (true) {
     try {
       return Execute(environment);
-    } catch (const Fault& fault) {
-      if (!Catch(fault)) place().Fail(fault.what(), fault.reason());
+    } catch (Fault& fault) {
+      if (Catch(fault)) continue;
+      const Place origin = fault.origin.value_or(place());
+      if (nesting_ == 0) origin.Fail(fault.what(), fault.reason());
+      fault.origin = origin;
+      throw;
     }
   }
 }

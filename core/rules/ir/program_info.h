@@ -13,6 +13,9 @@
 
 namespace zermelo::rules {
 
+// A move has a label, points, `again` and then fields. A kMove lists those that follow the label.
+inline constexpr size_t kAgainInMove = 2;
+
 struct Field {
   std::string name;
   Place place;
@@ -28,6 +31,7 @@ struct Field {
 struct Parameter {
   Variable variable;
   uint32_t slot = 0;  // Holds the value as it was bound.
+  Place place;
 };
 
 struct ProgramInfo {
@@ -39,7 +43,9 @@ struct ProgramInfo {
   Traits traits;                        // Inference gives `scored` and `splits`: see traits.h.
   bool labels_are_ints = true;
   bool states_are_untyped = false;  // Whether a value of Kind::kMixed may be a State, or hold one.
-  bool has_final_points = false;    // Whether it uses score(a, b).
+  bool tells_bools_from_ints =
+      false;                      // By `is`, isinstance or type, so a field must keep them apart.
+  bool has_final_points = false;  // Whether it uses score(a, b).
 
   // Indexes of functions. Those of a position are given its fields and then the turn.
   uint32_t top_level = 0;

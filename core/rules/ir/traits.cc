@@ -80,7 +80,22 @@ bool LooksInsideStates(const Function& function) {
   });
 }
 
+// A setting of no fixed type could be FIRST or SECOND, and an untyped ending could give it.
+bool MayEndWithASetting(const Program& game) {
+  const bool has_setting = std::ranges::any_of(game.fields, &Field::is_general) ||
+                           std::ranges::any_of(game.parameters, [](const Parameter& one) {
+                             return one.variable.type.is_dynamic();
+                           });
+  return has_setting && !game.traits.scored &&
+         AnyReachable(game, {game.result, game.stuck}, [](const Function& function) {
+           return std::ranges::any_of(function.code, [](const Instruction& in) {
+             return in.op == Op::kRoutine && in.routine == Routine::kAsEnding;
+           });
+         });
+}
+
 bool TurnMatters(const Program& game) {
+  if (game.has_final_points || MayEndWithASetting(game)) return true;
   const auto turn = static_cast<uint32_t>(game.fields.size());
   const Roots entries = {game.moves, game.result, game.stuck, game.canonical};
   return std::ranges::any_of(entries,
@@ -97,8 +112,6 @@ bool TurnMatters(const Program& game) {
 
 // A move that was stored is judged where it was packed, and not where it is taken apart again.
 bool MayGoAgain(const Function& function) {
-  constexpr size_t kAgainInMoveList = 1;
-  constexpr size_t kAgainInMoveObject = 2;
   const std::vector<bool> is_written = WrittenRegisters(function);
   std::set<Register> from_stored_moves;
   for (const Instruction& in : function.code) {
@@ -108,7 +121,7 @@ bool MayGoAgain(const Function& function) {
   return std::ranges::any_of(function.code, [&](const Instruction& in) {
     const bool packs = in.op == Op::kNewObject && function.contents[in.a] == Content::kMove;
     if (!packs && in.op != Op::kMove) return false;
-    const Register again = function.lists[in.c + (packs ? kAgainInMoveObject : kAgainInMoveList)];
+    const Register again = function.lists[in.c + kAgainInMove - (packs ? 0 : 1)];
     return !from_stored_moves.contains(again) &&
            (is_written[again] || function.frame[again] != Bool(false));
   });
@@ -120,7 +133,7 @@ Traits DeriveTraits(const Program& game) {
   Traits traits{.scored = game.traits.scored, .splits = game.traits.splits};
   traits.has_symmetry = game.canonical.has_value();
   // The parts of a sum have no turn, and their moves no `again`.
-  traits.turn_matters = !traits.splits && (game.has_final_points || TurnMatters(game));
+  traits.turn_matters = !traits.splits && TurnMatters(game);
   const bool goes_again =
       !traits.splits && AnyReachable(game, {game.top_level, game.moves}, MayGoAgain);
   traits.last_move_wins =

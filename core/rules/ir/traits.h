@@ -5,7 +5,7 @@
 //
 //   - reads the turn's register, other than to put it in its place in a State;
 //   - takes the turn out of a State;
-//   - has FIRST, SECOND or score(a, b), whose worth depends on the turn; or
+//   - has FIRST, SECOND or score(a, b), or may be given one, whose worth depends on the turn; or
 //   - looks inside whole States, as by comparing them. This does not count in `canonical`, whose
 //     result is given the turn of its argument.
 //

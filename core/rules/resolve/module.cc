@@ -98,6 +98,36 @@ void ListFields(Module& file) {
   }
 }
 
+constexpr auto kComparisons = std::to_array<std::string_view>(
+    {"__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__contains__", "__delitem__"});
+
+bool TellsBoolsFromInts(const Node& node) {
+  if (node.kind == Syntax::kRelation)
+    return node.text.starts_with("is") && node[0].kind == Syntax::kConstant &&
+           node[0].text != "None";
+  if (node.kind != Syntax::kCall || (node[0].text != "isinstance" && node[0].text != "type"))
+    return false;
+  bool names_bool = node[0].text == "type";
+  Walk(node.children.back(),
+       [&](const Node& inner) { names_bool = names_bool || inner.IsName("bool"); });
+  return names_bool;
+}
+
+bool NamesPoints(const Node& node) {
+  const auto is_points = [](const Node& key) {
+    return key.kind == Syntax::kText && key.text == "points";
+  };
+  if (node.kind == Syntax::kCall) {
+    return (node[0].IsName("dict") || node[0].IsName("move")) &&
+           std::ranges::any_of(node.children, [](const Node& argument) {
+             return argument.kind == Syntax::kKeyword && argument.text == "points";
+           });
+  }
+  if (node.kind == Syntax::kAssign) return node[0].kind == Syntax::kIndex && is_points(node[0][1]);
+  return node.kind == Syntax::kDict &&
+         std::ranges::any_of(node.children, [&](const Node& entry) { return is_points(entry[0]); });
+}
+
 void NoteImport(Module& file, const Node& import) {
   const std::string& source = import[0].text;
   if (import.text == "*") {
@@ -120,6 +150,10 @@ Module::Module(std::string name, std::string_view text, Reason blame)
   Walk(tree, [&](const Node& node) {
     using enum Syntax;
     if (node.kind == kClass) ListMembers(*this, node);
+    if (node.kind == kName && std::ranges::count(kComparisons, node.text) > 0)
+      defines_comparisons = true;
+    tells_bools_from_ints = tells_bools_from_ints || TellsBoolsFromInts(node);
+    names_points = names_points || NamesPoints(node);
     if (node.kind == kImport) NoteImport(*this, node);
     if (node.kind == kAttribute || node.kind == kKeyword || node.kind == kText)
       words.insert(node.text);

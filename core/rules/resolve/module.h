@@ -56,6 +56,9 @@ struct Module {
   uint32_t slots = 1;                      // The first holds the classes.
   std::set<std::string_view> words;        // Every attribute, keyword and string in the file.
   bool calls_parts = false;
+  bool defines_comparisons = false;  // Some class has a method for ==, <, `in` or `del`.
+  bool tells_bools_from_ints = false;
+  bool names_points = false;  // It has points=, or "points" as a key.
 };
 
 // The name and the call of each `name = param(...)` in `statement`, which may be `a, b = param(1),

@@ -9,6 +9,9 @@
 namespace zermelo::rules {
 namespace {
 
+constexpr auto kReaders = std::to_array<std::string_view>(
+    {"len", "max", "min", "sorted", "sum", "list", "set", "frozenset", "tuple"});
+
 bool CallsOneOf(const Node& node, std::span<const std::string_view> names) {
   return node.kind == Syntax::kCall && node[0].kind == Syntax::kName &&
          std::ranges::count(names, node[0].text) > 0;
@@ -24,8 +27,6 @@ bool IsNewOrField(const Node& value) {
 // Whether a name that is this child of `parent` keeps its value to itself.
 bool KeepsToItself(const Node& parent, size_t child) {
   using enum Syntax;
-  constexpr auto kReaders = std::to_array<std::string_view>(
-      {"len", "max", "min", "sorted", "sum", "list", "set", "frozenset", "tuple"});
   if (parent.kind == kAssign)
     return child == 0 && IsPlainAssignment(parent) && IsNewOrField(parent[1]);
   if (parent.kind == kCall) return parent.children.size() == 2 && CallsOneOf(parent, kReaders);
@@ -49,6 +50,10 @@ void FindShared(const Node& node, bool is_late, std::set<std::string_view>& shar
 }
 
 }  // namespace
+
+bool IsTrustedName(std::string_view name) {
+  return name == "move" || std::ranges::count(kReaders, name) > 0;
+}
 
 std::set<std::string_view> UnsharedLocals(const Node& def) {
   std::set<std::string_view> shared;

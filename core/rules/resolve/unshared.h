@@ -12,4 +12,7 @@ namespace zermelo::rules {
 // set in place cannot be told from replacing it.
 std::set<std::string_view> UnsharedLocals(const Node& def);
 
+// That holds only if each of these names in the def stands for the built-in.
+bool IsTrustedName(std::string_view name);
+
 }  // namespace zermelo::rules

@@ -19,13 +19,14 @@
 namespace zermelo::rules {
 
 inline constexpr auto kBuiltinClassNames = std::to_array<std::string_view>(
-    {"object",       "NoneType",   "bool",     "int",     "float",       "Fraction",
-     "complex",      "str",        "list",     "tuple",   "range",       "set",
-     "frozenset",    "deque",      "dict",     "Counter", "defaultdict", "generator",
-     "function",     "type",       "Outcome",  "move",    "score",       "dict_keys",
-     "dict_values",  "dict_items", "iterator", "method",  "property",    "classmethod",
-     "staticmethod", "Field",      "auto",     "super",   "function",    "cmp_to_key", "Pattern", "Match", "Logger",
-     "NamedTuple",   "Enum",       "IntEnum",  "StrEnum"});
+    {"object",       "NoneType",   "bool",     "int",        "float",       "Fraction",
+     "complex",      "str",        "list",     "tuple",      "range",       "set",
+     "frozenset",    "deque",      "dict",     "Counter",    "defaultdict", "generator",
+     "function",     "type",       "Outcome",  "move",       "score",       "dict_keys",
+     "dict_values",  "dict_items", "iterator", "method",     "property",    "classmethod",
+     "staticmethod", "Field",      "auto",     "super",      "function",    "cmp_to_key",
+     "Pattern",      "Match",      "Logger",   "NamedTuple", "Enum",        "IntEnum",
+     "StrEnum"});
 static_assert(kBuiltinClassNames.size() == static_cast<size_t>(Class::kNegative));
 
 constexpr bool IsFileClass(Class type) { return type >= Class::kFirstDefined; }

@@ -79,6 +79,7 @@ class ValueEncoder {
 
   Word TakingAfter(Word value, Word like) const {
     if (HasTwoParts(value) || HasTwoParts(like)) value = InClassOf(value, like);
+    if (runtime_.program.tells_bools_from_ints) return value;
     if (HasTag(like, Tag::kBool)) return value == 0 || value == Small(1) ? Bool(value != 0) : value;
     return HasTag(value, Tag::kBool) && IsInt(like) ? Small(value == kTrue ? 1 : 0) : value;
   }
@@ -154,8 +155,8 @@ class ValueEncoder {
         return PutOther(object);
       case Sort::kFloat:
         if (!is_field()) return PutOther(object);
-        return Refuse(
-            fmt::format("the float {}; write // or int(...)", Write(runtime_, value, true)));
+        return Refuse(fmt::format("the float {}; write // or int(...), or None for infinity",
+                                  Write(runtime_, value, true)));
       case Sort::kFunction:
         return Refuse("a function; keep its name instead");
       case Sort::kCoroutine:
@@ -258,6 +259,7 @@ class ValueEncoder {
         "and uses no variable of an enclosing function");
   }
 
+  // The keys that `like` has come first, in its order.
   void PutDict(Word dict, Word like) {
     const Class type = ObjectOf(dict).subclass;
     if (type == Class::kDefaultDict) {
@@ -267,28 +269,33 @@ class ValueEncoder {
       PutCode(type == Class::kCounter ? Code::kCounter : Code::kDict, out_);
     }
     const std::span<Word> pairs = runtime_.heap.New(Sort::kBigInt, 2 * DictSize(dict)).span();
-    const bool drops_zeros = is_field() && type == Class::kCounter;
+    const bool has_like = Is(like, Sort::kDict);
+    PutSize(DictSize(dict));
     size_t used = 0;
     ForEachEntry(dict, [&](Word key, Word value) {
-      if (drops_zeros && (value == 0 || value == kFalse)) return;
+      if (has_like && DictFind(runtime_, like, key) != kUnset) return;
       pairs[used++] = key;
       pairs[used++] = value;
     });
     Word first_key = kUnset;
     Word first_value = kNone;
-    if (Is(like, Sort::kDict)) {
+    if (has_like) {
       ForEachEntry(like, [&](Word key, Word value) {
-        if (first_key != kUnset) return;
-        first_key = key;
-        first_value = value;
+        if (first_key == kUnset) {
+          first_key = key;
+          first_value = value;
+        }
+        const Word held = DictFind(runtime_, dict, key);
+        if (held == kUnset) return;
+        Put(key, key);
+        Put(held, value);
       });
     }
-    PutSize(used / 2);
     for (const Word at : OrderOf(pairs.first(used), 0)) {
       if (has_failed()) return;
-      const Word same = first_key == kUnset ? kUnset : DictFind(runtime_, like, pairs[at]);
+
       Put(pairs[at], first_key);
-      Put(pairs[at + 1], same == kUnset ? first_value : same);
+      Put(pairs[at + 1], first_value);
     }
   }
 

@@ -10,12 +10,12 @@ namespace zermelo::rules {
 
 // Writes any value as bits that describe themselves, and reads it back.
 
-// For a field. Equal values give the same bits: a dict's entries go in the order of their keys, and
-// a value takes after `like`, the field's start value, at each depth, in being a bool, an int, a
-// Fraction or a complex, and in being a set or a frozenset. Where `like` is none of these, it stays
-// as it is. Throws Fault, which names the field, for what a position cannot hold: a float, a
-// complex with a part that is not whole, a function, a generator, or an instance that is equal only
-// to itself.
+// For a field. Equal values give the same bits: a dict's entries go in the order of `like`'s and
+// then of their keys, and a value takes after `like`, the field's start value, at each depth, in
+// being a bool, an int, a Fraction or a complex, and in being a set or a frozenset. Where `like` is
+// none of these, it stays as it is. Throws Fault, which names the field, for what a position cannot
+// hold: a float, a complex with a part that is not whole, a function, a generator, or an instance
+// that is equal only to itself.
 void EncodeField(Runtime& runtime, std::string_view field, Word value, Word like, BitAppender& out);
 
 // For a cache, in this process only. Order and classes are kept, and so are floats and whatever is

@@ -38,10 +38,31 @@ void CheckParameterList(const Node& parameters) {
   }
 }
 
+// A State's `def __init__(self)` that only sets attributes is a list of its fields.
+void AddFieldsOfInit(Node init, Node& body) {
+  for (Node& line : init.children[2].children) {
+    if (line.kind == Syntax::kEvaluate && line[0].kind == Syntax::kText) continue;
+    const bool sets_field = init[1].children.size() == 1 && line.kind == Syntax::kAssign &&
+                            line.children.size() == 2 && line[0].kind == Syntax::kAttribute &&
+                            line[0][0].IsName(init[1][0].text);
+    if (!sets_field)
+      line.place.Fail(
+          "State's __init__ can only give its fields start values; write each in the class, as n = "
+          "0");
+    Adopt(body,
+          Make(Syntax::kAssign, line.place, "", Make(Syntax::kName, line[0].place, line[0].text),
+               std::move(line.children[1])));
+  }
+}
+
 // Splits `a = b = 0` and `x, y = 1, 2` into a statement for each name.
 Node WithOneFieldInEach(Node body) {
   Node split = Make(Syntax::kBlock, body.place);
   for (Node& statement : body.children) {
+    if (statement.kind == Syntax::kDef && statement.text == "__init__") {
+      AddFieldsOfInit(std::move(statement), split);
+      continue;
+    }
     if (statement.kind != Syntax::kAssign) {
       Adopt(split, std::move(statement));
       continue;

@@ -17,8 +17,9 @@ namespace zermelo::rules {
 namespace {
 
 constexpr auto kImportable = std::to_array<std::string_view>(
-    {"abc", "bisect", "collections", "copy", "dataclasses", "enum", "fractions", "functools",
-     "heapq", "itertools", "logging", "math", "operator", "pprint", "re", "string", "sys", "textwrap", "typing", "zermelo"});
+    {"abc",       "bisect", "collections", "copy",     "dataclasses", "enum",     "fractions",
+     "functools", "heapq",  "itertools",   "logging",  "math",        "operator", "pprint",
+     "re",        "string", "sys",         "textwrap", "typing",      "zermelo"});
 
 constexpr std::string_view kFuture = "__future__";
 constexpr std::string_view kAbstractCollections = "collections.abc";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -58,6 +59,9 @@ class Fault : public std::runtime_error {
 
   Reason reason() const { return reason_; }
   const std::string& exception() const { return exception_; }  // Empty if it cannot be caught.
+
+  // Where it was raised, if it has come from the rules' code through a routine that ran that.
+  std::optional<Place> origin;
 
  private:
   Reason reason_;

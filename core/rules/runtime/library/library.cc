@@ -61,9 +61,10 @@ Parameters ParseBuiltinParameters(const Builtin& builtin) {
 struct LibraryIndex {
   LibraryIndex() {
     constructors.fill(kUnset);
-    for (const auto table : {TextFunctions(), NumberFunctions(), FractionFunctions(),
-                             ComplexFunctions(), ListFunctions(), SetFunctions(), DictFunctions(),
-                             ClassFunctions(), CopyingFunctions(), CacheFunctions(), RegexFunctions(), LoggingFunctions()}) {
+    for (const auto table :
+         {TextFunctions(), NumberFunctions(), FractionFunctions(), ComplexFunctions(),
+          ListFunctions(), SetFunctions(), DictFunctions(), ClassFunctions(), CopyingFunctions(),
+          CacheFunctions(), RegexFunctions(), LoggingFunctions()}) {
       for (const Builtin& builtin : table) Add(builtin);
     }
     for (WordForEachClass& row : methods) InheritMethods(row);
