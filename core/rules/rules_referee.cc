@@ -91,7 +91,7 @@ Word RulesReferee::Call(uint32_t function, PositionView position) {
   return interpreter_.Run(*this);
 }
 
-Integer RulesReferee::ScoreOfOutcome(Word outcome, int turn) const {
+Integer RulesReferee::ScoreOfOutcome(Word outcome, int turn) {
   if (IsInt(outcome)) return ToInteger(outcome);
   if (IsObject(outcome))
     return ToInteger(ItemsOf(outcome)[turn]) - ToInteger(ItemsOf(outcome)[1 - turn]);

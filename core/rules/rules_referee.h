@@ -25,7 +25,7 @@ class RulesReferee final : public Referee, private Environment {
 
   Runtime& runtime() { return interpreter_.runtime(); }
   // Of what `result` or `stuck` returns, to the player to move.
-  Integer ScoreOfOutcome(Word outcome, int turn) const;
+  static Integer ScoreOfOutcome(Word outcome, int turn);
 
  private:
   void Part(const Word* fields, const Word* state) override;

@@ -132,7 +132,7 @@ Value CollectSet(Checker& c, const Value& iterable, Class type) {
   const Type made = NewSetType(c);
   const Value items = Unwrap(c, iterable);
   if (items.kind() == Kind::kSet && !made.is_any()) return View(c, items, made);
-  const Value list = items.type.is_any() ? items : AsList(c, items);
+  Value list = items.type.is_any() ? items : AsList(c, items);
   if (list.is_never()) return list;
   const Type item = list.type.is_any() ? list.type : list.type.item->type();
   if (!made.is_any() && !item.optional && (item.kind == Kind::kInt || item.kind == Kind::kNever))
@@ -181,7 +181,7 @@ Value Search(Checker& c, const Value& whole, const Value& wanted, bool counts) {
     return Run(c, {Kind::kInt}, counts ? Routine::kCountText : Routine::kFindText,
                {whole, Expect(c, Kind::kText, wanted, "what is looked for in a string")});
   }
-  const Value list = AsList(c, whole);
+  Value list = AsList(c, whole);
   if (list.is_never()) return list;
   const Type item = list.type.item->type();
   CheckComparable(c, wanted.type, item);

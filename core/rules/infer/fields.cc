@@ -36,11 +36,11 @@ std::span<const Node> TypeArguments(const Node& type) {
 }
 
 // Annotated[int, range(3)] is how a type checker lets one write range(3).
-const Node& Unannotated(const Node& type) {
-  const std::span<const Node> inside = TypeArguments(type);
-  if (inside.size() < 2 || type[0].text != "Annotated") return type;
+const Node* Unannotated(const Node* type) {
+  const std::span<const Node> inside = TypeArguments(*type);
+  if (inside.size() < 2 || (*type)[0].text != "Annotated") return type;
   const bool is_range = inside[1].kind == Syntax::kCall && inside[1][0].IsName("range");
-  return is_range ? inside[1] : inside[0];
+  return &inside[is_range ? 1 : 0];
 }
 
 bool MayBeRange(const Checker& c, const Node& type) {
@@ -53,7 +53,7 @@ bool MayBeRange(const Checker& c, const Node& type) {
 
 std::optional<Annotation> ReadAnnotation(const Checker& c, const Node* node) {
   if (node == nullptr) return std::nullopt;
-  node = &Unannotated(*node);
+  node = Unannotated(node);
   if (node->IsName("str")) return Annotation{{Datum::Kind::kText}};
   Annotation annotation;
   const std::span<const Node> inside = TypeArguments(*node);
@@ -66,7 +66,7 @@ std::optional<Annotation> ReadAnnotation(const Checker& c, const Node* node) {
   } else {
     item = node;
   }
-  item = &Unannotated(*item);
+  item = Unannotated(item);
   if (item->IsName("bool") && annotation.type.kind != Datum::Kind::kSet) {
     (annotation.type.is_list() ? annotation.type.items[0] : annotation.type).kind =
         Datum::Kind::kBool;
@@ -79,7 +79,7 @@ std::optional<Annotation> ReadAnnotation(const Checker& c, const Node* node) {
 
 // What CheckNestedBounds takes, unless there is no bound in it.
 std::optional<Value> NestedBounds(Checker& c, const Node& annotation) {
-  const Node& type = Unannotated(annotation);
+  const Node& type = *Unannotated(&annotation);
   const Visit visit(c, type);
   const std::span<const Node> inside = TypeArguments(type);
   if (type.kind == Syntax::kBinary || (inside.size() == 1 && type[0].text == "Optional")) {

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/base/text.h"
+#include "core/rules/infer/arguments.h"
 #include "core/rules/infer/calls.h"
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/conditions.h"
@@ -155,7 +156,7 @@ Value ForField(Checker& c, size_t index, const Value& value) {
   if (field.is_general) return Exposed(c, value);
   if (kind == Kind::kList) return ForListField(c, field, value, what);
   if (kind == Kind::kInt || kind == Kind::kText) return Expect(c, kind, value, what);
-  const Value present = Unwrap(c, value);
+  Value present = Unwrap(c, value);
   if (present.is_never() || present.kind() == kind) return present;
   if (kind == Kind::kBool) return TruthOf(c, AsTest(Expect(c, Kind::kInt, present, what)));
   if (present.type.is_any() || present.kind() == Kind::kText)

@@ -76,7 +76,7 @@ std::optional<Integer> NativeReferee::Result(PositionView position) {
   if (!program_.result) return std::nullopt;
   const Word outcome = Run(Entry::kResult, position);
   if (outcome == kNone) return std::nullopt;
-  if (outcome != kUnset) return interpreter_.ScoreOfOutcome(outcome, TurnOf(position));
+  if (outcome != kUnset) return RulesReferee::ScoreOfOutcome(outcome, TurnOf(position));
   const Stopwatch stopwatch(*this);
   std::optional<Integer> result = interpreter_.Result(position);
   stopwatch.Stop();
@@ -135,7 +135,7 @@ bool NativeReferee::RankMoves(uint64_t position, const MoveRanking& ranking, uin
 Integer NativeReferee::Stuck(PositionView position) {
   if (!program_.stuck) return interpreter_.Stuck(position);
   const Word outcome = Run(Entry::kStuck, position);
-  if (outcome != kUnset) return interpreter_.ScoreOfOutcome(outcome, TurnOf(position));
+  if (outcome != kUnset) return RulesReferee::ScoreOfOutcome(outcome, TurnOf(position));
   const Stopwatch stopwatch(*this);
   Integer result = interpreter_.Stuck(position);
   stopwatch.Stop();

@@ -182,7 +182,8 @@ std::vector<std::pair<const Node*, const Node*>> ParametersSetBy(const Node& sta
     if (names[i].kind == Syntax::kStar || calls[i].kind == Syntax::kStar) return {};
     if (names[i].kind != Syntax::kName || calls[i].kind != Syntax::kCall) continue;
     const Node& callee = calls[i][0];
-    if (!callee.IsName("param") && !(callee.kind == Syntax::kAttribute && callee.text == "param"))
+    if (callee.text != "param" ||
+        (callee.kind != Syntax::kName && callee.kind != Syntax::kAttribute))
       continue;
     parameters.emplace_back(&names[i], &calls[i]);
   }
