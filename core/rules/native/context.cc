@@ -1,5 +1,7 @@
 #include "core/rules/native/context.h"
 
+#include <algorithm>
+
 #include "core/rules/ir/program.h"
 #include "core/rules/native/hot/moves.h"
 #include "core/rules/override.h"
@@ -14,7 +16,9 @@ namespace {
 constexpr size_t kFirstLabelSlots = 16;
 
 // Native code collects no garbage, so a call that makes more than this is the interpreter's.
-constexpr size_t kMostHeapBytes = size_t{16} << 20;
+size_t MostHeapBytes(Budget& budget) {
+  return std::min(size_t{16} << 20, budget.memory().limit() / 16);
+}
 
 // Each takes a share of the stack of its own, so deep ones are the interpreter's.
 Word CallBack(NativeContext& context, const Function& function, Word* data) {
@@ -28,7 +32,7 @@ Word CallBack(NativeContext& context, const Function& function, Word* data) {
 
 NativeContext::NativeContext(const Program& running, const Layout& packing, const Word* top_level,
                              Budget& meter)
-    : HotContext(running, meter, kMostHeapBytes), target_words(meter), labels(meter) {
+    : HotContext(running, meter, MostHeapBytes(meter)), target_words(meter), labels(meter) {
   layout = &packing;
   globals = top_level;
   executor = this;
