@@ -46,6 +46,9 @@ class Resolver {
       case Syntax::kAttribute:
         VisitAttribute(node);
         break;
+      case Syntax::kCall:
+        VisitCall(node);
+        break;
       case Syntax::kGenerator:
         VisitComprehension(node);
         break;
@@ -66,6 +69,16 @@ class Resolver {
       default:
         for (const Node& child : node.children) Visit(child);
     }
+  }
+
+  // A formula's input cannot be called, so it does not hide the file's function of its name.
+  void VisitCall(const Node& node) {
+    const Node& callee = node[0];
+    const bool is_input = callee.kind == Syntax::kName && formula_ != nullptr &&
+                          !AsLocal(callee.text) && AsFormulaName(callee.text);
+    const Def* def = is_input ? file_.FindDef(callee.text) : nullptr;
+    if (def != nullptr) Bind(callee, {Scope::kFunction, 0, callee.text, def});
+    for (const Node& child : std::span(node.children).subspan(def != nullptr ? 1 : 0)) Visit(child);
   }
 
   void VisitAttribute(const Node& node) {
