@@ -7,10 +7,19 @@
 #include "core/rules/native/native_referee.h"
 #include "core/rules/rules_referee.h"
 #include "core/rules/runtime/data.h"
+#include "core/rules/runtime/value_coding.h"
 
 namespace zermelo::rules {
 
 namespace {
+
+// Packing would refuse the same values, but without the field's place.
+void CheckEncodable(Runtime& runtime, const Field& field, Word value) {
+  Array<uint64_t> words(runtime.budget);
+  WordBuffer buffer(words);
+  BitAppender out{&buffer, 0, 0, 0};
+  EncodeField(runtime, field.name, value, runtime.globals[field.start], out);
+}
 
 Word ImportSetting(Runtime& runtime, const DatumType& type, const Datum& value, Word fallback) {
   const bool takes_after = type.is_dynamic() || Is(fallback, Object::Kind::kTuple);
@@ -117,6 +126,7 @@ absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
             "the field {0} needs a start value: add = and the value, or set {0}=... when you ask",
             field.name));
       values.push_back(Store(runtime, value, Small(std::ssize(values))));
+      if (field.is_general) CheckEncodable(runtime, field, value);
     } catch (const Fault& fault) {
       field.place.Fail(fault.what(), Reason::kBadSetting);
     }

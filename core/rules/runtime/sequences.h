@@ -9,8 +9,8 @@
 namespace zermelo::rules {
 
 inline constexpr std::string_view kListAgainstTuple =
-    "a list never equals a tuple; make both lists, with [...] or list(...). A field is always a "
-    "list";
+    "a list never equals a tuple; make both lists, with [...] or list(...). A list field "
+    "is always a list";
 
 // These change a list or a deque, and throw Fault if it is read-only. They take amortised constant
 // time. The last two are only for a deque.
