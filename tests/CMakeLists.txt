@@ -47,8 +47,9 @@ if(ZERMELO_PROGRAMS)
   target_include_directories(e2e_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(e2e_tests PRIVATE ZERMELO_BINARY_DIR="$<TARGET_FILE_DIR:zermelo>")
   add_dependencies(e2e_tests zermelo zermelod)
-  # Not the sweeps, which would compile for each of thousands of sets of parameters.
-  zermelo_native_tests(e2e_tests Light/Cases.Answer/rules_*:Light/Cases.Answer/catalogue_*)
+  # Not the sweeps, which would compile for each of thousands of sets of parameters. Of the
+  # games in ordinary Python, which are slow to compile, only every tenth case.
+  zermelo_native_tests(e2e_tests *Answer/rules_*:*Answer/catalogue_*:*Answer/python_*1)
   find_program(NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
   zermelo_tests(cluster_tests cluster zermelo_server)
   target_sources(cluster_tests PRIVATE e2e/process.cc)

@@ -44,7 +44,7 @@ struct CellValues : SweepSink {
 };
 
 // The last cell, the sum, or why there is neither.
-std::string Swept(const std::vector<Setting>& settings, const SweepOptions& options) {
+std::string SweptTo(const std::vector<Setting>& settings, const SweepOptions& options) {
   Budget budget({.memory_bytes = size_t{1} << 28});
   CellValues sink;
   try {
@@ -56,7 +56,7 @@ std::string Swept(const std::vector<Setting>& settings, const SweepOptions& opti
 }
 
 std::string ComesTo(const std::string& name, const std::string& value) {
-  return Swept({{name, value}}, {.print = name});
+  return SweptTo({{name, value}}, {.print = name});
 }
 
 TEST(AnyValue, ACollectionTakesTheClassOfTheDefault) {
@@ -72,8 +72,8 @@ TEST(AnyValue, AnObjectIsShownAsItIsTyped) {
   const std::string piece = "Piece(colour=Colour.DARK, shape='ball')";
   EXPECT_EQ(ComesTo("top", piece), piece);
   EXPECT_EQ(ComesTo("top", "Piece(Colour.DARK, 'ball')"), piece);
-  EXPECT_EQ(Swept({{"top", piece}}, {.print = "top.colour is Colour.DARK"}), "True");
-  EXPECT_EQ(Swept({{"limit", "Colour.DARK"}, {"top", "Piece(limit, 'ball')"}}, {.print = "top"}),
+  EXPECT_EQ(SweptTo({{"top", piece}}, {.print = "top.colour is Colour.DARK"}), "True");
+  EXPECT_EQ(SweptTo({{"limit", "Colour.DARK"}, {"top", "Piece(limit, 'ball')"}}, {.print = "top"}),
             piece);
   Budget budget;
   QueryContext context({kAnyValues, {{"top", piece}}}, budget);
@@ -87,12 +87,12 @@ TEST(AnyValue, SlipsAreNamed) {
 }
 
 TEST(AnyValue, IsSweptAndSummed) {
-  EXPECT_EQ(Swept({{"limit", "1..4"}}, {.sum = "limit"}), "10");
-  EXPECT_EQ(Swept({{"k", "1..3"}, {"pair", "(k, 1)"}, {"heaps", "pair"}}, {.sum = "heaps[0]"}),
+  EXPECT_EQ(SweptTo({{"limit", "1..4"}}, {.sum = "limit"}), "10");
+  EXPECT_EQ(SweptTo({{"k", "1..3"}, {"pair", "(k, 1)"}, {"heaps", "pair"}}, {.sum = "heaps[0]"}),
             "6");
-  EXPECT_EQ(Swept({{"limit", "True"}}, {.sum = "limit"}), "1");
-  EXPECT_THAT(Swept({}, {.sum = "top"}), HasSubstr("top is None"));
-  EXPECT_THAT(Swept({{"k", "1..3"}}, {.sum = "k / 2"}), HasSubstr("//"));
+  EXPECT_EQ(SweptTo({{"limit", "True"}}, {.sum = "limit"}), "1");
+  EXPECT_THAT(SweptTo({}, {.sum = "top"}), HasSubstr("top is None"));
+  EXPECT_THAT(SweptTo({{"k", "1..3"}}, {.sum = "k / 2"}), HasSubstr("//"));
 }
 
 std::vector<std::string> PlayedFor(const std::vector<std::string>& after) {

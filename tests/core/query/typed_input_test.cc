@@ -98,8 +98,8 @@ TEST(TypedInput, WhatWouldBeMisreadIsRefusedWithTheSpellingThatWorks) {
   EXPECT_THAT(Read("n", "1,500"), HasSubstr("n=1500"));
   EXPECT_THAT(Read("n", "1..2,500"), HasSubstr("n=1..2500"));
   EXPECT_THAT(Read("n", "1.000"), HasSubstr("1 or 1000"));
-  EXPECT_THAT(Read("n", "1.5"), HasSubstr("not a whole number"));
-  EXPECT_THAT(Read("n", "1e-1"), HasSubstr("not a whole number"));
+  EXPECT_THAT(Read("n", "1.5"), HasSubstr("n must be int, not '1.5'"));
+  EXPECT_THAT(Read("n", "1e-1"), HasSubstr("n must be int"));
   EXPECT_THAT(Read("n", "1-9"), HasSubstr("n=1..9"));
   EXPECT_THAT(Read("n", "1:9"), HasSubstr("n=1..9"));
   EXPECT_THAT(Read("n", "X...O...."), HasSubstr("--after"));

@@ -1,35 +1,9 @@
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
-#include <initializer_list>
-
-#include "tests/core/rules/sample.h"
-#include "tests/core/support/errors.h"
+#include "tests/core/rules/mistakes.h"
 
 namespace zermelo::testing {
 namespace {
-
-// Rules with a '$' where the caret should point, and part of what should be said.
-using Mistake = std::pair<std::string, std::string_view>;
-
-void ExpectRefused(std::initializer_list<Mistake> mistakes, Reason reason = Reason::kBadRules) {
-  for (const Mistake& mistake : mistakes) {
-    std::string source = mistake.first;
-    const size_t at = source.find('$');
-    source.erase(at, 1);
-    const std::string before = source.substr(0, at);
-    const size_t start = before.rfind('\n') + 1;
-    const std::string place =
-        fmt::format("my.game:{}:{}: ", std::ranges::count(before, '\n') + 1, at - start + 1);
-    const std::string excerpt =
-        fmt::format("\n    {}\n    {}^", source.substr(start, source.find('\n', at) - start),
-                    std::string(at - start, ' '));
-    EXPECT_TRUE(Fails([&] { SolveRules(source); }, reason, {place, mistake.second, excerpt}));
-  }
-}
-
-std::string WithField(const std::string& field) { return "class State:\n " + field + kMoves; }
 
 TEST(RulesErrors, SlipsThatPythonWouldAccept) {
   ExpectRefused({
@@ -50,7 +24,6 @@ TEST(RulesErrors, SlipsThatPythonWouldAccept) {
       {AtTop("def result(s): return WIN if s.turn $== 2 else None"), "1 for the second"},
       {AtTop("def $result(s): return 0"), "never returns None"},
       {AtTop("def $result(s):\n if s.turn: return WIN\n return DRAW"), "never returns None"},
-      {AtTop("def visit(seen):\n $seen |= {1}\nvisit(set())"), "the caller would not see this"},
   });
 }
 
@@ -85,47 +58,11 @@ TEST(RulesErrors, BadSyntax) {
       {AtTop("$// a comment"), "start a comment with #"},
       {AtTop("x = 1 $&& 2"), "write and"},
       {AtTop("x = 1 $? 2 : 3"), "x if condition else y"},
+      {AtTop("try: pass\n$x = 1"), "expected except"},
       {AtTop("$break"), "outside any loop"},
       {AtTop("$return 1"), "outside any function"},
       {AtTop("$assert (1 > 2, 'why')"), "drop the outer brackets"},
-      {AtTop("$1 = 2"), "only a name or a list item"},
-  });
-}
-
-TEST(RulesErrors, PythonThatIsNotAccepted) {
-  ExpectRefused({
-      {AtTop("x = 1 $/ 2"), "write //"},
-      {AtTop("x = $1.5"), "no floats"},
-      {AtTop("x = $1e6"), "10**6"},
-      {AtTop("x = ${1: 2}"), "no dicts"},
-      {AtTop("x = ${}"), "the empty set is set()"},
-      {AtTop("x = $lambda: 1"), "write a def"},
-      {AtTop("x = sorted([1], $key=abs)"), "compare tuples"},
-      {AtTop("x = [y $:= 1]"), "on a line of its own"},
-      {AtTop("def f():\n $def g(): pass"), "move this def to the top level"},
-      {AtTop("def f($*xs): pass"), "pass a list"},
-      {AtTop("def f():\n $global x"), "read-only"},
-      {AtTop("class $Board: pass"), "the only class is State"},
-      {AtTop("$try: pass"), "no exceptions"},
-      {AtTop("$raise x"), "write assert"},
-      {AtTop("$@cache"), "no decorators"},
-      {AtTop("import $os"), "only math and itertools"},
-      {AtTop("from math import $sqrt"), "isqrt"},
-      {AtTop("$print(1)"), "define show(s)"},
-      {AtTop("x = $map(int, '1')"), "[f(x) for x in items]"},
-      {AtTop("x = {1}\nx.$add(2)"), "s = s | {x}"},
-      {AtTop("x = [1]\nx.$sort()"), "sorted(items)"},
-      {AtTop("x = [1]\nx$[0:1] = [2]"), "a slice cannot be assigned to"},
-      {AtTop("x = 'a'.$upper()"), "it has join, count and index"},
-      {AtTop("x = [3].$index(3, 1)"), "items[start:end].index(x)"},
-      {AtTop("x = $zip([1], [2], strict=True)"), "assert len(a) == len(b)"},
-      {AtTop("x = $int('0x1', 0)"), "int(text, 16)"},
-      {AtTop("x = [1]\n$del x[0]"), "items.pop(i)"},
-      {AtTop("x = f'{1$=}'"), "write x={x}"},
-      {AtTop("x = 'a'.$startswith('a')"), "text[:len(part)] == part"},
-      {AtTop("x = {1}.$union({2})"), "a | b"},
-      {AtTop("x = $max(1, 2, default=3)"), "max([a, b], default=c)"},
-      {AtTop("x = 1 $is 1"), "write == or !="},
+      {AtTop("$1 = 2"), "only a name, an item, a slice or an attribute"},
   });
 }
 
@@ -135,7 +72,6 @@ TEST(RulesErrors, Names) {
       {AtTop("x = $true"), "did you mean True?"},
       {AtTop("height = 1\nx = $heigth"), "did you mean height?"},
       {AtTop("x = $y\ny = 1"), "define it higher up"},
-      {AtTop("x = $len"), "call it"},
       {AtTop("x = 1\ny = $x(2)"), "a value, not a function"},
       {AtTop("def f(): pass\ndef $f(): pass"), "defined twice"},
       {AtTop("def f(x): pass\n$f()"), "needs its argument 'x'"},
@@ -144,28 +80,26 @@ TEST(RulesErrors, Names) {
       {InMoves("yield move(1, n=$n - 1)"), "write s.n"},
       {InMoves("yield move(1, $rwo=[])"), "did you mean row?"},
       {InMoves("yield move(s.$heap)"), "it has n, row and used"},
-      {InMoves("yield move(1, $turn=1)"), "again=True"},
+      {InMoves("yield $move(1, again=True, turn=1)"), "keep one"},
+      {AtTop("x = [1].$apend(1)"), "did you mean append?"},
+      {AtTop("x = [1].$count()"), "list.count needs its argument"},
+      {AtTop("try: pass\nexcept $Oops: pass"), "the name of an exception"},
   });
 }
 
 TEST(RulesErrors, Types) {
   ExpectRefused({
-      {AtTop("x = 1\n$x = 'a'"), "here is str and elsewhere int; give this one another name"},
-      {AtTop("x = $[1, 'a']"), "a list's items must keep to one type"},
-      {AtTop("x = []\nx.append(1)\nx.$append([1])"), "here is list[int] and elsewhere int"},
-      {AtTop("$for x in (1, 'a'): pass"), "unpack it"},
       {AtTop("$for x in 10: pass"), "range(n)"},
-      {AtTop("x = ${(1, 2)}"), "must be int"},
       {AtTop("x = 'a' $+ 1"), "str(...)"},
       {AtTop("x = {1} $+ {2}"), "s | {x}"},
       {AtTop("x = 1 $< 'a'"), "int cannot be compared with str"},
-      {AtTop("x = $sorted([{1}])"), "cannot be put in order"},
-      {AtTop("x = $digits('12')"), "the argument n of digits must be int, not str"},
+      {AtTop("x = $sorted([1, 'a'])"), "str cannot be compared with int"},
+      {AtTop("x = $digits('12')"), "the argument of digits must be an int, not str"},
       {AtTop("x = ''.$join([1])"), "str(x) for x in"},
       {AtTop("x = $len(i for i in [1])"), "a generator has no length"},
+      {InMoves("g = reversed(s.row)\n yield move(g$[0])"), "convert it with list(...)"},
       {AtTop("$a, b = 1, 2, 3"), "cannot be unpacked into 2 names"},
-      {InMoves("yield move(1, $n='a')"), "the field 'n' must be int, not str"},
-      {InMoves("yield $move((1, (2, 3)))"), "a label is an int, a string"},
+      {InMoves("yield move(1, $n='a')"), "the field 'n' must be an int, not str"},
       {InMoves("if s.turn $== FIRST: yield move(1)"), "write s.turn == 0"},
       {AtTop("a = [1]\n$a = a.append(3)"), "gives None"},
       {InMoves("$yield s.n"), "moves must yield move("},
@@ -176,26 +110,15 @@ TEST(RulesErrors, WhatAFileDefines) {
   ExpectRefused({
       {"$x = 1", "need a class State"},
       {std::string(kState) + "def $move_s(s): pass", "a function named moves; is this it?"},
-      {WithField("$n = 1"), "needs a type"},
-      {WithField("n: int$"), "needs a start value"},
-      {WithField("n: $str = 'a'"), "a field's type is"},
-      {WithField("n: list[$str] = []"), "number the words or characters"},
-      {WithField("n: tuple[int, $...] = ()"), "write list[int]"},
-      {WithField("n: $tuple[int, int] = (1, 2)"), "write list[int]"},
-      {WithField("n: list[$list[int]] = []"), "one flat list"},
-      {WithField("$n: int = None"), "cannot be None; let a value such as -1"},
       {AtTop("k = $param('a').lower()"), "the whole right-hand side"},
-      {WithField("n: int $| None = 1"), "a field's type is"},
       {WithField("$n: range(0, 9, 2) = 2"), "no step"},
       {WithField("$points: int = 0"), "reserved"},
       {WithField("n: int = 1\n $n: int = 2"), "two fields"},
       {WithField("n: int = 1\n m: int = $n"), "cannot use the field 'n'"},
       {AtTop("$n = param(3)"), "also a field"},
-      {AtTop("k = $param([(1, 2)])"), "a parameter is an int"},
       {AtTop("k = 1 + $param(3)"), "only at the top level"},
-      {AtTop("$start = 3"), "a list of States"},
-      {AtTop("def $show(s): return 1"), "must be str"},
-      {AtTop("def $canonical(s): return s.n"), "must be State"},
+      {AtTop("def $show(s): return 1"), "must be a string"},
+      {AtTop("def $canonical(s): return s.n"), "must be a State"},
       {AtTop("def $result(): return WIN"), "write def result(s)"},
       {AtTop("def result(s): return None if s.n else 1\ndef $stuck(s): return WIN"),
        "one or the other"},
@@ -223,26 +146,6 @@ TEST(RulesErrors, SlipsThatWouldMakeAnotherGame) {
       Verdict{Winner::kFirst});
 }
 
-TEST(RulesErrors, AGeneratorThatMayBeUsedTwice) {
-  constexpr std::string_view kAdvice = "write list(...)";
-  const std::string kept = "g = $reversed(s.row)\n ";
-  ExpectRefused({
-      {InMoves(kept + "if any(g):\n  for k in g: yield move(k)"), kAdvice},
-      {InMoves(kept + "yield move(len(list(zip(g, g))))"), kAdvice},
-      {InMoves(kept + "for i in (1, 2): yield move((i, sum(g)))"), kAdvice},
-      {InMoves(kept + "while sum(g): yield move(1)"), kAdvice},
-      {InMoves(kept + "yield move([k for i in (1, 2) for k in g])"), kAdvice},
-      {InMoves(kept + "g, h = [1], 2\n yield move(1)"), kAdvice},
-      {InMoves("if s.n: " + kept + "yield move(sum(g))"), kAdvice},
-      {InMoves("g = reversed(s.row)\n yield move($g[0])"), kAdvice},
-      {AtTop("pairs = $combinations(range(3), 2)"), kAdvice},
-      {AtTop("late = [($i for _ in [1]) for i in (1, 2)]"), kAdvice},
-      {AtTop("def f(g): return sum(g) + sum(g)\nx = f($reversed([1]))"), kAdvice},
-      {AtTop("def f(g, n): return n and f($g, n - 1)\nx = f(reversed([1]), 2)"), kAdvice},
-      {AtTop("def f(n):\n if n: return $reversed([n])\n return [0]\nx = f(1)"), kAdvice},
-  });
-}
-
 TEST(RulesErrors, LabelsThatCannotBeTyped) {
   ExpectRefused({
       {InMoves("$yield move('')"), "is empty"},
@@ -255,19 +158,6 @@ TEST(RulesErrors, LabelsThatCannotBeTyped) {
   EXPECT_EQ(SolveRules(InMoves("if s.n: yield move(('\\x1b', ''), n=0)")).line.moves.size(), 1);
 }
 
-TEST(RulesErrors, ReadOnlyValues) {
-  ExpectRefused({
-      {InMoves("s.$n -= 1"), "move(label, n=...)"},
-      {InMoves("s.$row.append(1)\n yield move(1)"), "list(s.row)"},
-      {InMoves("r = s.row\n r$[0] = 1\n yield move(1)"), "r = list(s.row)"},
-      {"memo = [0]" + InMoves("$memo[0] = 1\n yield move(1)"), "table at the top level"},
-      {"seen = []" + InMoves("$seen.append(1)\n yield move(1)"), "list(seen)"},
-      {"t = [[0]]" + InMoves("r = t[0]\n r.$pop()\n yield move(1)"), "read-only"},
-      {"count = 0" + InMoves("$count += 1\n yield move(1)"), "make it a field"},
-      {AtTop("t = tuple([1])\nt$[0] = 2"), "a tuple cannot be changed"},
-  });
-}
-
 TEST(RulesErrors, WhatASumMayNotUse) {
   const std::string sum = InMoves("if s.n: yield parts(1, State(n=0))\n");
   ExpectRefused({
@@ -275,7 +165,7 @@ TEST(RulesErrors, WhatASumMayNotUse) {
       {sum + " yield move(2, $again=True)", "cannot use again="},
       {sum + " yield move(s.$turn)", "cannot use s.turn"},
       {sum + "def $stuck(s): return WIN", "cannot define stuck"},
-      {sum + " yield $parts(2, 5)", "each part must be State"},
+      {sum + " yield $parts(2, 5)", "each part must be a State"},
       {sum + " yield $parts(2, [State(n=0)])", "write * before"},
   });
   EXPECT_TRUE(Fails([&] { SolveRules(sum + " yield parts(2, s)"); }, Reason::kBadRules,
@@ -286,19 +176,19 @@ TEST(RulesErrors, FailuresAtRunTime) {
   ExpectRefused({
       {InMoves("yield move(1 $% (s.n - 3))"), "division by zero"},
       {InMoves("yield move(s.row$[s.n])"), "the index 3 is out of range: the length is 1"},
-      {InMoves("yield move(2 $** -s.n)"), "cannot be negative, but is -3"},
+      {InMoves("k = -s.n\n yield move(2 $** k)"), "is -3; for a fraction, write float(x) ** n"},
       {InMoves("yield move($min(s.used))"), "add default="},
       {InMoves("yield move(s.row.$index(3))"), "test with 'in' first"},
       {InMoves("yield move($int('x'))"), "'x' is not an integer"},
-      {InMoves("yield move(f'${s.n:.2f}')"), "not a format for an integer"},
+      {InMoves("yield move(f'${s.n:q}')"), "not a format for an integer"},
       {InMoves("$a, b = s.row\n yield move(a)"), "1 values cannot be unpacked into 2"},
       {InMoves("if s.n > 5: x = 1\n yield move($x)"), "used before it has a value"},
       {InMoves("x = None if s.n else 1\n yield move(x $+ 1)"), "is None"},
       {InMoves("$assert s.n < 3, f'{s.n} is odd'\n yield move(1)"), "3 is odd"},
+      {InMoves("$yield move(1, turn=s.n)"), "the turn is 0 or 1"},
       {InMoves("$yield move(1, row=[4])"), "'row' cannot hold 4, which is outside range(0, 4)"},
       {InMoves("$yield move(1, row=s.row * 4)"), "'row' holds at most 3 items, but is given 4"},
       {InMoves("$yield move(1, used={2**70})"), "'used' cannot hold 1180591620717411303424"},
-      {InMoves("$yield move('a b')"), "a comma or a space"},
       {InMoves("yield move((1, 2), again=True)\n $yield move('1:2')"), "the label '1:2'"},
       {InMoves("for i in (1, 2, 2): $yield move(i)"), "the label '2'"},
       {InMoves("for i in (1, 5, 3, 5): $yield move(i)"), "the label '5'"},
@@ -307,6 +197,7 @@ TEST(RulesErrors, FailuresAtRunTime) {
       {AtTop("def $stuck(s): pass"), "stuck returned None"},
   });
   ExpectRefused({{AtTop("k = param(0)\n$assert k > 0, 'k is too small'"), "k is too small"},
+                 {WithField("$n: int"), "needs a start value"},
                  {WithField("$n: range(3) = 3"), "cannot hold 3"}},
                 Reason::kBadSetting);
 }
@@ -323,14 +214,14 @@ TEST(RulesErrors, AFailureComesWithThePositionAndTheMoves) {
 }
 
 TEST(RulesErrors, ColumnsCountCharacters) {
-  EXPECT_TRUE(Fails([] { SolveRules("\xef\xbb\xbf# \u265f\r\nif 1:\r\n\tx = '\u00e9' / 2"); },
+  EXPECT_TRUE(Fails([] { SolveRules("\xef\xbb\xbf# \u265f\r\nif 1:\r\n\tx = '\u00e9' ? 2"); },
                     Reason::kBadRules,
-                    {"my.game:3:10: ", "\n     x = '\u00e9' / 2\n             ^"}));
+                    {"my.game:3:10: ", "\n     x = '\u00e9' ? 2\n             ^"}));
   EXPECT_TRUE(
       Fails([] { SolveRules("# caf\xe9"); }, Reason::kBadRules, {"my.game:1:6: ", "UTF-8"}));
   EXPECT_TRUE(Fails([] { SolveRules(std::string("x = 1") + '\0'); }, Reason::kBadRules,
                     {"my.game:1:6: ", "NUL byte"}));
-  EXPECT_TRUE(Fails([] { SolveRules("x = '\u65e5\u672c\u8a9e' / 2"); }, Reason::kBadRules,
+  EXPECT_TRUE(Fails([] { SolveRules("x = '\u65e5\u672c\u8a9e' ? 2"); }, Reason::kBadRules,
                     {"my.game:1:11: ", "\n" + std::string(4 + 13, ' ') + "^"}));
 }
 

@@ -14,12 +14,16 @@ namespace zermelo::testing {
 namespace {
 
 using std::filesystem::directory_iterator;
+using std::filesystem::recursive_directory_iterator;
 using ::testing::ElementsAre;
 
 TEST(RulesFiles, EveryFeatureGivesWhatItsSampleAsserts) {
-  for (const char* sample : {"statements.game", "expressions.game", "generators.game"}) {
-    EXPECT_NO_THROW(SolveRules(ReadFile(Data() / "language" / sample))) << sample;
+  size_t count = 0;
+  for (const auto& sample : directory_iterator(Data() / "language")) {
+    EXPECT_NO_THROW(SolveRules(ReadFile(sample.path()))) << sample.path();
+    ++count;
   }
+  EXPECT_GT(count, 10);
 }
 
 TEST(RulesFiles, DivisorsComeFromTheFactors) {
@@ -39,6 +43,28 @@ TEST(RulesFiles, MovesMayComeFromAKeptOrReturnedGenerator) {
                            "return (move(1, row=reversed(r)) for r in rows(s))"}) {
     EXPECT_EQ(SolveRules(rows + InMoves(body)).line.end, "n=3 row=[0] used=set()") << body;
   }
+}
+
+TEST(RulesFiles, AGeneratorIsEmptyOnceItIsUsedUp) {
+  EXPECT_NO_THROW(SolveRules(InMoves(R"(g = reversed([1, 2, s.n + 1])
+ assert any(g) and list(zip(g, g)) == [(2, 1)] and not list(g)
+ def twice(h): return sum(h), sum(h)
+ assert twice(k for k in s.row) == (1, 0)
+ if s.n: yield move(1, n=0))")));
+}
+
+TEST(RulesFiles, AHelperChangesTheSetThatItIsGiven) {
+  EXPECT_NO_THROW(SolveRules(R"(
+def visit(seen, x):
+    seen |= {x}
+def extended(seen, x):
+    seen |= {x}
+    return seen)" + InMoves(R"(seen = {1}
+ same = seen
+ visit(seen, s.n)
+ assert same == {1, s.n}
+ assert extended(s.used, 4) == {4} and not s.used
+ if s.n: yield move(1, n=0))")));
 }
 
 TEST(RulesFiles, RunAlikeHoweverTheyAreSaved) {
@@ -167,8 +193,9 @@ TEST(RulesFiles, PartsTakeThePlaceOfThePartMovedIn) {
 // Under the sanitizers this keeps the fuzzer's seeds clean, and it keeps the target building.
 TEST(RulesFiles, ReplayThroughTheFuzzer) {
   int finished = 0;
-  for (const char* folder : {"games", "bad-rules", "language"}) {
-    for (const auto& file : directory_iterator(Data() / folder)) {
+  for (const char* folder : {"games", "bad-rules", "language", "python"}) {
+    for (const auto& file : recursive_directory_iterator(Data() / folder)) {
+      if (file.is_directory()) continue;
       const std::string source = ReadFile(file.path());
       finished += ExerciseRules(source) ? 1 : 0;
       ExerciseRules(source.substr(0, source.size() * 3 / 4));

@@ -2,34 +2,13 @@
 
 #include "core/rules/limits.h"
 
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include <chrono>
-#include <thread>
-
-#include "core/query/census.h"
 #include "core/rules/rules.h"
-#include "tests/core/rules/sample.h"
-#include "tests/core/support/errors.h"
+#include "tests/core/rules/excess.h"
 
 namespace zermelo::testing {
 namespace {
-
-using std::chrono_literals::operator""ms;
-
-// `pattern` again and again, with {0} counting from 0 and {1} from 1.
-std::string Times(size_t count, std::string_view pattern) {
-  std::string text;
-  for (size_t i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i, i + 1);
-  return text;
-}
-
-// On a small budget, which shows that nothing large is made first.
-::testing::AssertionResult PassesLimit(const std::string& source, std::string_view limit) {
-  return Fails([&] { SolveRules(source, {.memory_bytes = 64 << 20}); }, Reason::kLimitPassed,
-               {"my.game:", limit});
-}
 
 TEST(RulesLimits, SizeOfTheFile) {
   const std::string game = AtTop("") + "#";
@@ -67,18 +46,18 @@ TEST(RulesLimits, NestingThroughFunctions) {
   EXPECT_NO_THROW(SolveRules(AtTop(lawful + "\nassert f0() == 100")));
 }
 
-TEST(RulesLimits, TypesWithoutEnd) {
+TEST(RulesLimits, ATypeWithoutEndIsLeftOpen) {
   for (const char* endless : {"x = []\nx.append(x)", "x = None\nwhile 0: x = (x, 1)",
-                              "def f(x): return f([x])\nf(1)", "def f(): return [f()]\nf()"}) {
-    EXPECT_TRUE(PassesLimit(AtTop(endless), "32 deep")) << endless;
+                              "def f(x, n): return f([x], n - 1) if n else x\nf(1, 3)",
+                              "def f(n): return n and [f(n - 1)]\nf(3)"}) {
+    EXPECT_NO_THROW(SolveRules(AtTop(endless))) << endless;
   }
+  EXPECT_NO_THROW(SolveRules(AtTop("t0 = 1\n" + Times(30, "t{1} = t{0}, t{0}\n"))));
 }
 
 TEST(RulesLimits, CheckingThatWouldTakeForEver) {
   const std::string doubling = Times(40, "def f{0}():\n yield from f{1}()\n yield from f{1}()\n");
   EXPECT_TRUE(Fails([&] { SolveRules(AtTop(doubling + "def f40(): yield 1\nx = sum(f0())")); },
-                    Reason::kLimitPassed, {"steps"}));
-  EXPECT_TRUE(Fails([&] { SolveRules(AtTop("t0 = 1\n" + Times(30, "t{1} = t{0}, t{0}\n"))); },
                     Reason::kLimitPassed, {"steps"}));
 }
 
@@ -152,24 +131,11 @@ std::vector<std::string> Endless() {
 }
 
 TEST(RulesLimits, EndlessWorkStopsAtTheDeadline) {
-  for (const std::string& source : Endless()) {
-    EXPECT_TRUE(Fails([&] { SolveRules(source, {.time = 30ms, .memory_bytes = 64 << 20}); },
-                      Reason::kOutOfTime))
-        << source;
-  }
+  for (const std::string& source : Endless()) EXPECT_TRUE(StopsAtTheDeadline(source)) << source;
 }
 
 TEST(RulesLimits, EndlessWorkStopsWhenCancelled) {
-  for (const std::string& source : Endless()) {
-    std::stop_source cancel;
-    const std::jthread user([&] {
-      std::this_thread::sleep_for(30ms);
-      cancel.request_stop();
-    });
-    EXPECT_TRUE(
-        Fails([&] { SolveRules(source, {.cancel = cancel.get_token()}); }, Reason::kCancelled))
-        << source;
-  }
+  for (const std::string& source : Endless()) EXPECT_TRUE(StopsWhenCancelled(source)) << source;
 }
 
 TEST(RulesLimits, MemoryIsChargedAndGivenBack) {
@@ -185,13 +151,7 @@ TEST(RulesLimits, MemoryIsChargedAndGivenBack) {
            InMoves("for i in range(10**6): yield move(i)"),
            InMoves("yield move(1, n=2 * s.n)"),
        }) {
-    Budget budget({.memory_bytes = 8 << 20});
-    const auto take_census = [&] {
-      QueryContext context({{"my.game", source}}, budget);
-      TakeCensus(context);
-    };
-    EXPECT_TRUE(Fails(take_census, Reason::kOutOfMemory)) << source.substr(0, 50);
-    EXPECT_EQ(budget.memory_used(), 0);
+    EXPECT_TRUE(RunsOutOfMemoryAndGivesItBack(source)) << source.substr(0, 50);
   }
 }
 

@@ -32,7 +32,7 @@ TEST(Lower, ARecordIsPackedOnlyToBeStoredOrPassed) {
   EXPECT_THAT(LoweredMoves("a, b = s.n, 1\n for i in range(a): yield move((i, b))"),
               Not(HasSubstr("new_object")));
   EXPECT_THAT(LoweredMoves("yield move(f(s))", "def f(s): return s.n"),
-              HasSubstr("new_object[tuple] r0, r1\n"));
+              HasSubstr("new_object[record] r0, r1\n"));
 }
 
 TEST(Lower, TheBodyOfALoopIsWrittenOnceHoweverManyYieldsFeedIt) {
@@ -45,7 +45,7 @@ TEST(Lower, TheBodyOfALoopIsWrittenOnceHoweverManyYieldsFeedIt) {
 
 TEST(Lower, AGeneratorThatCallsItselfIsResumed) {
   EXPECT_THAT(LoweredMoves("yield from g(s.n)", "def g(n):\n yield move(n)\n yield from g(n - 1)"),
-              ContainsRegex("start\\[2\\].*resume\\[2\\]"));
+              ContainsRegex("start\\[2\\].*resume "));
 }
 
 TEST(Lower, TheListingNamesFunctionsAndShowsConstants) {

@@ -19,7 +19,7 @@ inline std::string SmallGame(const std::string& code) {
 struct Inferred {
   explicit Inferred(const std::string& code)
       : file("my.game", SmallGame(code), Reason::kBadRules),
-        names(Resolve(file, infer::PublicBuiltins())),
+        names(Resolve(file, infer::Builtins())),
         typed(infer::InferGame({file, names}, budget, charge)) {}
 
   Budget budget;
