@@ -46,11 +46,16 @@ Settings ReadSettings(const Outline& outline, std::span<const Setting> typed, Bu
       throw Error(Reason::kBadSetting,
                   fmt::format("{} is given a range, which only `sweep` takes", setting.name));
     }
+    if (is_text) RefuseTextAsExpression(outline, setting, earlier, budget);
+    // Such a name would not fail, but be taken for an enum's member.
+    if (variable.type.is_dynamic()) RefuseUnsetName(outline, typed, earlier, texts[0], budget);
     Datum value;
     try {
       value = EvaluateSetting(variable, texts[0], values, budget);
     } catch (const Error& error) {
-      if (!error.ran_out()) RefuseUnsetName(outline, typed, earlier, texts[0], budget);
+      if (error.reason() != Reason::kBadSetting) throw;
+      RefuseUnsetName(outline, typed, earlier, texts[0], budget);
+      RefuseNameOfFile(outline, variable, texts[0], earlier, budget);
       throw;
     }
     RefuseTooManyItems(items += CountItems(value));
@@ -69,6 +74,27 @@ void RefuseTooManyItems(size_t items) {
   throw Error(Reason::kLimitPassed,
               fmt::format("the settings hold more than {} items together, which is the limit",
                           kMostSettingItems));
+}
+
+void RefuseTextAsExpression(const Outline& outline, const Setting& setting,
+                            const std::vector<Variable>& earlier, Budget& budget) {
+  const bool is_new_name = std::ranges::count(earlier, setting.value, &Variable::name) > 0 &&
+                           FindSettable(outline, setting.value).role == Role::kUnknown;
+  if (!is_new_name && setting.value.find_first_of("'\"(") == std::string::npos) return;
+  std::optional<Formula> formula;
+  try {
+    formula.emplace("", setting.value, FormulaScope{earlier}, FormulaUse(), budget);
+  } catch (const Error& error) {
+    if (error.ran_out()) throw;
+    return;
+  }
+  for (const Variable& used : earlier) {
+    if (!formula->Uses(used.name)) continue;
+    throw Error(Reason::kBadSetting,
+                fmt::format("{0} is text, which is taken as it stands, so it cannot use {1}; work "
+                            "{0} out in the file from a parameter",
+                            setting.name, used.name));
+  }
 }
 
 void RefuseUnsetName(const Outline& outline, std::span<const Setting> typed,

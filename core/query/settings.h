@@ -42,7 +42,10 @@ struct Settable {
 Settable FindSettable(const Outline& outline, const std::string& name);
 // These throw Error.
 void RefuseTooManyItems(size_t items);
-// If `text`, which has failed, uses a name that can be set but is not among the `earlier` ones.
+// If the value of `setting`, which is text, looks like an expression of the `earlier` ones.
+void RefuseTextAsExpression(const Outline& outline, const Setting& setting,
+                            const std::vector<Variable>& earlier, Budget& budget);
+// If `text` uses a name that can be set but is not among the `earlier` ones.
 void RefuseUnsetName(const Outline& outline, std::span<const Setting> typed,
                      std::vector<Variable> earlier, const std::string& text, Budget& budget);
 [[noreturn]] void RefuseName(const Outline& outline, const std::string& name);

@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "core/base/error.h"
@@ -23,6 +24,11 @@ bool IsDigits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
 }
 
+bool IsPlainWord(std::string_view text) {
+  return !text.empty() && !absl::ascii_isdigit(text[0]) &&
+         std::ranges::all_of(text, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+}
+
 class SettingParser {
  public:
   SettingParser(const Outline& outline, std::span<const Setting> typed, const Setting& setting)
@@ -33,7 +39,8 @@ class SettingParser {
 
   std::vector<std::string> Expressions() const {
     if (std::optional<std::string> digits = OctalCode()) return {*digits};
-    is_any() ? RefuseBareWord() : RefusePicture();
+    if (type().leaf() == Datum::Kind::kText) RefuseUnquotedItems();
+    is_any() ? RefuseBareText() : RefusePicture();
     std::vector<std::string> parts = SplitAtDots();
     parts.size() > 1 ? CheckRange(parts) : RefuseOtherRange();
     for (std::string& part : parts) {
@@ -69,11 +76,30 @@ class SettingParser {
     return fmt::format("[{}]", fmt::join(text_.substr(point + 1), ", "));
   }
 
-  void RefuseBareWord() const {
+  // Such as ab,cd for a list of strings, or the [ab,cd] that a shell leaves of ['ab','cd'].
+  void RefuseUnquotedItems() const {
+    if (text_.find_first_of("('\"") != std::string::npos) return;
+    const std::vector<std::string> words =
+        absl::StrSplit(text_, absl::ByAnyChar(" ,[]{}.:+-*/"), absl::SkipEmpty());
+    if (std::ranges::any_of(words, [&](const std::string& word) { return IsName(word); })) return;
+    if (text_.starts_with('[') && std::ranges::all_of(words, IsDigits)) return;
+    const std::vector<std::string> items =
+        absl::StrSplit(text_, absl::ByAnyChar(" ,[]{}"), absl::SkipEmpty());
+    if (items.empty()) return;
+    const std::string example = fmt::format("{}'{}'{}", std::string(type().list_depth(), '['),
+                                            CutShort(absl::StrJoin(items, "', '"), 60),
+                                            std::string(type().list_depth(), ']'));
+    Refuse("{0} is {1}; put its items in quotes and square brackets, as in \"{0}={2}\"", example);
+  }
+
+  // Plain words pass, since only the game knows whether they name an enum's members.
+  void RefuseBareText() const {
     constexpr auto kKnown = std::to_array<std::string_view>(
         {"True", "False", "true", "false", "None", "WIN", "LOSS", "DRAW", "FIRST", "SECOND", "if",
          "else", "and", "or", "not", "in", "is"});
     if (text_.find_first_of("[({'\"") != std::string::npos) return;
+    const std::vector<std::string> items = absl::StrSplit(text_, ',');
+    if (std::ranges::all_of(items, IsPlainWord)) return;
     const std::vector<std::string> parts =
         absl::StrSplit(text_, absl::ByAnyChar(" ,+-*/|&^%#<>=!~:"), absl::SkipEmpty());
     for (const std::string& part : parts) {

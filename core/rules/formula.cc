@@ -1,10 +1,17 @@
 #include "core/rules/formula.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/rules/compile.h"
+#include "core/rules/infer/infer.h"
 #include "core/rules/object_notation.h"
+#include "core/rules/resolve/resolve.h"
 #include "core/rules/rules_game.h"
 #include "core/rules/runtime/data.h"
 #include "core/rules/runtime/hot/compare.h"
@@ -43,6 +50,59 @@ rules::Node ParseFor(const rules::Source& source, const FormulaScope& scope,
   return use.is_dynamic ? rules::WithStandIns(std::move(tree), scope.variables) : std::move(tree);
 }
 
+std::vector<const rules::Node*> UndefinedNames(const rules::Node& tree, const FormulaScope& scope) {
+  const rules::Resolution names =
+      rules::ResolveFormula(tree, scope, FileOf(scope.definition), rules::infer::Builtins());
+  std::vector<const rules::Node*> undefined;
+  rules::Walk(tree, [&](const rules::Node& node) {
+    const rules::Binding* binding = node.kind == rules::Syntax::kName ? names.Find(node) : nullptr;
+    if (binding != nullptr && binding->scope == rules::Scope::kUndefined)
+      undefined.push_back(&node);
+  });
+  return undefined;
+}
+
+// A file would be told to import it, which a formula cannot do.
+void RefuseMemberOfModule(const rules::Node& name) {
+  const rules::Universe builtins = rules::infer::Builtins();
+  const auto has = [&](const std::string& ending) {
+    return std::ranges::any_of(builtins, [&](const std::string& builtin) {
+      return builtin.starts_with('_') && builtin.ends_with(ending);
+    });
+  };
+  if (!has("_" + name.text)) return;
+  name.place.Fail(fmt::format("{} is not defined{}", Quote(name.text),
+                              has("_math_" + name.text) ? "; write math." + name.text : ""));
+}
+
+std::unique_ptr<const rules::Program> CompileTree(const rules::Node& tree,
+                                                  const FormulaScope& scope, bool is_test,
+                                                  Budget& budget) {
+  try {
+    return rules::CompileFormula(tree, scope, is_test, FileOf(scope.definition), budget);
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kBadSetting) throw;
+    const std::vector<const rules::Node*> undefined = UndefinedNames(tree, scope);
+    if (!undefined.empty()) RefuseMemberOfModule(*undefined[0]);
+    throw;
+  }
+}
+
+// The type of a list also covers tuples, and only the game knows which its parameter is. This gives
+// the global that holds such a parameter, unless its default is plainly a list.
+std::optional<uint32_t> SlotOfPossibleTuple(const rules::Module& file, const Variable& variable) {
+  if (!variable.type.is_list()) return std::nullopt;
+  for (const rules::Node& statement : file.tree.children) {
+    for (const auto& [name, call] : rules::ParametersSetBy(statement)) {
+      if (name->text != variable.name || !file.hidden.contains(call)) continue;
+      const rules::Syntax kind = (*call)[1].kind;
+      if (kind != rules::Syntax::kList && kind != rules::Syntax::kListOf)
+        return file.hidden.at(call);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 struct Formula::Compiled {
@@ -51,12 +111,18 @@ struct Formula::Compiled {
       : source(std::move(name), text, Reason::kBadSetting),
         scope(std::move(names)),
         is_dynamic(use.is_dynamic),
-        program(rules::CompileFormula(ParseFor(source, scope, use), scope, use.is_test,
-                                      FileOf(scope.definition), budget)) {}
+        slots(scope.variables.size()) {
+    for (size_t i = 0; i < slots.size(); ++i) {
+      slots[i] = SlotOfPossibleTuple(FileOf(scope.definition), scope.variables[i]);
+      if (slots[i]) scope.variables[i].type = {Datum::Kind::kAny};
+    }
+    program = CompileTree(ParseFor(source, scope, use), scope, use.is_test, budget);
+  }
 
   rules::Source source;
   FormulaScope scope;
   bool is_dynamic;
+  std::vector<std::optional<uint32_t>> slots;  // For each variable, if it is read from the game.
   std::unique_ptr<const rules::Program> program;
 };
 
@@ -119,6 +185,10 @@ class Evaluator::Run final : private rules::Environment {
   bool has_game() const { return formula_->scope.definition != nullptr; }
 
   rules::Word Input(uint32_t index, rules::Word /*fallback*/) override {
+    if (const std::optional<uint32_t> slot = formula_->slots[index]) {
+      NeedGame();
+      return interpreter_.runtime().globals[*slot];
+    }
     const Datum& given = (*variables_)(index);
     if (!formula_->scope.variables[index].type.is_dynamic() || !rules::HoldsObjects(given)) {
       return rules::Import(interpreter_.runtime(), given);
@@ -152,6 +222,23 @@ Datum Evaluator::Evaluate(VariableSource variables, GameSource game) {
 
 bool Evaluator::Holds(VariableSource variables, GameSource game) {
   return run_->IsTrue(run_->Evaluate(variables, game));
+}
+
+void RefuseNameOfFile(const Outline& outline, const Variable& variable, std::string_view text,
+                      std::vector<Variable> earlier, Budget& budget) {
+  MemoryCharge trees(budget);
+  trees.Add(rules::BytesToParse(text) + rules::BytesToParse(outline.source));
+  const rules::Source source(variable.name, text, Reason::kBadSetting);
+  const FormulaScope scope = {std::move(earlier)};
+  const rules::Node tree = ParseFor(source, scope, FormulaUse::ToSet(variable.type));
+  const rules::Module file(outline.name, outline.source, Reason::kBadRules);
+  for (const rules::Node* name : UndefinedNames(tree, scope)) {
+    if (!file.Defines(name->text)) continue;
+    name->place.Fail(
+        fmt::format("{} is defined in {}, but a setting cannot see the file's names; write the "
+                    "value out, or work it out in the file from a parameter",
+                    Quote(name->text), outline.name));
+  }
 }
 
 }  // namespace zermelo

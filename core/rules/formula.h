@@ -68,6 +68,11 @@ class Evaluator {
 Datum EvaluateSetting(const Variable& variable, std::string_view text, const NamedData& names,
                       Budget& budget);
 
+// Throws Error if `text`, which has failed as the value of `variable`, uses a name that only the
+// game's rules file defines. It sees the `earlier` settings.
+void RefuseNameOfFile(const Outline& outline, const Variable& variable, std::string_view text,
+                      std::vector<Variable> earlier, Budget& budget);
+
 // `value` as the variable's type, where a list may stand for a set, a set or a tuple for a list,
 // and a bool for an int or the other way round. Any value suits a dynamic type as it is. Throws
 // Error if it does not suit.

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "core/rules/ir/word.h"
 
 namespace zermelo::rules {
 namespace {
@@ -35,6 +36,9 @@ class StandInWriter {
   Node Rewrite(Node node, bool is_written_out) const {
     if (node.kind == Syntax::kDecimal) {
       return {Syntax::kFloat, node.place, mpz_class(node.text, 16).get_str() + "e-6"};
+    }
+    if (node.kind == Syntax::kName && is_written_out && IsBareWord(node.text)) {
+      return StandIn(node.place, node.text, {});
     }
     if (node.kind == Syntax::kAttribute) {
       if (const auto name = NameOfClass(node)) return StandIn(node.place, *name, {});
@@ -65,6 +69,11 @@ class StandInWriter {
     return {Syntax::kTuple, place, "", std::move(rest)};
   }
 
+  bool IsBareWord(const std::string& name) const {
+    return !bound_.contains(name) && name != "true" && name != "false" &&
+           std::ranges::count(kOutcomeNames, name) == 0;
+  }
+
   // "Piece" or "Colour.DARK".
   std::optional<std::string> NameOfClass(const Node& node) const {
     const Node& head = node.kind == Syntax::kAttribute ? node[0] : node;
@@ -85,9 +94,6 @@ class StandInWriter {
       if (argument.kind == Syntax::kKeyword) {
         names.children.push_back({Syntax::kText, argument.place, argument.text});
         arguments.children.push_back(Rewrite(std::move(argument.children[0]), true));
-      } else if (name == "defaultdict" && argument.kind == Syntax::kName &&
-                 !bound_.contains(argument.text)) {
-        arguments.children.push_back(StandIn(argument.place, argument.text, {}));
       } else {
         arguments.children.push_back(Rewrite(std::move(argument), true));
       }

@@ -11,7 +11,8 @@
 namespace zermelo::rules {
 
 // Rewrites a setting that may be any value. A name with a capital is a class, unless it is among
-// the `variables` or the setting binds it. A decimal becomes a float, and a set that is written out
+// the `variables` or the setting binds it. Any other name that is a whole item stands for
+// itself, as it may be an enum's member. A decimal becomes a float, and a set that is written out
 // keeps the order and repeats of its items, in case it is to set a list.
 Node WithStandIns(Node setting, std::span<const Variable> variables);
 

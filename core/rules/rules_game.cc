@@ -7,14 +7,38 @@
 #include "core/rules/native/native_referee.h"
 #include "core/rules/rules_referee.h"
 #include "core/rules/runtime/data.h"
+#include "core/rules/runtime/value_coding.h"
 
 namespace zermelo::rules {
 
 namespace {
 
-Word ImportSetting(Runtime& runtime, const DatumType& type, const Datum& value, Word fallback) {
+[[noreturn]] void RefuseSetting(const std::string& name, const Fault& fault) {
+  throw Error(fault.reason() == Reason::kBadRules ? Reason::kBadSetting : fault.reason(),
+              fmt::format("cannot set {}: {}", name, fault.what()));
+}
+
+Word ImportSetting(Runtime& runtime, const std::string& name, const DatumType& type,
+                   const Datum& value, Word fallback) {
   const bool takes_after = type.is_dynamic() || Is(fallback, Object::Kind::kTuple);
-  return takes_after ? ImportLike(runtime, value, fallback) : Import(runtime, value);
+  try {
+    return takes_after ? ImportLike(runtime, name, value, fallback) : Import(runtime, value);
+  } catch (const Fault& fault) {
+    RefuseSetting(name, fault);
+  }
+}
+
+// Packing would refuse the same values, but without knowing whether a setting is to blame.
+void CheckEncodable(Runtime& runtime, const Field& field, Word value, bool is_setting) {
+  Array<uint64_t> words(runtime.budget);
+  WordBuffer buffer(words);
+  BitAppender out = {&buffer, 0, 0, 0};
+  try {
+    EncodeField(runtime, field.name, value, runtime.globals[field.start], out);
+  } catch (const Fault& fault) {
+    if (is_setting) RefuseSetting(field.name, fault);
+    field.place.Fail(fault.what(), fault.reason());
+  }
 }
 
 Datum ExportAt(const Place& place, Runtime& runtime, Word value) {
@@ -38,7 +62,7 @@ class RulesGame::Binder final : public Environment {
     const auto given = parameters_.find(variable.name);
     return given == parameters_.end()
                ? fallback
-               : ImportSetting(runtime_, variable.type, given->second, fallback);
+               : ImportSetting(runtime_, variable.name, variable.type, given->second, fallback);
   }
 
   void Declare() override {
@@ -117,14 +141,16 @@ absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
   for (const Field& field : program_.fields) {
     try {
       const auto given = fields.find(field.name);
-      const Word value = given == fields.end() ? globals_[field.start]
-                                               : ImportSetting(runtime, field.type, given->second,
-                                                               globals_[field.start]);
+      const Word value = given == fields.end()
+                             ? globals_[field.start]
+                             : ImportSetting(runtime, field.name, field.type, given->second,
+                                             globals_[field.start]);
       if (value == kUnset)
         throw Fault(fmt::format(
             "the field {0} needs a start value: add = and the value, or set {0}=... when you ask",
             field.name));
       values.push_back(Store(runtime, value, Small(std::ssize(values))));
+      if (field.is_general) CheckEncodable(runtime, field, values.back(), given != fields.end());
     } catch (const Fault& fault) {
       field.place.Fail(fault.what(), Reason::kBadSetting);
     }

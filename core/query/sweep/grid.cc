@@ -9,6 +9,24 @@
 #include "core/query/spelling.h"
 
 namespace zermelo {
+namespace {
+
+Formula FormulaToSet(const Outline& outline, std::span<const Setting> settings,
+                     const std::vector<Variable>& earlier, const Variable& variable,
+                     const std::string& text, Budget& budget) {
+  // Such a name would not fail, but be taken for an enum's member.
+  if (variable.type.is_dynamic()) RefuseUnsetName(outline, settings, earlier, text, budget);
+  try {
+    return {variable.name, text, FormulaScope{earlier}, FormulaUse::ToSet(variable.type), budget};
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kBadSetting) throw;
+    RefuseUnsetName(outline, settings, earlier, text, budget);
+    RefuseNameOfFile(outline, variable, text, earlier, budget);
+    throw;
+  }
+}
+
+}  // namespace
 
 Grid::Grid(const Outline& outline, std::span<const Setting> settings, Budget& budget) {
   RefuseRepeats(settings);
@@ -35,21 +53,15 @@ void Grid::Add(const Outline& outline, std::span<const Setting> settings, Budget
   auto [role, variable] = FindSettable(outline, setting.name);
   Axis axis = {.role = role, .follows = std::vector<bool>(axes_.size())};
   if (variable.type == DatumType{Datum::Kind::kText}) {
+    RefuseTextAsExpression(outline, setting, variables_, budget);
     axis.constant = Datum::Text(setting.value);
   } else {
     for (const std::string& text : ExpressionsOf(outline, settings, setting)) {
-      try {
-        axis.formulas.emplace_back(setting.name, text, FormulaScope{variables_},
-                                   FormulaUse::ToSet(variable.type), budget);
-      } catch (const Error& error) {
-        if (!error.ran_out()) RefuseUnsetName(outline, settings, variables_, text, budget);
-        throw;
-      }
+      axis.formulas.push_back(FormulaToSet(outline, settings, variables_, variable, text, budget));
     }
   }
   if (axis.is_range()) {
     ranges_.push_back(axes_.size());
-    if (variable.type.is_dynamic()) variable.type = {Datum::Kind::kInt};
   } else if (!axis.constant) {
     if (role == Role::kUnknown) variable.type = axis.formulas[0].type();
     for (size_t used = 0; used < axes_.size(); ++used) {

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <string_view>
+
 #include "core/game/datum.h"
 #include "core/rules/runtime/hot/runtime.h"
 
@@ -10,8 +12,11 @@ namespace zermelo::rules {
 
 Word Import(Runtime& runtime, const Datum& datum);
 
-// As Import, but at each depth a collection takes the class of the one that `like` has there.
-Word ImportLike(Runtime& runtime, const Datum& datum, Word like);
+// As Import, for the value of the setting `name`, whose default is `like`. At each depth a
+// collection takes the class of the one that `like` has there, and an enum's member may be given by
+// its name or its int. What cannot be like the default is refused, unless it is None or the
+// default's own items are of several classes.
+Word ImportLike(Runtime& runtime, std::string_view name, const Datum& datum, Word like);
 
 // A range becomes a list. While it is being made, the Datum is charged to the budget.
 Datum Export(Runtime& runtime, Word value);

@@ -1,4 +1,4 @@
-// The part of data.h that makes values. A `like` of None asks for nothing.
+// The part of data.h that makes values.
 
 #include <fmt/core.h>
 
@@ -7,9 +7,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/text.h"
+#include "core/rules/override.h"
 #include "core/rules/runtime/calls.h"
+#include "core/rules/runtime/class_table.h"
 #include "core/rules/runtime/classes.h"
 #include "core/rules/runtime/data.h"
 #include "core/rules/runtime/dicts.h"
@@ -23,12 +26,114 @@
 namespace zermelo::rules {
 namespace {
 
+// What a setting's default has in some place. None asks for nothing.
+struct Likeness {
+  Word value = kNone;
+  bool is_required = false;  // Whether a value that cannot be like it is refused.
+};
+
 class Importer {
  public:
-  explicit Importer(Runtime& runtime) : runtime_(runtime) {}
+  // `setting` is empty for a value that was exported.
+  Importer(Runtime& runtime, std::string_view setting) : runtime_(runtime), setting_(setting) {}
 
   // In a key or a member of a set, a list becomes a tuple.
-  Word Value(const Datum& datum, Word like, bool is_key = false) {
+  Word Value(const Datum& datum, Likeness like, bool is_key = false) {
+    if (datum.kind == Datum::Kind::kNone) return kNone;
+    if (FlavourOfValue(like.value) == Flavour::kEnum) return Member(datum, like, is_key);
+    if (IsBareWord(datum) && !setting_.empty()) RefuseWord(datum.text);
+    const Word value = Unchecked(datum, like.value, is_key);
+    if (!like.is_required) return value;
+    if (FlavourOfValue(like.value) == Flavour::kNamedTuple) {
+      const Class type = ClassOf(runtime_, like.value);
+      if (FlavourOfValue(value) == Flavour::kNamedTuple) return value;
+      std::vector<std::string> fields;
+      for (const Word field : FieldNames(runtime_, type)) fields.push_back(ToUtf8(field));
+      throw Fault(fmt::format("{} is not a {}, which has the items {}", Shown(datum),
+                              ClassName(runtime_, type), JoinWords(fields)));
+    }
+    if ((IsCollection(like.value) || Is(like.value, Sort::kDict)) && IsNumberOrText(datum)) {
+      throw Fault(fmt::format("the default has a {} where this has {}; put the items in brackets",
+                              TypeName(runtime_, like.value), Shown(datum)));
+    }
+    return value;
+  }
+
+ private:
+  using Sort = Object::Kind;
+
+  static bool IsCollection(Word like) { return IsSet(like) || IsListOrTuple(like); }
+
+  static bool IsNumberOrText(const Datum& datum) {
+    return datum.kind == Datum::Kind::kInt || datum.kind == Datum::Kind::kBool ||
+           datum.kind == Datum::Kind::kFloat || datum.kind == Datum::Kind::kText;
+  }
+
+  static bool IsBareWord(const Datum& datum) {
+    return datum.kind == Datum::Kind::kObject && datum.form == Datum::Form::kName &&
+           datum.text.find('.') == std::string::npos;
+  }
+
+  static std::string Shown(const Datum& datum) { return CutShort(datum.ToLiteral(), 60); }
+
+  Flavour FlavourOfValue(Word value) const {
+    return IsObject(value) ? FlavourOf(runtime_, ClassOf(runtime_, value)) : Flavour::kBuiltin;
+  }
+
+  // The first of the items that is not None, which is required if the rest are of its class.
+  Likeness Typical(std::span<const Word> items) const {
+    Likeness like;
+    for (const Word item : items) {
+      if (item == kNone) continue;
+      if (like.value == kNone) like = {item, true};
+      if (ClassOf(runtime_, item) != ClassOf(runtime_, like.value)) return {like.value, false};
+    }
+    return like;
+  }
+
+  Word MemberNamed(Class type, std::string_view name) const {
+    const Word* found = FindNamed(ItemsOf(EntryOfClass(runtime_, type).named_members), name);
+    return found == nullptr ? kUnset : *found;
+  }
+
+  Word Member(const Datum& datum, Likeness like, bool is_key) {
+    const Class type = ClassOf(runtime_, like.value);
+    const std::string prefix = ClassName(runtime_, type) + ".";
+    const bool is_qualified = datum.kind == Datum::Kind::kObject && datum.text.starts_with(prefix);
+    const Word named = MemberNamed(type, datum.text.substr(is_qualified ? prefix.size() : 0));
+    if (named != kUnset && datum.form == Datum::Form::kName) return named;
+    if (!like.is_required) return Value(datum, {}, is_key);
+    if (datum.form == Datum::Form::kCall) {
+      const Word made = Value(datum, {});
+      if (ClassOf(runtime_, made) == type) return made;
+    }
+    std::vector<std::string> names;
+    for (const Word member : EnumMembers(runtime_, type)) {
+      const Word value = AttributesOf(member)[3];
+      if (datum.kind == Datum::Kind::kInt && IsInt(value) && ToInteger(value) == datum.number)
+        return member;
+      names.push_back(ToUtf8(AttributesOf(member)[1]));
+    }
+    throw Fault(fmt::format("{} is not a member of {}; write {}", Shown(datum),
+                            ClassName(runtime_, type), JoinWords(names, "or")));
+  }
+
+  [[noreturn]] void RefuseWord(const std::string& word) const {
+    const Word classes = runtime_.globals[kClassesSlot];
+    for (size_t i = 0; classes != kUnset && i + 1 < ObjectOf(classes).size; ++i) {
+      const auto type = static_cast<Class>(static_cast<size_t>(Class::kFirstDefined) + i);
+      if (FlavourOf(runtime_, type) != Flavour::kEnum || MemberNamed(type, word) == kUnset)
+        continue;
+      throw Fault(fmt::format("{} is not defined; write {}.{}", Quote(word),
+                              ClassName(runtime_, type), word));
+    }
+    throw Fault(fmt::format(
+        "{0} is not defined, as a setting cannot see the file's names; put text in quotes, as in "
+        "\"{1}={2}{0}{2}\"",
+        Quote(word), setting_, depth_ > 0 ? "..." : ""));
+  }
+
+  Word Unchecked(const Datum& datum, Word like, bool is_key) {
     switch (datum.kind) {
       case Datum::Kind::kInt:
       case Datum::Kind::kMillionths:
@@ -42,32 +147,33 @@ class Importer {
                                            kOutcomeNames.begin()));
       case Datum::Kind::kFloat:
         return NewFloat(runtime_, std::strtod(datum.text.c_str(), nullptr));
-      case Datum::Kind::kNone:
       case Datum::Kind::kAny:
         return kNone;
       default:
         break;
     }
     const Nested nested(runtime_);
+    const Override<int> inside(depth_, depth_ + 1);
     if (datum.kind == Datum::Kind::kObject) return OfObject(datum, like);
     const bool is_dict = datum.kind == Datum::Kind::kDict;
     if (datum.items.empty() ? Is(like, Sort::kDict) || (is_dict && !IsCollection(like)) : is_dict) {
       return Dict(datum, like);
     }
     const bool is_set = datum.kind == Datum::Kind::kSet || datum.kind == Datum::Kind::kFrozenSet;
-    return (IsCollection(like) ? IsSet(like) : is_set) ? Set(datum, like, is_key)
-                                                       : Sequence(datum, like, is_key);
+    const bool makes_set = IsCollection(like) ? IsSet(like) : is_set;
+    return makes_set ? Set(datum, like, is_key) : Sequence(datum, like, is_key);
   }
 
- private:
-  using Sort = Object::Kind;
-
-  static bool IsCollection(Word like) { return IsSet(like) || IsListOrTuple(like); }
-
+  // Each item is like the one of `likes` in its place, or else like a typical one.
   Object& Items(std::span<const Datum> items, Sort kind, std::span<const Word> likes, bool is_key) {
+    const Likeness typical = Typical(likes);
+    const bool is_record = kind == Sort::kTuple && likes.size() == items.size();
     Object& object = runtime_.heap.New(kind, items.size());
     for (size_t i = 0; i < items.size(); ++i) {
-      const Word like = likes.empty() ? kNone : likes[i < likes.size() ? i : 0];
+      Likeness like = typical;
+      if (i < likes.size() && (likes[i] != kNone || is_record)) like.value = likes[i];
+      // In such as (Colour.DARK, 3), each place has a class of its own.
+      if (is_record && FlavourOfValue(like.value) == Flavour::kEnum) like.is_required = true;
       object.items[i] = Value(items[i], like, is_key);
     }
     return object;
@@ -87,8 +193,11 @@ class Importer {
   }
 
   Word Set(const Datum& datum, Word like, bool is_key) {
-    const Word first = IsSet(like) && HasNextMember(like, 0) ? NextMember(like, 0) : kNone;
-    const Object& members = Items(datum.items, Sort::kList, {&first, 1}, /*is_key=*/true);
+    const Likeness typical = IsSet(like) ? Typical(Members(like).span()) : Likeness();
+    const Object& members = runtime_.heap.New(Sort::kList, datum.items.size());
+    for (size_t i = 0; i < datum.items.size(); ++i) {
+      members.items[i] = Value(datum.items[i], typical, /*is_key=*/true);
+    }
     const bool is_frozen = IsSet(like) ? ClassOf(runtime_, like) == Class::kFrozenSet
                                        : is_key || datum.kind == Datum::Kind::kFrozenSet;
     if (Word mask = 0; !is_frozen && !Is(like, Sort::kSet) && MaskOf(members, mask)) return mask;
@@ -100,19 +209,22 @@ class Importer {
     const Class subclass = is_alike ? ObjectOf(like).subclass : Class::kObject;
     const Word dict =
         NewDict(runtime_, subclass, subclass == Class::kDefaultDict ? DictFactory(like) : kNone);
-    Word first_key = kUnset;
-    Word first_value = kNone;
+    std::vector<Word> keys;
+    std::vector<Word> values;
     if (is_alike) {
       ForEachEntry(like, [&](Word key, Word value) {
-        if (first_key != kUnset) return;
-        first_key = key;
-        first_value = value;
+        keys.push_back(key);
+        values.push_back(value);
       });
     }
+    const Likeness typical_key = Typical(keys);
+    const Likeness typical_value = Typical(values);
     for (size_t at = 0; at + 1 < datum.items.size(); at += 2) {
-      const Word key = Value(datum.items[at], first_key, /*is_key=*/true);
+      const Word key = Value(datum.items[at], typical_key, /*is_key=*/true);
       const Word same = is_alike ? DictFind(runtime_, like, key) : kUnset;
-      DictPut(runtime_, dict, key, Value(datum.items[at + 1], same == kUnset ? first_value : same));
+      const bool is_typical = same == kUnset || same == kNone;
+      DictPut(runtime_, dict, key,
+              Value(datum.items[at + 1], is_typical ? typical_value : Likeness{same, true}));
     }
     return dict;
   }
@@ -135,18 +247,19 @@ class Importer {
                             Quote(path)));
   }
 
-  // What `like` has for an argument, if it is a dataclass or a named tuple of the callee's class.
-  Word ArgumentLike(Word like, Word callee, size_t index, Word name) {
-    if (!IsObject(like) || WordOf(ClassOf(runtime_, like)) != callee) return kNone;
+  // What `like` has for an argument, if it is of the callee's class.
+  Likeness ArgumentLike(Word like, Word callee, size_t index, Word name) {
+    if (!IsObject(like) || WordOf(ClassOf(runtime_, like)) != callee) return {};
     const Class type = ClassOf(runtime_, like);
-    if (type < Class::kFirstDefined) return kNone;
+    if (!IsFileClass(type)) return {like};
     const Flavour flavour = FlavourOf(runtime_, type);
-    if (flavour != Flavour::kDataclass && flavour != Flavour::kNamedTuple) return kNone;
+    if (flavour != Flavour::kDataclass && flavour != Flavour::kNamedTuple) return {};
     const std::span<const Word> fields = FieldNames(runtime_, type);
     const auto is_it = [&](Word field) { return Equal(runtime_, field, name); };
     if (name != kUnset) index = std::ranges::find_if(fields, is_it) - fields.begin();
     const size_t at = flavour == Flavour::kNamedTuple ? index : 2 + 2 * index;
-    return index < fields.size() && at < ObjectOf(like).size ? ItemsOf(like)[at] : kNone;
+    if (index >= fields.size() || at >= ObjectOf(like).size) return {};
+    return {ItemsOf(like)[at], true};
   }
 
   Word OfObject(const Datum& datum, Word like) {
@@ -161,7 +274,10 @@ class Importer {
     for (size_t i = 0; i < datum.items.size(); ++i) {
       const Word name =
           i < positional.size ? kUnset : FromUtf8(runtime_.heap, datum.names[i - positional.size]);
-      const Word value = Value(datum.items[i], ArgumentLike(like, callee, i, name));
+      const Datum& item = datum.items[i];
+      const Word value = callee == WordOf(Class::kDefaultDict) && IsBareWord(item)
+                             ? Named(item.text)
+                             : Value(item, ArgumentLike(like, callee, i, name));
       if (name == kUnset) {
         positional.items[i] = value;
       } else {
@@ -183,20 +299,22 @@ class Importer {
     const Word instance = NewInstance(runtime_, type);
     for (size_t i = 0; i < datum.items.size(); ++i) {
       const Word name = FromUtf8(runtime_.heap, datum.names[i]);
-      PutAttribute(runtime_, instance, name, Value(datum.items[i], kNone));
+      PutAttribute(runtime_, instance, name, Value(datum.items[i], {}));
     }
     return instance;
   }
 
   Runtime& runtime_;
+  std::string_view setting_;
+  int depth_ = 0;
 };
 
 }  // namespace
 
-Word Import(Runtime& runtime, const Datum& datum) { return Importer(runtime).Value(datum, kNone); }
+Word Import(Runtime& runtime, const Datum& datum) { return Importer(runtime, "").Value(datum, {}); }
 
-Word ImportLike(Runtime& runtime, const Datum& datum, Word like) {
-  return Importer(runtime).Value(datum, like);
+Word ImportLike(Runtime& runtime, std::string_view name, const Datum& datum, Word like) {
+  return Importer(runtime, name).Value(datum, {like, true});
 }
 
 }  // namespace zermelo::rules
