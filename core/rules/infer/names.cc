@@ -154,6 +154,9 @@ void FailUndefined(Checker& c, const Binding& binding) {
         fmt::format("{} is a field, so it belongs to a position; write s.{}", Quote(name), name));
   }
   if (const std::string_view module = ModuleWith(name); !module.empty()) {
+    // A formula cannot import, but has math.
+    if (frame.is_formula)
+      c.Fail(Quote(name) + " is not defined" + (module == "math" ? "; write math." + name : ""));
     c.Fail(fmt::format("{} is not defined; write from {} import {}", Quote(name), module, name));
   }
   std::vector<std::string> known;
