@@ -143,13 +143,13 @@ TEST(AnyValue, AdviceSuitsTheCommandLine) {
   EXPECT_THAT(ComesTo("turn", "sqrt(1)"), HasSubstr("write math.sqrt"));
   EXPECT_THAT(ComesTo("turn", "Fraction(1, 2)"), Not(HasSubstr("import")));
   EXPECT_THAT(ComesTo("limit", "who"), HasSubstr("put who=... first"));
-  EXPECT_THAT(Swept({{"k", "1..2"}, {"word", "'a' * k"}}, {}), HasSubstr("cannot use k"));
-  EXPECT_EQ(Swept({{"k", "1..2"}, {"word", "k.o"}}, {.print = "word * k"}), "k.ok.o");
+  EXPECT_THAT(SweptTo({{"k", "1..2"}, {"word", "'a' * k"}}, {}), HasSubstr("cannot use k"));
+  EXPECT_EQ(SweptTo({{"k", "1..2"}, {"word", "k.o"}}, {.print = "word * k"}), "k.ok.o");
 }
 
 TEST(AnyValue, AListSetsATupleOfInts) {
   EXPECT_EQ(ComesTo("dims", "[3, 4]"), "(3, 4)");
-  EXPECT_EQ(Swept({{"k", "1..3"}, {"dims", "[k, 4]"}}, {.sum = "dims == (2, 4)"}), "1");
+  EXPECT_EQ(SweptTo({{"k", "1..3"}, {"dims", "[k, 4]"}}, {.sum = "dims == (2, 4)"}), "1");
 }
 
 TEST(AnyValue, IsSweptAndSummed) {
