@@ -109,6 +109,7 @@ struct Object {
     kFunction,   // See runtime/calls.h.
     kCoroutine,  // The same.
     kRecord,     // Its `subclass` says what it is.
+    kSplitSet,   // See runtime/split_sets.h.
     kMoved,      // During a collection: `items` is the new address.
   };
   enum class Access : uint8_t {
@@ -159,7 +160,9 @@ inline bool Is(Word word, Object::Kind kind) {
 inline bool IsInt(Word word) { return IsImmediate(word) || Is(word, Object::Kind::kBigInt); }
 inline bool IsText(Word word) { return Is(word, Object::Kind::kText); }
 // These count every subclass.
-inline bool IsSet(Word word) { return IsSmallSet(word) || Is(word, Object::Kind::kSet); }
+inline bool IsSet(Word word) {
+  return IsSmallSet(word) || Is(word, Object::Kind::kSet) || Is(word, Object::Kind::kSplitSet);
+}
 inline bool IsListOrTuple(Word word) {
   return Is(word, Object::Kind::kList) || Is(word, Object::Kind::kTuple);
 }

@@ -34,12 +34,12 @@ namespace {
   throw Fault(fmt::format("{} is given its argument {} twice", function, Quote(ToUtf8(name))));
 }
 
-void MatchNamedArguments(Runtime& runtime, const Parameters& parameters, size_t unnamed,
-                         const CallArguments& given, std::span<Word> out) {
+void MatchNamedArguments(Runtime& runtime, const Parameters& parameters, const CallArguments& given,
+                         std::span<Word> out) {
   const std::vector<std::string>& names = parameters.names;
   for (size_t i = 0; i < given.names.size(); ++i) {
     const Word name = given.names[i];
-    size_t at = unnamed;
+    size_t at = parameters.unnamed;
     while (at < names.size() && !NameIs(name, names[at])) ++at;
     if (at < names.size()) {
       if (out[at] != kUnset) FailRepeatedArgument(parameters.function, name);
@@ -79,8 +79,8 @@ CallArguments SpreadArguments(Runtime& runtime, Word positional, Word named) {
   return {kUnset, ItemsOf(positional), names, values};
 }
 
-void MatchParameters(Runtime& runtime, const Parameters& parameters, size_t unnamed,
-                     const CallArguments& given, std::span<Word> out) {
+void MatchParameters(Runtime& runtime, const Parameters& parameters, const CallArguments& given,
+                     std::span<Word> out) {
   const size_t named = parameters.names.size();
   const size_t taken = std::min(given.count(), parameters.positional);
   for (size_t i = 0; i < taken; ++i) out[i] = given[i];
@@ -91,8 +91,7 @@ void MatchParameters(Runtime& runtime, const Parameters& parameters, size_t unna
     FailSurplusArguments(parameters.function, taken - hidden, given.count() - hidden);
   }
   if (parameters.takes_keywords) out.back() = NewDict(runtime);
-  if (!given.names.empty())
-    MatchNamedArguments(runtime, parameters, std::max(unnamed, parameters.unnamed), given, out);
+  if (!given.names.empty()) MatchNamedArguments(runtime, parameters, given, out);
   for (size_t i = taken; i < named; ++i) {
     if (out[i] == kUnset && !parameters.has_default[i]) {
       FailMissingArgument(parameters.function, parameters.names[i]);

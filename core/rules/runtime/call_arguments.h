@@ -56,9 +56,8 @@ class ArgumentBuffer {
 // These set the Words of `out`, which start as kUnset and stay so where a default is wanted. They
 // throw Fault if the arguments do not fit.
 
-// The first `unnamed` parameters cannot be given by name.
-void MatchParameters(Runtime& runtime, const Parameters& parameters, size_t unnamed,
-                     const CallArguments& given, std::span<Word> out);
+void MatchParameters(Runtime& runtime, const Parameters& parameters, const CallArguments& given,
+                     std::span<Word> out);
 // For ClassEntry::fields.
 void MatchFields(const Runtime& runtime, Class type, const CallArguments& given,
                  std::span<Word> out);

@@ -22,7 +22,7 @@ const Function* PrepareFunctionCall(Runtime& runtime, Word callee, const CallArg
   const ArgumentBuffer buffer(runtime, 1 + parameters.count());
   const std::span<Word> values = buffer.span().subspan(1);
   buffer.span()[0] = callee;
-  MatchParameters(runtime, parameters, 0, given, values);
+  MatchParameters(runtime, parameters, given, values);
   if (std::min(given.count(), parameters.positional) < parameters.names.size()) {
     const Word* next_default = ObjectOf(callee).items + 1;
     for (size_t i = 0; i < parameters.names.size(); ++i) {
@@ -56,8 +56,7 @@ Word RunBuiltinCall(Runtime& runtime, Word callee, const CallArguments& given) {
   const Parameters& parameters = builtin.parameters;
   const ArgumentBuffer buffer(runtime, parameters.count());
   const std::span<Word> values = buffer.span();
-  MatchParameters(runtime, parameters, parameters.takes_keywords ? parameters.positional : 0, given,
-                  values);
+  MatchParameters(runtime, parameters, given, values);
   if (builtin.receiver == BuiltinEntry::Receiver::kInstance) {
     values[0] = CheckedReceiver(runtime, builtin, values[0]);
   }

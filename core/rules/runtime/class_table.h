@@ -29,9 +29,6 @@ inline constexpr auto kBuiltinClassNames = std::to_array<std::string_view>(
      "StrEnum"});
 static_assert(kBuiltinClassNames.size() == static_cast<size_t>(Class::kNegative));
 
-constexpr bool IsFileClass(Class type) { return type >= Class::kFirstDefined; }
-constexpr Class ClassInWord(Word type) { return static_cast<Class>(NumberOf(type)); }
-
 // The items of a tuple.
 struct ClassEntry {
   // Bits of `options`. The first three are inherited.

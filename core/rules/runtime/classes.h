@@ -12,14 +12,17 @@ namespace zermelo::rules {
 
 // The classes that a file defines, and their instances.
 //
-// A class is a tagged number. All that is known of it is in an entry of the list that the global
-// kClassesSlot holds, so classes are made only while the top level runs.
+// A class is a tagged number. All that is known of it is in the global kClassesSlot (see
+// class_table.h), so classes are made only while the top level runs.
 //
-// A named tuple is a kTuple, and a State a kState. Any other instance is a kInstance, which holds a
-// serial number, and then a name and a value for each attribute. A dataclass's fields come first,
-// and an enum's members have `name` and `value` first.
+// A named tuple is a kTuple, and a State a kState. Any other instance, or a copy of a State, is a
+// kInstance, which holds a serial number, and then a name and a value for each attribute. A
+// dataclass's fields come first, and an enum's members have `name` and `value` first.
 
 inline constexpr uint32_t kClassesSlot = 0;
+
+constexpr bool IsFileClass(Class type) { return type >= Class::kFirstDefined; }
+constexpr Class ClassInWord(Word type) { return static_cast<Class>(NumberOf(type)); }
 
 enum class Flavour : uint8_t { kBuiltin, kPlain, kDataclass, kNamedTuple, kEnum, kState };
 
@@ -59,7 +62,7 @@ Word GetAttribute(Runtime& runtime, Word value, Word name, Word methods);
 Word SetAttribute(Runtime& runtime, Word value, Word name, Word attribute);
 // The default that dataclasses.field(...) stands for, or else the value itself.
 Word DefaultOfField(Runtime& runtime, Word value);
-// A kState as it stands, or the one with the attributes of a copy: see library/copying.cc.
+// A kState as it stands, or the one with the attributes of a copy: see state_class.h.
 Word AsState(Runtime& runtime, Word value, Word what);
 
 }  // namespace zermelo::rules

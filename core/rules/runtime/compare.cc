@@ -75,6 +75,7 @@ class EqualityTest {
       case kMove:
         return OfItems(x.span(), y.span());
       case kSet:
+      case kSplitSet:
         return OfSets(a, b);
       case kRange:
         return OfRanges(x.span(), y.span());
@@ -109,7 +110,8 @@ class EqualityTest {
   bool OfSets(Word a, Word b) const {
     if (IsSmallSet(a & b)) return a == b;
     if (IsSet(a) && IsSet(b)) {
-      return EqualityTest(runtime_, false).OfItems(Members(a).span(), Members(b).span());
+      return CountMembers(a) == CountMembers(b) &&
+             EqualityTest(runtime_, false).OfItems(Members(a).span(), Members(b).span());
     }
     const Nested nested(runtime_);
     return LengthOf(runtime_, a) == LengthOf(runtime_, b) && IsSubset(runtime_, a, b);
@@ -196,6 +198,7 @@ bool ObjectIsTrue(Runtime& runtime, Word value) {
     case kList:
     case kTuple:
     case kSet:
+    case kSplitSet:
       return !items.empty();
     case kRange:
       return IsNegative(items[2]) ? IntLess(items[1], items[0]) : IntLess(items[0], items[1]);

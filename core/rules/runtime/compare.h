@@ -7,7 +7,8 @@
 
 namespace zermelo::rules {
 
-// Hashing and sorting. Equality, order and truth are in hot/compare.h.
+// What sets, dicts and sorting need to compare and hash values. Python's ==, `is`, < and truth are
+// declared in hot/compare.h.
 
 // Whether its class is one that the file defined, and so may have special methods.
 inline bool HasDefinedClass(Word value) {
@@ -33,7 +34,7 @@ Word AsKey(Runtime& runtime, Word value);
 
 // Negative, zero or positive. It is a total order of all values, in which two tie only if they are
 // equal. It is the same on every run, and agrees with `<` for numbers, strings, tuples and
-// dataclasses. But it throws Fault for two generators, or two closures of one function.
+// dataclasses. But it throws Fault for two generators or closures that come from the same code.
 int Rank(Runtime& runtime, Word a, Word b);
 
 // Sorts `items` stably by the `keys` beside them, which may be the items themselves, with `<`.

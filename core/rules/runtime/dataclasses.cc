@@ -106,9 +106,9 @@ void MakeDataclass(Runtime& runtime, Word type, const DataclassOptions& options)
 }
 
 void InitializeDataclass(Runtime& runtime, Class type, Word self, const CallArguments& given) {
-  const Class actual = ClassOf(runtime, self);
-  if (!Is(self, Object::Kind::kInstance) || !IsSubclass(runtime, actual, type) ||
-      FlavourOf(runtime, actual) == Flavour::kEnum) {
+  const Class own_type = ClassOf(runtime, self);
+  if (!Is(self, Object::Kind::kInstance) || !IsSubclass(runtime, own_type, /*base=*/type) ||
+      FlavourOf(runtime, own_type) == Flavour::kEnum) {
     FailType(runtime, "the first argument of __init__", "an instance of its class", self);
   }
   RequireChangeable(self);

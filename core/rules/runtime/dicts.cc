@@ -15,7 +15,6 @@
 #include <bit>
 
 #include "core/base/budget.h"
-#include "core/base/text.h"
 #include "core/rules/runtime/compare.h"
 #include "core/rules/runtime/iteration.h"
 #include "core/rules/runtime/objects.h"
@@ -206,10 +205,9 @@ Word DictLastKey(Word dict) {
 }
 
 void FailMissingKey(Runtime& runtime, Word key) {
-  constexpr size_t kMostShownBytes = 100;
-  throw Fault::Raised(
-      "KeyError", fmt::format("the dict has no key {}; test for it with 'in' first, or use get",
-                              CutShort(Write(runtime, key, /*as_repr=*/true), kMostShownBytes)));
+  throw Fault::Raised("KeyError",
+                      fmt::format("the dict has no key {}; test for it with 'in' first, or use get",
+                                  ReprForMessage(runtime, key)));
 }
 
 void DictPut(Runtime& runtime, Word dict, Word key, Word value) {

@@ -89,7 +89,7 @@ void DefineEnumMembers(Runtime& runtime, Class type) {
     Word member = FindEnumMember(runtime, ItemsOf(entry.members), value);
     if (member == kUnset) {
       member = NewInstance(runtime, type);
-      PutAttribute(runtime, member, name_attribute, name);
+      PutAttribute(runtime, member, /*name=*/name_attribute, /*value=*/name);
       PutAttribute(runtime, member, value_attribute, value);
       Append(runtime, ObjectOf(entry.members), member);
     }
@@ -148,7 +148,7 @@ Word EnumMemberWithValue(Runtime& runtime, Class type, const CallArguments& give
   if (member != kUnset) return member;
   throw Fault::Raised("ValueError",
                       fmt::format("{} has no member with the value {}", ClassName(runtime, type),
-                                  CutShort(Write(runtime, value, /*as_repr=*/true), 60)));
+                                  ReprForMessage(runtime, value)));
 }
 
 void RequireUniqueMembers(const Runtime& runtime, Class type) {

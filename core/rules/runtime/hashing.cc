@@ -155,7 +155,7 @@ uint64_t HashOf(Runtime& runtime, Word value) { return ValueHasher(runtime, fals
 
 Word AsKey(Runtime& runtime, Word value) {
   if (!IsObject(value) || IsText(value)) return value;
-  const Object& object = ObjectOf(value);
+  const Object& object = ObjectOf(Joined(value));
   if (object.kind == Object::Kind::kSet) {
     if (object.access != Object::Access::kWritable || object.subclass == Class::kFrozenSet) {
       return value;

@@ -14,6 +14,7 @@
 #include "core/rules/limits.h"
 #include "core/rules/runtime/hot/heap.h"
 #include "core/rules/runtime/hot/runtime.h"
+#include "core/rules/runtime/split_sets.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {
@@ -76,7 +77,7 @@ std::vector<Word> Heap::Move(std::initializer_list<std::span<Word>> roots, bool 
     if (!IsObject(word) || ObjectOf(word).access == Object::Access::kPermanent) return;
     Object& object = ObjectOf(word);
     if (object.kind != Object::Kind::kMoved) {
-      if (freeze) object.capacity_log2 = 0;
+      if (freeze) ObjectOf(Joined(word)).capacity_log2 = 0;
       Object& copy = New(object.kind, object.capacity());
       std::ranges::copy(object.span(), copy.items);
       object.items = copy.items;

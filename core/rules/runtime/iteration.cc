@@ -28,10 +28,10 @@ Word IterateBuiltIn(Runtime& runtime, Word iterable) {
   using enum Object::Kind;
   if (IsSmallSet(iterable)) return NewObject(runtime, kTuple, Members(iterable).span());
   if (IsEnumClass(runtime, iterable)) {
-    return NewObject(runtime, kTuple, EnumMembers(runtime, static_cast<Class>(NumberOf(iterable))));
+    return NewObject(runtime, kTuple, EnumMembers(runtime, ClassInWord(iterable)));
   }
   if (!IsObject(iterable)) FailToIterate(runtime, iterable);
-  const Object& object = ObjectOf(iterable);
+  const Object& object = ObjectOf(Joined(iterable));
   switch (object.kind) {
     case kText:
     case kList:
@@ -62,9 +62,7 @@ Word StepRange(Runtime& runtime, std::span<const Word> range, int64_t index) {
 }  // namespace
 
 bool IsEnumClass(const Runtime& runtime, Word value) {
-  if (!HasTag(value, Tag::kClass)) return false;
-  const auto type = static_cast<Class>(NumberOf(value));
-  return type >= Class::kFirstDefined && FlavourOf(runtime, type) == Flavour::kEnum;
+  return HasTag(value, Tag::kClass) && FlavourOf(runtime, ClassInWord(value)) == Flavour::kEnum;
 }
 
 Word AsSequence(Runtime& runtime, Word value) {
@@ -95,17 +93,17 @@ Word StepAnything(Runtime& runtime, Word iterator, int64_t index) {
     case kRange:
       return StepRange(runtime, object.span(), index);
     case kText:
-      if (index >= object.size) return kUnset;
+      if (index >= int64_t{object.size}) return kUnset;
       return NewText(runtime.heap, object.span().subspan(index, 1));
     case kRecord:
       if (IsDict(object.items[0])) return StepDictCursor(runtime, iterator, index);
-      if (Small(ObjectOf(object.items[0]).size) != object.items[1]) {
+      if (Small(ObjectOf(Joined(object.items[0])).size) != object.items[1]) {
         throw Fault(
             "the set changed size while it was being looped over; loop over list(...) of it");
       }
       return StepAnything(runtime, object.items[0], index);
     default:
-      return index < object.size ? object.items[index] : kUnset;
+      return index < int64_t{object.size} ? object.items[index] : kUnset;
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/rules/runtime/attribute_names.h"
 #include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/number_conversion.h"
 
 namespace zermelo::rules {
 namespace {
@@ -156,8 +157,7 @@ Word WholeOrSelf(Runtime& runtime, Word value) {
   if (!IsFloat(real)) return Denominator(real) == Small(1) ? Numerator(real) : value;
   const double number = FloatValue(real);
   if (!std::isfinite(number) || number != std::trunc(number)) return value;
-  if (std::abs(number) < 0x1p62) return Small(static_cast<int64_t>(number));
-  return FromMpz(runtime.heap, mpz_class(number).get_mpz_t());
+  return TruncateToInt(runtime, number);
 }
 
 Word PartOfNumber(Runtime& runtime, Word number, Word name) {

@@ -30,6 +30,7 @@ Class ClassOfObjectKind(Object::Kind kind) {
     case kTuple:
       return Class::kTuple;
     case kSet:
+    case kSplitSet:
       return Class::kSet;
     case kRange:
       return Class::kRange;

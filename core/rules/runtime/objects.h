@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -50,5 +51,17 @@ Word NewObject(Runtime& runtime, Object::Kind kind, std::span<const Word> items,
 Word NewTuple(Runtime& runtime, std::initializer_list<Word> items);
 Word NewRecord(Runtime& runtime, Class type, std::initializer_list<Word> items);
 bool IsRecord(Word value, Class type);
+
+// These move the items after the offset `at`, in any object that is no deque. They check nothing.
+inline void InsertAt(Heap& heap, Object& object, size_t at, Word item) {
+  heap.Reserve(object, object.size + 1);
+  Word* const end = object.items + object.size++;
+  std::copy_backward(object.items + at, end, end + 1);
+  object.items[at] = item;
+}
+inline void EraseAt(Object& object, size_t at) {
+  std::copy(object.items + at + 1, object.items + object.size, object.items + at);
+  --object.size;
+}
 
 }  // namespace zermelo::rules

@@ -130,10 +130,9 @@ void Layout::Pack(const Word* values, int turn, Runtime& runtime, Array<uint64_t
 Word ConvertForField(Runtime& runtime, const Field& field, Word value) {
   if (field.is_general) return value;
   const auto convert = [&](Datum::Kind kind, Word item) {
-    if (kind == Datum::Kind::kInt    ? IsInt(item)
-        : kind == Datum::Kind::kText ? IsText(item)
-                                     : HasTag(item, Tag::kBool))
-      return item;
+    if (kind == Datum::Kind::kInt && IsInt(item)) return item;
+    if (kind == Datum::Kind::kText && IsText(item)) return item;
+    if (kind == Datum::Kind::kBool && HasTag(item, Tag::kBool)) return item;
     const std::string what = "the field " + Quote(field.name);
     if (kind == Datum::Kind::kText) return ExpectText(runtime, item, what);
     const Word number = ExpectInt(runtime, item, what);

@@ -35,7 +35,7 @@ int RankScalars(T a, T b) {
 // Of a Plain value.
 int RankFamily(const Runtime& runtime, Word value) {
   if (IsNumberOrComplex(value)) return static_cast<int>(Object::Kind::kBigInt);
-  if (IsSmallSet(value)) return static_cast<int>(Object::Kind::kSet);
+  if (IsSet(value)) return static_cast<int>(Object::Kind::kSet);
   if (!IsObject(value)) return kTaggedFamily;
   if (HasDefinedClass(value) && FindSpecial(runtime, value, "__eq__") != kUnset) {
     return kOwnEqualityFamily;

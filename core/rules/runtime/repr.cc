@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/base/text.h"
 #include "core/rules/ir/program.h"
 #include "core/rules/runtime/characters.h"
 #include "core/rules/runtime/class_table.h"
@@ -75,7 +76,7 @@ class ReprWriter {
     } else if (HasTag(value, Tag::kOutcome)) {
       Add(kOutcomeNames[NumberOf(value)]);
     } else if (HasTag(value, Tag::kClass)) {
-      WriteClass(static_cast<Class>(NumberOf(value)));
+      WriteClass(ClassInWord(value));
     } else {
       WriteOpaque(value);
     }
@@ -143,7 +144,7 @@ class ReprWriter {
     const bool is_enum = FlavourOf(runtime_, type) == Flavour::kEnum ||
                          (type >= Class::kEnum && type <= Class::kStrEnum);
     Add(is_enum ? "<enum '" : "<class '");
-    if (type >= Class::kFirstDefined && !is_enum) Add("__main__.");
+    if (IsFileClass(type) && !is_enum) Add("__main__.");
     if (type == Class::kDeque || type == Class::kCounter || type == Class::kDefaultDict) {
       Add("collections.");
     }
@@ -188,8 +189,8 @@ class ReprWriter {
   }
 
   void WriteSet(Word set) {
-    const Object& members = IsSmallSet(set) ? ListOfItems(runtime_, set) : ObjectOf(set);
-    const bool is_frozen = members.subclass == Class::kFrozenSet;
+    const Object& members = ListOfItems(runtime_, set);
+    const bool is_frozen = ClassOf(runtime_, set) == Class::kFrozenSet;
     if (members.size == 0) {
       Add(is_frozen ? "frozenset()" : "set()");
     } else {
@@ -292,6 +293,11 @@ class ReprWriter {
 
 std::string Write(Runtime& runtime, Word value, bool as_repr) {
   return ToUtf8(Str(runtime, value, Bool(as_repr)));
+}
+
+std::string ReprForMessage(Runtime& runtime, Word value) {
+  constexpr size_t kMostShownBytes = 100;
+  return CutShort(Write(runtime, value, /*as_repr=*/true), kMostShownBytes);
 }
 
 Word Str(Runtime& runtime, Word value, Word as_repr) {

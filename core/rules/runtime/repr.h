@@ -10,6 +10,9 @@ namespace zermelo::rules {
 // __str__ or __repr__.
 
 std::string Write(Runtime& runtime, Word value, bool as_repr);
+// Its repr, cut short if it is long.
+std::string ReprForMessage(Runtime& runtime, Word value);
+
 // A routine. `as_repr` is tested for truth.
 Word Str(Runtime& runtime, Word value, Word as_repr);
 

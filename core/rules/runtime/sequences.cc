@@ -151,10 +151,9 @@ Word Pop(Word list, Word index) {
   RequireWritable(object);
   if (object.size == 0)
     throw Fault::Raised("IndexError", "the list is empty, so there is nothing to pop");
-  Word* slot = &ItemAt(object, index);
+  const Word* slot = &ItemAt(object, index);
   const Word item = *slot;
-  std::copy(slot + 1, object.items + object.size, slot);
-  --object.size;
+  EraseAt(object, slot - object.items);
   return item;
 }
 

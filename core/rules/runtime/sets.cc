@@ -1,10 +1,11 @@
 // A set that is not a mask is an array in the order of Rank. It is searched by halving, and two are
 // combined by merging. Rank may run the rules' code, which may change a set meanwhile: its old
-// storage lasts until the routine ends, and a position is checked again before it is written to.
+// storage lasts until the routine ends, and a place is checked again before it is written to.
 
 #include "core/rules/runtime/sets.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/budget.h"
 #include "core/rules/limits.h"
@@ -20,6 +21,7 @@ namespace {
 struct MemberPlace {
   size_t at;
   bool is_there;
+  size_t block = 0;  // In a kSplitSet.
 };
 
 int RankMembers(Runtime& runtime, Word a, Word b) {
@@ -40,6 +42,54 @@ MemberPlace SearchMembers(Runtime& runtime, std::span<const Word> members, Word 
     }
   }
   return {low, false};
+}
+
+// Of a set that is an object. The place is within the set as it is on return, split or not.
+MemberPlace LocateMember(Runtime& runtime, Word set, Word key) {
+  const auto search = [&](Word members) {
+    const MemberPlace place = SearchMembers(runtime, ItemsOf(members), key);
+    const size_t size = ObjectOf(Joined(members)).size;
+    return place.at < size ? place : MemberPlace{size, false};
+  };
+  if (!IsSplitSet(set)) return search(set);
+  const std::span<const Word> blocks = BlocksOfSet(set);
+  size_t low = 0;
+  for (size_t high = blocks.size(); high - low > 1;) {
+    const size_t middle = (low + high) / 2;
+    (RankMembers(runtime, ObjectOf(blocks[middle]).items[0], key) <= 0 ? low : high) = middle;
+  }
+  const Word block = blocks[low];
+  const MemberPlace place = search(block);
+  if (IsSplitSet(set) && low < BlocksOfSet(set).size() && BlocksOfSet(set)[low] == block) {
+    return {place.at, place.is_there, low};
+  }
+  return search(Joined(set));
+}
+
+// Notes that a kSet's members have moved, from the offset `at` on. Splitting and joining cost as
+// much as many long moves, and a loop may join the set after each change. So only one long move in
+// many splits it.
+void CountMovedMembers(Runtime& runtime, Object& set, size_t at) {
+  constexpr uint32_t kMovesPerSplit = 128;
+  if (set.size - at > 2 * kMostInSetBlock && ++runtime.long_set_moves % kMovesPerSplit == 0) {
+    SplitSet(runtime.heap, set);
+  }
+}
+
+void EraseMember(Runtime& runtime, Word set, const MemberPlace& place) {
+  Object& object = ObjectOf(set);
+  if (IsSplitSet(set)) {
+    EraseFromSplitSet(object, place.block, place.at);
+  } else {
+    EraseAt(object, place.at);
+    CountMovedMembers(runtime, object, place.at);
+  }
+}
+
+// Whether it is quicker to look for each member of `few` in `many` than to go through both.
+bool IsFarSmallerSet(Word few, Word many) {
+  constexpr int64_t kLeastRatio = 32;
+  return kLeastRatio * CountMembers(few) < CountMembers(many);
 }
 
 // Turns a new object of keys into a set. Of equal keys, the first stays.
@@ -84,6 +134,7 @@ Word AsSet(Runtime& runtime, Word iterable) {
 bool SetHas(Runtime& runtime, Word set, Word item) {
   if (IsSmallSet(set) && IsImmediate(item)) return SetContains(set, item);
   const Word key = AsKey(runtime, item);
+  if (IsSplitSet(set)) return LocateMember(runtime, set, key).is_there;
   return SearchMembers(runtime, Members(set).span(), key).is_there;
 }
 
@@ -99,14 +150,22 @@ Word MergeSets(Runtime& runtime, Combination how, Word a, Word b) {
   const bool keeps_left = how != kIntersection;
   const bool keeps_both = how == kUnion || how == kIntersection;
   const bool keeps_right = how == kUnion || how == kSymmetricDifference;
+  const Class subclass = IsObject(a) ? ObjectOf(a).subclass : Class::kObject;
+  if (how == kIntersection && CountMembers(b) <= CountMembers(a)) std::swap(a, b);
   const Members left(a);
-  const Members right(b);
   std::span<const Word> x = left.span();
+  if (!keeps_right && IsSplitSet(b) && IsFarSmallerSet(a, b)) {
+    Object& kept = ObjectOf(NewObject(runtime, Object::Kind::kSet, x, subclass));
+    const auto is_dropped = [&](Word member) { return SetHas(runtime, b, member) != keeps_both; };
+    kept.size -= static_cast<uint32_t>(std::ranges::remove_if(kept.span(), is_dropped).size());
+    return WordOf(kept);
+  }
+  const Members right(b);
   std::span<const Word> y = right.span();
   const size_t most =
       keeps_left ? x.size() + (keeps_right ? y.size() : 0) : std::min(x.size(), y.size());
   Object& result = runtime.heap.New(Object::Kind::kSet, 0, std::min(most, kMostItems));
-  if (IsObject(a)) result.subclass = ObjectOf(a).subclass;
+  result.subclass = subclass;
   const auto take = [&](std::span<const Word>& from, size_t count) {
     if (most > kMostItems) CheckItemCount(result.size + count);
     for (const Word member : from.first(count)) result.items[result.size++] = member;
@@ -133,46 +192,50 @@ Word MergeSets(Runtime& runtime, Combination how, Word a, Word b) {
   return WordOf(result);
 }
 
-Object& ChangeableSet(Word set) {
-  RequireChangeable(set);
-  return ObjectOf(set);
-}
-
 void AddToSet(Runtime& runtime, Word set, Word item) {
-  Object& object = ChangeableSet(set);
+  RequireChangeable(set);
   const Word key = AsKey(runtime, item);
-  const MemberPlace place = SearchMembers(runtime, object.span(), key);
+  const MemberPlace place = LocateMember(runtime, set, key);
   if (place.is_there) return;
-  runtime.heap.Reserve(object, object.size + 1);
-  Word* const end = object.items + object.size;
-  Word* const slot = object.items + std::min<size_t>(place.at, object.size);
-  std::copy_backward(slot, end, end + 1);
-  *slot = key;
-  ++object.size;
+  Object& object = ObjectOf(set);
+  if (IsSplitSet(set)) {
+    InsertInSplitSet(runtime.heap, object, place.block, place.at, key);
+  } else {
+    InsertAt(runtime.heap, object, place.at, key);
+    CountMovedMembers(runtime, object, place.at);
+  }
 }
 
 bool RemoveFromSet(Runtime& runtime, Word set, Word item) {
-  Object& object = ChangeableSet(set);
-  const Word key = AsKey(runtime, item);
-  const MemberPlace place = SearchMembers(runtime, object.span(), key);
-  if (!place.is_there || place.at >= object.size) return false;
-  std::copy(object.items + place.at + 1, object.items + object.size, object.items + place.at);
-  --object.size;
-  return true;
+  RequireChangeable(set);
+  const MemberPlace place = LocateMember(runtime, set, AsKey(runtime, item));
+  if (place.is_there) EraseMember(runtime, set, place);
+  return place.is_there;
+}
+
+Word PopFromSet(Runtime& runtime, Word set) {
+  RequireChangeable(set);
+  if (CountMembers(set) == 0) return kUnset;
+  const Word least = ItemsOf(IsSplitSet(set) ? BlocksOfSet(set)[0] : set)[0];
+  EraseMember(runtime, set, {0, true});
+  return least;
 }
 
 void MergeIntoSet(Runtime& runtime, Combination how, Word set, Word other) {
   constexpr int64_t kMostTakenSingly = 16;
-  Object& object = ChangeableSet(set);
-  if (how != Combination::kIntersection && set != other && SetSize(other) <= kMostTakenSingly) {
+  RequireChangeable(set);
+  if (how != Combination::kIntersection && set != other &&
+      (CountMembers(other) <= kMostTakenSingly || IsFarSmallerSet(other, set))) {
     const Members members(other);
     for (const Word member : members.span()) {
+      runtime.budget.Poll();
       const bool was_removed = how != Combination::kUnion && RemoveFromSet(runtime, set, member);
       if (how != Combination::kDifference && !was_removed) AddToSet(runtime, set, member);
     }
     return;
   }
   const Object& merged = ObjectOf(MergeSets(runtime, how, set, other));
+  Object& object = ObjectOf(Joined(set));
   runtime.heap.Reserve(object, merged.size);
   CopyWords(merged.span(), object.items);
   object.size = merged.size;

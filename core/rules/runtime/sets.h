@@ -1,4 +1,4 @@
-// Sets of any values. A `set` here is a small set or a kSet, and may be a frozenset.
+// Sets of any values. A `set` here is a small set, a kSet or a kSplitSet, and may be a frozenset.
 
 #pragma once
 
@@ -6,15 +6,16 @@
 #include <span>
 
 #include "core/rules/runtime/hot/sets.h"
+#include "core/rules/runtime/split_sets.h"
 
 namespace zermelo::rules {
 
-// The items of a sequence, or of a set in either of its forms.
+// The items of a sequence, or of a set in any of its forms.
 class Members {
  public:
   explicit Members(Word items) {
     if (!IsSmallSet(items)) {
-      span_ = ItemsOf(items);
+      span_ = ItemsOf(Joined(items));
       return;
     }
     size_t count = 0;
@@ -31,6 +32,10 @@ class Members {
   std::span<const Word> span_;
 };
 
+inline int64_t CountMembers(Word set) {
+  return IsSplitSet(set) ? SizeOfSplitSet(set) : SetSize(set);
+}
+
 // Whether it is a set, or a view of a dict's keys or items.
 bool IsSetLike(Word value);
 // A set as it stands, or else a new one of the items.
@@ -40,15 +45,15 @@ Word AsSet(Runtime& runtime, Word iterable);
 bool SetHas(Runtime& runtime, Word set, Word item);
 // Of two values that are set-like.
 bool IsSubset(Runtime& runtime, Word part, Word whole);
-// A new writable set, of the class of `a`.
+// A new writable set, of the class of `a`. Of equal members, it has the one that CPython keeps.
 Word MergeSets(Runtime& runtime, Combination how, Word a, Word b);
 
-// These throw Fault for a frozenset or a read-only set. Adding or removing a member moves all that
-// come after it.
-Object& ChangeableSet(Word set);
+// These throw Fault for a frozenset or a read-only set.
 void AddToSet(Runtime& runtime, Word set, Word item);
 // Returns whether it was there.
 bool RemoveFromSet(Runtime& runtime, Word set, Word item);
+// Removes the least member and gives it, or kUnset if there is none.
+Word PopFromSet(Runtime& runtime, Word set);
 void MergeIntoSet(Runtime& runtime, Combination how, Word set, Word other);
 
 // Routines.

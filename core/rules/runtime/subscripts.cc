@@ -167,7 +167,7 @@ Word LengthOf(Runtime& runtime, Word container) {
     whole = AsSequence(runtime, container);
   }
   if (IsListOrTuple(whole) || IsText(whole)) return Small(ObjectOf(whole).size);
-  if (IsSet(whole)) return Small(SetSize(whole));
+  if (IsSet(whole)) return Small(CountMembers(whole));
   if (IsDictView(whole)) whole = ItemsOf(whole)[0];
   if (IsDict(whole)) return Small(static_cast<int64_t>(DictSize(whole)));
   if (Is(whole, Object::Kind::kRange)) {
@@ -175,7 +175,7 @@ Word LengthOf(Runtime& runtime, Word container) {
     return RangeLength(runtime, range[0], range[1], range[2]);
   }
   if (IsEnumClass(runtime, whole)) {
-    return Small(std::ssize(EnumMembers(runtime, static_cast<Class>(NumberOf(whole)))));
+    return Small(std::ssize(EnumMembers(runtime, ClassInWord(whole))));
   }
   if (Is(whole, Object::Kind::kCoroutine)) {
     throw Fault("a generator has no length; write len(list(...)), or sum(1 for ...)");

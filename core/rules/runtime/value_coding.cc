@@ -16,6 +16,7 @@
 #include "core/rules/ir/program.h"
 #include "core/rules/limits.h"
 #include "core/rules/runtime/calls.h"
+#include "core/rules/runtime/characters.h"
 #include "core/rules/runtime/classes.h"
 #include "core/rules/runtime/compare.h"
 #include "core/rules/runtime/dicts.h"
@@ -90,7 +91,7 @@ class ValueEncoder {
   }
 
   static Word FirstMember(Word like) {
-    return IsSet(like) && HasNextMember(like, 0) ? NextMember(like, 0) : kNone;
+    return IsSet(like) && HasNextMember(Joined(like), 0) ? NextMember(like, 0) : kNone;
   }
 
   static bool IsSameName(Word a, Word b) {
@@ -139,46 +140,47 @@ class ValueEncoder {
 
   void PutByKind(Word value, Word like) {
     const Object& object = ObjectOf(value);
-    switch (object.kind) {
-      case Sort::kList:
-      case Sort::kTuple:
-        return PutSequence(object, like);
-      case Sort::kSet:
-        return PutSet(value, like);
-      case Sort::kDict:
-        return PutDict(value, like);
-      case Sort::kInstance:
-        return PutInstance(value, like);
-      case Sort::kBigInt:
-      case Sort::kRange:
-      case Sort::kState:
-        return PutOther(object);
-      case Sort::kFloat:
-        if (!is_field()) return PutOther(object);
-        return Refuse(fmt::format("the float {}; write // or int(...), or None for infinity",
-                                  Write(runtime_, value, true)));
-      case Sort::kFunction:
-        return Refuse("a function; keep its name instead");
-      case Sort::kCoroutine:
-        return Refuse("a generator; write tuple(...) or list(...) around it");
-      default:
-        if (IsComplex(value) && is_field()) {
-          // As ints, the parts have no -0.0. One that stays a float is refused.
-          return PutOther(ObjectOf(NewRecord(runtime_, Class::kComplex,
-                                             {WholeOrSelf(runtime_, RealPart(value)),
-                                              WholeOrSelf(runtime_, ImaginaryPart(value))})));
-        }
-        if (HasTwoParts(value) || IsRecord(value, Class::kScore) ||
-            (object.kind == Sort::kMove && !is_field())) {
-          return PutOther(object);
-        }
-        return Refuse(fmt::format("a value of type {}", TypeName(runtime_, value)));
+    if (IsListOrTuple(value)) {
+      PutSequence(object, like);
+    } else if (IsSet(value)) {
+      PutSet(value, like);
+    } else if (object.kind == Sort::kDict) {
+      PutDict(value, like);
+    } else if (object.kind == Sort::kInstance) {
+      PutInstance(value, like);
+    } else if (IsComplex(value) && is_field()) {
+      // As ints, the parts have no -0.0. One that stays a float is refused.
+      PutOther(ObjectOf(NewRecord(
+          runtime_, Class::kComplex,
+          {WholeOrSelf(runtime_, RealPart(value)), WholeOrSelf(runtime_, ImaginaryPart(value))})));
+    } else if (GoesAsItStands(value)) {
+      PutOther(object);
+    } else {
+      Refuse(Unstorable(value));
     }
+  }
+
+  bool GoesAsItStands(Word value) const {
+    const Sort kind = ObjectOf(value).kind;
+    if (kind == Sort::kFloat || kind == Sort::kMove) return !is_field();
+    return kind == Sort::kBigInt || kind == Sort::kRange || kind == Sort::kState ||
+           HasTwoParts(value) || IsRecord(value, Class::kScore);
+  }
+
+  // What to call it, with advice.
+  std::string Unstorable(Word value) const {
+    if (IsFloat(value)) {
+      return fmt::format("the float {}; write // or int(...), or None for infinity",
+                         Write(runtime_, value, /*as_repr=*/true));
+    }
+    if (Is(value, Sort::kFunction)) return "a function; keep its name instead";
+    if (Is(value, Sort::kCoroutine)) return "a generator; write tuple(...) or list(...) around it";
+    return fmt::format("a value of type {}", TypeName(runtime_, value));
   }
 
   void PutText(std::span<const Word> text) {
     if (text.size() > kShortSequence) runtime_.budget.Poll();
-    const bool is_ascii = std::ranges::all_of(text, [](Word code) { return code < Small(128); });
+    const bool is_ascii = std::ranges::all_of(text, IsAsciiCode);
     const size_t bits = is_ascii ? value_format::kAsciiBits : value_format::kUnicodeBits;
     PutHead(is_ascii ? Code::kAscii : Code::kUnicode, text.size());
     for (size_t i = 0; i < text.size() && !has_failed(); ++i) out_.Put(SmallValue(text[i]), bits);
@@ -188,8 +190,11 @@ class ValueEncoder {
     PutHead(Code::kOther, static_cast<uint64_t>(object.kind));
     PutSize(static_cast<uint64_t>(object.subclass));
     PutSize(object.size);
-    if (object.holds_values()) return PutItems(object.span(), likes);
-    for (const Word word : object.span()) out_.Put(word, 64);
+    if (object.holds_values()) {
+      PutItems(object.span(), likes);
+    } else {
+      for (const Word word : object.span()) out_.Put(word, 64);
+    }
   }
 
   void PutClass(Class type) {
@@ -202,11 +207,12 @@ class ValueEncoder {
     const Class type = sequence.subclass;
     if (type == Class::kObject) {
       PutHead(sequence.kind == Sort::kList ? Code::kList : Code::kTuple, sequence.size);
-    } else if (type >= Class::kFirstDefined && FlavourOf(runtime_, type) == Flavour::kNamedTuple &&
+    } else if (FlavourOf(runtime_, type) == Flavour::kNamedTuple &&
                FieldNames(runtime_, type).size() == sequence.size) {
       PutClass(type);
     } else {
-      return PutOther(sequence, likes);
+      PutOther(sequence, likes);
+      return;
     }
     PutItems(sequence.span(), likes);
   }
@@ -248,15 +254,18 @@ class ValueEncoder {
 
   // A function that has no defaults and captures nothing is known by its index alone.
   void PutFactory(Word factory) {
-    if (factory == kNone || (!is_field() && IsObject(factory))) return Put(factory, kNone);
-    if (!IsObject(factory)) return PutHead(Code::kTagged, factory >> 3);
-    if (Is(factory, Sort::kFunction) && ObjectOf(factory).size == 1 &&
-        FunctionOf(factory).program == &runtime_.program) {
-      return PutHead(Code::kFunction, FunctionOf(factory).index);
+    if (factory == kNone || (!is_field() && IsObject(factory))) {
+      Put(factory, kNone);
+    } else if (!IsObject(factory)) {
+      PutHead(Code::kTagged, factory >> 3);
+    } else if (Is(factory, Sort::kFunction) && ObjectOf(factory).size == 1 &&
+               FunctionOf(factory).program == &runtime_.program) {
+      PutHead(Code::kFunction, FunctionOf(factory).index);
+    } else {
+      Refuse(
+          "a defaultdict with this factory; give it a class, or a function that has no parameters "
+          "and uses no variable of an enclosing function");
     }
-    Refuse(
-        "a defaultdict with this factory; give it a class, or a function that has no parameters "
-        "and uses no variable of an enclosing function");
   }
 
   // The keys that `like` has come first, in its order.
@@ -293,7 +302,6 @@ class ValueEncoder {
     }
     for (const Word at : OrderOf(pairs.first(used), 0)) {
       if (has_failed()) return;
-
       Put(pairs[at], first_key);
       Put(pairs[at + 1], first_value);
     }
@@ -309,22 +317,24 @@ class ValueEncoder {
 
   void PutInstance(Word instance, Word like) {
     const Class type = ClassOf(runtime_, instance);
-    const Flavour flavour =
-        type < Class::kFirstDefined ? Flavour::kBuiltin : FlavourOf(runtime_, type);
+    const Flavour flavour = FlavourOf(runtime_, type);
     if (flavour == Flavour::kEnum) {
       PutClass(type);
-      return PutSize(EnumIndex(runtime_, instance));
+      PutSize(EnumIndex(runtime_, instance));
+      return;
     }
     if (flavour == Flavour::kState && is_field()) {
-      return Refuse("a copy of a State that can still change; write State(...)");
+      Refuse("a copy of a State that can still change; write State(...)");
+      return;
     }
     const bool is_dataclass = flavour == Flavour::kDataclass;
     if (!is_dataclass &&
         (flavour != Flavour::kPlain || FindSpecial(runtime_, instance, "__eq__") == kUnset)) {
-      return Refuse(
+      Refuse(
           fmt::format("an instance of {0}, which is equal only to itself; make {0} a "
                       "@dataclass",
                       ClassName(runtime_, type)));
+      return;
     }
     PutClass(type);
     const bool is_alike = Is(like, Sort::kInstance) && ClassOf(runtime_, like) == type;

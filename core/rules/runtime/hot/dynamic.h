@@ -46,7 +46,7 @@ inline Word Subscript(Runtime& runtime, Word container, Word key) {
 // coroutine. The indexes come in order from 0.
 inline Word Step(Runtime& runtime, Word iterator, int64_t index) {
   if (!IsListOrTuple(iterator)) return StepAnything(runtime, iterator, index);
-  return index < ObjectOf(iterator).size ? ObjectOf(iterator).items[index] : kUnset;
+  return index < int64_t{ObjectOf(iterator).size} ? ObjectOf(iterator).items[index] : kUnset;
 }
 
 // The items as a list or a tuple, which is only to be read.

@@ -15,7 +15,8 @@ namespace zermelo::rules {
 
 // The headers of this folder are the hot part of the runtime. The interpreter includes them, and
 // Clang also compiles them to bitcode, which is inlined into native code. So they include nothing
-// heavy, and whatever is rare or slow is only declared here, and defined in the folder above.
+// heavy, and whatever is rare or slow is only declared here, and defined in the rest of the
+// runtime.
 
 class CallCache;
 class Layout;
@@ -54,6 +55,7 @@ struct Runtime {
   bool is_native = false;
   std::vector<Word> arguments;           // Of the call that is about to be made: see calls.h.
   int nesting = 0;                       // See Nested, in objects.h.
+  uint32_t long_set_moves = 0;           // See sets.cc.
   int64_t instances = int64_t{1} << 40;  // The next serial number. The top level counts from 0.
   std::unique_ptr<BigNumbers> big;       // Made when first needed, as is the next.
   std::shared_ptr<CallCache> cache;      // See call_cache.h.

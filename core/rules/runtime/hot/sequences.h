@@ -30,7 +30,7 @@ inline Word* MembersAddress(Object& object) { return reinterpret_cast<Word*>(&ob
 inline Object& NewSequence(Runtime& runtime, int64_t form, int64_t size) {
   constexpr uint8_t kFirstCapacityLog2 = 4;
   // An empty list is about to be filled.
-  const bool is_roomy = form == ObjectForm(Object::Kind::kList) && size == 0;
+  const bool is_roomy = form == int64_t{ObjectForm(Object::Kind::kList)} && size == 0;
   Object& object = runtime.heap.New(static_cast<Object::Kind>(form & 0xff), size,
                                     is_roomy ? 1 << kFirstCapacityLog2 : size);
   object.subclass = static_cast<Class>(form >> 8);

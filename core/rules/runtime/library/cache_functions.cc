@@ -78,6 +78,7 @@ Word FixedForCache(Runtime& runtime, Word value, int depth) {
     case Object::Kind::kTuple:
       return FixedTupleForCache(runtime, value, depth);
     case Object::Kind::kSet:
+    case Object::Kind::kSplitSet:
       return AsKey(runtime, value);
     case Object::Kind::kList:
     case Object::Kind::kState:

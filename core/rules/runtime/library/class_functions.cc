@@ -36,8 +36,6 @@ bool Flag(Runtime& runtime, Word argument, bool otherwise) {
   return argument == kUnset ? otherwise : IsTrue(runtime, argument);
 }
 
-Word OrNone(Word argument) { return argument == kUnset ? kNone : argument; }
-
 // `classes` is a class, or a tuple of such things.
 bool IsAmong(Runtime& runtime, Class type, Word classes, std::string_view what) {
   if (!Is(classes, Object::Kind::kTuple)) {
@@ -99,7 +97,7 @@ Word ObjectInit(Runtime& /*runtime*/, Arguments /*arguments*/) { return kNone; }
 
 Word Property(Runtime& runtime, Arguments arguments) {
   return NewRecord(runtime, Class::kProperty,
-                   {arguments[0], arguments.size() > 1 ? OrNone(arguments[1]) : kNone});
+                   {arguments[0], arguments.size() > 1 ? NoneIfLeftOut(arguments[1]) : kNone});
 }
 
 Word PropertySetter(Runtime& runtime, Arguments arguments) {
@@ -112,10 +110,10 @@ Word Wrap(Runtime& runtime, Arguments arguments) {
 }
 
 Word Super(Runtime& runtime, Arguments arguments) {
-  const Class type = ExpectClass(runtime, arguments[0], "the first argument of super");
+  const Class base = ExpectClass(runtime, arguments[0], "the first argument of super");
   const Word self = arguments[1];
-  const Class actual = HasTag(self, Tag::kClass) ? ClassInWord(self) : ClassOf(runtime, self);
-  if (!IsFileClass(type) || !IsSubclass(runtime, actual, type)) {
+  const Class type = HasTag(self, Tag::kClass) ? ClassInWord(self) : ClassOf(runtime, self);
+  if (!IsFileClass(base) || !IsSubclass(runtime, type, base)) {
     throw Fault("super() works only in a method, on an instance of that method's class");
   }
   return NewRecord(runtime, Class::kSuper, {arguments[0], self});
@@ -130,7 +128,7 @@ Word NamedTuple(Runtime& runtime, Arguments arguments) {
     throw Fault("rename=True is not supported; give each field a name of its own");
   }
   return MakeNamedTupleClass(runtime, NameOfClass(runtime, arguments[0]), arguments[1],
-                             OrNone(arguments[3]), /*typed=*/false);
+                             NoneIfLeftOut(arguments[3]), /*typed=*/false);
 }
 
 Word TypedNamedTuple(Runtime& runtime, Arguments arguments) {
@@ -190,7 +188,7 @@ Word ApplyDataclass(Runtime& runtime, Arguments arguments) {
 
 Word Dataclass(Runtime& runtime, Arguments arguments) {
   const Word options = NewObject(runtime, Object::Kind::kTuple, arguments.subspan(1));
-  if (OrNone(arguments[0]) != kNone)
+  if (NoneIfLeftOut(arguments[0]) != kNone)
     return ApplyDataclass(runtime, std::array{options, arguments[0]});
   return NewRecord(runtime, Class::kBoundMethod, {FindBuiltin("_apply_dataclass"), options});
 }

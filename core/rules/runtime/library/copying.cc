@@ -35,7 +35,7 @@ Word ShallowCopyOf(Runtime& runtime, Word value) {
     return WordOf(CopyMembers(runtime, value, static_cast<int64_t>(Object::Kind::kSet)));
   }
   if (!IsObject(value)) return value;
-  const Object& object = ObjectOf(value);
+  const Object& object = ObjectOf(Joined(value));
   switch (object.kind) {
     case Object::Kind::kList:
     case Object::Kind::kSet:
@@ -119,7 +119,7 @@ class DeepCopier {
       return memo_.Note(value, copy == kUnset ? kNone : copy);
     }
     if (object.kind == Object::Kind::kDict) return CopyEntries(value);
-    if (object.kind == Object::Kind::kSet) return CopySet(value);
+    if (IsSet(value)) return CopySet(value);
     if (object.kind == Object::Kind::kTuple || IsRecord(value, Class::kBoundMethod)) {
       return CopyImmutable(value);
     }
@@ -155,7 +155,7 @@ class DeepCopier {
   }
 
   Word CopySet(Word value) {
-    const Word members = NewObject(runtime_, Object::Kind::kList, ItemsOf(value));
+    const Word members = NewObject(runtime_, Object::Kind::kList, Members(value).span());
     bool has_new_members = false;
     for (Word& member : ItemsOf(members)) {
       const Word original = member;

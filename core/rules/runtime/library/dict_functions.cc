@@ -79,8 +79,6 @@ Word ConstructCounter(Runtime& runtime, Builtin::Arguments arguments) {
   return counter;
 }
 
-Word NoneIfLeftOut(Word argument) { return argument == kUnset ? kNone : argument; }
-
 Word DictFromKeys(Runtime& runtime, Builtin::Arguments arguments) {
   const Word dict = NewDict(runtime);
   const Word value = NoneIfLeftOut(arguments[1]);

@@ -45,6 +45,7 @@ Parameters ParseBuiltinParameters(const Builtin& builtin) {
     rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(", ", word.size())));
     if (word.starts_with("**")) {
       parameters.takes_keywords = true;
+      parameters.unnamed = parameters.positional;
     } else if (word.starts_with('*')) {
       parameters.takes_rest = word != "*";
       is_after_star = true;

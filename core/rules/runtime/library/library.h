@@ -11,8 +11,8 @@
 
 namespace zermelo::rules {
 
-// The built-in functions and methods that are written in C++, and take values of any class. Each
-// file of this folder has a table of them. As a value, one is its index, with Tag::kBuiltin.
+// The built-in functions and methods that are written in C++, and take values of any class. They
+// are in tables, by subject. As a value, one is its index in Library(), with Tag::kBuiltin.
 
 struct Builtin {
   // A value for each parameter, as Parameters says, with kUnset for one that was left out.
@@ -25,14 +25,18 @@ struct Builtin {
   //     _cache_key   a function that only the prelude may call
   //     int          a call of the built-in class of that name: see ClassName
   //     str.split    a method, of subclasses too. Its first parameter is `self`, which has been
-  //                  checked to be of that class, unless it is a static method and has none.
+  //                  checked to be of that class, unless it is a static method and has none, or a
+  //                  class method and has `cls`.
   std::string_view name;
   // As in a def, but with `?` in place of each default: "self, sep?, *rest, key?, **named".
+  // Where there is a `**`, those before the `*` cannot be named.
   std::string_view parameters;
   Word (*function)(Runtime&, Arguments);
   // kInt, kBool or kText promises that very class, and that no argument is kept or changed.
   Kind gives = Kind::kMixed;
 };
+
+constexpr Word NoneIfLeftOut(Word argument) { return argument == kUnset ? kNone : argument; }
 
 std::span<const Builtin> TextFunctions();
 std::span<const Builtin> NumberFunctions();

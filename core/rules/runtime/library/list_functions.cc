@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/text.h"
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes.h"
 #include "core/rules/runtime/compare.h"
@@ -60,11 +59,9 @@ Object& ChangeableSelfList(Builtin::Arguments arguments) {
 }
 
 [[noreturn]] void FailAbsentItem(Runtime& runtime, Word sequence, Word item) {
-  constexpr size_t kMostShownBytes = 100;
   throw Fault::Raised("ValueError",
                       fmt::format("{} is not in the {}; test for it with 'in' first",
-                                  CutShort(Write(runtime, item, /*as_repr=*/true), kMostShownBytes),
-                                  TypeName(runtime, sequence)));
+                                  ReprForMessage(runtime, item), TypeName(runtime, sequence)));
 }
 
 Word ListAppend(Runtime& runtime, Builtin::Arguments arguments) {
@@ -141,7 +138,7 @@ Word SequenceIndex(Runtime& runtime, Builtin::Arguments arguments) {
   };
   const int64_t stop = bound(arguments[3], sequence.size);
   runtime.budget.Poll();
-  for (int64_t i = bound(arguments[2], 0); i < stop && i < sequence.size; ++i) {
+  for (int64_t i = bound(arguments[2], 0); i < stop && i < int64_t{sequence.size}; ++i) {
     if (Equal(runtime, sequence.items[i], arguments[1])) return Small(i);
   }
   FailAbsentItem(runtime, arguments[0], arguments[1]);

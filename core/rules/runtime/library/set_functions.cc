@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
+#include <utility>
 
-#include "core/base/text.h"
 #include "core/rules/runtime/compare.h"
 #include "core/rules/runtime/iteration.h"
 #include "core/rules/runtime/library/library.h"
@@ -38,26 +37,20 @@ Word SetDiscardMethod(Runtime& runtime, Builtin::Arguments arguments) {
 }
 
 Word SetRemoveMethod(Runtime& runtime, Builtin::Arguments arguments) {
-  constexpr size_t kMostShownBytes = 100;
   if (RemoveFromSet(runtime, arguments[0], arguments[1])) return kNone;
-  throw Fault::Raised(
-      "KeyError",
-      fmt::format("{} is not in the set; use discard if it may be missing",
-                  CutShort(Write(runtime, arguments[1], /*as_repr=*/true), kMostShownBytes)));
+  throw Fault::Raised("KeyError",
+                      fmt::format("{} is not in the set; use discard if it may be missing",
+                                  ReprForMessage(runtime, arguments[1])));
 }
 
-Word SetPopMethod(Runtime& /*runtime*/, Builtin::Arguments arguments) {
-  Object& set = ChangeableSet(arguments[0]);
-  if (set.size == 0)
-    throw Fault::Raised("KeyError", "the set is empty, so there is nothing to pop");
-  const Word least = set.items[0];
-  std::copy(set.items + 1, set.items + set.size, set.items);
-  --set.size;
-  return least;
+Word SetPopMethod(Runtime& runtime, Builtin::Arguments arguments) {
+  if (const Word least = PopFromSet(runtime, arguments[0]); least != kUnset) return least;
+  throw Fault::Raised("KeyError", "the set is empty, so there is nothing to pop");
 }
 
 Word SetClearMethod(Runtime& /*runtime*/, Builtin::Arguments arguments) {
-  ChangeableSet(arguments[0]).size = 0;
+  RequireChangeable(arguments[0]);
+  ObjectOf(Joined(arguments[0])).size = 0;
   return kNone;
 }
 
@@ -79,7 +72,8 @@ Word SetCombineMethod(Runtime& runtime, Builtin::Arguments arguments) {
 
 template <Combination kHow>
 Word SetUpdateMethod(Runtime& runtime, Builtin::Arguments arguments) {
-  const Word set = WordOf(ChangeableSet(arguments[0]));
+  const Word set = arguments[0];
+  RequireChangeable(set);
   for (const Word other : OtherSetOperands(kHow, arguments)) {
     MergeIntoSet(runtime, kHow, set, AsSet(runtime, other));
   }
@@ -90,19 +84,21 @@ Word SetIsSubsetMethod(Runtime& runtime, Builtin::Arguments arguments) {
   return Bool(IsSubset(runtime, arguments[0], AsSet(runtime, arguments[1])));
 }
 
-// Whether, for some item of the other argument, its being in `self` is `wanted`.
-bool AnyHasMembership(Runtime& runtime, Builtin::Arguments arguments, Word wanted) {
-  const Word self = arguments[0];
-  return AnyItem(runtime, arguments[1],
-                 [&](Word item) { return Contains(runtime, self, item) == wanted; });
+// Whether, for some item of `iterable`, its being in `set` is `wanted`.
+bool AnyHasMembership(Runtime& runtime, Word set, Word iterable, Word wanted) {
+  return AnyItem(runtime, iterable,
+                 [&](Word item) { return Contains(runtime, set, item) == wanted; });
 }
 
 Word SetIsSupersetMethod(Runtime& runtime, Builtin::Arguments arguments) {
-  return Bool(!AnyHasMembership(runtime, arguments, kFalse));
+  return Bool(!AnyHasMembership(runtime, arguments[0], arguments[1], kFalse));
 }
 
 Word SetIsDisjointMethod(Runtime& runtime, Builtin::Arguments arguments) {
-  return Bool(!AnyHasMembership(runtime, arguments, kTrue));
+  Word a = arguments[0];
+  Word b = arguments[1];
+  if (IsSet(a) && IsSet(b) && CountMembers(a) < CountMembers(b)) std::swap(a, b);
+  return Bool(!AnyHasMembership(runtime, a, b, kTrue));
 }
 
 Word HashBuiltin(Runtime& runtime, Builtin::Arguments arguments) {

@@ -25,7 +25,7 @@ Word TakeGroupOfTemplate(Runtime& runtime, TextScanner& in) {
   const bool is_opened = in.TakeOneOf("<") != 0;
   const TextSpan name = in.TakeUntil(">");
   if (!is_opened || in.TakeOneOf(">") == 0) {
-    throw Fault("the replacement has \\g without a group; write \\g<name> or \\g<1>");
+    throw Fault(R"(the replacement has \g without a group; write \g<name> or \g<1>)");
   }
   TextScanner digits(name);
   const int64_t number = digits.TakeCount();

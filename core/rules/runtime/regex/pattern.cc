@@ -237,7 +237,8 @@ class PatternParser {
   }
 
   Width Reference(int64_t group) {
-    if (group == 0 || group > widths_.size || widths_.items[group - 1] == Small(kStillOpen)) {
+    if (group == 0 || group > int64_t{widths_.size} ||
+        widths_.items[group - 1] == Small(kStillOpen)) {
       Fail("a reference to a group that does not come before it");
     }
     Add(kReference, group, CaseOption());
