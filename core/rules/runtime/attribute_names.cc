@@ -47,7 +47,7 @@ const Word* FindNamed(std::span<const Word> pairs, std::string_view name) {
   return nullptr;
 }
 
-void PutNamed(Runtime& runtime, Word holder, Word name, Word value) {
+void PutNamed(Runtime& runtime, Word holder, Word name, Word held) {
   RequireChangeable(holder);
   Object& object = ObjectOf(holder);
   const size_t first = object.kind == Object::Kind::kInstance ? 1 : 0;
@@ -57,7 +57,7 @@ void PutNamed(Runtime& runtime, Word holder, Word name, Word value) {
     object.size += 2;
     object.items[at] = name;
   }
-  object.items[at + 1] = value;
+  object.items[at + 1] = held;
 }
 
 Word ListOfNames(Runtime& runtime, Word names) {

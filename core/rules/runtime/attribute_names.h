@@ -27,7 +27,7 @@ inline const Word* FindNamed(std::span<const Word> pairs, Word name) {
 }
 const Word* FindNamed(std::span<const Word> pairs, std::string_view name);
 // Replaces a value or adds a pair, in an instance or a list of pairs.
-void PutNamed(Runtime& runtime, Word holder, Word name, Word value);
+void PutNamed(Runtime& runtime, Word holder, Word name, Word held);
 
 // A new list: of the words in a string such as "x, y z", or of the items of any other iterable.
 Word ListOfNames(Runtime& runtime, Word names);

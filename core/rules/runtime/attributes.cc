@@ -261,7 +261,7 @@ void AssignAttribute(Runtime& runtime, Word value, Word name, Word attribute) {
        (NameIs(name, "name") || NameIs(name, "value") || NameIs(name, "_value_")))) {
     FailToSetAttribute(runtime, value, name);
   }
-  PutNamed(runtime, /*holder=*/value, name, /*value=*/attribute);
+  PutNamed(runtime, value, name, attribute);
 }
 
 Word SetAttribute(Runtime& runtime, Word value, Word name, Word attribute) {

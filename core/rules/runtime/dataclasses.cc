@@ -105,17 +105,17 @@ void MakeDataclass(Runtime& runtime, Word type, const DataclassOptions& options)
   }
 }
 
-void InitializeDataclass(Runtime& runtime, Class type, Word self, const CallArguments& given) {
-  const Class own_type = ClassOf(runtime, self);
-  if (!Is(self, Object::Kind::kInstance) || !IsSubclass(runtime, own_type, /*base=*/type) ||
-      FlavourOf(runtime, own_type) == Flavour::kEnum) {
+void InitializeDataclass(Runtime& runtime, Class owner, Word self, const CallArguments& given) {
+  const Class type = ClassOf(runtime, self);
+  if (!Is(self, Object::Kind::kInstance) || !IsSubclass(runtime, type, owner) ||
+      FlavourOf(runtime, type) == Flavour::kEnum) {
     FailType(runtime, "the first argument of __init__", "an instance of its class", self);
   }
   RequireChangeable(self);
-  const std::span<const Word> names = FieldNames(runtime, type);
+  const std::span<const Word> names = FieldNames(runtime, owner);
   const ArgumentBuffer buffer(runtime, names.size());
   const std::span<Word> values = buffer.span();
-  MatchFieldsOrDefaults(runtime, type, given, values);
+  MatchFieldsOrDefaults(runtime, owner, given, values);
   for (size_t i = 0; i < names.size(); ++i) {
     if (values[i] == kUnset) continue;
     const std::span<Word> attributes = AttributesOf(self);

@@ -16,8 +16,8 @@ struct DataclassOptions {
 // @dataclass. It does nothing to State.
 void MakeDataclass(Runtime& runtime, Word type, const DataclassOptions& options);
 
-// The __init__ that @dataclass gave `type`. `self` may be of a subclass.
-void InitializeDataclass(Runtime& runtime, Class type, Word self, const CallArguments& given);
+// The __init__ that @dataclass gave `owner`. `self` may be of a subclass.
+void InitializeDataclass(Runtime& runtime, Class owner, Word self, const CallArguments& given);
 
 // Whether it is a dataclass or State.
 bool HasDataclassFields(const Runtime& runtime, Class type);

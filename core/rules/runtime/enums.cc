@@ -77,23 +77,23 @@ void DefineEnumMembers(Runtime& runtime, Class type) {
   const Word value_attribute = InternName(runtime, "value");
   Word next = kUnset;
   for (size_t i = 0; i < body.size(); i += 2) {
-    const Word name = body[i];
-    if (!DefinesEnumMember(name, body[i + 1])) {
-      PutNamed(runtime, entry.attributes, name, body[i + 1]);
+    const Word spelling = body[i];
+    if (!DefinesEnumMember(spelling, body[i + 1])) {
+      PutNamed(runtime, entry.attributes, spelling, body[i + 1]);
       continue;
     }
-    Word value = ResolveEnumAuto(runtime, entry, name, body[i + 1], next);
-    const std::string what = fmt::format("the value of {}", Quote(ToUtf8(name)));
+    Word value = ResolveEnumAuto(runtime, entry, spelling, body[i + 1], next);
+    const std::string what = fmt::format("the value of {}", Quote(ToUtf8(spelling)));
     if (entry.mixin == WordOf(Class::kInt)) value = ExpectInt(runtime, value, what);
     if (entry.mixin == WordOf(Class::kStr)) value = ExpectText(runtime, value, what);
     Word member = FindEnumMember(runtime, ItemsOf(entry.members), value);
     if (member == kUnset) {
       member = NewInstance(runtime, type);
-      PutAttribute(runtime, member, /*name=*/name_attribute, /*value=*/name);
+      PutAttribute(runtime, member, name_attribute, spelling);
       PutAttribute(runtime, member, value_attribute, value);
       Append(runtime, ObjectOf(entry.members), member);
     }
-    PutNamed(runtime, entry.named_members, name, member);
+    PutNamed(runtime, entry.named_members, spelling, member);
   }
 
   // EnumIndex counts on serial numbers without gaps.
