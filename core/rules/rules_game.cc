@@ -6,8 +6,8 @@
 
 #include "core/rules/native/native_referee.h"
 #include "core/rules/rules_referee.h"
+#include "core/rules/runtime/coding/value_coding.h"
 #include "core/rules/runtime/data.h"
-#include "core/rules/runtime/value_coding.h"
 
 namespace zermelo::rules {
 

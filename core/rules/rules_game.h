@@ -11,7 +11,7 @@
 #include "core/rules/interpreter/interpreter.h"
 #include "core/rules/native/native_code.h"
 #include "core/rules/resolve/module.h"
-#include "core/rules/runtime/layout.h"
+#include "core/rules/runtime/coding/layout.h"
 
 namespace zermelo::rules {
 

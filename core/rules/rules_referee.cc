@@ -1,8 +1,8 @@
 #include "core/rules/rules_referee.h"
 
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/sequences.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/containers/sequences.h"
+#include "core/rules/runtime/numbers/integers.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 

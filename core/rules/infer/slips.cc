@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/rules/infer/inputs.h"
-#include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/containers/sequences.h"
 
 namespace zermelo::rules::infer {
 namespace {

@@ -15,7 +15,7 @@
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/hot/sets.h"
 #include "core/rules/runtime/routines.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 namespace {

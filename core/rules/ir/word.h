@@ -49,8 +49,8 @@ enum class Class : uint8_t {
   kBool,
   kInt,
   kFloat,
-  kFraction,  // A kRecord: see runtime/fractions.h.
-  kComplex,   // A kRecord: see runtime/complex_numbers.h.
+  kFraction,  // A kRecord: see runtime/numbers/fractions.h.
+  kComplex,   // A kRecord: see runtime/numbers/complex_numbers.h.
   kStr,
   kList,
   kTuple,
@@ -100,16 +100,16 @@ struct Object {
     kText,    // Code points.
     kList,
     kTuple,
-    kSet,        // In the order of Rank: see runtime/compare.h.
+    kSet,        // In the order of Rank: see runtime/containers/compare.h.
     kRange,      // Start, stop and step.
     kState,      // Its fields, then the turn.
     kMove,       // See infer/states.h.
-    kDict,       // See runtime/dicts.h.
-    kInstance,   // See runtime/classes.h.
+    kDict,       // See runtime/containers/dicts.h.
+    kInstance,   // See runtime/classes/classes.h.
     kFunction,   // See runtime/calls.h.
     kCoroutine,  // The same.
     kRecord,     // Its `subclass` says what it is.
-    kSplitSet,   // See runtime/split_sets.h.
+    kSplitSet,   // See runtime/containers/split_sets.h.
     kMoved,      // During a collection: `items` is the new address.
   };
   enum class Access : uint8_t {

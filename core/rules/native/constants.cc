@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/sets.h"
+#include "core/rules/runtime/containers/sets.h"
+#include "core/rules/runtime/numbers/integers.h"
 
 namespace zermelo::rules {
 namespace {

@@ -6,8 +6,8 @@
 #include "core/rules/native/hot/moves.h"
 #include "core/rules/override.h"
 #include "core/rules/runtime/calls.h"
-#include "core/rules/runtime/integers.h"
 #include "core/rules/runtime/labels.h"
+#include "core/rules/runtime/numbers/integers.h"
 #include "core/rules/runtime/routines.h"
 
 namespace zermelo::rules {

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/rules/runtime/layout.h"
+#include "core/rules/runtime/coding/layout.h"
 
 namespace zermelo::rules {
 

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "core/base/text.h"
-#include "core/rules/runtime/class_table.h"
-#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/classes/class_table.h"
+#include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/strings.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

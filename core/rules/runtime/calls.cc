@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "core/rules/ir/program.h"
-#include "core/rules/runtime/attributes.h"
 #include "core/rules/runtime/call_arguments.h"
-#include "core/rules/runtime/class_table.h"
-#include "core/rules/runtime/construction.h"
-#include "core/rules/runtime/dataclasses.h"
+#include "core/rules/runtime/classes/attributes.h"
+#include "core/rules/runtime/classes/class_table.h"
+#include "core/rules/runtime/classes/construction.h"
+#include "core/rules/runtime/classes/dataclasses.h"
 #include "core/rules/runtime/library/registry.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/syntax/source.h"

@@ -8,15 +8,15 @@
 #include <vector>
 
 #include "core/base/budget.h"
-#include "core/rules/runtime/classes.h"
-#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/hot/dynamic.h"
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/numbers.h"
+#include "core/rules/runtime/numbers/integers.h"
+#include "core/rules/runtime/numbers/numbers.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/repr.h"
-#include "core/rules/runtime/sets.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/repr.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 namespace {
@@ -26,7 +26,7 @@ class Exporter {
   explicit Exporter(Runtime& runtime) : runtime_(runtime), charge_(runtime.budget) {}
 
   Datum Value(Word value) {
-    if (IsObject(value)) charge_.Add(ItemsOf(value).size_bytes());
+    if (IsObject(value)) charge_.Add(ItemsOf(Joined(value)).size_bytes());
     if (IsInt(value)) return Datum::Int(ToInteger(value));
     if (value == kNone) return {.kind = Datum::Kind::kNone};
     if (HasTag(value, Tag::kBool)) return Datum::Bool(value == kTrue);
@@ -105,6 +105,7 @@ class Exporter {
     if (subclass == Class::kObject) return contents;
     Datum call = OfClass(value, Datum::Form::kCall);
     if (subclass == Class::kDefaultDict) call.items.push_back(Value(DictFactory(value)));
+    if (subclass == Class::kCounter && contents.items.empty()) return call;
     call.items.push_back(std::move(contents));
     return call;
   }

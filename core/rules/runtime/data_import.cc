@@ -12,16 +12,16 @@
 #include "core/base/text.h"
 #include "core/rules/override.h"
 #include "core/rules/runtime/calls.h"
-#include "core/rules/runtime/class_table.h"
-#include "core/rules/runtime/classes.h"
+#include "core/rules/runtime/classes/class_table.h"
+#include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/data.h"
-#include "core/rules/runtime/dicts.h"
-#include "core/rules/runtime/integers.h"
 #include "core/rules/runtime/library/library.h"
-#include "core/rules/runtime/numbers.h"
+#include "core/rules/runtime/numbers/integers.h"
+#include "core/rules/runtime/numbers/numbers.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/sets.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 namespace {
@@ -156,7 +156,8 @@ class Importer {
     const Override<int> inside(depth_, depth_ + 1);
     if (datum.kind == Datum::Kind::kObject) return OfObject(datum, like);
     const bool is_dict = datum.kind == Datum::Kind::kDict;
-    if (datum.items.empty() ? Is(like, Sort::kDict) || (is_dict && !IsCollection(like)) : is_dict) {
+    const bool is_empty_dict = Is(like, Sort::kDict) || (is_dict && !IsCollection(like));
+    if (datum.items.empty() ? is_empty_dict : is_dict) {
       return Dict(datum, like);
     }
     const bool is_set = datum.kind == Datum::Kind::kSet || datum.kind == Datum::Kind::kFrozenSet;

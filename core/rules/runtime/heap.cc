@@ -12,9 +12,9 @@
 
 #include "core/base/array.h"
 #include "core/rules/limits.h"
+#include "core/rules/runtime/containers/split_sets.h"
 #include "core/rules/runtime/hot/heap.h"
 #include "core/rules/runtime/hot/runtime.h"
-#include "core/rules/runtime/split_sets.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

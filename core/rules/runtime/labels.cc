@@ -9,8 +9,8 @@
 #include "absl/strings/str_replace.h"
 #include "core/base/text.h"
 #include "core/rules/limits.h"
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/numbers/integers.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 namespace {

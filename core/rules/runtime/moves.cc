@@ -7,15 +7,15 @@
 
 #include "core/base/text.h"
 #include "core/rules/ir/program.h"
-#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/coding/layout.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/hot/compare.h"
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/sequences.h"
-#include "core/rules/runtime/layout.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/repr.h"
-#include "core/rules/runtime/sets.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/repr.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "core/base/budget.h"
 #include "core/rules/limits.h"
-#include "core/rules/runtime/class_table.h"
-#include "core/rules/runtime/enums.h"
-#include "core/rules/runtime/fractions.h"
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/state_class.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/classes/class_table.h"
+#include "core/rules/runtime/classes/enums.h"
+#include "core/rules/runtime/classes/state_class.h"
+#include "core/rules/runtime/numbers/fractions.h"
+#include "core/rules/runtime/numbers/integers.h"
+#include "core/rules/runtime/text/strings.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

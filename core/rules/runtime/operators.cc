@@ -8,15 +8,15 @@
 #include <optional>
 #include <string_view>
 
-#include "core/rules/runtime/classes.h"
-#include "core/rules/runtime/compare.h"
-#include "core/rules/runtime/dicts.h"
-#include "core/rules/runtime/format.h"
-#include "core/rules/runtime/numbers.h"
+#include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/containers/compare.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/sequences.h"
+#include "core/rules/runtime/containers/sets.h"
+#include "core/rules/runtime/numbers/numbers.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/sequences.h"
-#include "core/rules/runtime/sets.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/format.h"
+#include "core/rules/runtime/text/strings.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

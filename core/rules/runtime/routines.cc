@@ -2,21 +2,21 @@
 
 #include <utility>
 
-#include "core/rules/runtime/classes.h"
-#include "core/rules/runtime/dicts.h"
-#include "core/rules/runtime/format.h"
+#include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/coding/layout.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/iteration.h"
+#include "core/rules/runtime/containers/sequences.h"
+#include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/sets.h"
 #include "core/rules/runtime/hot/signature.h"
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/iteration.h"
-#include "core/rules/runtime/layout.h"
 #include "core/rules/runtime/moves.h"
+#include "core/rules/runtime/numbers/integers.h"
 #include "core/rules/runtime/operators.h"
-#include "core/rules/runtime/repr.h"
-#include "core/rules/runtime/sequences.h"
-#include "core/rules/runtime/sets.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/format.h"
+#include "core/rules/runtime/text/repr.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 namespace {

@@ -2,7 +2,7 @@
 #include "core/base/budget.h"
 #include "core/rules/runtime/bailed.h"
 #include "core/rules/runtime/hot/sequences.h"
-#include "core/rules/runtime/integers.h"
+#include "core/rules/runtime/numbers/integers.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

@@ -170,7 +170,7 @@ TEST(FieldValues, EqualValuesAreOnePositionAndComeBackEqual) {
 TEST(FieldValues, EqualValuesOfDifferentClassesTakeAfterTheStartValue) {
   ExpectOnePositionEach("(0, [False])", {{"(1, [True, False])", "(True, [1, 0])"}});
   ExpectOnePositionEach("{'a': frozenset()}", {{"{'a': frozenset({1})}", "{'a': {1}}"}});
-  ExpectOnePositionEach("Counter('a')", {{"Counter('ab')", "Counter(b=1, c=0, a=1)"}});
+  ExpectOnePositionEach("Counter('a')", {{"Counter('ab')", "Counter(b=1, a=1)"}});
 }
 
 }  // namespace

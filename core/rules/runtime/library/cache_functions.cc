@@ -6,10 +6,10 @@
 #include <memory>
 #include <span>
 
-#include "core/rules/runtime/call_cache.h"
-#include "core/rules/runtime/classes.h"
-#include "core/rules/runtime/compare.h"
-#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/coding/call_cache.h"
+#include "core/rules/runtime/containers/compare.h"
+#include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/library/library.h"
 #include "core/rules/runtime/objects.h"
 

@@ -7,17 +7,17 @@
 #include <span>
 #include <string_view>
 
-#include "core/rules/runtime/attributes.h"
 #include "core/rules/runtime/calls.h"
-#include "core/rules/runtime/class_table.h"
-#include "core/rules/runtime/construction.h"
-#include "core/rules/runtime/dataclasses.h"
-#include "core/rules/runtime/dicts.h"
-#include "core/rules/runtime/enums.h"
+#include "core/rules/runtime/classes/attributes.h"
+#include "core/rules/runtime/classes/class_table.h"
+#include "core/rules/runtime/classes/construction.h"
+#include "core/rules/runtime/classes/dataclasses.h"
+#include "core/rules/runtime/classes/enums.h"
+#include "core/rules/runtime/classes/named_tuples.h"
+#include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/hot/compare.h"
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/library/library.h"
-#include "core/rules/runtime/named_tuples.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/syntax/source.h"
 

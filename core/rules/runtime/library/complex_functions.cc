@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "core/rules/runtime/complex_numbers.h"
 #include "core/rules/runtime/library/library.h"
-#include "core/rules/runtime/number_conversion.h"
-#include "core/rules/runtime/numbers.h"
+#include "core/rules/runtime/numbers/complex_numbers.h"
+#include "core/rules/runtime/numbers/number_conversion.h"
+#include "core/rules/runtime/numbers/numbers.h"
 
 namespace zermelo::rules {
 namespace {

@@ -11,14 +11,14 @@
 #include <cstddef>
 #include <span>
 
-#include "core/rules/runtime/classes.h"
-#include "core/rules/runtime/construction.h"
-#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/construction.h"
+#include "core/rules/runtime/classes/state_class.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/hot/sets.h"
 #include "core/rules/runtime/library/library.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/sets.h"
-#include "core/rules/runtime/state_class.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

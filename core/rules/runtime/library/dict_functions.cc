@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <array>
 
-#include "core/rules/runtime/compare.h"
-#include "core/rules/runtime/dicts.h"
-#include "core/rules/runtime/iteration.h"
+#include "core/rules/runtime/containers/compare.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/iteration.h"
+#include "core/rules/runtime/containers/sequences.h"
 #include "core/rules/runtime/library/library.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/sequences.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

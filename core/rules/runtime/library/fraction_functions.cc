@@ -5,9 +5,9 @@
 #include <array>
 #include <cmath>
 
-#include "core/rules/runtime/fractions.h"
 #include "core/rules/runtime/library/library.h"
-#include "core/rules/runtime/numbers.h"
+#include "core/rules/runtime/numbers/fractions.h"
+#include "core/rules/runtime/numbers/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/syntax/source.h"
 

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/rules/runtime/class_table.h"
+#include "core/rules/runtime/classes/class_table.h"
 #include "core/rules/runtime/library/registry.h"
 
 namespace zermelo::rules {

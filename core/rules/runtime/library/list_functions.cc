@@ -6,17 +6,17 @@
 #include <array>
 
 #include "core/rules/runtime/calls.h"
-#include "core/rules/runtime/classes.h"
-#include "core/rules/runtime/compare.h"
-#include "core/rules/runtime/dicts.h"
-#include "core/rules/runtime/iteration.h"
+#include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/containers/compare.h"
+#include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/containers/iteration.h"
+#include "core/rules/runtime/containers/sequences.h"
 #include "core/rules/runtime/library/library.h"
 #include "core/rules/runtime/library/ordered_lists.h"
-#include "core/rules/runtime/numbers.h"
+#include "core/rules/runtime/numbers/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/operators.h"
-#include "core/rules/runtime/repr.h"
-#include "core/rules/runtime/sequences.h"
+#include "core/rules/runtime/text/repr.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

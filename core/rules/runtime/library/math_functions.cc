@@ -10,11 +10,11 @@
 #include <numbers>
 #include <string>
 
-#include "core/rules/runtime/integers.h"
-#include "core/rules/runtime/iteration.h"
-#include "core/rules/runtime/number_conversion.h"
-#include "core/rules/runtime/numbers.h"
-#include "core/rules/runtime/repr.h"
+#include "core/rules/runtime/containers/iteration.h"
+#include "core/rules/runtime/numbers/integers.h"
+#include "core/rules/runtime/numbers/number_conversion.h"
+#include "core/rules/runtime/numbers/numbers.h"
+#include "core/rules/runtime/text/repr.h"
 
 namespace zermelo::rules {
 namespace {

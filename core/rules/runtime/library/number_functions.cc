@@ -9,14 +9,14 @@
 #include <string>
 #include <vector>
 
-#include "core/rules/runtime/classes.h"
-#include "core/rules/runtime/float_text.h"
+#include "core/rules/runtime/classes/classes.h"
 #include "core/rules/runtime/hot/compare.h"
 #include "core/rules/runtime/library/math_functions.h"
-#include "core/rules/runtime/number_conversion.h"
-#include "core/rules/runtime/numbers.h"
+#include "core/rules/runtime/numbers/number_conversion.h"
+#include "core/rules/runtime/numbers/numbers.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/float_text.h"
+#include "core/rules/runtime/text/strings.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

@@ -4,9 +4,9 @@
 
 #include "core/base/budget.h"
 #include "core/rules/runtime/calls.h"
+#include "core/rules/runtime/containers/sequences.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/operators.h"
-#include "core/rules/runtime/sequences.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

@@ -5,13 +5,13 @@
 #include <array>
 #include <utility>
 
-#include "core/rules/runtime/compare.h"
-#include "core/rules/runtime/iteration.h"
+#include "core/rules/runtime/containers/compare.h"
+#include "core/rules/runtime/containers/iteration.h"
+#include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/library/library.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/operators.h"
-#include "core/rules/runtime/repr.h"
-#include "core/rules/runtime/sets.h"
+#include "core/rules/runtime/text/repr.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

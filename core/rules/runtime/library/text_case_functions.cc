@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/rules/runtime/characters.h"
 #include "core/rules/runtime/library/text_functions.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/characters.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 namespace {

@@ -7,14 +7,14 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/rules/runtime/dicts.h"
-#include "core/rules/runtime/format.h"
-#include "core/rules/runtime/format_style.h"
+#include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/hot/dynamic.h"
-#include "core/rules/runtime/number_conversion.h"
+#include "core/rules/runtime/numbers/number_conversion.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/repr.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/format.h"
+#include "core/rules/runtime/text/format_style.h"
+#include "core/rules/runtime/text/repr.h"
+#include "core/rules/runtime/text/strings.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

@@ -10,11 +10,11 @@
 #include <string_view>
 
 #include "core/base/budget.h"
-#include "core/rules/runtime/characters.h"
 #include "core/rules/runtime/hot/sequences.h"
 #include "core/rules/runtime/library/text_functions.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/characters.h"
+#include "core/rules/runtime/text/strings.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

@@ -6,10 +6,10 @@
 
 #include <algorithm>
 
-#include "core/rules/runtime/characters.h"
 #include "core/rules/runtime/hot/ints.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/regex/matches.h"
+#include "core/rules/runtime/text/characters.h"
 
 namespace zermelo::rules {
 namespace {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/base/budget.h"
-#include "core/rules/runtime/attribute_names.h"
-#include "core/rules/runtime/characters.h"
+#include "core/rules/runtime/classes/attribute_names.h"
 #include "core/rules/runtime/objects.h"
-#include "core/rules/runtime/repr.h"
+#include "core/rules/runtime/text/characters.h"
+#include "core/rules/runtime/text/repr.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

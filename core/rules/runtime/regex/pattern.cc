@@ -13,10 +13,10 @@
 
 #include "core/base/budget.h"
 #include "core/rules/limits.h"
-#include "core/rules/runtime/attribute_names.h"
-#include "core/rules/runtime/characters.h"
+#include "core/rules/runtime/classes/attribute_names.h"
 #include "core/rules/runtime/hot/sequences.h"
 #include "core/rules/runtime/objects.h"
+#include "core/rules/runtime/text/characters.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {

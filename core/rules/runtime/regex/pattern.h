@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "core/rules/runtime/strings.h"
+#include "core/rules/runtime/text/strings.h"
 
 namespace zermelo::rules {
 

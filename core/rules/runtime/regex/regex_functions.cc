@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "core/rules/runtime/calls.h"
-#include "core/rules/runtime/dicts.h"
+#include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/hot/sequences.h"
 #include "core/rules/runtime/library/library.h"
 #include "core/rules/runtime/objects.h"
