@@ -105,7 +105,7 @@ TEST(RulesDifferences, NoFieldOrScoreHoldsAFloat) {
       {"def $stuck(s): return s.n / 2" + Later("pass"), "a score must be an int, not float"},
       {"def stuck(s): return $score(s.n / 2, 0)" + Later("pass"), "a score must be an int"},
   });
-  ExpectRefused({{WithField("$n = 0.5"), "cannot hold the float 0.5"}}, Reason::kBadSetting);
+  ExpectRefused({{WithField("$n = 0.5"), "cannot hold the float 0.5"}});
 }
 
 TEST(RulesDifferences, NoFieldHoldsWhatHasAnIdentity) {

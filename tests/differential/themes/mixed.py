@@ -180,6 +180,7 @@ STATEMENTS = choices("""
 BRANCHES["risky"] = choices("""
     hide($any) + hide($any) ; hide($any) - $number ; hide($scalar) < hide($any) ; len(hide($any))
     hide($any)[0] ; -hide($any) ; hide($any).count(1) ; hide($any) * 2 ; int(hide($any))
-    {hide($scalar): 1} ; {hide(xs): 1} ; bag[$scalar] ; hide(maybe) + 1 ; $small in hide($any) ; hide($any)[1:]""")
+    {hide($scalar): 1} ; {hide(xs): 1} ; bag[$scalar] ; hide(maybe) + 1
+    $small in hide($any) ; hide($any)[1:]""")
 
 THEME = Theme(HELPERS, VARIABLES, LEAVES, BRANCHES, STATEMENTS)
