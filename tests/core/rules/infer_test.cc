@@ -29,7 +29,8 @@ std::string TypeOfResult(const std::string& body) {
 size_t CountCells(const std::string& body) {
   const Inferred game("def f(n):\n " + body + "\nf(1)");
   return std::ranges::count_if(game.typed->terms, [](const Term& term) {
-    return term.operation == Operation::kObject && term.number == ObjectForm(Object::Kind::kRecord);
+    return term.operation == Operation::kObject &&
+           std::cmp_equal(term.number, ObjectForm(Object::Kind::kRecord));
   });
 }
 

@@ -44,8 +44,7 @@ TEST(DeriveTraits, TheTurnMattersThroughClosuresAndUntypedStates) {
            "def stuck(s): return getattr(s, 'tu' + 'rn')",
            "def stuck(s): return len({s, State()})",
            "class A:\n def __init__(a, s): a.s = s\ndef stuck(s): return A(s).s.turn",
-           "from functools import cache\n@cache\ndef f(s): return s.turn\n"
-           "def stuck(s): return f(s)",
+           "from functools import *\n@cache\ndef f(s): return s.turn\ndef stuck(s): return f(s)",
            " def mover(self): return self.turn\ndef stuck(s): return s.mover()",
            " @property\n def mover(self): return self.turn\ndef stuck(s): return s.mover",
        }) {
