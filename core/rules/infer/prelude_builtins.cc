@@ -64,6 +64,13 @@ def _reversed(items, length):
     for i in range(length - 1, -1, -1):
         yield items[i]
 
+# It ends early if the list has shrunk.
+def _reversed_list(items, length):
+    for i in range(length - 1, -1, -1):
+        if i >= len(items):
+            return
+        yield items[i]
+
 def map(function, iterable, *more):
     if more:
         others = [iter(other) for other in more]

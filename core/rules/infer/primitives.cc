@@ -133,7 +133,8 @@ Result Reversed(Checker& c, std::string_view name, Arguments& arguments) {
              items.kind() != Kind::kList) {
     items = CallPrelude(c, "_indexable", {items});
   }
-  return CallPrelude(c, "_reversed", {items, LengthOf(c, items)});
+  const bool is_fixed = items.kind() == Kind::kRange || items.kind() == Kind::kText;
+  return CallPrelude(c, is_fixed ? "_reversed" : "_reversed_list", {items, LengthOf(c, items)});
 }
 
 // min and max.
