@@ -9,6 +9,7 @@
 #include "absl/synchronization/mutex.h"
 #include "core/rules/native/failure_listener.h"
 #include "core/rules/native/mode.h"
+#include "core/rules/rules.h"
 #include "server/cluster/worker.h"
 #include "server/options.h"
 #include "server/security/address.h"
@@ -88,6 +89,15 @@ void WarnOfNoCompiler(const Options& options) {
   }
 }
 
+// The first rules to be read pay some milliseconds for the built-ins. This does that on another
+// core while the server starts.
+void LoadBuiltinsMeanwhile() {
+  std::thread([] {
+    Budget budget;
+    ReadRules("", "class State: pass\ndef moves(s): return sorted([])", budget);
+  }).detach();
+}
+
 [[noreturn]] void Serve(const Options& options) {
   CheckBrokerExposure(options.cluster, options.security);
   if (!options.cluster.tls_ca.empty()) DistrustSystemAuthorities();
@@ -106,6 +116,7 @@ void WarnOfNoCompiler(const Options& options) {
   // Debian's Abseil has this on even in release builds, and it slows every lock in gRPC.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
+  LoadBuiltinsMeanwhile();
   if (!options.connection) StartLog(options.log_level);
   if (options.cluster.is_worker) Work(options, stop_signals);
   Server server(options);
