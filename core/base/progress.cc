@@ -16,6 +16,17 @@ void Progress::AddPositions(uint64_t count) {
   if (whole_ != nullptr) whole_->AddPositions(count);
 }
 
+void Progress::NoteEngine(const char* name) {
+  if (engine() != name) engine_.store(name, std::memory_order_relaxed);
+  if (whole_ != nullptr) whole_->NoteEngine(name);
+}
+
+void Progress::NoteNative() {
+  if (native()) return;
+  native_.store(true, std::memory_order_relaxed);
+  if (whole_ != nullptr) whole_->NoteNative();
+}
+
 void Progress::AddMemory(int64_t bytes) {
   memory_bytes_.fetch_add(bytes, std::memory_order_relaxed);
   if (whole_ != nullptr) whole_->AddMemory(bytes);

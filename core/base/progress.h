@@ -49,10 +49,16 @@ class Progress {
   void AddMemory(int64_t bytes);
   void SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most);
   void AddDecided(DecidedMove move);
+  // The method that is giving the answer, in a few words. `name` must be a literal.
+  void NoteEngine(const char* name);
+  // The rules have run as native code.
+  void NoteNative();
   // Takes back the bounds and the decided moves.
   void Retract();
 
   uint64_t positions() const { return positions_.load(std::memory_order_relaxed); }
+  const char* engine() const { return engine_.load(std::memory_order_relaxed); }
+  bool native() const { return native_.load(std::memory_order_relaxed); }
   Snapshot Read() const;
 
  private:
@@ -60,6 +66,8 @@ class Progress {
   std::atomic<uint64_t> positions_ = 0;
   std::atomic<size_t> memory_bytes_ = 0;
   std::atomic<double> fraction_ = 0;
+  std::atomic<const char*> engine_ = "";
+  std::atomic<bool> native_ = false;
 
   mutable std::mutex mutex_;
   Snapshot guarded_{.phase = "starting"};  // The fields that have no atomic above.

@@ -10,6 +10,7 @@
 #include "core/base/integer.h"
 #include "core/game/move_list.h"
 #include "core/game/position.h"
+#include "core/kernels/kernel.h"
 
 namespace zermelo {
 
@@ -69,6 +70,13 @@ class Referee {
   // Replaces a position by the representative of those symmetric to it, with the same turn.
   // Called only if Traits::has_symmetry.
   virtual void Canonicalize(Position& /*position*/) {}
+
+  // Does the job of a kernel with compiled code, or else calls `plainly` with a referee of the same
+  // game. See run_kernel.h.
+  virtual void RunKernel(Kernel /*kernel*/, void* /*job*/,
+                         absl::FunctionRef<void(Referee&)> plainly) {
+    plainly(*this);
+  }
 
   // The position as text, which may span lines.
   virtual std::string Show(PositionView position) = 0;

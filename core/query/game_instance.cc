@@ -45,6 +45,13 @@ Solver& GameInstance::solver(Goal goal) {
   return *solver;
 }
 
+void GameInstance::Expect(ExpectedStarts /*starts*/) {}
+
+std::unique_ptr<RowReader> GameInstance::NewRowReader(Measure /*measure*/, PositionView /*base*/,
+                                                      std::span<const size_t> /*fields*/) {
+  return nullptr;
+}
+
 GrundyTable& GameInstance::grundy() {
   if (grundy_ == nullptr) grundy_ = std::make_unique<GrundyTable>(*game_, budget_);
   return *grundy_;

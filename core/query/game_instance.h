@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "core/engines/fill/row_reader.h"
 #include "core/engines/grundy/grundy.h"
 #include "core/game/definition.h"
 #include "core/query/setup.h"
@@ -32,6 +33,13 @@ class GameInstance {
   Solver& solver(Goal goal);
   // The game must have Traits::last_move_wins.
   GrundyTable& grundy();
+
+  // A hint, which may make it fill an array where it would have searched.
+  void Expect(ExpectedStarts starts);
+  // Null unless an array suits the starts that are expected. `base` is one of them, and `fields` are
+  // the indexes of int fields. It must not outlive this, nor a call of DropCanonical.
+  std::unique_ptr<RowReader> NewRowReader(Measure measure, PositionView base,
+                                          std::span<const size_t> fields);
 
   // Null unless the game has a `canonical` that is in use and not taken on trust.
   SymmetryCheck* symmetry_check() const {
