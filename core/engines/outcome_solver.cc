@@ -1,151 +1,21 @@
-// Win, loss or draw. A win in n plies scores a large constant less n, so every bound that proves a
-// win also limits its length. WinnerSearch asks only for the sign, with at most two null windows.
-// DistanceSearch goes on with more of them until the bounds meet. Neither can value a cycle, so
-// OutcomeSolver catches Repetition and turns to retrograde analysis.
-
 #include "core/engines/outcome_solver.h"
 
-#include <algorithm>
-#include <cstdlib>
-#include <optional>
-#include <utility>
+#include <type_traits>
 
-#include "absl/container/flat_hash_set.h"
 #include "core/engines/retrograde/retrograde.h"
-#include "core/engines/search/search.h"
-#include "core/game/choice.h"
+#include "core/engines/search/outcome_search.h"
 #include "core/game/fault.h"
 
 namespace zermelo {
 namespace {
-
-using Distance = DistanceScale::Score;
-constexpr Distance kHorizon = DistanceScale::kHorizon;
-
-// Whether the move is worth `score` to its maker, going by `ask(alpha, beta)` about its target.
-template <typename Ask>
-bool IsWorth(Distance score, bool again, Ask ask) {
-  const Distance beta = DistanceScale::Down(score, 0, again) + (again ? 0 : 1);
-  const Bounds<Distance> found = ask(beta - 1, beta);
-  return again ? found.lower >= beta : found.upper < beta;
-}
-
-// Bounds that show who wins.
-template <typename Table>
-Bounds<Distance> ProveWinner(Search<Table>& search, PositionView key, ProofListener* listener) {
-  const Bounds<Distance> bounds = search.Run(key, 0, 1, listener);
-  return bounds.lower > 0 || bounds.upper < 0 ? bounds : bounds.Within(search.Run(key, -1, 0));
-}
-
-int SignOf(const Bounds<Distance>& bounds) {
-  return static_cast<int>(bounds.lower > 0) - static_cast<int>(bounds.upper < 0);
-}
-
-// These two solve by search alone, so they throw Repetition at a cycle.
-
-class WinnerSearch final : public Solver {
- public:
-  WinnerSearch(Expander& expander, bool look_ahead, const SearchTuning& tuning)
-      : expander_(expander), search_(expander, {.look_ahead = look_ahead}, tuning) {}
-
-  Value Solve(PositionView position) override { return {SignOf(Prove(position, nullptr))}; }
-  Value SolveWithListener(PositionView position, ProofListener& listener) override {
-    return {SignOf(Prove(position, &listener))};
-  }
-
-  // A winner takes a move that is proved to leave fewer plies, so cannot go round in circles. If
-  // the table has forgotten that proof any winning move will do, but only once in each position.
-  size_t BestMove(PositionView position) override {
-    const Bounds<Distance> bounds = Prove(position, nullptr);
-    if (bounds.upper < 0) return 0;
-    std::optional<size_t> found;
-    if (bounds.lower > 0)
-      found = FindImmediateWin(expander_.referee(), position, expander_.budget());
-    if (!found) found = FindMoveWorth(position, bounds.lower, /*may_search=*/false);
-    if (found) return *found;
-    if (bounds.lower > 0 && !guessed_.insert(CopyOf(position)).second) {
-      search_.table().Clear();
-      guessed_.clear();
-      return BestMove(position);
-    }
-    return RequireMove(
-        FindMoveWorth(position, std::min<Distance>(bounds.lower, 1), /*may_search=*/true));
-  }
-
- private:
-  Bounds<Distance> Prove(PositionView position, ProofListener* listener) {
-    return ProveWinner(search_, expander_.KeyOf(position), listener);
-  }
-
-  std::optional<size_t> FindMoveWorth(PositionView position, Distance score, bool may_search) {
-    return FindMove(expander_.referee(), position, expander_.budget(),
-                    [&](PositionView target, const Integer& /*points*/, bool again) {
-                      const Position key = expander_.KeyOf(target);
-                      return IsWorth(score, again, [&](Distance alpha, Distance beta) {
-                        return may_search ? search_.Run(key, alpha, beta) : search_.Known(key);
-                      });
-                    });
-  }
-
-  Expander& expander_;
-  Search<WinnerTable> search_;
-  absl::flat_hash_set<Position> guessed_;
-};
-
-class DistanceSearch final : public Solver {
- public:
-  DistanceSearch(Expander& expander, const SearchTuning& tuning)
-      : expander_(expander), search_(expander, {.widen = true}, tuning) {}
-
-  Value Solve(PositionView position) override { return ValueOf(Prove(position, nullptr)); }
-  Value SolveWithListener(PositionView position, ProofListener& listener) override {
-    return ValueOf(Prove(position, &listener));
-  }
-
-  size_t BestMove(PositionView position) override {
-    const Distance score = Prove(position, nullptr);
-    return RequireMove(FindMove(expander_.referee(), position, expander_.budget(),
-                                [&](PositionView target, const Integer& /*points*/, bool again) {
-                                  return IsWorth(score, again, [&](Distance alpha, Distance beta) {
-                                    return search_.Run(expander_.KeyOf(target), alpha, beta);
-                                  });
-                                }));
-  }
-
- private:
-  static Value ValueOf(Distance score) {
-    if (score == 0) return {kDraw};
-    return {DistanceScale::Sign(score), kHorizon - std::abs(score)};
-  }
-
-  // A short win is far cheaper to prove than a long one, so the distance is sought from below.
-  // Then bisection alternates with asking whether the best win so far can be bettered at all.
-  Distance Prove(PositionView position, ProofListener* listener) {
-    const Position key = expander_.KeyOf(position);
-    Bounds<Distance> bounds = ProveWinner(search_, key, listener);
-    const bool wins = SignOf(bounds) > 0;
-    for (int pass = 0; bounds.lower < bounds.upper; ++pass) {
-      const Distance least = kHorizon - (wins ? bounds.upper : -bounds.lower);
-      const Distance most = kHorizon - (wins ? bounds.lower : -bounds.upper);
-      const Distance plies = std::min(2 * least, pass % 2 == 0 ? most - 1 : (least + most) / 2);
-      const Distance beta = wins ? kHorizon - plies : plies - kHorizon + 1;
-      bounds = bounds.Within(search_.Run(key, beta - 1, beta));
-    }
-    return bounds.lower;
-  }
-
-  Expander& expander_;
-  Search<BoundsTable<DistanceScale>> search_;
-};
 
 // Searches, and hands a position to retrograde analysis if the search meets a cycle. That lists all
 // that can be reached, which may have no end, so the next position is searched again unless the
 // analysis has it nearly solved.
 class OutcomeSolver final : public Solver {
  public:
-  OutcomeSolver(std::unique_ptr<Expander> expander, Goal goal, bool look_ahead,
-                const SearchTuning& tuning)
-      : expander_(std::move(expander)), goal_(goal), look_ahead_(look_ahead), tuning_(tuning) {}
+  OutcomeSolver(const Game& game, Goal goal, Budget& budget, const SearchTuning& tuning)
+      : game_(game), goal_(goal), budget_(budget), tuning_(tuning) {}
 
   Value Solve(PositionView position) override {
     return ForGoal(Ask(position, [&](Solver& engine) { return engine.Solve(position); }));
@@ -162,13 +32,16 @@ class OutcomeSolver final : public Solver {
   template <typename Question>
   std::invoke_result_t<Question, Solver&> Ask(PositionView position, Question question) {
     if (retrograde_ != nullptr && SuitsRetrograde(position)) return question(*retrograde_);
-    if (search_ == nullptr) search_ = NewSearch();
+    if (search_ == nullptr) search_ = NewOutcomeSearch(game_, goal_, budget_, tuning_);
     try {
       return question(*search_);
     } catch (const Repetition&) {
       search_.reset();
     }
-    if (retrograde_ == nullptr) retrograde_ = NewRetrogradeSolver(*expander_);
+    if (retrograde_ == nullptr) {
+      retrograde_ =
+          NewRetrogradeSolver(expander_.emplace(game_, Expander::Turn::kDropIfIrrelevant, budget_));
+    }
     return question(*retrograde_);
   }
 
@@ -177,39 +50,25 @@ class OutcomeSolver final : public Solver {
            (search_ == nullptr && retrograde_->HasNearlySolved(position));
   }
 
-  std::unique_ptr<Solver> NewSearch() const {
-    if (goal_ == Goal::kFastest) return std::make_unique<DistanceSearch>(*expander_, tuning_);
-    return std::make_unique<WinnerSearch>(*expander_, look_ahead_, tuning_);
-  }
-
   Value ForGoal(Value value) const {
     if (goal_ == Goal::kValue) value.distance.reset();
     return value;
   }
 
-  std::unique_ptr<Expander> expander_;
+  const Game& game_;
   Goal goal_;
-  bool look_ahead_;
+  Budget& budget_;
   SearchTuning tuning_;
   std::unique_ptr<Solver> search_;
+  std::optional<Expander> expander_;
   std::unique_ptr<RetrogradeSolver> retrograde_;
 };
-
-constexpr auto kTurn = Expander::Turn::kDropIfIrrelevant;
 
 }  // namespace
 
 std::unique_ptr<Solver> NewOutcomeSolver(const Game& game, Goal goal, Budget& budget,
                                          const SearchTuning& tuning) {
-  return std::make_unique<OutcomeSolver>(std::make_unique<Expander>(game, kTurn, budget), goal,
-                                         /*look_ahead=*/true, tuning);
-}
-
-std::unique_ptr<Solver> NewLazyWinnerSolver(std::unique_ptr<Referee> referee, const Traits& traits,
-                                            Budget& budget) {
-  return std::make_unique<OutcomeSolver>(
-      std::make_unique<Expander>(std::move(referee), traits, kTurn, budget), Goal::kValue,
-      /*look_ahead=*/false, SearchTuning());
+  return std::make_unique<OutcomeSolver>(game, goal, budget, tuning);
 }
 
 }  // namespace zermelo

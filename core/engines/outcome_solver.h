@@ -12,8 +12,4 @@ namespace zermelo {
 std::unique_ptr<Solver> NewOutcomeSolver(const Game& game, Goal goal, Budget& budget,
                                          const SearchTuning& tuning = {});
 
-// The same for Goal::kValue, on one thread, for a referee that gives its likeliest move first.
-std::unique_ptr<Solver> NewLazyWinnerSolver(std::unique_ptr<Referee> referee, const Traits& traits,
-                                            Budget& budget);
-
 }  // namespace zermelo

@@ -13,11 +13,9 @@ struct SearchTuning {
   std::chrono::microseconds worth_sharing{400};
   // After this many positions, it tries whether the moves are better taken last first.
   uint64_t positions_in_given_order = 400'000;
-  // After this many, it starts to weigh filling in a direct table instead, in slices of this time.
-  uint64_t positions_before_tabulating = 100'000;
-  std::chrono::milliseconds tabulating_slice{50};
-  // It does so while all of that would take at most this many times as long as this one search has.
-  double patience = 4;
+};
+// It does so while all of that would take at most this many times as long as this one search has.
+double patience = 4;
 };
 
 }  // namespace zermelo

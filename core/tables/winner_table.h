@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
-#include <span>
 
 #include "core/base/prefetch.h"
 #include "core/tables/bounds_table.h"
@@ -78,7 +77,6 @@ class WinnerTable {
 
   // No other thread may be using the table during these.
   void MakeRoom(PositionView key);
-  std::span<uint8_t> direct_codes() { return direct_; }
   void NextPass() {}
   void Clear();
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "core/base/budget.h"
 #include "core/game/game.h"
@@ -11,6 +13,11 @@
 #include "core/tables/key_shape.h"
 
 namespace zermelo {
+
+// Is told of the positions that the calling thread has expanded since the last call, a few hundred
+// at a time. To limit a solver's work it may throw what is not an Error. The solver passes that on,
+// and keeps what it has learnt for the next call.
+using VisitHook = std::function<void(uint64_t visits)>;
 
 // A game as the engines see it: a graph of keys. A key is a position that stands for all those that
 // must share its value or be counted once with it. Not thread-safe.
@@ -28,6 +35,9 @@ class Expander {
   std::unique_ptr<Expander> Fork(Budget& budget) const {
     return std::make_unique<Expander>(*game_, turn_, budget);
   }
+
+  // Forks do not call it.
+  void SetVisitHook(VisitHook hook) { hook_ = std::move(hook); }
 
   Position KeyOf(PositionView position);
 
@@ -57,7 +67,11 @@ class Expander {
   void CountVisit() {
     constexpr uint64_t kVisitsPerReport = 256;
     budget_.Poll();
-    if (++unreported_ >= kVisitsPerReport) ReportVisits();
+    ++unreported_;
+    if (++unhooked_ < kVisitsPerReport) return;
+    ReportVisits();
+    const uint64_t visits = std::exchange(unhooked_, 0);
+    if (hook_) hook_(visits);
   }
   void AddSymmetricMoves(PositionView key, MoveList& moves, size_t first);
   void Merge(MoveList& moves);
@@ -70,7 +84,9 @@ class Expander {
   Budget& budget_;
   MoveList unmerged_;  // Targets wait here until the referee is free to canonicalize them.
   Position merging_;
+  VisitHook hook_;
   uint64_t unreported_ = 0;
+  uint64_t unhooked_ = 0;
 };
 
 }  // namespace zermelo

@@ -1,5 +1,7 @@
 #include "core/engines/search/score_solver.h"
 
+#include <utility>
+
 #include "core/engines/search/score_search.h"
 #include "core/game/choice.h"
 
@@ -14,8 +16,10 @@ class ScoreSolver final : public Solver {
  public:
   using Score = ScoreSearch::Score;
 
-  ScoreSolver(const Game& game, Budget& budget, const SearchTuning& tuning)
-      : expander_(game, Expander::Turn::kDropIfIrrelevant, budget), search_(expander_, tuning) {}
+  ScoreSolver(const Game& game, Budget& budget, const SearchTuning& tuning, VisitHook hook)
+      : expander_(game, Expander::Turn::kDropIfIrrelevant, budget), search_(expander_, tuning) {
+    expander_.SetVisitHook(std::move(hook));
+  }
 
   Value Solve(PositionView position) override { return {Narrow(position, nullptr).finite}; }
 
@@ -62,9 +66,9 @@ class ScoreSolver final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget,
-                                       const SearchTuning& tuning) {
-  return std::make_unique<ScoreSolver>(game, budget, tuning);
+std::unique_ptr<Solver> NewScoreSolver(const Game& game, Budget& budget, const SearchTuning& tuning,
+                                       VisitHook hook) {
+  return std::make_unique<ScoreSolver>(game, budget, tuning, std::move(hook));
 }
 
 }  // namespace zermelo

@@ -1,7 +1,7 @@
 // Drives one AlphaBeta on the calling thread. Between its steps, Finish decides what else the
-// search has earned by its length: a larger table, helper threads, the Tabulator, or the opposite
-// move order. Helpers and the Tabulator only add true bounds to the shared table, so the calling
-// thread alone gives the answer, and it stops the helpers whenever it needs the table to itself.
+// search has earned by its length: a larger table, helper threads, or the opposite move order.
+// Helpers only add true bounds to the shared table, so the calling thread alone gives the answer,
+// and it stops them whenever it needs the table to itself.
 
 #include "core/engines/search/search.h"
 
@@ -20,8 +20,6 @@ namespace {
 
 // A line this long leaves nothing to share out, and each helper would hold a copy of it.
 constexpr size_t kDeepestShared = 10'000;
-// With more keys than this for each position searched, most are unlikely to be positions at all.
-constexpr size_t kMostKeysPerPosition = 256;
 
 }  // namespace
 
@@ -103,6 +101,7 @@ auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
   Bounds<Score> known = Known(key);
   if (known.Settle(alpha, beta)) return known;
   table_.NextPass();
+  expander_.budget().progress().NoteEngine("alpha-beta search");
   const auto search = [&] {
     own_.Begin(key, alpha, beta, options_);
     return Traced([&] { return Finish(key, alpha, beta, listener); },
@@ -135,7 +134,6 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
   std::unique_ptr<Helpers> helpers;
   std::optional<Clock::time_point> clocked_at;  // Most searches end before it is worth a look.
   Clock::duration spent{};
-  Clock::duration tabulated{};
   while (true) {
     if (auto found = own_.Advance(listener)) return *std::move(found);
     if (const std::optional<PositionView> blocked = own_.blocked_by()) {
@@ -150,13 +148,6 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
     if (keeps_to_order_) continue;
     const Clock::time_point now = Clock::now();
     spent += now - std::exchange(clocked_at, now).value_or(now);
-    if (IsTimeToTabulate(spent, tabulated)) {
-      helpers.reset();
-      Tabulate();
-      clocked_at = Clock::now();
-      tabulated += *clocked_at - now;
-      continue;
-    }
     if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
       helpers.reset();
       has_strayed_ = options_.backwards = true;
@@ -167,28 +158,6 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
       has_strayed_ = true;
       helpers = std::make_unique<Helpers>(*this, key, alpha, beta);
     }
-  }
-}
-
-template <typename Table>
-bool Search<Table>::IsTimeToTabulate(Tabulator::Duration searched, Tabulator::Duration tabulated) {
-  if constexpr (std::is_same_v<Table, WinnerTable>) {
-    if (!table_.is_direct() || own_.positions() < tuning_.positions_before_tabulating) return false;
-    if (table_.direct_codes().size() > kMostKeysPerPosition * own_.positions()) return false;
-    if (!std::exchange(has_weighed_tabulating_, true) && expander_.game() != nullptr) {
-      tabulator_ =
-          Tabulator::For(*expander_.game(), expander_.key_shape().has_turn, own_.CurrentPath());
-    }
-  }
-  return tabulator_ && !tabulator_->is_over() &&
-         tabulated + tabulator_->TimeLeft(expander_.threads()) <= searched * tuning_.patience;
-}
-
-template <typename Table>
-void Search<Table>::Tabulate() {
-  if constexpr (std::is_same_v<Table, WinnerTable>) {
-    expander_.budget().Poll();
-    tabulator_->Continue(table_.direct_codes(), tuning_.tabulating_slice, expander_.budget());
   }
 }
 

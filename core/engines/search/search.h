@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "core/engines/search/alpha_beta.h"
-#include "core/engines/tabulation/tabulator.h"
 #include "core/engines/tuning.h"
 
 namespace zermelo {
@@ -40,8 +39,6 @@ class Search {
   void Prefetch(PositionView key);
   void KeepToOrder();
   bool IsTimeToChooseOrder();
-  bool IsTimeToTabulate(Tabulator::Duration searched, Tabulator::Duration tabulated);
-  void Tabulate();
 
   Expander& expander_;
   SearchOptions options_;
@@ -49,8 +46,6 @@ class Search {
   Table table_;
   AlphaBeta<Table> own_;
   uint64_t last_asked_ = 0;
-  bool has_weighed_tabulating_ = false;
-  std::optional<Tabulator> tabulator_;
   bool has_chosen_order_ = false;
   bool has_strayed_ = false;     // From what one thread would do in the rules' order.
   bool keeps_to_order_ = false;  // From now on.

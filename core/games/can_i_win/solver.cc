@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/engines/outcome_solver.h"
+#include "core/engines/search/outcome_search.h"
 #include "core/games/builtin.h"
 #include "core/games/can_i_win/kernel.h"
 

@@ -141,29 +141,6 @@ TEST(Tabulator, RefusesKeysThatItCannotCountThrough) {
   EXPECT_FALSE(Tabulator::For(list.game(), false, std::array{list.start}));
 }
 
-TEST(Tabulator, TakesOverASearch) {
-  for (int seed = 0; seed < 2; ++seed) {
-    const std::string rules = fmt::format(
-        "class State:\n left: set[range(14)] = set(range(14))\n"
-        "def result(s):\n if sum(s.left) < {}: return LOSS\n"
-        "def moves(s):\n for x in s.left: yield move(x, left=s.left - {{x}})",
-        25 + seed * 8);
-    DenseBench instance(rules, 1);
-    const auto winner = [&](uint64_t positions_before_tabulating) {
-      Expander expander(instance.game(), Expander::Turn::kDropIfIrrelevant, instance.budget);
-      Search<WinnerTable> search(expander, {},
-                                 {.positions_before_tabulating = positions_before_tabulating,
-                                  .tabulating_slice = 60'000ms,
-                                  .patience = 1e9});
-      const bool wins = search.Run(instance.start, 0, 1).lower > 0;
-      EXPECT_EQ(std::ranges::count(search.table().direct_codes(), 0) == 0,
-                positions_before_tabulating == 0);
-      return wins;
-    };
-    EXPECT_EQ(winner(0), winner(UINT64_MAX));
-  }
-}
-
 TEST(GrundyTable, AgreesWithAnArrayWhetherOrNotItsPartsAreDense) {
   constexpr int kHeaps = 150;
   std::vector<uint32_t> kayles;
