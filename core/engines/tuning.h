@@ -14,8 +14,5 @@ struct SearchTuning {
   // After this many positions, it tries whether the moves are better taken last first.
   uint64_t positions_in_given_order = 400'000;
 };
-// It does so while all of that would take at most this many times as long as this one search has.
-double patience = 4;
-};
 
 }  // namespace zermelo
