@@ -2,6 +2,10 @@
 // on a first one that the broker accepted and did not answer. So a thread here makes the first
 // connection, watches for libnats to close it, and then makes another. Callers share the present
 // BrokerSession, which lives until the last of them has let it go.
+//
+// libnats 3.4 also leaves out a signature that begins with a zero byte, so the broker refuses one
+// login in 256 with a good credentials file (nats.c, pull request 705). Each login signs a new
+// nonce, so such a refusal is believed only when it has been repeated.
 
 #include "server/cluster/broker_link.h"
 
@@ -25,6 +29,7 @@ constexpr int64_t kCallMilliseconds = 2000;
 constexpr int64_t kReconnectMilliseconds = 200;
 constexpr int64_t kAfterRefusalMilliseconds = 1000;
 constexpr int64_t kPingMilliseconds = 5000;
+constexpr int kSignedLogins = 4;
 
 void OnConnected(natsConnection* /*connection*/, void* /*closure*/) {
   Log(LogLevel::kInfo, "broker", {{"message", "connected"}});
@@ -131,8 +136,12 @@ struct BrokerLink::State {
   std::shared_ptr<BrokerSession> Connect() const {
     auto made = std::make_shared<BrokerSession>();
     natsConnection* connection = nullptr;
-    nats::Check(natsConnection_Connect(&connection, settings.get()),
-                "connect to the broker at " + address);
+    natsStatus status = NATS_CONNECTION_AUTH_FAILED;
+    for (int left = signs ? kSignedLogins : 1; left > 0 && status == NATS_CONNECTION_AUTH_FAILED;
+         --left) {
+      status = natsConnection_Connect(&connection, settings.get());
+    }
+    nats::Check(status, "connect to the broker at " + address);
     made->connection.reset(connection);
 
     jsOptions options;
@@ -180,8 +189,11 @@ struct BrokerLink::State {
     const bool is_closed = natsConnection_IsClosed(connection);
     lock.lock();
     if (!is_closed) return;
-    refusal = fmt::format("the broker at {} has ended the connection: {}", address,
-                          nats::LastError(connection));
+    // libnats gives up after two refusals. If they may be of signatures, Connect will decide.
+    if (!signs) {
+      refusal = fmt::format("the broker at {} has ended the connection: {}", address,
+                            nats::LastError(connection));
+    }
     session.reset();
   }
 
@@ -197,6 +209,7 @@ struct BrokerLink::State {
   std::string address;
   std::string subject;
   nats::Settings settings;
+  bool signs = false;                    // It logs in with a credentials file.
   std::chrono::milliseconds patience{};  // With one attempt to connect.
 
   std::mutex mutex;
@@ -215,6 +228,7 @@ BrokerLink::BrokerLink(const ClusterOptions& options, const std::string& name,
   state_->address = fmt::format("{}", fmt::join(urls.servers, ","));
   state_->subject = subject;
   state_->settings = SettingsFor(options, urls, name);
+  state_->signs = !options.creds_file.empty();
   state_->patience = std::chrono::milliseconds(kCallMilliseconds * (std::ssize(urls.servers) + 1));
   thread_ = std::thread([state = state_] { state->Keep(); });
 

@@ -1,6 +1,8 @@
 // Logging in to the broker, and mistakes in doing so.
 
 #include <gmock/gmock.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -32,6 +34,20 @@ class Access : public Cluster {
       process->Signal(SIGTERM);
       EXPECT_THAT(process->Finish().err, AllOf(HasSubstr("stopped"), Not(HasSubstr("sesame"))));
     }
+  }
+
+  // Stands in for the broker until it has refused one login. The port must be listening.
+  void RefuseOneLogin() const {
+    const int client = accept4(reservation, nullptr, nullptr, SOCK_CLOEXEC);
+    shutdown(reservation, SHUT_RD);
+    const auto say = [&](std::string_view text) {
+      send(client, text.data(), text.size(), MSG_NOSIGNAL);
+    };
+    say("INFO {\"auth_required\":true,\"nonce\":\"once\"}\r\n");
+    std::string heard;
+    for (char c = 0; !heard.ends_with("PING\r\n") && read(client, &c, 1) == 1;) heard += c;
+    say("-ERR 'Authorization Violation'\r\n");
+    close(client);
   }
 
   // NAME.pem and NAME.key, signed by themselves.
@@ -161,6 +177,13 @@ TEST_F(Access, ACredentialsFile) {
                 "Authorization Violation");
   login = {"--nats-creds", file_with_seed_of(user)};
   ExpectToWork();
+
+  // libnats 3.4 loses one signature in 256, so one refusal proves nothing.
+  broker.reset();
+  ASSERT_EQ(listen(reservation, 1), 0);
+  const Process worker(kServer, Words{"--worker", "--nats", url} + login);
+  RefuseOneLogin();
+  AwaitLine(worker, "working for");
 }
 
 TEST_F(Access, TlsWithCertificatesBothWays) {
