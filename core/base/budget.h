@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string_view>
@@ -14,6 +15,8 @@
 #include "core/base/progress.h"
 
 namespace zermelo {
+
+class PrimeTable;
 
 // What one question may spend, and where it reports. Whatever is pointed to must outlive the
 // Budget.
@@ -83,6 +86,8 @@ class Budget {
   std::stop_token stopped() const { return stopped_.get_token(); }
 
  private:
+  friend class PrimeTable;
+
   enum class State { kRunning, kCancelled, kOutOfTime };
 
   void Stop(State why);
@@ -93,6 +98,7 @@ class Budget {
   std::stop_source stopped_;
   std::atomic<State> state_ = State::kRunning;
   std::atomic<bool> probable_primes_ = false;
+  std::weak_ptr<PrimeTable> prime_table_;  // Where its children find it.
   Allowance allowance_;
   Progress unwatched_;  // Stands in when the allowance names no Progress.
   MemoryPool memory_;

@@ -2,12 +2,12 @@
 
 #include <gmpxx.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
-#include "core/base/array.h"
 #include "core/base/budget.h"
-#include "core/base/word_index.h"
 
 namespace zermelo {
 
@@ -15,7 +15,8 @@ namespace zermelo {
 bool IsPrime(uint64_t n);
 
 // Tests numbers of any size with Baillie-PSW, and remembers its dear answers, since a search meets
-// the same position again. Not thread-safe.
+// the same position again. Not thread-safe, but it shares those answers with the testers of its
+// budget's children.
 class PrimeTester {
  public:
   // A test cannot be interrupted, and takes seconds at this size.
@@ -30,9 +31,11 @@ class PrimeTester {
   bool IsPrime(const mpz_class& n);
 
  private:
+  bool PassesSharedTest(const mpz_class& n);
+
   Budget& budget_;
-  WordIndex tested_;
-  Array<bool> passed_;
+  std::shared_ptr<PrimeTable> table_;
+  std::array<mpz_class, 3> asked_;  // The last large numbers, with the latest at the end.
 };
 
 }  // namespace zermelo

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <vector>
+
+#include "core/base/parallel.h"
 #include "tests/core/support/errors.h"
 
 namespace zermelo {
@@ -56,6 +59,29 @@ TEST(Primes, AreOnlyProbableAboveAWord) {
   for (int twice = 0; twice < 2; ++twice) EXPECT_TRUE(tester.IsPrime(word + 13));
   EXPECT_TRUE(budget.probable_primes());
   EXPECT_TRUE(testing::Fails([&] { tester.IsPrime(word << 20'000); }, Reason::kLimitPassed));
+}
+
+// The threads want the same tests at once, so each guesses ahead, rightly or past the end.
+TEST(Primes, AreTheSameWhenThreadsShareTheTests) {
+  const mpz_class base = mpz_class(1) << 600;
+  gmp_randclass random(gmp_randinit_default);
+  std::vector<mpz_class> numbers;
+  for (int i = 0; i < 300; ++i) numbers.emplace_back(base + 2 * i + 1);
+  for (int k = 700; k > 200; --k) numbers.emplace_back((mpz_class(1) << k) + 15);
+  for (int i = 0; i < 100; ++i) numbers.emplace_back(random.get_z_bits(600));
+  std::vector<bool> expected;
+  expected.reserve(numbers.size());
+  for (const mpz_class& n : numbers) expected.push_back(mpz_probab_prime_p(n.get_mpz_t(), 24) != 0);
+
+  Budget budget;
+  const PrimeTester first(budget);
+  ParallelFor(3, 3, [&](int /*worker*/, size_t /*item*/) {
+    Budget own(budget, {});
+    PrimeTester tester(own);
+    for (size_t i = 0; i < numbers.size(); ++i) EXPECT_EQ(tester.IsPrime(numbers[i]), expected[i]);
+    EXPECT_TRUE(own.probable_primes());
+    EXPECT_EQ(own.memory_used(), 0) << "it has no table of its own";
+  });
 }
 
 }  // namespace
