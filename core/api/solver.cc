@@ -19,8 +19,11 @@ Error::Reason ReasonOf(const zermelo::Error& error) {
 }
 
 Verdict Convert(const zermelo::Verdict& verdict, QueryContext& context) {
+  const Progress& progress = context.budget().progress();
   Verdict converted = {.distance = verdict.distance,
-                       .probable_primes = context.budget().probable_primes()};
+                       .probable_primes = context.budget().probable_primes(),
+                       .engine = progress.engine_or_none(),
+                       .native = progress.native()};
   if (const int sign = SignOf(verdict.winner); sign != 0) {
     converted.winner = sign > 0 ? Winner::kFirst : Winner::kSecond;
   }

@@ -37,6 +37,8 @@ struct Verdict {
   bool probable_primes = false;      // It may rest on a probable prime above 2^64.
   // What else it rests on, in sentences, such as a `canonical` that was checked on a sample.
   std::vector<std::string> notes;
+  std::string engine;   // The method that gave the answer, in a few words.
+  bool native = false;  // The rules ran as native code.
 };
 
 struct Evaluation {

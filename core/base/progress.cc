@@ -21,6 +21,13 @@ void Progress::NoteEngine(const char* name) {
   if (whole_ != nullptr) whole_->NoteEngine(name);
 }
 
+void Progress::CopyEngine(const std::string& name) {
+  if (name.empty()) return;
+  if (whole_ != nullptr) whole_->CopyEngine(name);
+  const std::scoped_lock lock(mutex_);
+  engine_.store(copied_engines_.insert(name).first->c_str(), std::memory_order_release);
+}
+
 void Progress::NoteNative() {
   if (native()) return;
   native_.store(true, std::memory_order_relaxed);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,13 +52,18 @@ class Progress {
   void AddDecided(DecidedMove move);
   // The method that is giving the answer, in a few words. `name` must be a literal.
   void NoteEngine(const char* name);
+  // The same, for work done by another process. An empty name is ignored.
+  void CopyEngine(const std::string& name);
   // The rules have run as native code.
   void NoteNative();
   // Takes back the bounds and the decided moves.
   void Retract();
 
   uint64_t positions() const { return positions_.load(std::memory_order_relaxed); }
-  const char* engine() const { return engine_.load(std::memory_order_relaxed); }
+  // Empty until one is noted.
+  const char* engine() const { return engine_.load(std::memory_order_acquire); }
+  // What an answer says of it.
+  const char* engine_or_none() const { return *engine() != '\0' ? engine() : "rules alone"; }
   bool native() const { return native_.load(std::memory_order_relaxed); }
   Snapshot Read() const;
 
@@ -71,6 +77,7 @@ class Progress {
 
   mutable std::mutex mutex_;
   Snapshot guarded_{.phase = "starting"};  // The fields that have no atomic above.
+  std::set<std::string> copied_engines_;
   std::chrono::steady_clock::time_point phase_start_ = std::chrono::steady_clock::now();
 };
 

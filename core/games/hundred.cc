@@ -52,9 +52,11 @@ class HundredReferee final : public Referee {
 // to move loses exactly when a multiple of pool + 1 is needed, and the winner never has a choice.
 class HundredSolver final : public Solver {
  public:
-  HundredSolver(const Rules& rules, Goal goal) : rules_(rules), goal_(goal) {}
+  HundredSolver(const Rules& rules, Goal goal, Budget& budget)
+      : rules_(rules), goal_(goal), budget_(budget) {}
 
   Value Solve(PositionView position) override {
+    budget_.progress().NoteEngine(kEngine);
     const mpz_class needed = std::max(rules_.Needed(position), Integer(0)).ToMpz();
     const bool wins = needed % (rules_.pool + 1) != 0;
     Value value = {.score = wins ? kWin : kLoss};
@@ -68,13 +70,17 @@ class HundredSolver final : public Solver {
   }
 
   size_t BestMove(PositionView position) override {
+    budget_.progress().NoteEngine(kEngine);
     const size_t odd = mpz_fdiv_ui(rules_.Needed(position).ToMpz().get_mpz_t(), rules_.pool + 1);
     return odd == 0 ? 0 : odd - 1;
   }
 
  private:
+  static constexpr const char* kEngine = "formula";
+
   const Rules& rules_;
   Goal goal_;
+  Budget& budget_;
 };
 
 class Hundred final : public Game {
@@ -101,8 +107,8 @@ class Hundred final : public Game {
     return std::make_unique<HundredReferee>(rules_);
   }
 
-  std::unique_ptr<Solver> NewSolver(Goal goal, Budget& /*budget*/) const override {
-    return std::make_unique<HundredSolver>(rules_, goal);
+  std::unique_ptr<Solver> NewSolver(Goal goal, Budget& budget) const override {
+    return std::make_unique<HundredSolver>(rules_, goal, budget);
   }
 
   LeastSize LeastSizeFrom(PositionView position) const override {

@@ -38,6 +38,11 @@ std::optional<size_t> LongestLeadingMove(std::string_view text,
   return found;
 }
 
+// A solver that names no engine has answered from what it knew already.
+void NoteLookUp(Progress& progress) {
+  if (*progress.engine() == '\0') progress.NoteEngine("stored values");
+}
+
 }  // namespace
 
 class Walk::ProgressReporter final : public ProofListener {
@@ -234,19 +239,23 @@ void Walk::ForEachMove(absl::FunctionRef<void()> visit) {
 }
 
 Verdict Walk::Judge(Goal goal) {
-  return VerdictFor(Explained([&] { return instance_.solver(goal).Solve(position()); }));
+  const Value value = Explained([&] { return instance_.solver(goal).Solve(position()); });
+  NoteLookUp(instance_.budget().progress());
+  return VerdictFor(value);
 }
 
 Verdict Walk::JudgeAndReport() {
   ProgressReporter reporter(*this);
-  const auto solve = [&] {
-    return instance_.solver(goal_).SolveWithListener(position(), reporter);
-  };
-  return VerdictFor(Explained(solve));
+  const Value value =
+      Explained([&] { return instance_.solver(goal_).SolveWithListener(position(), reporter); });
+  NoteLookUp(instance_.budget().progress());
+  return VerdictFor(value);
 }
 
 size_t Walk::BestMove() {
-  return Explained([&] { return instance_.solver(goal_).BestMove(position()); });
+  const size_t index = Explained([&] { return instance_.solver(goal_).BestMove(position()); });
+  NoteLookUp(instance_.budget().progress());
+  return index;
 }
 
 void Walk::PrepareChildren() {

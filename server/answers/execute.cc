@@ -246,10 +246,15 @@ v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, SolverCache& c
 v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
                    const SweepCheckpointing& checkpointing, PieceExecutor* executor) {
   const auto start = std::chrono::steady_clock::now();
+  Progress& progress = budget.progress();
+  progress.CopyEngine(checkpointing.done.engine());
+  if (checkpointing.done.native()) progress.NoteNative();
   const auto set_cost = [&](auto& message) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
     message.set_seconds(checkpointing.done.seconds() + spent.count());
-    message.set_visited(checkpointing.done.visited() + budget.progress().positions());
+    message.set_visited(checkpointing.done.visited() + progress.positions());
+    message.set_engine(progress.engine_or_none());
+    message.set_native(progress.native());
   };
   const auto pass_on = [&](v1::SweepCheckpoint checkpoint) {
     set_cost(checkpoint);

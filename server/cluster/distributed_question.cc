@@ -63,6 +63,8 @@ void DistributedQuestion::Run(PieceSplitter& splitter, PieceResultSink take) {
     cells_ += part->cells();
     if (storage_.save && cells_ > 0) taken_.emplace_back(cells_, part->number());
     lock.unlock();
+    budget_.progress().CopyEngine(part->engine());
+    if (part->native()) budget_.progress().NoteNative();
     take(FromPart(*part));
   }
 }

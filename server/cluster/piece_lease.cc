@@ -63,10 +63,14 @@ v1::Query PieceLease::FetchQuery() {
   return query;
 }
 
-void PieceLease::Send(const pb::Part& part) {
-  const std::string packed = part.SerializeAsString();
+void PieceLease::Send(pb::Part part) {
   const size_t step = broker_.slice_bytes();
   const std::scoped_lock lock(mutex_);
+  if (progress_ != nullptr) {
+    part.set_engine(progress_->engine());
+    part.set_native(progress_->native());
+  }
+  const std::string packed = part.SerializeAsString();
   for (size_t offset = 0; offset < packed.size(); offset += step) {
     pb::Report report;
     *report.mutable_part() = SliceOf(packed, offset, step);

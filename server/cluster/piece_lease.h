@@ -30,7 +30,7 @@ class PieceLease {
 
   // These two throw Error, as cancelled, once it is revoked.
   v1::Query FetchQuery();
-  void Send(const pb::Part& part);
+  void Send(pb::Part part);
 
   // Reports the positions that `progress` counts from now on, and its memory, until it leaves.
   void Watch(const Progress& progress);

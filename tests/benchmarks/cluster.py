@@ -100,7 +100,8 @@ def cluster_of(workers: int) -> Iterator[Cluster]:
 def steady(output: str) -> list[object]:
     """The JSON lines without their costs, which vary."""
     lines = [json.loads(line) for line in output.splitlines()]
-    return [{k: v for k, v in line.items() if k not in ("seconds", "visited")} for line in lines]
+    varying = ("seconds", "visited", "engine", "native")
+    return [{k: v for k, v in line.items() if k not in varying} for line in lines]
 
 
 def time_round(sweep: str) -> list[float]:

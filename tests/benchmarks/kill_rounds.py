@@ -40,7 +40,8 @@ Line = dict[str, Any]
 def steady(output: str) -> list[Line]:
     """The JSON lines without their costs, which vary."""
     lines = [json.loads(line) for line in output.splitlines()]
-    return [{k: v for k, v in line.items() if k not in ("seconds", "visited")} for line in lines]
+    varying = ("seconds", "visited", "engine", "native")
+    return [{k: v for k, v in line.items() if k not in varying} for line in lines]
 
 
 class Trial:

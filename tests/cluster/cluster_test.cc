@@ -119,6 +119,7 @@ TEST_F(Cluster, CallsAndJobsSayWhatOneMachineWould) {
               Steady(RunClient(query + Words{"--json"}).out));
     EXPECT_GT(Pieces("published"), between);
   }
+  EXPECT_THAT(Ask(kSmall + Words{"--json"}).out, HasSubstr(R"("engine":"formula")"));
 }
 
 TEST_F(Cluster, OnlyALongAnalysisIsSpread) {

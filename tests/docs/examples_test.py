@@ -36,6 +36,7 @@ VARYING = [
     (r"\b(under 1 ms|\d+ min \d+ s|\d+(\.\d+)? m?s)\b", "TIME"),
     (r"Visited [\d,]+ positions? in TIME", "Took TIME"),
     (r'"(seconds|visited)": ?"?[-+.\de]+"?', r'"\1"'),
+    (r'"(engine|native)": ?("[^"]*"|true|false)', r'"\1"'),
 ]
 
 

@@ -16,7 +16,7 @@ inline Words operator+(Words words, const Words& more) {
 
 inline std::string LastWord(const std::string& line) { return line.substr(line.rfind(' ') + 1); }
 
-// A result in JSON without its costs, which vary.
+// A result in JSON without its costs and its engine, which vary.
 inline std::string Steady(const std::string& json) {
   return json.substr(0, json.rfind("\"seconds\""));
 }

@@ -179,6 +179,7 @@ TEST_F(JobsTest, ASumGoesOnFromItsCheckpointWithTheTimeThatWasLeft) {
       job.mutable_checkpoint()->set_count(7);
       job.mutable_checkpoint()->set_sum("100000000000000000000");
       job.mutable_checkpoint()->set_seconds(1000);
+      job.mutable_checkpoint()->set_native(true);
     });
   }
   Start();
@@ -186,6 +187,8 @@ TEST_F(JobsTest, ASumGoesOnFromItsCheckpointWithTheTimeThatWasLeft) {
   EXPECT_EQ(result.sweep().sum(), "100000000000000000199");
   EXPECT_EQ(result.sweep().count(), 9);
   EXPECT_GE(result.seconds(), 1000);
+  EXPECT_TRUE(result.native());
+  EXPECT_EQ(result.engine(), "formula");
   EXPECT_EQ(Watch(late).failure, v1::ERROR_REASON_OUT_OF_TIME);
 }
 

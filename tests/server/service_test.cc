@@ -137,6 +137,23 @@ TEST_F(ServiceTest, EvaluateGivesTheVerdictAndABestMove) {
   EXPECT_EQ(Evaluate(kEndless, &response).error_code(), grpc::INVALID_ARGUMENT);
 }
 
+TEST_F(ServiceTest, AResultNamesItsEngine) {
+  const auto engine_for = [&](const std::string& query) {
+    v1::EvaluateResponse response;
+    EXPECT_TRUE(Evaluate(query, &response).ok());
+    EXPECT_FALSE(response.result().native());
+    return response.result().engine();
+  };
+  EXPECT_EQ(engine_for(R"(game {name: "hundred"})"), "formula");
+  for (int twice = 0; twice < 2; ++twice) {  // The second finds a solver in the cache.
+    EXPECT_EQ(engine_for(R"(game {name: "can-i-win"} settings {name: "pool" value: "24"}
+                            settings {name: "target" value: "210"})"),
+              "bit-parallel subsets");
+    EXPECT_THAT(engine_for(R"(game {name: "binary-primes"})"),
+                testing::Not(testing::AnyOf("", "rules alone")));
+  }
+}
+
 TEST_F(ServiceTest, ProgressStreamsUntilCancelled) {
   Stream stream(*stub, kEndless);
   v1::Progress progress;

@@ -79,14 +79,30 @@ class ChoosingSolver final : public Solver {
   ChoosingSolver(const Rules& rules, Budget& budget) : rules_(rules), budget_(budget) {}
 
   Value Solve(PositionView position) override {
-    if (!rules_.can_be_reached()) return {kDraw};
-    return {Wins(position) ? kWin : kLoss};
+    const Value value = ValueOf(position);
+    budget_.progress().NoteEngine(engine_);
+    return value;
   }
 
   void PrepareChildren(PositionView position) override { Solve(position); }
 
   size_t BestMove(PositionView position) override {
-    if (Solve(position).score != kWin) return 0;
+    // The end of a line is easy, and says nothing of how its start was solved.
+    const char* earlier = budget_.progress().engine();
+    const size_t index = FindBestMove(position);
+    budget_.progress().NoteEngine(*earlier != '\0' ? earlier : engine_);
+    return index;
+  }
+
+ private:
+  Value ValueOf(PositionView position) {
+    engine_ = "formula";
+    if (!rules_.can_be_reached()) return {kDraw};
+    return {Wins(position) ? kWin : kLoss};
+  }
+
+  size_t FindBestMove(PositionView position) {
+    if (ValueOf(position).score != kWin) return 0;
     const std::vector<int> free = Rules::FreeNumbers(position);
     const auto enough = std::ranges::lower_bound(free, rules_.Needed(position));
     if (enough != free.end()) return enough - free.begin();
@@ -100,13 +116,15 @@ class ChoosingSolver final : public Solver {
     }
   }
 
- private:
   bool Wins(PositionView position) {
     budget_.Poll();
     const int64_t needed = rules_.Needed(position);
     if (needed <= rules_.LargestFree(position)) return needed > 0;
     for (const Kernel& kernel : kernels_) {
-      if (const std::optional<bool> wins = kernel.Wins(position)) return *wins;
+      if (const std::optional<bool> wins = kernel.Wins(position)) {
+        engine_ = kKernelEngine;
+        return *wins;
+      }
     }
     const std::vector<int> free = Rules::FreeNumbers(position);
     if (const std::optional<size_t> moves = FixedLength(free, needed)) return *moves % 2 == 1;
@@ -148,6 +166,7 @@ class ChoosingSolver final : public Solver {
       const double most_nodes = std::min(kernel_nodes, NodesThatFit(position));
       if (const auto wins = Search(position, most_nodes)) return *wins;
     }
+    engine_ = kKernelEngine;
     return *kernels_.emplace_back(*std::move(plan), options_, budget_).Wins(position);
   }
 
@@ -164,6 +183,7 @@ class ChoosingSolver final : public Solver {
                                     rules_.traits(), budget_);
     }
     nodes_left_ = most_nodes;
+    engine_ = "alpha-beta over safe moves";
     try {
       const bool wins = search_->Solve(position).score == kWin;
       if (!IsBelowSearched(position)) searched_ = CopyOf(position);
@@ -185,6 +205,7 @@ class ChoosingSolver final : public Solver {
   }
 
   static constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+  static constexpr const char* kKernelEngine = "bit-parallel subsets";
 
   const Rules& rules_;
   Budget& budget_;
@@ -193,6 +214,7 @@ class ChoosingSolver final : public Solver {
   std::unique_ptr<Solver> search_;
   double nodes_left_ = 0;
   Position searched_;
+  const char* engine_ = "";  // That gave the latest value.
 };
 
 }  // namespace
