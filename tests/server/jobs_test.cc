@@ -179,6 +179,7 @@ TEST_F(JobsTest, ASumGoesOnFromItsCheckpointWithTheTimeThatWasLeft) {
       job.mutable_checkpoint()->set_count(7);
       job.mutable_checkpoint()->set_sum("100000000000000000000");
       job.mutable_checkpoint()->set_seconds(1000);
+      job.mutable_checkpoint()->set_engine("formula");
       job.mutable_checkpoint()->set_native(true);
     });
   }
