@@ -66,6 +66,7 @@ TEST(Primes, AreTheSameWhenThreadsShareTheTests) {
   const mpz_class base = mpz_class(1) << 600;
   gmp_randclass random(gmp_randinit_default);
   std::vector<mpz_class> numbers;
+  numbers.reserve(900);
   for (int i = 0; i < 300; ++i) numbers.emplace_back(base + 2 * i + 1);
   for (int k = 700; k > 200; --k) numbers.emplace_back((mpz_class(1) << k) + 15);
   for (int i = 0; i < 100; ++i) numbers.emplace_back(random.get_z_bits(600));
