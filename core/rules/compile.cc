@@ -5,6 +5,7 @@
 #include "core/rules/ir/print.h"
 #include "core/rules/ir/traits.h"
 #include "core/rules/lower/lower.h"
+#include "core/rules/optimize/hoist.h"
 #include "core/rules/optimize/optimize.h"
 #include "core/rules/resolve/resolve.h"
 
@@ -33,6 +34,7 @@ std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget) {
   std::unique_ptr<Program> program =
       LowerAndOptimize(*infer::InferGame({file, names}, budget, charge), budget);
   program->traits = DeriveTraits(*program);
+  Hoist(*program);
   return program;
 }
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/rules/hoisted_values.h"
 #include "core/rules/native/native_referee.h"
 #include "core/rules/rules_referee.h"
 #include "core/rules/runtime/coding/value_coding.h"
@@ -83,6 +84,7 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
       globals_(program_.globals, kUnset),
       heap_(budget) {
   charge_.Add(definition.bytes());
+  for (const Program::Hoisted& hoisted : program_.hoisted) globals_[hoisted.slot] = kNone;
   Interpreter interpreter(program_, budget);
   Binder binder(*this, parameters, interpreter.runtime());
   interpreter.BuildGlobals(globals_);
@@ -90,6 +92,7 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
   interpreter.Run(binder);
   heap_ = std::move(interpreter.runtime().heap);
   kept_functions_ = heap_.Freeze(globals_);
+  hoisted_heaps_ = SetHoistedGlobals(program_, globals_, budget);
   if (const NativeMode mode = ChosenNativeMode(); mode != NativeMode::kNever) {
     native_code_.emplace(bound_rules(), mode, budget);
   }

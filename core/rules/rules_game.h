@@ -64,7 +64,8 @@ class RulesGame final : public Game {
   Budget& budget_;
   MemoryCharge charge_;
   std::vector<Word> globals_;
-  Heap heap_;                         // Of the globals.
+  Heap heap_;  // Of the globals.
+  std::vector<Heap> hoisted_heaps_;
   std::vector<Word> kept_functions_;  // Those that the globals lead to.
   std::optional<Layout> layout_;
   mutable std::optional<NativeCode> native_code_;  // Absent if rules are never compiled.

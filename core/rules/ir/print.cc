@@ -37,6 +37,7 @@ constexpr auto kOpNames = std::to_array<std::string_view>({"copy",
                                                            "item",
                                                            "member",
                                                            "length",
+                                                           "packed_items",
                                                            "new_object",
                                                            "routine",
                                                            "global",
@@ -75,6 +76,7 @@ std::string PrintConstant(Word word) {
     mpz_import(number.get_mpz_t(), items.size(), -1, sizeof(Word), 0, 0, items.data());
     return number.get_str();
   }
+  if (!IsText(word)) return fmt::format("object({})", items.size());
   std::string text;
   for (const Word code : items) AppendUtf8(static_cast<char32_t>(SmallValue(code)), text);
   return '"' + absl::Utf8SafeCEscape(text) + '"';
@@ -88,6 +90,8 @@ std::string PrintImmediate(const Instruction& in) {
     case Op::kNewObject:
       if (in.b == ObjectForm(Object::Kind::kList)) return "list";
       return in.b == ObjectForm(Object::Kind::kTuple) ? "tuple" : "record";
+    case Op::kPackedItems:
+      return fmt::format("{}, {}, {}", in.b, in.c, in.d);
     case Op::kMember:
     case Op::kFail:
       return std::to_string(in.c);

@@ -49,6 +49,9 @@ enum class Op : uint8_t {
   kItem,    // a = b[c], as Python indexes. A string gives a code point.
   kMember,  // a = the item of b with the constant index c, which exists. b is never a list.
   kLength,  // a = len(b), for a sequence
+  // Only for native code: a = the bits of the d items of the field b from index c on, all three
+  // being constants. See ListField, in optimize/specialize.h.
+  kPackedItems,
   kNewObject,  // a = a new object of the constant ObjectForm b, holding the list
 
   kRoutine,     // a = routine(b, c, d, e), where those that it does not take are kUnset
@@ -94,6 +97,14 @@ struct Handler {
 struct Program;
 
 struct Function {
+  // For the passes that follow lowering.
+  Register AddRegister(Kind kind, Word first = kUnset) {
+    frame.push_back(first);
+    kinds.push_back(kind);
+    contents.push_back(Content::kOther);
+    return static_cast<Register>(frame.size() - 1);
+  }
+
   const Program* program = nullptr;  // A formula may call functions of its game's program.
   uint32_t index = 0;
   std::optional<Parameters> parameters;  // If it is used as a value.
@@ -117,8 +128,15 @@ struct Program : ProgramInfo {
     std::vector<Word> items;
   };
 
+  // A global that holds None until the top level has run, and then what a function gives, if that
+  // is quick and does not fail. See optimize/hoist.h.
+  struct Hoisted {
+    uint32_t function, slot;
+  };
+
   std::deque<Function> functions;
   std::deque<Constant> constants;
+  std::vector<Hoisted> hoisted;
 };
 
 }  // namespace zermelo::rules

@@ -104,4 +104,9 @@ inline constexpr std::array kRoutineNames = {
     ZERMELO_ROUTINES(ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW)};
 #undef ZERMELO_ROW
 
+#define ZERMELO_ROW(name, signature) sizeof(signature) - 3,
+inline constexpr std::array kRoutineArities = {
+    ZERMELO_ROUTINES(ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW, ZERMELO_ROW)};
+#undef ZERMELO_ROW
+
 }  // namespace zermelo::rules

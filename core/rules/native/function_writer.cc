@@ -108,6 +108,9 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kLength:
       Write(in.a, Length(in.b));
       break;
+    case Op::kPackedItems:
+      Write(in.a, packer_->Items(in.b, in.c, in.d));
+      break;
     case Op::kNewObject:
       NewObject(in);
       break;

@@ -114,6 +114,14 @@ Value Packer::Length(size_t field) {
   return out_.Call(Primitive::kPackedLength, {LayoutOf(field), from_});
 }
 
+Value Packer::Items(size_t field, size_t first, size_t count) {
+  const FieldLayout& list = layout_.field(field);
+  const size_t bits = list.item().bits;
+  return out_.Call(Primitive::kBitsAt,
+                   {from_, Value::Number(list.offset + list.length_bits + first * bits),
+                    Value::Number(count * bits)});
+}
+
 Value Packer::Item(size_t field, const Value& index) {
   return out_.Call(Primitive::kPackedItem, {LayoutOf(field), from_, index});
 }

@@ -43,6 +43,7 @@ class Packer {
   bool ReadsPacked(size_t field) const;
   Value Length(size_t field);
   Value Item(size_t field, const Value& index);
+  Value Items(size_t field, size_t first, size_t count);  // As Op::kPackedItems.
 
  private:
   Value LayoutOf(size_t field) { return constants_.Of(layout_, field); }

@@ -32,6 +32,7 @@
   INT(ReadInt, "pp:i") SET(ReadSet, "pp:s") INLINE(ReadList, "pp:o")                            \
   INLINE(StartFixed, "pppnn:v") INLINE(StartVarying, "ppnn:v") INLINE(FinishPosition, "p:n")    \
   INT(WriteInt, "ppi:v") SET(WriteSet, "pps:v") INLINE(WriteList, "ppo:v")                      \
+  INLINE(BitsAt, "pnn:n")                                                                       \
   INLINE(PackedLength, "pp:n") INLINE(PackedItem, "ppn:w") INLINE(ReplacePackedItem, "ppnw:v")  \
                                                                                                 \
   INLINE(CountAndPoll, "p:v") INLINE(Require, "b:v") INLINE(CallRoutine, "nwwww:w")                     \

@@ -25,36 +25,15 @@ Form FormOf(Kind kind) {
 
 }  // namespace
 
-// A register keeps the form of a Word if it may hold what its Kind does not cover.
 std::vector<RegisterUse> AnalyzeRegisters(const Function& function) {
   std::vector<RegisterUse> uses;
   uses.reserve(function.kinds.size());
-  for (const Kind kind : function.kinds) uses.push_back({.form = FormOf(kind)});
+  for (const Kind kind : HeldKinds(function)) uses.push_back({.form = FormOf(kind)});
   for (const Instruction& in : function.code) {
     for (const Register read : in.op == Op::kRoutine ? ArgumentsOf(in) : InputsOf(function, in)) {
       ++uses[read].reads;
     }
     if (HasResult(in.op)) uses[in.a].writer = &in;
-  }
-  const Instruction* last = nullptr;
-  for (const Instruction& in : function.code) {
-    // A variable that may have no value yet.
-    if (in.op == Op::kFailIfSame && uses[in.c].writer == nullptr &&
-        function.frame[in.c] == kUnset) {
-      uses[in.b].form = Form::kWord;
-    }
-    // The left side of `or` may be None.
-    if (in.op == Op::kJumpIfTrue && last != nullptr && last->op == Op::kCopy && last->a == in.b &&
-        uses[last->b].form == Form::kWord) {
-      uses[in.b].form = Form::kWord;
-    }
-    // The part that a stored move leaves has kUnset for each field that is kept.
-    for (const Register field :
-         in.op == Op::kPart ? ListOf(function, in) : std::span<const Register>()) {
-      if (uses[field].writer != nullptr && uses[field].writer->op == Op::kMember)
-        uses[field].form = Form::kWord;
-    }
-    last = &in;
   }
   return uses;
 }

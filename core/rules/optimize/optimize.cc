@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/rules/ir/operands.h"
+#include "core/rules/optimize/dead_code.h"
 
 namespace zermelo::rules {
 namespace {
@@ -17,25 +18,19 @@ void RedirectCopies(Function& function) {
     if (HasTarget(in.op)) is_target[in.e] = true;
   }
   for (const Handler& handler : function.handlers) is_target[handler.target] = true;
-  std::vector<uint32_t> new_index(code.size());
-  uint32_t kept = 0;
-  for (size_t i = 0; i < code.size(); ++i) {
-    const Instruction in = code[i];
-    new_index[i] = kept;
-    if (in.op == Op::kCopy && kept > 0 && !is_target[i] && reads[in.b] == 1 &&
-        IsArithmetic(code[kept - 1].op) && code[kept - 1].a == in.b) {
-      code[kept - 1].a = in.a;
+  std::vector<bool> goes(code.size());
+  size_t last = 0;  // That stays.
+  for (size_t i = 1; i < code.size(); ++i) {
+    const Instruction& in = code[i];
+    goes[i] = in.op == Op::kCopy && !is_target[i] && reads[in.b] == 1 &&
+              IsArithmetic(code[last].op) && code[last].a == in.b;
+    if (goes[i]) {
+      code[last].a = in.a;
     } else {
-      function.places[kept] = function.places[i];
-      code[kept++] = in;
+      last = i;
     }
   }
-  code.resize(kept);
-  function.places.resize(kept);
-  for (Instruction& in : code) {
-    if (HasTarget(in.op)) in.e = new_index[in.e];
-  }
-  for (Handler& handler : function.handlers) handler.target = new_index[handler.target];
+  RemoveInstructions(function, goes);
 }
 
 // Going backwards, a chain of forward jumps is followed to its end.

@@ -121,6 +121,10 @@ inline int64_t PackedLength(const FieldLayout* field, const uint64_t* fixed) {
   return Signed(BitReader{fixed, field->offset}.Take(field->length_bits));
 }
 
+inline int64_t BitsAt(const uint64_t* fixed, int64_t offset, int64_t count) {
+  return Signed(BitReader{fixed, static_cast<size_t>(offset)}.Take(count));
+}
+
 inline Word PackedItem(const FieldLayout* field, const uint64_t* fixed, int64_t index) {
   const FieldLayout& item = field->item();
   const size_t all = field->most_items * item.bits;

@@ -1,0 +1,43 @@
+// Rewrites a function for native code, now that the game's parameters are known.
+//
+// The result makes the same moves, without their labels, and returns the same values. It fails
+// wherever the original does, unless that is in making a label, and it has no handlers: native code
+// leaves every failure to the interpreter. evaluator.h explains the method.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/rules/ir/program.h"
+
+namespace zermelo::rules {
+
+// A field that holds a list of ints or of bools.
+struct ListField {
+  bool holds_bools = false;
+  // At a position where it has another, the code fails.
+  std::optional<size_t> length;
+  // If it is not 0, kPackedItems may be used. That gives so many bits for each item, the first item
+  // lowest, which hold the item less `least`.
+  size_t item_bits = 0;
+  int64_t least = 0;
+};
+
+// What the code may take for granted.
+struct Assumptions {
+  // Frozen. A global that is kUnset here, or past the end, is read when the code runs.
+  std::span<const Word> globals;
+  // By field. Only for a function that an engine calls, whose arguments are the fields and the
+  // turn.
+  std::vector<std::optional<ListField>> lists;
+  bool keeps_labels = false;
+};
+
+// The arguments keep their registers. A coroutine also keeps all the others.
+Function Specialize(const Function& function, const Assumptions& assumptions);
+
+}  // namespace zermelo::rules
