@@ -41,6 +41,9 @@ struct SweepOptions {
   // cells before that, of which only a period needs more than none.
   SweepTally done;
   std::vector<std::string> earlier_values;
+
+  // For tests: each cell is solved by itself, and the solver is not told what to expect.
+  bool is_plain = false;
 };
 
 struct SweepHeading {

@@ -8,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/rules/columns/to_columns.h"
 #include "core/rules/compile.h"
 #include "core/rules/infer/infer.h"
 #include "core/rules/object_notation.h"
@@ -123,6 +124,20 @@ bool Formula::Uses(std::string_view variable) const {
     return function.index != compiled_->program->top_level &&
            std::ranges::any_of(function.code, reads);
   });
+}
+
+std::optional<rules::Term> Formula::ToColumns(TermSource variables, const Game* game,
+                                              rules::Column guard,
+                                              rules::ColumnProgram& columns) const {
+  if (compiled_->is_dynamic || compiled_->program->formula_gives_millionths) {
+    columns.Refuse(guard);
+    return std::nullopt;
+  }
+  std::span<const rules::Word> globals;
+  if (const auto* file = dynamic_cast<const rules::RulesGame*>(game)) {
+    globals = file->bound_rules().globals;
+  }
+  return rules::ToColumns(*compiled_->program, globals, variables, guard, columns);
 }
 
 class Evaluator::Run final : private rules::Environment {

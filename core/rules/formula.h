@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "absl/functional/function_ref.h"
 #include "core/base/budget.h"
 #include "core/game/definition.h"
+#include "core/rules/columns/column_program.h"
 #include "core/rules/formula_scope.h"
 
 namespace zermelo {
@@ -29,6 +31,15 @@ class Formula {
 
   // Whether evaluation may ask for the variable of this name.
   bool Uses(std::string_view variable) const;
+
+  // Gives the variable with this index, in the lanes that reach it, or nothing to refuse them.
+  using TermSource = absl::FunctionRef<std::optional<rules::Term>(size_t, rules::Column)>;
+
+  // Adds it to `columns`, for the lanes in which `guard` holds. Those that reach anything that
+  // columns cannot do are refused, as are those that need the `game` if that is null. Gives nothing
+  // if all are.
+  std::optional<rules::Term> ToColumns(TermSource variables, const Game* game, rules::Column guard,
+                                       rules::ColumnProgram& columns) const;
 
  private:
   friend class Evaluator;

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/query/sweep/expected_starts.h"
+
 namespace zermelo {
 
-CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, InstancePool& instances,
-                       Budget& budget)
+CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, const Mark& through,
+                       InstancePool& instances, Budget& budget)
     : plan_(plan),
       cursor_(cursor),
+      through_(through),
       instances_(instances),
       budget_(budget),
       results_(plan.results.size()) {
@@ -40,10 +43,59 @@ CellSolver::Outcome CellSolver::Solve() {
   return {Outcome::Kind::kUnknown};
 }
 
+RowReader* CellSolver::OpenReader(Measure measure, std::span<const size_t> fields) {
+  Expect();
+  if (expected_.sample.empty()) return nullptr;
+  start_.reset();
+  try {
+    std::unique_ptr<RowReader> reader = Instance().NewRowReader(measure, Start(), fields);
+    SymmetryCheck* check = Instance().symmetry_check();
+    if (reader == nullptr || (check != nullptr && !CheckExpected(*check))) return nullptr;
+    return readers_.emplace_back(std::move(reader)).get();
+  } catch (const Asymmetry& asymmetry) {
+    symmetry_.failure = asymmetry.what();
+    return nullptr;
+  }
+}
+
+// Tells the instance of this run's starts, unless it has been told. That is not the cell's time.
+void CellSolver::Expect() {
+  if (plan_.is_plain || expected_run_ == cursor_.run()) return;
+  GameInstance& instance = Instance();
+  expected_run_ = cursor_.run();
+  has_checked_expected_ = false;
+  expected_ = {};
+  if (cursor_.HasFewerCells(plan_.grid.outer_ranges(), kLeastExpectedCells)) return;
+  expected_ = SampleStarts(plan_, cursor_, through_, instance, instances_.budget());
+  budget_.RestartClock();
+  if (!expected_.sample.empty()) instance.Expect(expected_);
+}
+
+// Cells that are read from an array have no check of their own, so a few of the expected starts
+// stand for them, and the answer rests on a sample. Returns false if a proof may yet be had cell by
+// cell.
+bool CellSolver::CheckExpected(SymmetryCheck& check) {
+  using enum SymmetryCheck::Effort;
+  constexpr double kFewCells = 4096;
+  constexpr size_t kStartsChecked = 4;
+  if (expected_.count < kFewCells && !symmetry_.sampled) return false;
+  const bool may_prove = expected_.count <= SymmetryCheck::kMostPositions;
+  const std::vector<Position>& sample = expected_.sample;
+  if (!std::exchange(has_checked_expected_, true)) {
+    for (size_t i = kStartsChecked; i > 0; --i) {
+      BeginCheck(check, sample[(sample.size() - 1) * i / kStartsChecked],
+                 may_prove ? kFull : kBrief);
+    }
+  }
+  if (may_prove && !symmetry_.sampled) return false;
+  BeginCheck(check, sample.back(), kNone);  // The engines now report to it.
+  return true;
+}
+
 // The check's time is not the cell's.
-void CellSolver::BeginCheck(SymmetryCheck& check) {
-  const SymmetryCheck::Effort effort = proof_backoff_.Next();
-  check.Begin(walk_->position(), effort, instances_.budget());
+void CellSolver::BeginCheck(SymmetryCheck& check, PositionView root, SymmetryCheck::Effort most) {
+  const SymmetryCheck::Effort effort = std::min(proof_backoff_.Next(), most);
+  check.Begin(root, effort, instances_.budget());
   proof_backoff_.Learn(effort, !check.is_sampling());
   symmetry_.sampled = symmetry_.sampled || check.is_sampling();
   if (effort != SymmetryCheck::Effort::kNone) budget_.RestartClock();
@@ -58,6 +110,7 @@ bool CellSolver::HasFailedCheck() {
 
 void CellSolver::Leave(bool keep_instance) {
   walk_.reset();
+  CloseReaders();
   if (handle_ && !keep_instance) handle_->Discard();
   handle_.reset();
 }
@@ -116,6 +169,7 @@ GameInstance& CellSolver::Instance() {
   if (handle_) return handle_->instance();
   GameInstance& instance =
       handle_.emplace(instances_, cursor_.Parameters(), alone_, budget_).instance();
+  ++instances_taken_;
   if (!plan_.symmetry_failure.empty() && instance.symmetry_check() != nullptr) {
     instance.DropCanonical(plan_.symmetry_failure);
   }
@@ -129,6 +183,7 @@ const Position& CellSolver::Start() {
 
 Walk& CellSolver::Walked() {
   if (is_walked_) return *walk_;
+  Expect();
   if (walk_ && walk_->plies() == 0) {
     walk_->Restart(Start());
   } else {
@@ -137,7 +192,9 @@ Walk& CellSolver::Walked() {
   for (const std::string& label : plan_.after) walk_->Play(label);
   walk_->MarkRoot();
   is_walked_ = true;
-  if (SymmetryCheck* check = Instance().symmetry_check()) BeginCheck(*check);
+  if (SymmetryCheck* check = Instance().symmetry_check()) {
+    BeginCheck(*check, walk_->position(), SymmetryCheck::Effort::kFull);
+  }
   return *walk_;
 }
 

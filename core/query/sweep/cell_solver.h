@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/query/sweep/cursor.h"
@@ -22,8 +24,10 @@ class CellSolver {
     Datum value;  // If it is kept, and the plan has a value.
   };
 
-  // All must outlive it. `budget` is its own, and its clock is restarted for each cell.
-  CellSolver(const SweepPlan& plan, Cursor& cursor, InstancePool& instances, Budget& budget);
+  // All must outlive it. `budget` is its own, and its clock is restarted for each cell. No cell
+  // past `through` will be asked for.
+  CellSolver(const SweepPlan& plan, Cursor& cursor, const Mark& through, InstancePool& instances,
+             Budget& budget);
 
   // Throws Error, but not for running out of time or memory.
   Outcome Solve();
@@ -34,10 +38,24 @@ class CellSolver {
   // Gives the instance up, as it must before the parameters change or this thread waits.
   void Leave(bool keep_instance);
 
+  // The rest lets a BulkSolver share the instance.
+
+  // Null until a cell has needed it.
+  const GameInstance* instance() const { return handle_ ? &handle_->instance() : nullptr; }
+  // Is 0 while there is none, and different each time that one is taken.
+  uint64_t instance_number() const { return handle_ ? instances_taken_ : 0; }
+  // For starts that differ from the cursor's in these fields. It is null if no array suits, and
+  // lasts until the instance is given up. Throws Error. REQUIRES: instance().
+  RowReader* OpenReader(Measure measure, std::span<const size_t> fields);
+  void CloseReaders() { readers_.clear(); }
+  // Brings symmetry() up to date.
+  bool HasFailedCheck();
+
  private:
   Outcome Attempt();
-  void BeginCheck(SymmetryCheck& check);
-  bool HasFailedCheck();
+  void Expect();
+  void BeginCheck(SymmetryCheck& check, PositionView root, SymmetryCheck::Effort most);
+  bool CheckExpected(SymmetryCheck& check);
   const Datum& Lookup(size_t variable);
   const Datum& ResultOf(size_t index);
   std::chrono::steady_clock::time_point Now() const;
@@ -47,6 +65,7 @@ class CellSolver {
 
   const SweepPlan& plan_;
   Cursor& cursor_;
+  const Mark& through_;
   InstancePool& instances_;
   Budget& budget_;
   std::optional<Evaluator> where_;
@@ -57,7 +76,14 @@ class CellSolver {
   ProofBackoff proof_backoff_;
   bool alone_ = false;
   std::optional<InstancePool::Handle> handle_;
+  uint64_t instances_taken_ = 0;
   std::optional<Walk> walk_;
+  std::vector<std::unique_ptr<RowReader>> readers_;
+
+  // Of this run.
+  uint64_t expected_run_ = 0;
+  ExpectedStarts expected_;
+  bool has_checked_expected_ = false;
 
   // Of this cell.
   std::optional<Position> start_;

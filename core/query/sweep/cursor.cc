@@ -90,6 +90,36 @@ bool Cursor::NextAfter(const Mark& mark) {
   return has_cell;
 }
 
+void Cursor::Seek(const Offsets& offsets) {
+  ended_ = false;
+  run_ = std::max<uint64_t>(run_, 1);
+  size_t same = 0;
+  while (same < std::min(set_, offsets.size()) && counters_[same].offset == offsets[same]) ++same;
+  const size_t rewound = std::min(set_, same + 1);
+  for (set_ = same; set_ < offsets.size(); Forget(set_++)) {
+    if (set_ >= rewound) Rewind(set_);
+    counters_[set_].offset = offsets[set_];
+  }
+}
+
+Offsets Cursor::offsets() const {
+  Offsets all;
+  for (const RangeCounter& counter : counters_) all.push_back(counter.offset);
+  return all;
+}
+
+int64_t Cursor::LastOffset(size_t rank, const Mark& through) {
+  if (rank == set_) Rewind(rank);
+  bool is_cut = rank + 1 < through.size();
+  for (size_t i = 0; i < rank; ++i) is_cut = is_cut && counters_[i].offset == through[i];
+  return std::min(counters_[rank].size - 1, is_cut ? through[rank] : kMarkEnd);
+}
+
+bool Cursor::HasFewerCells(size_t ranges, int64_t cells) const {
+  return ranges == counters_.size() || (ranges + 1 == counters_.size() &&
+                                        counters_.back().size - counters_.back().offset < cells);
+}
+
 Mark Cursor::MarkAfter(size_t ranges) const {
   Mark mark(ranges + 1, kMarkEnd);
   for (size_t rank = 0; rank < ranges; ++rank) mark[rank] = counters_[rank].offset;
@@ -105,14 +135,19 @@ bool Cursor::IsPast(const Mark& mark) const {
 
 void Cursor::Rewind(size_t rank) {
   const size_t axis = grid_.ranges()[rank];
-  const Variable end = {"an end of the range of " + grid_.variables()[axis].name};
-  const Integer first = ConvertSetting(end, Evaluate(axis, 0, for_ranges_)).number;
-  const Integer size = ConvertSetting(end, Evaluate(axis, 1, for_ranges_)).number - first + 1;
+  const Integer first = EndOf(axis, 0);
+  const Integer size = EndOf(axis, 1) - first + 1;
   if (size > 0 && !size.is_small()) {
     throw Error(Reason::kLimitPassed, fmt::format("the range of {} has 2^63 values or more",
                                                   grid_.variables()[axis].name));
   }
   counters_[rank] = {first, size > 0 ? size.small() : 0};
+}
+
+Integer Cursor::EndOf(size_t axis, size_t end) {
+  Datum value = Evaluate(axis, end, for_ranges_);
+  if (value.kind == Datum::Kind::kInt) return std::move(value.number);
+  return ConvertSetting({"an end of the range of " + grid_.variables()[axis].name}, value).number;
 }
 
 void Cursor::Forget(size_t rank) {

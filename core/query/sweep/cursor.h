@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -7,11 +8,18 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "core/query/piece.h"
 #include "core/query/sweep.h"
 #include "core/query/sweep/grid.h"
 
 namespace zermelo {
+
+// How far each of the first few ranges is from its start.
+using Offsets = absl::InlinedVector<int64_t, 4>;
+
+// The time that a cursor may take to look ahead. Slower settings are left to their own cells.
+inline constexpr std::chrono::milliseconds kPatienceAhead{500};
 
 // Goes through the cells of a Grid in order, like an odometer. It starts before the first. Not
 // thread-safe.
@@ -25,6 +33,7 @@ class Cursor {
   // Each returns false, from then on, once there are no more cells. They throw Error if the end of
   // a range cannot be worked out.
   bool Next() { return Turn(grid_.ranges().size()); }
+  bool NextRow() { return Turn(grid_.ranges().size() - 1); }  // There must be a range.
   bool NextRun() { return Turn(grid_.outer_ranges()); }
   bool NextFamily() { return Turn(grid_.family_ranges()); }
   // As Next, `cells` times.
@@ -32,6 +41,16 @@ class Cursor {
   // To the first cell past `mark`, for a cursor that has not moved. Runs and families count from
   // it.
   bool NextAfter(const Mark& mark);
+
+  // Sets the first ranges, forwards or back, without counting runs. If that is not all of them,
+  // only Seek and LastOffset may follow. REQUIRES: each offset is within its range.
+  void Seek(const Offsets& offsets);
+  Offsets offsets() const;
+  // Of the cells up to `through` that have the same first `rank` ranges. It is -1 if the next range
+  // is empty.
+  int64_t LastOffset(size_t rank, const Mark& through);
+  // Whether it is plain that, from here on, fewer than `cells` have the same first `ranges` ranges.
+  bool HasFewerCells(size_t ranges, int64_t cells) const;
 
   // After every cell that has the same first `ranges` ranges as this one.
   Mark MarkAfter(size_t ranges) const;
@@ -70,6 +89,7 @@ class Cursor {
 
   bool Turn(size_t ranges);
   void Rewind(size_t rank);
+  Integer EndOf(size_t axis, size_t end);
   void Forget(size_t rank);
   const Datum& ValueOf(size_t axis, Evaluators& evaluators) {
     return values_[axis] ? *values_[axis] : ComputeValue(axis, evaluators);

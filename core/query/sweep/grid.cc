@@ -34,10 +34,12 @@ Grid::Grid(const Outline& outline, std::span<const Setting> settings, Budget& bu
   FindRuns();
 }
 
-bool Grid::Varies(size_t axis) const {
-  return std::ranges::any_of(ranges_, [&](size_t range) {
-    return range == axis || (range < axis && axes_[axis].follows[range]);
-  });
+size_t Grid::RangesBehind(size_t axis) const {
+  for (size_t count = ranges_.size(); count > 0; --count) {
+    const size_t range = ranges_[count - 1];
+    if (range == axis || (range < axis && axes_[axis].follows[range])) return count;
+  }
+  return 0;
 }
 
 bool Grid::IsUsed(size_t axis) const {

@@ -43,8 +43,10 @@ class Grid {
   // Whether runs are likely to come back to the parameters of earlier ones.
   bool parameters_recur() const { return parameters_recur_; }
 
+  // How many of the first ranges it takes to settle the value of this axis.
+  size_t RangesBehind(size_t axis) const;
   // Whether this axis is a range, or its value rests on one.
-  bool Varies(size_t axis) const;
+  bool Varies(size_t axis) const { return RangesBehind(axis) > 0; }
   // Whether a later setting uses the name of this axis.
   bool IsUsed(size_t axis) const;
 

@@ -48,6 +48,7 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
       results(CellResults(definition->outline().int_labels)),
       has_rows(options.sum.empty() && !options.count),
       has_sum(!options.sum.empty()),
+      is_plain(options.is_plain),
       value_text(absl::StripAsciiWhitespace(ValueText(options))) {
   const FormulaScope scope = Declare();
   if (!options.where.empty()) {

@@ -34,6 +34,7 @@ struct SweepPlan {
 
   bool has_rows;
   bool has_sum;
+  bool is_plain;
   std::string value_text;  // As the heading gives it.
   bool solves = false;     // Whether an expression uses a result.
   bool uses_costs = false;

@@ -125,12 +125,12 @@ Datum Wins(GameInstance& instance, Walk& walk) {
 
 std::vector<CellResult> CellResults(bool int_labels) {
   return {
-      {"winner", {Kind::kOutcome}, WhoWins},
-      {"score", {}, Score},
-      {"distance", {}, Distance},
+      {"winner", {Kind::kOutcome}, WhoWins, nullptr, Measure::kWinner},
+      {"score", {}, Score, nullptr, Measure::kScore},
+      {"distance", {}, Distance, nullptr, Measure::kDistance},
       {"positions", {}, Positions},
       {"games", {}, Games},
-      {"grundy", {}, Grundy},
+      {"grundy", {}, Grundy, nullptr, Measure::kGrundy},
       {"wins", DatumType::ListOf({int_labels ? Kind::kInt : Kind::kText}),
        int_labels ? Wins<true> : Wins<false>},
       {"seconds", {Kind::kMillionths}, nullptr, &CellCost::microseconds},

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct CellResult {
   Datum (*solve)(GameInstance& instance, Walk& walk);
   // Is asked once the winner is known.
   int64_t CellCost::* cost;
+  std::optional<Measure> measure;  // If an array may hold it.
 };
 
 // The first is the winner. With `int_labels`, `wins` holds ints.

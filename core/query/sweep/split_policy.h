@@ -28,6 +28,8 @@ class SplitPolicy {
   bool ShouldContinue(const Cursor& cursor) {
     return others_idle_ == nullptr || ShouldKeepCells(cursor);
   }
+  // That cell has turned out to be the first of this many, which were solved together.
+  void NoteCells(uint64_t cells) { timed_cells_ += static_cast<int64_t>(cells) - 1; }
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/query/sweep/bulk_solver.h"
 #include "core/query/sweep/cell_solver.h"
 
 namespace zermelo {
@@ -30,7 +31,8 @@ class Worker {
                                 .cancel = shared.budget.stopped(),
                                 .progress = &progress_}),
         cursor_(shared.plan.grid, shared.budget, budget_),
-        solver_(shared.plan, cursor_, shared.instances, budget_) {}
+        solver_(shared.plan, cursor_, shared.piece.through, shared.instances, budget_),
+        bulk_(shared, cursor_, solver_, budget_) {}
 
   // Returns false if there is nothing to do after this run. Runs must be asked for in order.
   bool Do(uint64_t run) {
@@ -39,7 +41,8 @@ class Worker {
       while (IsInPiece() && cursor_.run() < run) has_cell_ = cursor_.NextRun();
       for (; IsInPiece() && cursor_.run() == run; has_cell_ = cursor_.Next()) {
         if (!split_policy_.ShouldContinue(cursor_)) break;
-        DoCell(run);
+        const Stretch* stretch = bulk_.Solve();
+        PassOn(run, stretch != nullptr ? AddStretch(*stretch) : AddCell());
       }
       const bool is_finished = !has_cell_ || cursor_.run() != run;
       solver_.Leave(!is_finished || shared_.plan.grid.parameters_recur());
@@ -55,7 +58,17 @@ class Worker {
  private:
   bool IsInPiece() const { return has_cell_ && !cursor_.IsPast(shared_.piece.through); }
 
-  void DoCell(uint64_t run) {
+  // Each of these two adds to the tally, and gives the row of the cursor's cell if it has one.
+  std::optional<SweepCell> AddStretch(const Stretch& stretch) {
+    split_policy_.NoteCells(stretch.passed);
+    saved_.passed += stretch.passed;
+    saved_.count += stretch.count;
+    saved_.sum += stretch.sum;
+    if (!stretch.shown) return std::nullopt;
+    return SweepCell{cursor_.At(), bulk_.Shown(stretch).ToString()};
+  }
+
+  std::optional<SweepCell> AddCell() {
     using Kind = CellSolver::Outcome::Kind;
     const auto [kind, value] = solver_.Solve();
     const SweepPlan& plan = shared_.plan;
@@ -63,10 +76,12 @@ class Worker {
     if (kind == Kind::kKept) ++saved_.count;
     if (kind == Kind::kUnknown) ++saved_.unknown;
     if (kind == Kind::kKept && plan.has_sum) saved_.sum += Addend(value, plan);
-    std::optional<SweepCell> row;
-    if (plan.has_rows && kind != Kind::kDropped) {
-      row = {cursor_.At(), kind == Kind::kKept ? std::optional(value.ToString()) : std::nullopt};
-    }
+    if (!plan.has_rows || kind == Kind::kDropped) return std::nullopt;
+    return SweepCell{cursor_.At(),
+                     kind == Kind::kKept ? std::optional(value.ToString()) : std::nullopt};
+  }
+
+  void PassOn(uint64_t run, std::optional<SweepCell> row) {
     if (!row && shared_.buffer.takes() == takes_) return;
     fraction_ = cursor_.fraction();
     if (HandOver(run, std::move(row))) return;
@@ -87,6 +102,7 @@ class Worker {
   Budget budget_;
   Cursor cursor_;
   CellSolver solver_;
+  BulkSolver bulk_;
   SplitPolicy split_policy_ = shared_.split_policy;
   bool has_cell_ = true;
   SweepTally saved_;  // Not yet handed over.

@@ -1,0 +1,170 @@
+#include "core/query/sweep/row_program.h"
+
+#include <algorithm>
+#include <map>
+
+namespace zermelo {
+namespace {
+
+using rules::Column;
+using rules::ColumnOp;
+using rules::ColumnProgram;
+using rules::Term;
+
+std::optional<Term::Type> TermTypeOf(Datum::Kind kind) {
+  if (kind == Datum::Kind::kInt) return Term::Type::kInt;
+  if (kind == Datum::Kind::kBool) return Term::Type::kBool;
+  return std::nullopt;
+}
+
+// Gives each variable of the formulas its column, or nothing if it cannot have one.
+class RowInputs {
+ public:
+  RowInputs(const SweepPlan& plan, const RowLayout& layout, Cursor& cursor, CellSolver& solver,
+            RowProgram& program)
+      : plan_(plan), layout_(layout), cursor_(cursor), solver_(solver), program_(program) {}
+
+  std::optional<Term> Translate(const Formula& formula, Column guard) {
+    const auto variables = [&](size_t variable, Column reached) {
+      return Variable(plan_.sources[variable], reached);
+    };
+    return formula.ToColumns(variables, instance_ != nullptr ? &instance_->rules() : nullptr, guard,
+                             columns_);
+  }
+
+ private:
+  std::optional<Term> Variable(SweepPlan::Source source, Column guard) {
+    using Kind = SweepPlan::Source::Kind;
+    if (source.kind == Kind::kAxis) return Axis(source.index, guard);
+    if (source.kind == Kind::kTurn) return Term{Term::Type::kInt, ColumnProgram::kZero};
+    if (instance_ == nullptr || source.kind == Kind::kField) return std::nullopt;
+    if (source.kind == Kind::kResult) return Result(plan_.results[source.index].measure, guard);
+    const Datum value = instance_->game().Parameters()[source.index];
+    const std::optional<Term::Type> type = TermTypeOf(value.kind);
+    if (!type || !value.number.is_small()) return std::nullopt;
+    return Term{*type, columns_.Constant(value.number.small())};
+  }
+
+  std::optional<Term> Axis(size_t index, Column guard) {
+    const Grid& grid = plan_.grid;
+    const Grid::Axis& axis = grid.axes()[index];
+    const std::optional<Term::Type> type = TermTypeOf(axis.variable.type.kind);
+    if (!type) return std::nullopt;
+    if (index == grid.ranges().back()) {
+      return type == Term::Type::kInt ? std::optional(Term{*type, program_.last_range})
+                                      : std::nullopt;
+    }
+    if (grid.RangesBehind(index) == grid.ranges().size()) {
+      const auto earlier = [&](size_t other, Column reached) { return Axis(other, reached); };
+      const auto term = axis.formulas[0].ToColumns(earlier, nullptr, guard, columns_);
+      return term && term->type == type ? term : std::nullopt;
+    }
+    const auto known = std::ranges::find(program_.axes, index, &std::pair<size_t, Column>::first);
+    if (known != program_.axes.end()) return Term{*type, known->second};
+    return Term{*type, program_.axes.emplace_back(index, columns_.NewInput()).second};
+  }
+
+  // As in results.cc. `shown` is the measure that the result is named after.
+  std::optional<Term> Result(std::optional<Measure> shown, Column guard) {
+    const Traits& traits = instance_->traits();
+    if (!shown || (shown == Measure::kGrundy && !traits.last_move_wins) ||
+        (shown == Measure::kDistance && traits.scored)) {
+      return std::nullopt;
+    }
+    if (shown == Measure::kGrundy || shown == Measure::kDistance) {
+      const std::optional<Column> value = Read(*shown, guard);
+      return value ? std::optional(Term{Term::Type::kInt, *value}) : std::nullopt;
+    }
+    const bool is_sum = instance_->game().part_game() != nullptr;
+    const Measure of_one_part = traits.scored ? Measure::kScore : Measure::kWinner;
+    const std::optional<Column> value = Read(is_sum ? Measure::kGrundy : of_one_part, guard);
+    if (!value) return std::nullopt;
+    const Column won = ColumnProgram::kOne;
+    const Column lost = columns_.Constant(kLoss);
+    Column score = is_sum ? columns_.Select(*value, won, lost) : *value;
+    if (cursor_.turn() == 1) {
+      score = columns_.Apply(ColumnOp::kSubtract, ColumnProgram::kZero, score, guard);
+    }
+    if (shown == Measure::kScore) return Term{Term::Type::kInt, score};
+    if (traits.scored) {
+      score = columns_.Select(columns_.Less(score, ColumnProgram::kZero), lost,
+                              columns_.Less(ColumnProgram::kZero, score));
+    }
+    return Term{Term::Type::kWinner, score};
+  }
+
+  std::optional<Column> Read(Measure measure, Column guard) {
+    const auto [entry, is_new] = read_.try_emplace(measure);
+    if (is_new && !layout_.fields.empty()) {
+      if (RowReader* reader = solver_.OpenReader(measure, layout_.fields)) {
+        entry->second = program_.readers.emplace_back(reader, columns_.NewInput()).second;
+      }
+    }
+    if (!entry->second) return std::nullopt;
+    program_.reads = columns_.Either(program_.reads, guard);
+    const Column is_unknown =
+        columns_.Equal(*entry->second, columns_.Constant(RowReader::kUnknown));
+    columns_.Refuse(columns_.Both(guard, is_unknown));
+    return entry->second;
+  }
+
+  const SweepPlan& plan_;
+  const RowLayout& layout_;
+  Cursor& cursor_;
+  CellSolver& solver_;
+  RowProgram& program_;
+  ColumnProgram& columns_ = program_.columns;
+  const GameInstance* instance_ = solver_.instance();
+  std::map<Measure, std::optional<Column>> read_;
+};
+
+}  // namespace
+
+RowLayout::RowLayout(const SweepPlan& plan) : fixed_ranges(plan.grid.outer_ranges()) {
+  const Grid& grid = plan.grid;
+  // Filling an array ahead would take away the costs of later cells.
+  if (grid.ranges().empty() || !plan.after.empty() || plan.uses_costs) return;
+  const size_t last = grid.ranges().back();
+  const auto is_int_field = [&](size_t axis) {
+    return grid.axes()[axis].role == Role::kField && grid.variables()[axis].type == DatumType{};
+  };
+  size_t fixed = fixed_ranges;
+  for (size_t axis = 0; axis < grid.axes().size(); ++axis) {
+    if (axis == last || grid.axes()[axis].role == Role::kUnknown) continue;
+    if (grid.RangesBehind(axis) == grid.ranges().size()) return;
+    if (!is_int_field(axis)) fixed = std::max(fixed, grid.RangesBehind(axis));
+  }
+  if (!is_int_field(last)) return;
+  fixed_ranges = fixed;
+  for (size_t axis = 0; axis < grid.axes().size(); ++axis) {
+    if (axis != last && is_int_field(axis) && grid.RangesBehind(axis) > fixed) axes.push_back(axis);
+  }
+  axes.push_back(last);
+  const std::vector<Variable>& all = plan.definition->outline().fields;
+  for (const size_t axis : axes) {
+    fields.push_back(std::ranges::find(all, grid.variables()[axis].name, &Variable::name) -
+                     all.begin());
+  }
+}
+
+std::optional<RowProgram> RowProgram::For(const SweepPlan& plan, const RowLayout& layout,
+                                          Cursor& cursor, CellSolver& solver) {
+  RowProgram program;
+  RowInputs inputs(plan, layout, cursor, solver, program);
+  if (plan.where) {
+    const std::optional<Term> holds = inputs.Translate(*plan.where, ColumnProgram::kOne);
+    if (!holds || holds->type == Term::Type::kWinner) return std::nullopt;
+    program.kept = holds->column;
+  }
+  if (!plan.value) return program;
+  const std::optional<Term> value = inputs.Translate(*plan.value, program.kept);
+  if (value && value->type != (plan.has_sum ? Term::Type::kWinner : Term::Type::kIntOrBool)) {
+    program.value = *value;
+    return program;
+  }
+  if (!plan.where) return std::nullopt;
+  program.columns.Refuse(program.kept);
+  return program;
+}
+
+}  // namespace zermelo
