@@ -75,7 +75,7 @@ Walk::Walk(GameInstance& instance, PositionView start, Goal goal)
       path_(instance.budget()),
       labels_(instance.budget()),
       charge_(instance.budget()) {
-  path_.Add(start, 0, false);
+  path_.Add(start, 0);
 }
 
 void Walk::Restart(PositionView start) {
@@ -83,7 +83,7 @@ void Walk::Restart(PositionView start) {
   counted_ = 0;
   charge_.Clear();
   path_.Truncate(0);
-  path_.Add(start, 0, false);
+  path_.Add(start, 0);
 }
 
 int Walk::occurrences() {
@@ -97,7 +97,7 @@ int Walk::occurrences() {
   if (count > 1 && instance_.traits().scored) {
     std::vector<Position> path;
     for (size_t ply = root_; ply < path_.size(); ++ply) path.push_back(KeyAt(ply));
-    throw Explain(Repetition(kScoredGameRepeats, std::move(path)), instance_, path_.target(root_),
+    throw Explain(Repetition(kScoredGameRepeats, std::move(path)), instance_, path_.At(root_),
                   labels().first(root_));
   }
   return count;
@@ -157,7 +157,7 @@ void Walk::Make(Move move) {
   const int mover = turn();
   charge_.Add(move.label.size());
   labels_.push_back(std::move(move.label));
-  path_.Add(move.target, move.points, TurnOf(move.target) == mover);
+  path_.Add(move.target, move.points);
   totals_.at(mover) += move.points;
 }
 
@@ -199,7 +199,7 @@ void Walk::Undo() {
     charge_.Remove(BytesToCount(entry->first));
     if (--entry->second == 0) occurrences_.erase(entry);
   }
-  totals_.at(TurnOf(path_.target(last - 1))) += -path_.points(last);
+  totals_.at(path_.turn(last - 1)) += -path_.points(last);
   path_.Truncate(last);
   charge_.Remove(labels_.back().size());
   labels_.pop_back();
@@ -313,16 +313,16 @@ std::array<Integer, 2> Walk::FinalPoints(const Integer& outcome) {
 
 Step Walk::StepTo(size_t ply) {
   try {
-    return {TurnOf(path_.target(ply - 1)), labels_[ply - 1], path_.points(ply),
-            instance_.referee().Show(path_.target(ply))};
+    return {path_.turn(ply - 1), labels_[ply - 1], path_.points(ply),
+            instance_.referee().Show(path_.At(ply))};
   } catch (const Error& error) {
     if (error.ran_out()) throw;
-    throw Explain(error, instance_, path_.target(ply), labels().first(ply));
+    throw Explain(error, instance_, path_.At(ply), labels().first(ply));
   }
 }
 
 Position Walk::KeyAt(size_t ply) {
-  Position key = CopyOf(path_.target(ply));
+  Position key = ply == plies() ? CopyOf(position()) : path_.At(ply);
   if (instance_.traits().has_symmetry) Explained([&] { instance_.referee().Canonicalize(key); });
   return key;
 }

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "core/game/move_list.h"
 #include "core/query/explain.h"
 #include "core/query/game_instance.h"
 #include "core/query/move_stack.h"
+#include "core/query/position_path.h"
 #include "core/query/verdict.h"
 
 namespace zermelo {
@@ -34,8 +34,8 @@ class Walk {
   void MarkRoot() { root_ = counted_ = plies(); }
   void Rewind();
 
-  PositionView position() const { return path_.target(path_.size() - 1); }
-  PositionView position_at(size_t ply) const { return path_.target(ply); }
+  PositionView position() const { return path_.back(); }
+  Position position_at(size_t ply) const { return path_.At(ply); }
   int turn() const { return TurnOf(position()); }
   size_t plies() const { return labels_.size(); }
   size_t depth() const { return plies() - root_; }
@@ -107,7 +107,7 @@ class Walk {
 
   GameInstance& instance_;
   Goal goal_;
-  MoveList path_;  // The start, and then each move's target.
+  PositionPath path_;  // The start, and then each move's target.
   ChargedVector<std::string> labels_;
   std::array<Integer, 2> totals_;
   absl::flat_hash_map<Position, int> occurrences_;  // Of path_[root_..counted_).

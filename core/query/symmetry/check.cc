@@ -51,7 +51,7 @@ void SymmetryCheck::BeginAfter(PositionView start, PositionView root) {
   if (is_sampling()) large_starts_.insert(hash);
 }
 
-void SymmetryCheck::SampleLine(size_t length, absl::FunctionRef<PositionView(size_t)> position_at) {
+void SymmetryCheck::SampleLine(size_t length, absl::FunctionRef<Position(size_t)> position_at) {
   const std::scoped_lock lock(mutex_);
   ThrowIfFailed();
   if (!is_sampling()) return;

@@ -53,7 +53,7 @@ class SymmetryCheck {
   // These add to the sample, and do nothing more if there is a proof.
 
   // Tests a line of play of the whole game.
-  void SampleLine(size_t length, absl::FunctionRef<PositionView(size_t)> position_at);
+  void SampleLine(size_t length, absl::FunctionRef<Position(size_t)> position_at);
   // An engine has asked for this many more representatives, the last of them that of `position`.
   void OnWork(uint64_t calls, PositionView position);
   // An engine has met an ending, just after making the moves of these positions.
