@@ -4,4 +4,5 @@
 
 // IWYU pragma: begin_exports
 #include "core/kernels/kernel.h"
+#include "core/kernels/look_ahead.h"
 // IWYU pragma: end_exports

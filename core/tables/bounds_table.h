@@ -33,7 +33,7 @@ class BoundsTable {
 
   // Gives what Find needs, and starts loading what it will read.
   uint64_t Prepare(PositionView key) const {
-    const uint64_t hash = WordIndex::Hash(key);
+    const uint64_t hash = PositionTable::Hash(key);
     table_.Prefetch(hash);
     return hash;
   }
@@ -48,7 +48,7 @@ class BoundsTable {
 
   // Returns false if it needs MakeRoom first. `work` and `made` are as in PositionTable.
   bool Tighten(PositionView key, const Bounds<Score>& bounds, int work, size_t& made) {
-    const PositionTable::Entry entry = table_.FindOrAdd(key, WordIndex::Hash(key), made);
+    const PositionTable::Entry entry = table_.FindOrAdd(key, PositionTable::Hash(key), made);
     if (!entry.exists()) return false;
     Improve(entry.extra(0), lowest_, bounds.lower, std::greater());
     Improve(entry.extra(1), highest_, bounds.upper, std::less());
@@ -61,6 +61,7 @@ class BoundsTable {
 
   // No other thread may be using the table during these.
   void MakeRoom(PositionView key) { table_.MakeRoom(key); }
+  void Clear() { table_.Clear(); }
   // It wraps round, which can only change how hard a position is searched.
   void NextPass() { pass_ = (pass_ + 1) & 0xffffff; }
 

@@ -35,42 +35,43 @@ bool TryToResize(Array<uint64_t>& words, size_t size) {
 
 PositionTable::PositionTable(const KeyShape& shape, size_t extra_words, Budget& budget)
     : budget_(budget),
-      varies_(shape.words == 0),
-      folds_(!varies_ && shape.last_bits <= kCheckBits),
-      key_words_(varies_ ? 1 : shape.words - (folds_ ? 1 : 0)),
-      slot_words_(1 + key_words_ + extra_words),
+      view_{.varies = shape.words == 0,
+            .folds = shape.words != 0 && shape.last_bits <= SlotView::kCheckBits},
       slots_(budget),
       arena_(budget) {
+  view_.key_words = view_.varies ? 1 : shape.words - (view_.folds ? 1 : 0);
+  view_.slot_words = 1 + view_.key_words + extra_words;
   Clear();
 }
 
 PositionTable::Entry PositionTable::FindOrAdd(PositionView key, uint64_t hash, size_t& made) {
-  const uint64_t identity = Identity(key, hash);
-  for (size_t place = Home(hash);;) {
-    uint64_t* slot = Slot(place);
+  const uint64_t identity = view_.Identity(KeyWords(key), hash);
+  for (size_t place = view_.Home(hash);;) {
+    uint64_t* slot = view_.Slot(place);
     const std::atomic_ref shared(*slot);
     uint64_t header = shared.load(std::memory_order_acquire);
-    if ((header & kIdentity) == identity) {
+    if ((header & SlotView::kIdentity) == identity) {
       std::this_thread::yield();  // Another thread is writing what may be this key.
-    } else if ((header & kIdentity) == (identity | kReady) && Holds(slot, key)) {
-      return {slot, 1 + key_words_};
+    } else if ((header & SlotView::kIdentity) == (identity | SlotView::kReady) &&
+               view_.Holds(slot, KeyWords(key))) {
+      return {slot, 1 + view_.key_words};
     } else if (header != 0) {
-      place = Next(place);
+      place = view_.Next(place);
     } else {
       if (IsFull()) return {};
       const std::optional<size_t> offset = IsLong(key) ? StoreLongKey(key) : 0;
       if (!offset) return {};
       if (!shared.compare_exchange_strong(header, identity, kRelaxed)) continue;
-      for (size_t i = 0; i < key_words_; ++i) slot[1 + i] = IsLong(key) ? *offset : key[i];
-      shared.store(identity | kReady, std::memory_order_release);
+      for (size_t i = 0; i < view_.key_words; ++i) slot[1 + i] = IsLong(key) ? *offset : key[i];
+      shared.store(identity | SlotView::kReady, std::memory_order_release);
       ++made;
-      return {slot, 1 + key_words_};
+      return {slot, 1 + view_.key_words};
     }
   }
 }
 
 size_t PositionTable::MakeRoomForThreads(size_t wanted) {
-  const auto most = [&] { return capacity_ / 4 / kMostUncounted; };
+  const auto most = [&] { return view_.capacity / 4 / kMostUncounted; };
   while (most() < wanted && GrowSlots()) {
   }
   return std::min(wanted, most());
@@ -91,9 +92,11 @@ void PositionTable::DropIf(absl::FunctionRef<bool(PositionView, uint32_t)> drop)
 }
 
 void PositionTable::Clear() {
-  slots_ = Array<uint64_t>(budget_, kFirstCapacity * slot_words_);
-  capacity_ = kFirstCapacity;
+  slots_ = Array<uint64_t>(budget_, kFirstCapacity * view_.slot_words);
+  view_.capacity = kFirstCapacity;
   arena_ = Array<uint64_t>(budget_);
+  view_.slots = slots_.begin();
+  view_.arena = nullptr;
   count_ = arena_used_ = 0;
 }
 
@@ -108,11 +111,11 @@ std::optional<size_t> PositionTable::StoreLongKey(PositionView key) {
 }
 
 PositionView PositionTable::KeyIn(const uint64_t* slot, Position& scratch) const {
-  if ((*slot & kLong) != 0) return LongKeyAt(slot[1]);
-  if (!folds_) return {slot + 1, key_words_};
-  scratch.resize(key_words_ + 1);
-  std::copy_n(slot + 1, key_words_, scratch.begin());
-  scratch.back() = *slot & (kTaken - 1);
+  if ((*slot & SlotView::kLong) != 0) return LongKeyAt(slot[1]);
+  if (!view_.folds) return {slot + 1, view_.key_words};
+  scratch.resize(view_.key_words + 1);
+  std::copy_n(slot + 1, view_.key_words, scratch.begin());
+  scratch.back() = *slot & (SlotView::kTaken - 1);
   return scratch;
 }
 
@@ -125,43 +128,50 @@ size_t PositionTable::SpareWords() const {
 // A key's home only moves up as the table grows. So slots are taken from the top down, and go into
 // the part that is done. The few that would not are put back last.
 bool PositionTable::GrowSlots() {
-  const size_t old_capacity = capacity_;
-  const size_t per_slot = slot_words_ + arena_used_ / old_capacity;
+  const size_t old_capacity = view_.capacity;
+  const size_t per_slot = view_.slot_words + arena_used_ / old_capacity;
   const size_t more = std::min(old_capacity, SpareWords() / per_slot);
-  if (more < old_capacity / 8 || !TryToResize(slots_, (old_capacity + more) * slot_words_)) {
+  if (more < old_capacity / 8 || !TryToResize(slots_, (old_capacity + more) * view_.slot_words)) {
     return false;
   }
-  capacity_ += more;
+  view_.slots = slots_.begin();
+  view_.capacity += more;
   Position scratch;
   std::vector<uint64_t> last;
   for (size_t place = old_capacity; place-- > 0;) {
-    uint64_t* slot = Slot(place);
+    uint64_t* slot = view_.Slot(place);
     if (*slot == 0) continue;
-    size_t to = Home(WordIndex::Hash(KeyIn(slot, scratch)));
-    while (to > place && to < capacity_ && *Slot(to) != 0) ++to;
+    size_t to = view_.Home(Hash(KeyIn(slot, scratch)));
+    while (to > place && to < view_.capacity && *view_.Slot(to) != 0) ++to;
     if (to == place) continue;
-    if (to < place || to == capacity_) {
-      last.insert(last.end(), slot, slot + slot_words_);
+    if (to < place || to == view_.capacity) {
+      last.insert(last.end(), slot, slot + view_.slot_words);
     } else {
-      std::copy_n(slot, slot_words_, Slot(to));
+      std::copy_n(slot, view_.slot_words, view_.Slot(to));
     }
-    std::fill_n(slot, slot_words_, 0);
+    std::fill_n(slot, view_.slot_words, 0);
   }
-  for (size_t at = 0; at < last.size(); at += slot_words_) Replace(&last[at], scratch);
+  for (size_t at = 0; at < last.size(); at += view_.slot_words) Replace(&last[at], scratch);
   return true;
 }
 
 bool PositionTable::GrowArena(size_t least) {
   const size_t more = std::min(SpareWords(), arena_.size() / 2 + 16 * least);
-  return more >= std::max(least, arena_.size() / 8) && TryToResize(arena_, arena_.size() + more);
+  if (more < std::max(least, arena_.size() / 8) || !TryToResize(arena_, arena_.size() + more)) {
+    return false;
+  }
+  view_.arena = arena_.begin();
+  return true;
 }
 
 // Drops a third of the entries or more.
 void PositionTable::Evict() {
-  const auto work_of = [](const uint64_t* slot) { return (*slot & kWork) >> kWorkShift; };
+  const auto work_of = [](const uint64_t* slot) {
+    return (*slot & SlotView::kWork) >> SlotView::kWorkShift;
+  };
   std::array<size_t, 32> by_work{};
-  for (size_t place = 0; place < capacity_; ++place) {
-    if (*Slot(place) != 0) ++by_work.at(work_of(Slot(place)));
+  for (size_t place = 0; place < view_.capacity; ++place) {
+    if (*view_.Slot(place) != 0) ++by_work.at(work_of(view_.Slot(place)));
   }
   size_t most = 0;
   for (size_t dropped = by_work[0]; dropped <= size() / 3; dropped += by_work.at(most)) {
@@ -177,14 +187,14 @@ void PositionTable::Evict() {
 // Going on from an empty slot, each entry can only move down to where it has been.
 void PositionTable::Rebuild(absl::FunctionRef<bool(const uint64_t* slot)> drop) {
   size_t empty = 0;
-  while (*Slot(empty) != 0) ++empty;
+  while (*view_.Slot(empty) != 0) ++empty;
   Position scratch;
-  std::vector<uint64_t> held(slot_words_);
+  std::vector<uint64_t> held(view_.slot_words);
   size_t kept = 0;
-  for (size_t place = Next(empty); place != empty; place = Next(place)) {
-    if (*Slot(place) == 0) continue;
-    std::copy_n(Slot(place), slot_words_, held.begin());
-    std::fill_n(Slot(place), slot_words_, 0);
+  for (size_t place = view_.Next(empty); place != empty; place = view_.Next(place)) {
+    if (*view_.Slot(place) == 0) continue;
+    std::copy_n(view_.Slot(place), view_.slot_words, held.begin());
+    std::fill_n(view_.Slot(place), view_.slot_words, 0);
     if (drop(held.data())) continue;
     Replace(held.data(), scratch);
     ++kept;
@@ -194,19 +204,19 @@ void PositionTable::Rebuild(absl::FunctionRef<bool(const uint64_t* slot)> drop) 
 }
 
 void PositionTable::Replace(const uint64_t* slot, Position& scratch) {
-  size_t place = Home(WordIndex::Hash(KeyIn(slot, scratch)));
-  while (*Slot(place) != 0) place = Next(place);
-  std::copy_n(slot, slot_words_, Slot(place));
+  size_t place = view_.Home(Hash(KeyIn(slot, scratch)));
+  while (*view_.Slot(place) != 0) place = view_.Next(place);
+  std::copy_n(slot, view_.slot_words, view_.Slot(place));
 }
 
 void PositionTable::CompactArena() {
   size_t kept = 0;
   for (size_t offset = 0, words = 0; offset < arena_used_; offset += words) {
     words = 1 + arena_[offset];
-    for (size_t place = Home(WordIndex::Hash(LongKeyAt(offset))); *Slot(place) != 0;
-         place = Next(place)) {
-      uint64_t* slot = Slot(place);
-      if ((*slot & kLong) == 0 || slot[1] != offset) continue;
+    for (size_t place = view_.Home(Hash(LongKeyAt(offset))); *view_.Slot(place) != 0;
+         place = view_.Next(place)) {
+      uint64_t* slot = view_.Slot(place);
+      if ((*slot & SlotView::kLong) == 0 || slot[1] != offset) continue;
       if (kept < offset) std::copy_n(&arena_[offset], words, &arena_[kept]);
       slot[1] = kept;
       kept += words;

@@ -24,7 +24,7 @@ uint32_t Merge(uint32_t a, uint32_t b) {
 bool WinnerTable::Tighten(PositionView key, const Bounds<Score>& bounds, int work, size_t& made) {
   const uint32_t code = Encode(bounds);
   if (direct_.empty() || code >= kHashed) {
-    const PositionTable::Entry entry = table_.FindOrAdd(key, WordIndex::Hash(key), made);
+    const PositionTable::Entry entry = table_.FindOrAdd(key, PositionTable::Hash(key), made);
     if (!entry.exists()) return false;
     entry.Update(work, [&](uint32_t note) { return Merge(note, code); });
   }
@@ -38,7 +38,7 @@ bool WinnerTable::Tighten(PositionView key, const Bounds<Score>& bounds, int wor
 }
 
 uint32_t WinnerTable::LargeCode(PositionView key) const {
-  return HashedCode(key, WordIndex::Hash(key));
+  return HashedCode(key, PositionTable::Hash(key));
 }
 
 void WinnerTable::MakeRoom(PositionView key) {

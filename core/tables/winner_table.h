@@ -10,10 +10,8 @@
 
 namespace zermelo {
 
-// A BoundsTable for a search that asks only who wins. It keeps a code for each position:
-//
-//     0        nothing is known          4 + 2d   a win within d plies
-//     1, 2, 3  no loss, no win, neither  5 + 2d   a loss within d plies
+// A BoundsTable for a search that asks only who wins. It keeps a code for each position, as
+// CodeView describes.
 //
 // Once a hash table would be a good part of a byte for every possible key, it keeps those bytes
 // instead, and hashes only the codes that are too large for one.
@@ -21,9 +19,9 @@ class WinnerTable {
  public:
   using Scale = DistanceScale;
   using Score = Scale::Score;
-  static constexpr uint32_t kDrawn = 3;
-  static constexpr uint32_t kDecided = 4;   // The least code of a win or a loss.
-  static constexpr uint32_t kHashed = 255;  // In a byte: the code is too large for it.
+  static constexpr uint32_t kDrawn = CodeView::kDrawn;
+  static constexpr uint32_t kDecided = CodeView::kDecided;
+  static constexpr uint32_t kHashed = CodeView::kHashed;
   static constexpr size_t kMostAtOnce = 32;
 
   WinnerTable(const KeyShape& shape, Budget& budget)
@@ -34,7 +32,7 @@ class WinnerTable {
       StartLoading(&direct_[IndexOf(key)]);
       return IndexOf(key);
     }
-    const uint64_t hash = WordIndex::Hash(key);
+    const uint64_t hash = PositionTable::Hash(key);
     table_.Prefetch(hash);
     return hash;
   }
@@ -59,7 +57,7 @@ class WinnerTable {
       return;
     }
     std::array<uint64_t, kMostAtOnce> hashes;  // NOLINT(*-member-init): as far as it is used.
-    for (size_t i = 0; i < count; ++i) table_.Prefetch(hashes[i] = WordIndex::Hash(key_at(i)));
+    for (size_t i = 0; i < count; ++i) table_.Prefetch(hashes[i] = PositionTable::Hash(key_at(i)));
     for (size_t i = 0; i < count; ++i) take(i, HashedCode(key_at(i), hashes[i]));
   }
 
@@ -72,6 +70,9 @@ class WinnerTable {
 
   bool Tighten(PositionView key, const Bounds<Score>& bounds, int work, size_t& made);
 
+  CodeView view() {
+    return {table_.view(), direct_.empty() ? nullptr : direct_.begin(), shape_.has_turn ? 0 : 1};
+  }
   PositionTable& entries() { return table_; }
   bool is_direct() const { return !direct_.empty(); }
 

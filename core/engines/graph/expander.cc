@@ -30,7 +30,7 @@ Position Expander::KeyOf(PositionView position) {
 }
 
 void Expander::AddFirstMove(PositionView key, MoveList& moves) {
-  CountVisit();
+  CountVisits(1);
   unmerged_.Truncate(0);
   referee_->Moves(key, [&](const MoveView& move) {
     ListMove(key, move, key_shape_.has_turn, traits_.has_symmetry ? unmerged_ : moves);

@@ -44,7 +44,7 @@ class Expander {
   // Appends the moves from index `first` on, with keys as their targets. `key` must lie outside
   // `moves`, and Referee::Result must give nothing for it.
   void AddMoves(PositionView key, MoveList& moves, size_t first = 0) {
-    first == 0 ? CountVisit() : budget_.Poll();
+    first == 0 ? CountVisits(1) : budget_.Poll();
     traits_.has_symmetry ? AddSymmetricMoves(key, moves, first)
                          : referee_->ListMoves(key, first, key_shape_.has_turn, moves);
   }
@@ -54,6 +54,17 @@ class Expander {
   // The outcome if the game is over at `key`. Otherwise appends all its moves.
   std::optional<Integer> Expand(PositionView key, MoveList& moves);
 
+  // For positions that were expanded without it, as by a kernel.
+  void CountVisits(uint64_t count) {
+    constexpr uint64_t kVisitsPerReport = 256;
+    budget_.Poll();
+    unreported_ += count;
+    unhooked_ += count;
+    if (unhooked_ < kVisitsPerReport) return;
+    ReportVisits();
+    const uint64_t visits = std::exchange(unhooked_, 0);
+    if (hook_) hook_(visits);
+  }
   // Adds the positions expanded since the last report to the budget's progress.
   void ReportVisits();
 
@@ -64,15 +75,6 @@ class Expander {
   Budget& budget() const { return budget_; }
 
  private:
-  void CountVisit() {
-    constexpr uint64_t kVisitsPerReport = 256;
-    budget_.Poll();
-    ++unreported_;
-    if (++unhooked_ < kVisitsPerReport) return;
-    ReportVisits();
-    const uint64_t visits = std::exchange(unhooked_, 0);
-    if (hook_) hook_(visits);
-  }
   void AddSymmetricMoves(PositionView key, MoveList& moves, size_t first);
   void Merge(MoveList& moves);
 

@@ -7,6 +7,8 @@
 //     at those that the table does not hold. Children that are settled so are never entered.
 //  4. TryNextMove enters each of the other children in turn.
 //  5. Store tightens the table's bounds, and Leave passes them to the parent with UpdateBounds.
+//
+// With an Ordering, ordered_moves.h sorts the moves after step 3, or does both 2 and 3 by a kernel.
 
 #include "core/engines/search/alpha_beta.h"
 
@@ -16,16 +18,14 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "core/engines/search/ordered_moves.h"
 #include "core/game/fault.h"
 
 namespace zermelo {
 namespace {
 
+constexpr size_t kStepsAtOnce = 128;
 constexpr uint32_t kSearchesBeforeWidening = 2;
-
-// A game both deep and wide would fill memory with moves to try. Past this size a position keeps
-// one at a time, and makes its moves again for the next.
-constexpr size_t kRoomyBytes = size_t{8} << 20;
 
 // Smaller searches are not worth telling other threads about.
 constexpr uint64_t kLeastMarked = 16;
@@ -42,12 +42,14 @@ AlphaBeta<Table>::AlphaBeta(Expander& expander, Table& table)
       frames_(expander.budget()),
       moves_(expander.budget()),
       untried_(expander.budget()),
-      expanding_(expander.budget()) {}
+      expanding_(expander.budget()),
+      sorter_(expander.budget()) {}
 
 template <typename Table>
 void AlphaBeta<Table>::Begin(PositionView key, const Score& alpha, const Score& beta,
                              const SearchOptions& options) {
   options_ = options;
+  if (options.ordering) options_.look_ahead = true;
   marked_ = 0;
   asking_.reset();
   frames_.clear();
@@ -63,16 +65,16 @@ auto AlphaBeta<Table>::Advance(ProofListener* listener) -> std::optional<Bounds<
   if (marks_ != nullptr) {
     if (auto found = CatchUp(); found && Leave(*found, listener)) return found;
   }
-  size_t made = 0;
-  const absl::Cleanup count = [&] { table_.entries().Count(made); };
-  for (size_t step = 0; step < PositionTable::kMostUncounted && !is_blocked_; ++step) {
+  const absl::Cleanup count = [&] { table_.entries().Count(std::exchange(uncounted_, 0)); };
+  for (size_t step = 0;
+       step < kStepsAtOnce && uncounted_ < PositionTable::kMostUncounted && !is_blocked_; ++step) {
     Frame& frame = frames_.back();
     const bool is_cut = frame.best.lower >= frame.beta;
     if (!is_cut && frame.next < untried_.size()) {
       TryNextMove(frame);
     } else if (!is_cut && frame.resume_at != kNoMore) {
       MakeMoves(frame);
-    } else if (auto found = Store(frame, made); found && Leave(*found, listener)) {
+    } else if (auto found = Store(frame); found && Leave(*found, listener)) {
       return found;
     }
   }
@@ -107,6 +109,7 @@ void AlphaBeta<Table>::Enter(size_t move, Score alpha, Score beta) {
                      .first_untried = untried_.size(),
                      .next = untried_.size(),
                      .positions_before = positions_++});
+  effort_.work += kFrameWork;
   if (depth == 0 || expander_.traits().always_ends) return;
   if (SameWords(KeyOf(frames_[std::bit_floor(depth - 1)]), moves_.target(move))) {
     throw Repetition(kScoredGameRepeats, CurrentPath());
@@ -122,7 +125,7 @@ void AlphaBeta<Table>::TryNextMove(Frame& frame) {
   if (known && UpdateBounds(frame, move, known->bounds)) return;
   const bool is_first = place == frame.first_untried && options_.look_ahead;
   if (marks_ != nullptr && !is_first && place < frame.first_put_off &&
-      marks_->Has(WordIndex::Hash(key))) {
+      marks_->Has(PositionTable::Hash(key))) {
     untried_.push_back(move);
     return;
   }
@@ -142,39 +145,41 @@ template <typename Table>
 void AlphaBeta<Table>::MakeMoves(Frame& frame) {
   moves_.Truncate(frame.first_move);
   untried_.Truncate(frame.next = frame.first_untried);
+  if constexpr (kKeepsCodes) {
+    if (options_.ordering && MakeMovesByKernel(frame, *options_.ordering)) return;
+  }
   const bool is_crowded = moves_.bytes() > kRoomyBytes;
   const size_t dealt_with = frame.resume_at;
   const bool makes_all = options_.look_ahead || dealt_with > 0 || frame.beta >= Scale::Highest();
   expanding_.Truncate(0);
   expanding_.Append(KeyOf(frame));
   if (makes_all) {
-    expander_.AddMoves(expanding_, moves_, options_.backwards ? 0 : dealt_with);
+    expander_.AddMoves(expanding_, moves_, dealt_with);
   } else {
     expander_.AddFirstMove(expanding_, moves_);
   }
   const size_t count = moves_.size() - frame.first_move;
+  effort_.work += kExpansionWork + (kMoveWork + 1) * count;
   if (count == 0 && dealt_with == 0) {
     const Score outcome = Scale::OfOutcome(expander_.referee().Stuck(expanding_));
     frame.best = {outcome, outcome};
   }
-  if (!LookAhead(frame, options_.backwards ? dealt_with : 0)) return;
+  if (!LookAhead(frame)) return;
   frame.resume_at = makes_all || count == 0 ? kNoMore : 1;
-  if (is_crowded && untried_.size() > frame.first_untried) KeepOneMove(frame, dealt_with);
+  if (options_.ordering) {
+    SortMoves(frame, *options_.ordering);
+  } else if (is_crowded && untried_.size() > frame.first_untried) {
+    KeepOneMove(frame, dealt_with);
+  }
   frame.first_put_off = untried_.size();
 }
 
-// Lists the moves just made that need a search, but for the first `skipped`. Returns false if one
+// Lists the moves just made that need a search. Returns false if one
 // cuts the search off. The table is cheaper to ask than the rules, so it is asked about all first.
 template <typename Table>
-bool AlphaBeta<Table>::LookAhead(Frame& frame, size_t skipped) {
-  const size_t end = moves_.size();
-  const size_t count = end - frame.first_move - skipped;
-  const size_t first = options_.backwards ? end - 1 - skipped : frame.first_move;
-  const size_t stride = options_.backwards ? -1 : 1;
-  for (size_t done = 0; done < count; done += kMostProbed) {
-    if (!ProbeChildren(frame, first + done * stride, stride, std::min(count - done, kMostProbed))) {
-      return false;
-    }
+bool AlphaBeta<Table>::LookAhead(Frame& frame) {
+  for (size_t first = frame.first_move; first < moves_.size(); first += kMostProbed) {
+    if (!ProbeChildren(frame, first, std::min(moves_.size() - first, kMostProbed))) return false;
   }
   size_t kept = frame.first_untried;
   for (size_t place = kept; place < untried_.size(); ++place) {
@@ -194,13 +199,13 @@ bool AlphaBeta<Table>::LookAhead(Frame& frame, size_t skipped) {
 // Applies the moves that the table settles, and returns false if one cuts the search off. Adds the
 // others to untried_ as  | move | 2 bits that are 0 unless it is in the table |
 template <typename Table>
-bool AlphaBeta<Table>::ProbeChildren(Frame& frame, size_t first, size_t stride, size_t count)
+bool AlphaBeta<Table>::ProbeChildren(Frame& frame, size_t first, size_t count)
   requires(!kKeepsCodes)
 {
-  const auto key_at = [&](size_t i) { return moves_.target(first + i * stride); };
+  const auto key_at = [&](size_t i) { return moves_.target(first + i); };
   std::array<uint64_t, kMostProbed> prepared;  // NOLINT(*-member-init): as far as it is used.
   for (size_t i = 0; i < count; ++i) prepared[i] = table_.Prepare(key_at(i));
-  for (size_t i = 0, move = first; i < count; ++i, move += stride) {
+  for (size_t i = 0, move = first; i < count; ++i, ++move) {
     const auto known = table_.Find(key_at(i), prepared[i]);
     if (!known || !UpdateBounds(frame, move, known->bounds)) {
       untried_.push_back(move << 2 | (known ? 1 : 0));
@@ -215,7 +220,7 @@ bool AlphaBeta<Table>::ProbeChildren(Frame& frame, size_t first, size_t stride, 
 // decided moves is found without a branch, and it alone is applied.
 template <typename Table>
 [[gnu::always_inline]] inline bool AlphaBeta<Table>::ProbeChildren(Frame& frame, size_t first,
-                                                                   size_t stride, size_t count)
+                                                                   size_t count)
   requires kKeepsCodes
 {
   untried_.MakeRoom(count);
@@ -223,9 +228,9 @@ template <typename Table>
   size_t* open = begin;
   uint64_t best = 0;  // | rank | i |, where a quick win ranks highest, and a quick loss lowest.
   uint32_t all_open_codes = 0;
-  const auto key_at = [&](size_t i) { return moves_.target(first + i * stride); };
+  const auto key_at = [&](size_t i) { return moves_.target(first + i); };
   table_.ForEachCode(count, key_at, [&](size_t i, uint32_t code) {
-    const size_t move = first + i * stride;
+    const size_t move = first + i;
     const uint32_t is_decided = -static_cast<uint32_t>(code >= WinnerTable::kDecided);
     const uint32_t wins = -((code ^ static_cast<uint32_t>(moves_.goes_again(move))) & 1);
     best = std::max(best, uint64_t{(code ^ wins) & is_decided} << 8 | i);
@@ -234,7 +239,7 @@ template <typename Table>
     open += is_decided + 1;
   });
   if (const auto rank = static_cast<uint32_t>(best >> 8); rank != 0) {
-    UpdateBounds(frame, first + (best & 255) * stride, WinnerTable::Decode(std::min(rank, ~rank)));
+    UpdateBounds(frame, first + (best & 255), WinnerTable::Decode(std::min(rank, ~rank)));
     if (frame.best.lower >= frame.beta) return false;
   }
   if (all_open_codes != 0) {
@@ -259,8 +264,7 @@ void AlphaBeta<Table>::KeepOneMove(Frame& frame, size_t dealt_with) {
   const size_t kept = untried_[frame.first_untried];
   if (untried_.size() > frame.first_untried + 1) {
     const size_t second = untried_[frame.first_untried + 1];
-    frame.resume_at =
-        options_.backwards ? moves_.size() - 1 - second : dealt_with + second - frame.first_move;
+    frame.resume_at = dealt_with + second - frame.first_move;
   }
   const Position target = CopyOf(moves_.target(kept));
   const Integer points = PointsOf(kept);
@@ -286,12 +290,13 @@ template <typename Table>
 }
 
 template <typename Table>
-auto AlphaBeta<Table>::Store(const Frame& frame, size_t& made) -> std::optional<Bounds<Score>> {
+auto AlphaBeta<Table>::Store(const Frame& frame) -> std::optional<Bounds<Score>> {
   Bounds<Score> found = frame.best;
   if (frame.next < untried_.size() || frame.resume_at != kNoMore) found.upper = Scale::Highest();
   const auto work = static_cast<int>(std::bit_width(positions_ - frame.positions_before));
-  is_blocked_ = !table_.Tighten(KeyOf(frame), found, work, made);
+  is_blocked_ = !table_.Tighten(KeyOf(frame), found, work, uncounted_);
   if (is_blocked_) return std::nullopt;
+  if (found.lower < frame.beta) ++effort_.failures;
   return found;
 }
 
@@ -315,7 +320,7 @@ template <typename Table>
 void AlphaBeta<Table>::Pop() {
   const Frame& frame = frames_.back();
   if (marked_ == frames_.size()) {
-    marks_->Clear(WordIndex::Hash(KeyOf(frame)));
+    marks_->Clear(PositionTable::Hash(KeyOf(frame)));
     --marked_;
   }
   moves_.Truncate(frame.first_move);
@@ -329,7 +334,7 @@ template <typename Table>
 auto AlphaBeta<Table>::CatchUp() -> std::optional<Bounds<Score>> {
   while (marked_ < frames_.size() &&
          positions_ - frames_[marked_].positions_before >= kLeastMarked) {
-    marks_->Set(WordIndex::Hash(KeyOf(frames_[marked_++])));
+    marks_->Set(PositionTable::Hash(KeyOf(frames_[marked_++])));
   }
   for (size_t left = std::min(marked_, kMostCheckedAtOnce); left > 0; --left) {
     checked_ = checked_ + 1 < std::min(marked_, kDeepestChecked) ? checked_ + 1 : 0;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <vector>
@@ -9,8 +10,10 @@
 #include "core/base/array.h"
 #include "core/engines/graph/expander.h"
 #include "core/engines/search/busy_marks.h"
+#include "core/engines/search/move_sorter.h"
 #include "core/game/move_list.h"
 #include "core/game/solver.h"
+#include "core/kernels/look_ahead.h"
 #include "core/tables/bounds_table.h"
 #include "core/tables/winner_table.h"
 
@@ -23,8 +26,15 @@ struct SearchOptions {
   // Find the exact value of a position that one pass keeps coming back to with different windows.
   // That keeps the work linear in the number of positions.
   bool widen = false;
-  // Try the rules' last move first. It needs `look_ahead`.
-  bool backwards = false;
+  // Without one, moves are tried in the rules' order. With one it always looks ahead, and a search
+  // for who wins may ask only whether the mover wins, or only whether the mover loses.
+  std::optional<Ordering> ordering;
+};
+
+// Counts that do not depend on the clock, or on whether the rules are compiled.
+struct SearchEffort {
+  uint64_t work = 0;      // Roughly, in probes of the table.
+  uint64_t failures = 0;  // Positions at which no move reached beta.
 };
 
 // One thread's fail-soft alpha-beta, which runs a few steps at a time. Its stack is on the heap.
@@ -36,6 +46,8 @@ class AlphaBeta {
  public:
   using Scale = Table::Scale;
   using Score = Table::Score;
+
+  static constexpr uint64_t kMoveWork = 2;
 
   AlphaBeta(Expander& expander, Table& table);
 
@@ -55,12 +67,20 @@ class AlphaBeta {
   void ShareWith(BusyMarks* marks);
 
   uint64_t positions() const { return positions_; }
+  const SearchEffort& effort() const { return effort_; }
   size_t depth() const { return frames_.size(); }
+  // Whether its moves take more memory than it should. Only the rules' order can do with less.
+  bool has_too_many_moves() const { return options_.ordering && moves_.bytes() > kRoomyBytes; }
   // The way to where it is, or to where the rules failed.
   std::vector<Position> CurrentPath() const;
 
  private:
   static constexpr size_t kNoMore = SIZE_MAX;
+  // A game both deep and wide would fill memory with moves to try. Past this size a position keeps
+  // one at a time, and makes its moves again for the next.
+  static constexpr size_t kRoomyBytes = size_t{8} << 20;
+  static constexpr uint64_t kExpansionWork = 4;
+  static constexpr uint64_t kFrameWork = 12;
   static constexpr bool kKeepsCodes = std::is_same_v<Table, WinnerTable>;
   static constexpr size_t kMostProbed = WinnerTable::kMostAtOnce;
 
@@ -84,15 +104,18 @@ class AlphaBeta {
   void Enter(size_t move, Score alpha, Score beta);
   void TryNextMove(Frame& frame);
   void MakeMoves(Frame& frame);
-  bool LookAhead(Frame& frame, size_t skipped);
-  bool ProbeChildren(Frame& frame, size_t first, size_t stride, size_t count)
+  bool MakeMovesByKernel(Frame& frame, const Ordering& ordering)
+    requires kKeepsCodes;
+  void SortMoves(const Frame& frame, const Ordering& ordering);
+  bool LookAhead(Frame& frame);
+  bool ProbeChildren(Frame& frame, size_t first, size_t count)
     requires(!kKeepsCodes);
-  bool ProbeChildren(Frame& frame, size_t first, size_t stride, size_t count)
+  bool ProbeChildren(Frame& frame, size_t first, size_t count)
     requires kKeepsCodes;
   std::optional<Integer> ResultAfter(size_t move);
   void KeepOneMove(Frame& frame, size_t dealt_with);
   bool UpdateBounds(Frame& frame, size_t move, const Bounds<Score>& child);
-  std::optional<Bounds<Score>> Store(const Frame& frame, size_t& made);
+  std::optional<Bounds<Score>> Store(const Frame& frame);
   bool Leave(const Bounds<Score>& found, ProofListener* listener);
   void Pop();
   std::optional<Bounds<Score>> CatchUp();
@@ -105,7 +128,11 @@ class AlphaBeta {
   Array<size_t> untried_;
   Array<uint64_t> expanding_;     // A copy, since adding to moves_ may move the original.
   std::optional<size_t> asking_;  // The move whose target the rules are being asked about.
+  MoveSorter sorter_;
+  std::unique_ptr<LookAheadJob> job_;
   uint64_t positions_ = 0;
+  SearchEffort effort_;
+  size_t uncounted_ = 0;  // Entries that it has made in the table.
   bool is_blocked_ = false;
 
   BusyMarks* marks_ = nullptr;

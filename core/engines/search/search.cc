@@ -1,5 +1,5 @@
 // Drives one AlphaBeta on the calling thread. Between its steps, Finish decides what else the
-// search has earned by its length: a larger table, helper threads, or the opposite move order.
+// search has earned by its length: a larger table, helper threads, or another order of moves.
 // Helpers only add true bounds to the shared table, so the calling thread alone gives the answer,
 // and it stops them whenever it needs the table to itself.
 
@@ -12,7 +12,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/engines/search/move_order.h"
 #include "core/game/fault.h"
 
 namespace zermelo {
@@ -20,6 +19,11 @@ namespace {
 
 // A line this long leaves nothing to share out, and each helper would hold a copy of it.
 constexpr size_t kDeepestShared = 10'000;
+
+template <typename Table>
+bool IsTooFar(const AlphaBeta<Table>& search) {
+  return search.depth() >= kDeepestShared || search.has_too_many_moves();
+}
 
 }  // namespace
 
@@ -57,8 +61,9 @@ class Search<Table>::Helpers {
       AlphaBeta<Table> helper(*expander, search_.table_);
       helper.Begin(key, alpha, beta, search_.options_);
       helper.ShareWith(&marks_);
-      while (!helper.Advance() && !helper.blocked_by() && helper.depth() < kDeepestShared)
+      while (!helper.Advance() && !helper.blocked_by() && !IsTooFar(helper)) {
         budget_.Poll();
+      }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first thread decides.
     }
   }
@@ -76,7 +81,11 @@ Search<Table>::Search(Expander& expander, const SearchOptions& options, const Se
       options_(options),
       tuning_(tuning),
       table_(expander.key_shape(), expander.budget()),
-      own_(expander, table_) {}
+      own_(expander, table_),
+      chooser_(expander, own_, tuning.positions_in_given_order),
+      has_strayed_(tuning.first_ordering.has_value()) {
+  options_.ordering = tuning.first_ordering;
+}
 
 template <typename Table>
 auto Search<Table>::Known(PositionView key) -> Bounds<Score> {
@@ -101,7 +110,7 @@ auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
   Bounds<Score> known = Known(key);
   if (known.Settle(alpha, beta)) return known;
   table_.NextPass();
-  expander_.budget().progress().NoteEngine("alpha-beta search");
+  NoteEngine();
   const auto search = [&] {
     own_.Begin(key, alpha, beta, options_);
     return Traced([&] { return Finish(key, alpha, beta, listener); },
@@ -124,7 +133,7 @@ template <typename Table>
 void Search<Table>::Prefetch(PositionView key) {
   if (key.size() != 1 || key[0] == last_asked_) return;
   const uint64_t next = 2 * key[0] - std::exchange(last_asked_, key[0]);
-  table_.entries().Prefetch(WordIndex::Hash({&next, 1}));
+  table_.entries().Prefetch(PositionTable::Hash({&next, 1}));
 }
 
 template <typename Table>
@@ -140,7 +149,7 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
       helpers.reset();
       table_.MakeRoom(*blocked);
     }
-    if (has_strayed_ && own_.depth() >= kDeepestShared) {
+    if (has_strayed_ && IsTooFar(own_)) {
       helpers.reset();
       KeepToOrder();
       own_.Begin(key, alpha, beta, options_);
@@ -148,12 +157,16 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
     if (keeps_to_order_) continue;
     const Clock::time_point now = Clock::now();
     spent += now - std::exchange(clocked_at, now).value_or(now);
-    if (IsTimeToChooseOrder() && IsBetterBackwards(expander_, key)) {
+    if (const std::optional<Ordering> ordering = chooser_.Reconsider(key, options_)) {
       helpers.reset();
-      has_strayed_ = options_.backwards = true;
+      has_strayed_ = true;
+      options_.ordering = ordering;
+      NoteEngine();
       own_.Begin(key, alpha, beta, options_);
     }
-    if (helpers == nullptr && spent >= tuning_.alone_for && expander_.threads() > 1 &&
+    // A search that has needed an ordering is likely to be one of many that are worth sharing.
+    const auto alone_for = options_.ordering ? tuning_.worth_sharing : tuning_.alone_for;
+    if (helpers == nullptr && spent >= alone_for && expander_.threads() > 1 &&
         own_.depth() < kDeepestShared) {
       has_strayed_ = true;
       helpers = std::make_unique<Helpers>(*this, key, alpha, beta);
@@ -165,16 +178,15 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
 // failure of the rules, or down a line with no end.
 template <typename Table>
 void Search<Table>::KeepToOrder() {
-  has_strayed_ = options_.backwards = false;
+  has_strayed_ = false;
   keeps_to_order_ = true;
+  options_.ordering.reset();
+  NoteEngine();
 }
 
-// Returns true only once, if ever.
 template <typename Table>
-bool Search<Table>::IsTimeToChooseOrder() {
-  return std::is_same_v<Table, WinnerTable> && options_.look_ahead &&
-         own_.positions() >= tuning_.positions_in_given_order &&
-         !std::exchange(has_chosen_order_, true);
+void Search<Table>::NoteEngine() {
+  expander_.budget().progress().NoteEngine(options_.ordering.value_or(Ordering()).EngineName());
 }
 
 template class Search<WinnerTable>;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/engines/search/alpha_beta.h"
+#include "core/engines/search/order_chooser.h"
 #include "core/engines/tuning.h"
 
 namespace zermelo {
@@ -29,7 +30,6 @@ class Search {
                     ProofListener* listener = nullptr);
 
   Table& table() { return table_; }
-  const SearchOptions& options() const { return options_; }
 
  private:
   class Helpers;
@@ -38,16 +38,16 @@ class Search {
                        ProofListener* listener);
   void Prefetch(PositionView key);
   void KeepToOrder();
-  bool IsTimeToChooseOrder();
+  void NoteEngine();
 
   Expander& expander_;
   SearchOptions options_;
   SearchTuning tuning_;
   Table table_;
   AlphaBeta<Table> own_;
+  OrderChooser<Table> chooser_;
   uint64_t last_asked_ = 0;
-  bool has_chosen_order_ = false;
-  bool has_strayed_ = false;     // From what one thread would do in the rules' order.
+  bool has_strayed_;             // From what one thread would do in the rules' order.
   bool keeps_to_order_ = false;  // From now on.
 };
 

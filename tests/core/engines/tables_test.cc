@@ -37,7 +37,7 @@ TEST(PositionTable, AgreesWithAMap) {
         const Position key = RandomKey(shape, random);
         size_t made = 0;
         PositionTable::Entry entry;
-        while (!(entry = table.FindOrAdd(key, WordIndex::Hash(key), made)).exists())
+        while (!(entry = table.FindOrAdd(key, PositionTable::Hash(key), made)).exists())
           table.MakeRoom(key);
         table.Count(made);
         ASSERT_EQ(entry.note(), made == 1 ? 0 : model.at(key));
@@ -46,7 +46,7 @@ TEST(PositionTable, AgreesWithAMap) {
       }
       size_t found = 0;
       for (const auto& [key, step] : model) {
-        const PositionTable::Entry entry = table.Find(key, WordIndex::Hash(key));
+        const PositionTable::Entry entry = table.Find(key, PositionTable::Hash(key));
         ASSERT_TRUE(entry.exists() ? entry.note() == step : step % 100 != 0) << "dear ones stay";
         found += entry.exists() ? 1 : 0;
       }
@@ -213,25 +213,11 @@ TEST(Search, IndexesADenseGameDirectly) {
   EXPECT_TRUE(search.table().is_direct());
 }
 
-TEST(Search, TriesTheMiddleColumnsFirstFromWhicheverEndTheyAreListed) {
-  for (const bool edges_first : {false, true}) {
-    Budget budget;
-    std::string rules = LoadDefinition({"connect-four"}, budget)->outline().source;
-    if (edges_first) rules.insert(rules.find("in COLUMNS") + 10, "[::-1]");
-    const GameInstance instance(LoadDefinition({"a.game", rules}, budget),
-                                {{"width", Datum::Int(7)}, {"height", Datum::Int(2)}}, budget);
-    Expander expander(instance.game(), Expander::Turn::kDropIfIrrelevant, budget);
-    Search<WinnerTable> search(expander, {}, {.positions_in_given_order = 100});
-    EXPECT_EQ(search.Run(instance.game().Start({}, 0, budget), 0, 1).upper, 0);
-    EXPECT_EQ(search.options().backwards, edges_first);
-  }
-}
-
 TEST(Search, GoesOnWhenItsTableMustForget) {
   for (int seed = 0; seed < 2; ++seed) {
     Bench instance(Race(seed == 0 ? "wide: range(2**50) = 0" : "wide: int = 2**50"), seed,
                    {.threads = 2});
-    Budget small({.memory_bytes = 400 << 10, .threads = 2});
+    Budget small({.memory_bytes = 280 << 10, .threads = 2});
     const auto solver = NewOutcomeSolver(instance.game(), Goal::kValue, small, kEager);
     Value value = RaceByKernel(seed);
     for (Position at = instance.start; !instance.referee().Ending(at); value.score = -value.score) {
@@ -251,7 +237,8 @@ TEST(Search, GivesUpOnATableFarTooSmall) {
   Budget budget({.memory_bytes = 10 << 10});
   PositionTable table({1}, 0, budget);
   for (uint64_t word = 0, made = 0;
-       (entry = table.FindOrAdd({&word, 1}, WordIndex::Hash({&word, 1}), made)).exists(); ++word) {
+       (entry = table.FindOrAdd({&word, 1}, PositionTable::Hash({&word, 1}), made)).exists();
+       ++word) {
     entry.Update(20, std::identity());
     table.Count(std::exchange(made, 0));
   }
