@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/budget.h"
+#include "core/game/coordinates.h"
 #include "core/game/datum.h"
 #include "core/game/player.h"
 #include "core/game/position.h"
@@ -83,6 +84,15 @@ class Game {
   virtual std::vector<std::string> Notes(PositionView /*position*/) const { return {}; }
 
   virtual std::optional<Storage> storage() const { return std::nullopt; }
+
+  // Coordinates that describe all the targets in `sample`, or null.
+  virtual std::unique_ptr<Coordinates> NewCoordinates(const MoveList& /*sample*/,
+                                                      Budget& /*budget*/) const {
+    return nullptr;
+  }
+  // An engine has merged about this many positions by symmetry without a referee, `last` among
+  // them.
+  virtual void OnMerged(uint64_t /*count*/, PositionView /*last*/) const {}
 
   // If positions are sums of independent parts, the game of one part: see sum.h.
   virtual const Game* part_game() const { return nullptr; }

@@ -3,6 +3,8 @@
 #pragma once
 
 // IWYU pragma: begin_exports
+#include "core/kernels/fill.h"
 #include "core/kernels/kernel.h"
 #include "core/kernels/look_ahead.h"
+#include "core/kernels/retrograde.h"
 // IWYU pragma: end_exports

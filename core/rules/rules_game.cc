@@ -190,6 +190,13 @@ std::unique_ptr<Referee> RulesGame::NewReferee(Budget& budget) const {
   return std::make_unique<RulesReferee>(*this, budget);
 }
 
+std::unique_ptr<Coordinates> RulesGame::NewCoordinates(const MoveList& sample,
+                                                       Budget& budget) const {
+  if (!native_code_) return nullptr;
+  return NewRulesCoordinates(bound_rules(), *native_code_, definition_.shared_kernels(), sample,
+                             budget);
+}
+
 void RulesGame::ShareGlobalsWith(Interpreter& interpreter) const {
   interpreter.ReadGlobals(globals_.data());
   interpreter.runtime().layout = &*layout_;

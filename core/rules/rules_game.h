@@ -10,6 +10,7 @@
 #include "core/game/definition.h"
 #include "core/rules/interpreter/interpreter.h"
 #include "core/rules/native/native_code.h"
+#include "core/rules/native/rules_coordinates.h"
 #include "core/rules/resolve/module.h"
 #include "core/rules/runtime/coding/layout.h"
 
@@ -27,12 +28,14 @@ class RulesDefinition final : public Definition {
   const Program& program() const { return *program_; }
   // Roughly what it takes. It has no budget of its own, so each of its games pays for it.
   size_t bytes() const { return bytes_; }
+  SharedKernels& shared_kernels() const { return shared_kernels_; }
 
  private:
   Module file_;
   std::unique_ptr<const Program> program_;
   size_t bytes_;
   Outline outline_;
+  mutable SharedKernels shared_kernels_;
 };
 
 class RulesGame final : public Game {
@@ -45,6 +48,8 @@ class RulesGame final : public Game {
   std::vector<Datum> Fields(PositionView position) const override;
   std::unique_ptr<Referee> NewReferee(Budget& budget) const override;
   std::optional<Storage> storage() const override { return layout_->storage(); }
+  std::unique_ptr<Coordinates> NewCoordinates(const MoveList& sample,
+                                              Budget& budget) const override;
 
   const RulesDefinition& definition() const { return definition_; }
   const Layout& layout() const { return *layout_; }

@@ -1,6 +1,7 @@
 #include "core/rules/rules_referee.h"
 
 #include "core/rules/runtime/containers/sequences.h"
+#include "core/rules/runtime/hot/outcomes.h"
 #include "core/rules/runtime/numbers/integers.h"
 #include "core/rules/runtime/text/strings.h"
 
@@ -95,18 +96,7 @@ Integer RulesReferee::ScoreOfOutcome(Word outcome, int turn) {
   if (IsInt(outcome)) return ToInteger(outcome);
   if (IsObject(outcome))
     return ToInteger(ItemsOf(outcome)[turn]) - ToInteger(ItemsOf(outcome)[1 - turn]);
-  switch (static_cast<Outcome>(NumberOf(outcome))) {
-    case Outcome::kWin:
-      return kWin;
-    case Outcome::kLoss:
-      return kLoss;
-    case Outcome::kFirst:
-      return turn == 0 ? kWin : kLoss;
-    case Outcome::kSecond:
-      return turn == 0 ? kLoss : kWin;
-    default:
-      return kDraw;
-  }
+  return ScoreOf(static_cast<Outcome>(NumberOf(outcome)), turn);
 }
 
 }  // namespace zermelo::rules

@@ -20,6 +20,16 @@ class ReportingReferee final : public Referee {
     rules_->Canonicalize(position);
   }
 
+  // Compiled kernels report nothing, so while a sample is taken, some jobs are done through this.
+  void RunKernel(Kernel kernel, void* job, absl::FunctionRef<void(Referee&)> plainly) override {
+    constexpr uint64_t kJobsPerReported = 8;
+    if (check_.is_sampling() && (!has_met_ending_ || ++jobs_ % kJobsPerReported == 0)) {
+      plainly(*this);
+    } else {
+      rules_->RunKernel(kernel, job, [&](Referee& /*rules*/) { plainly(*this); });
+    }
+  }
+
   std::optional<Integer> Result(PositionView position) override {
     std::optional<Integer> result = rules_->Result(position);
     if (result) ReportEnding();
@@ -66,6 +76,7 @@ class ReportingReferee final : public Referee {
   std::unique_ptr<Referee> rules_;
   SymmetryCheck& check_;
   uint64_t calls_ = 0;
+  uint64_t jobs_ = 0;
   bool has_met_ending_ = false;
   std::array<Position, 8> recent_;  // Until then, the last positions whose moves were made.
   size_t expanded_ = 0;
@@ -77,6 +88,11 @@ Traits CheckedGame::traits() const {
   Traits traits = rules_->traits();
   traits.has_symmetry = check_ != nullptr;
   return traits;
+}
+
+void CheckedGame::OnMerged(uint64_t count, PositionView last) const {
+  constexpr uint64_t kMergesPerCall = 64;  // That many take as long as one in a search.
+  if (check_ != nullptr && check_->is_sampling()) check_->OnWork(count / kMergesPerCall, last);
 }
 
 std::unique_ptr<Referee> CheckedGame::NewReferee(Budget& budget) const {

@@ -35,6 +35,11 @@ class CheckedGame final : public Game {
     return rules_->Fields(position);
   }
   std::optional<Storage> storage() const override { return rules_->storage(); }
+  std::unique_ptr<Coordinates> NewCoordinates(const MoveList& sample,
+                                              Budget& budget) const override {
+    return rules_->NewCoordinates(sample, budget);
+  }
+  void OnMerged(uint64_t count, PositionView last) const override;
 
  private:
   std::unique_ptr<const Game> rules_;

@@ -59,6 +59,12 @@ Value Constants::Of(const Layout& layout, size_t field) {
   return {Form::kAddress, copy->second};
 }
 
+std::string Constants::CopyOf(std::span<const std::byte> bytes) {
+  std::string name = fmt::format("@data{}", definitions_.size());
+  definitions_ += fmt::format("{} = private constant {}, align 8\n", name, BytesLiteral(bytes));
+  return name;
+}
+
 // Only a small object is copied: its header up to the last member, the address of its items, and
 // then those.
 std::string Constants::AddressOf(const Object& object) {

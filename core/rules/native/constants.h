@@ -20,6 +20,9 @@ class Constants {
   // The address of a field's layout.
   Value Of(const Layout& layout, size_t field);
 
+  // The address of a copy of plain data.
+  std::string CopyOf(std::span<const std::byte> bytes);
+
   const std::string& definitions() const { return definitions_; }
 
  private:

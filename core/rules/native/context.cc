@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/rules/ir/program.h"
+#include "core/rules/native/hot/compiled_rules.h"
 #include "core/rules/native/hot/moves.h"
 #include "core/rules/override.h"
 #include "core/rules/runtime/calls.h"
@@ -63,6 +64,14 @@ int64_t PrepareNativeCall(HotContext& context, const Word* call, int64_t size) {
 int64_t FunctionToResume(Word coroutine) {
   return StartResuming(coroutine) ? int64_t{FunctionOf(coroutine).index} : -1;
 }
+
+void PollAfter(const HotContext& context, uint32_t ticks) {
+  constexpr uint32_t kMostTicksAtAPoint = 1U << 26;
+  context.budget.Poll();
+  BailUnless(context.form == nullptr || ticks < kMostTicksAtAPoint, Bail::kEndless);
+}
+
+void OpaqueClear(Heap& heap) { heap.Clear(); }
 
 Word CallRoutine(HotContext& context, int64_t routine, Word a, Word b, Word c, Word d) {
   context.budget.Poll();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "core/game/referee.h"
 #include "core/rules/native/hot/context.h"
@@ -42,5 +43,10 @@ enum class Entry { kMoves, kResult, kCanonical, kStuck };
 inline constexpr auto kEntryNames =
     std::to_array<const char*>({"moves", "result", "canonical", "stuck"});
 using EntryFunction = Word (*)(HotContext*, const uint64_t* position, size_t first_move);
+
+using KernelFunction = void (*)(HotContext*, void* job);
+inline constexpr const char* kKernelName = "run_kernel";
+// The names of the functions that a kernel calls start with this.
+inline constexpr std::string_view kForKernels = "rules_";
 
 }  // namespace zermelo::rules

@@ -1,4 +1,4 @@
-// Writes the functions that a referee calls, and the moves that they make.
+// Writes the functions that a referee or a kernel calls, and the moves that they make.
 
 #include "core/rules/native/function_writer.h"
 #include "core/rules/native/hot/labels.h"
@@ -29,7 +29,11 @@ std::optional<int64_t> AtomOf(Word piece) {
 std::string FunctionWriter::WriteEntry(Entry entry) {
   entry_ = entry;
   arguments_ = layout_.field_count() + 1;
-  packer_.emplace(layout_, translation_.constants, out_);
+  if (const ArraySpec* array = translation_.spec.array) {
+    points_.emplace(*array, out_);
+  } else {
+    packer_.emplace(layout_, translation_.constants, out_);
+  }
   FindPackedPuts();
   Body();
 
@@ -44,26 +48,41 @@ std::string FunctionWriter::WriteEntry(Entry entry) {
   out_.Do("store i64 1, ptr %end");
   out_.Do("%stack = add i64 0, {}", kStackBytes);
   out_.Do("%turn = and i64 {}, 1", out_.Let("load i64, ptr %position"));
-  if (entry == Entry::kMoves && translation_.rules.program.traits.splits) {
+  if (entry == Entry::kMoves && translation_.rules.program.traits.splits && packer_) {
     out_.Call(Primitive::kSetTargetWord, {Value::Number(0), Value::Number(0)});  // The sum's turn.
   }
-  const std::vector<Value> state = packer_->Unpack(is_read_);
+  const std::vector<Value> state = points_ ? points_->Unpack(is_read_) : packer_->Unpack(is_read_);
   for (Register i = 0; i < arguments_; ++i) {
     if (is_read_[i]) Write(i, state[i]);
   }
   StartRegisters();
-  return fmt::format("define i64 @{}(ptr %context, ptr %position, i64 %first) uwtable {{\n{}}}\n",
-                     kEntryNames[static_cast<size_t>(entry)], out_.Finish());
+  return fmt::format("define i64 {} uwtable {{\n{}}}\n", SignatureOfEntry(), out_.Finish());
+}
+
+// An EntryFunction, or as in hot/compiled_rules.h.
+std::string FunctionWriter::SignatureOfEntry() const {
+  const char* name = kEntryNames[static_cast<size_t>(*entry_)];
+  if (!translation_.spec.has_kernel()) {
+    return fmt::format("@{}(ptr %context, ptr %position, i64 %first)", name);
+  }
+  constexpr std::array<std::string_view, kEntryNames.size()> kOthers = {
+      ", i64 %index, ptr %state, ptr %sink", "", ", i64 %index", ""};
+  return fmt::format("@{}{}(ptr %context, ptr %position{})", kForKernels, name,
+                     kOthers[static_cast<size_t>(*entry_)]);
+}
+
+bool FunctionWriter::IsPackedList(Register field) const {
+  return points_ ? points_->IsList(field) : packer_->IsPackedList(field);
 }
 
 void FunctionWriter::FindPackedPuts() {
   if (translation_.rules.program.traits.splits) return;
   for (const Instruction& in : function_.code) {
-    for (size_t i = 0; in.op == Op::kMove && i < layout_.field_count(); ++i) {
+    for (Register i = 0; in.op == Op::kMove && i < layout_.field_count(); ++i) {
       const Register list = ListOf(function_, in)[kOperandsBeforeFields + i];
       const Instruction* put = uses_[list].writer;
       if (put != nullptr && put->op == Op::kRoutine && put->routine == Routine::kPut &&
-          put->b == i && uses_[list].reads == 1 && packer_->IsPackedList(i)) {
+          put->b == i && uses_[list].reads == 1 && IsPackedList(i)) {
         packed_puts_.emplace(list, PackedPut{out_.Reserve("i64"), out_.Reserve("i64")});
       }
     }
@@ -78,7 +97,7 @@ std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fiel
       next[i].index = {Form::kNumber, out_.Let("load i64, ptr {}", put->second.index)};
       next[i].value = {Form::kWord, out_.Let("load i64, ptr {}", put->second.item)};
     } else if (IsUnset(given) || given == i) {
-      if (!layout_.field(i).is_fixed()) next[i].value = Read(i);
+      if (packer_ && !layout_.field(i).is_fixed()) next[i].value = Read(i);
     } else if (uses_[given].form == Form::kWord) {
       const std::string word = Read(given, Form::kWord);
       next[i].value = {Form::kWord, out_.Let("select i1 {}, i64 {}, i64 {}",
@@ -92,8 +111,16 @@ std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fiel
 }
 
 void FunctionWriter::Part(const Instruction& in) {
+  if (points_) {
+    const PointWriter::Target part =
+        points_->Locate(NextFields(ListOf(function_, in)), Value::Number(0));
+    CallSink(part.address, std::to_string(part.changed), part.index, {Form::kWord, "0"});
+    return;
+  }
   const std::string done = out_.NewName();
-  out_.JumpIf(out_.Let("icmp ult i64 {}, %first", out_.Let("load i64, ptr %made")), done);
+  if (!translation_.spec.has_kernel()) {
+    out_.JumpIf(out_.Let("icmp ult i64 {}, %first", out_.Let("load i64, ptr %made")), done);
+  }
   const Value header = {Form::kNumber, out_.Let("load i64, ptr %end")};
   const Value start = {Form::kNumber, out_.Let("add i64 {}, 1", header.text)};
   const std::vector<NextField> fields = NextFields(ListOf(function_, in));
@@ -138,42 +165,69 @@ void FunctionWriter::Move(const Instruction& in) {
   const std::string done = out_.NewName();
   out_.JumpIf(out_.Let("icmp ule i64 {}, %first", made.text), done);
 
-  const bool is_fixed = !splits && layout_.position_words() > 0;
-  Value target;
-  Value size = Value::Number(layout_.position_words());
-  Value points = {Form::kWord, "0"};
+  const PackedMove move = PackMove(operands);
+  const Value wants_more =
+      out_.Call(Primitive::kOfferMove, {move.target,
+                                        move.size,
+                                        {Form::kTruth, move.is_fixed ? "true" : "false"},
+                                        {Form::kNumber, "%turn"},
+                                        move.points,
+                                        pieces,
+                                        Value::Number(label.size()),
+                                        made});
+  out_.JumpIf(wants_more.text, done);
+  out_.Do("ret i64 0");
+  out_.Put(done);
+}
+
+FunctionWriter::PackedMove FunctionWriter::PackMove(std::span<const Register> operands) {
+  const bool splits = translation_.rules.program.traits.splits;
+  PackedMove move = {.size = Value::Number(layout_.position_words()),
+                     .points = {Form::kWord, "0"},
+                     .is_fixed = !splits && layout_.position_words() > 0};
   if (splits) {
-    size.text = out_.Let("load i64, ptr %end");
+    move.size.text = out_.Let("load i64, ptr %end");
     out_.Do("store i64 1, ptr %end");
   } else {
-    const std::string turn = out_.Let("select i1 {}, i64 %turn, i64 {}", Truth(operands[1]),
-                                      out_.Let("xor i64 %turn, 1"));
+    const Value turn = TurnAfter(operands[1]);
     const std::vector<NextField> fields = NextFields(operands.subspan(kOperandsBeforeFields));
-    target = packer_->PackFixed(fields, {Form::kNumber, turn});
-    if (!is_fixed) size = packer_->PackRest(fields, Value::Number(0));
-    points = Read(operands[0]);
+    move.target = packer_->PackFixed(fields, turn);
+    if (!move.is_fixed) move.size = packer_->PackRest(fields, Value::Number(0));
+    move.points = Read(operands[0]);
   }
-  if (!is_fixed) target = out_.Call(Primitive::kTargetWords, {});
+  if (!move.is_fixed) move.target = out_.Call(Primitive::kTargetWords, {});
+  return move;
+}
 
-  const Value turn = {Form::kNumber, "%turn"};
-  const auto go_on_if = [&](const Value& wants_more) {
-    out_.JumpIf(wants_more.text, done);
-    out_.Do("ret i64 0");
-  };
-  if (RanksMoves(translation_.rules)) {
-    const std::string offer = out_.NewName();
-    out_.JumpIf(out_.Let("xor i1 {}, true", out_.Call(Primitive::kWantsRanks, {}).text), offer);
-    go_on_if(out_.Call(Primitive::kRankMove, {target, turn}));
-    out_.Put(offer);
+Value FunctionWriter::TurnAfter(Register again) {
+  const std::string stays = Truth(again);
+  return {Form::kNumber,
+          out_.Let("select i1 {}, i64 %turn, i64 {}", stays, out_.Let("xor i64 %turn, 1"))};
+}
+
+void FunctionWriter::MoveToSink(const Instruction& in) {
+  const std::span<const Register> operands = ListOf(function_, in);
+  if (packer_) {
+    const PackedMove move = PackMove(operands);
+    CallSink(move.target.text, move.size.text, "0", move.points);
+  } else if (translation_.rules.program.traits.splits) {
+    CallSink("null", "0", "0", {Form::kWord, "0"});
+  } else {
+    const Value turn = TurnAfter(operands[1]);
+    const PointWriter::Target target =
+        points_->Locate(NextFields(operands.subspan(kOperandsBeforeFields)), turn);
+    CallSink(target.address, std::to_string(target.changed), target.index, Read(operands[0]));
   }
-  go_on_if(out_.Call(Primitive::kOfferMove, {target,
-                                             size,
-                                             {Form::kTruth, is_fixed ? "true" : "false"},
-                                             turn,
-                                             points,
-                                             pieces,
-                                             Value::Number(label.size()),
-                                             made}));
+}
+
+void FunctionWriter::CallSink(const std::string& target, const std::string& size,
+                              const std::string& index, const Value& points) {
+  const std::string done = out_.NewName();
+  const std::string gain = out_.As(Form::kWord, points);
+  out_.JumpIf(out_.Let("call zeroext i1 %sink(ptr %state, ptr {}, i64 {}, i64 {}, i64 {})", target,
+                       size, index, gain),
+              done);
+  out_.Do("ret i64 0");
   out_.Put(done);
 }
 
@@ -182,8 +236,16 @@ void FunctionWriter::ReturnPosition(const Value& state) {
   std::vector<NextField> fields(layout_.field_count());
   for (size_t i = 0; i < fields.size(); ++i)
     fields[i].value = out_.LoadItem(members, Value::Number(i), uses_[i].form);
-  packer_->PackFixed(fields, {Form::kNumber, "%turn"});
-  Leave("ret i64 " + out_.As(Form::kWord, packer_->PackRest(fields, Value::Number(0))));
+  const Value turn = {Form::kNumber, "%turn"};
+  Value found;
+  if (points_) {
+    found = {Form::kNumber, points_->Locate(fields, turn).index};
+    out_.Require(out_.Let("icmp ult i64 {}, {}", found.text, uint64_t{1} << 62));
+  } else {
+    packer_->PackFixed(fields, turn);
+    found = packer_->PackRest(fields, Value::Number(0));
+  }
+  Leave("ret i64 " + out_.As(Form::kWord, found));
 }
 
 }  // namespace zermelo::rules

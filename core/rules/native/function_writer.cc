@@ -118,11 +118,7 @@ void FunctionWriter::Step(const Instruction& in) {
       RunRoutine(in);
       break;
     case Op::kGlobal:
-      if (const Word global = translation_.rules.globals[in.b]; global != kUnset) {
-        Write(in.a, translation_.constants.Of(global, uses_[in.a].form));
-      } else {
-        BailOut();
-      }
+      Global(in);
       break;
     case Op::kFailIfSame:
       out_.Require(out_.Let("xor i1 {}, true", Compare(in.b, in.c, /*for_equality=*/true)));
@@ -152,7 +148,7 @@ void FunctionWriter::Step(const Instruction& in) {
       Part(in);
       break;
     case Op::kMove:
-      Move(in);
+      translation_.spec.has_kernel() ? MoveToSink(in) : Move(in);
       break;
     case Op::kFail:
     case Op::kSetGlobal:  // These four belong to the top level and to formulas.
@@ -217,11 +213,13 @@ std::string FunctionWriter::Compare(Register a, Register b, bool for_equality) {
 }
 
 Value FunctionWriter::Length(Register sequence) {
+  if (points_ && points_->IsList(sequence)) return points_->Length(sequence);
   if (packer_ && packer_->IsPackedList(sequence)) return packer_->Length(sequence);
   return out_.Call(Primitive::kLength, {Read(sequence)});
 }
 
 Value FunctionWriter::Item(Register sequence, const Value& index, Form form) {
+  if (points_ && points_->IsList(sequence)) return points_->Item(sequence, index);
   if (packer_ && packer_->ReadsPacked(sequence)) return packer_->Item(sequence, index);
   return out_.LoadItem(out_.Call(Primitive::kItemsAddress, {Read(sequence)}), index, form);
 }
@@ -256,6 +254,34 @@ void FunctionWriter::NewObject(const Instruction& in) {
   Write(in.a, object);
 }
 
+void FunctionWriter::Global(const Instruction& in) {
+  if (!translation_.spec.binds_globals()) {
+    const Value globals = out_.Call(Primitive::kGlobalsAddress, {});
+    const std::string global =
+        out_.Let("load i64, ptr {}, !invariant.load !{{}}",
+                 out_.Let("getelementptr i64, ptr {}, i64 {}", globals.text, in.b));
+    out_.Require(out_.Let("icmp ne i64 {}, {}", global, kUnset));
+    Write(in.a, {Form::kWord, global});
+  } else if (const Word global = translation_.rules.globals[in.b]; global != kUnset) {
+    Write(in.a, translation_.constants.Of(global, uses_[in.a].form));
+  } else {
+    BailOut();
+  }
+}
+
+// A field's bounds come from the globals.
+void FunctionWriter::Store(const Instruction& in, const Value& value) {
+  const size_t field = SmallValue(function_.frame[in.c]);
+  const FieldLayout& layout = layout_.field(field);
+  if (translation_.spec.binds_globals()) {
+    Write(in.a, Packer::Admit(layout_, field, value, translation_.constants, out_));
+  } else if (layout.is_int() && !layout.is_bounded && value.form == Form::kInt) {
+    Write(in.a, value);
+  } else {
+    Write(in.a, out_.Call(Routine::kStore, {value, Read(in.c)}));
+  }
+}
+
 // Three routines find out from a Word what native code already knows, so it goes straight on.
 void FunctionWriter::RunRoutine(const Instruction& in) {
   if (const auto put = packed_puts_.find(in.a); put != packed_puts_.end()) {
@@ -267,8 +293,7 @@ void FunctionWriter::RunRoutine(const Instruction& in) {
   for (const Register argument : ArgumentsOf(in)) arguments.push_back(Read(argument));
   const Form form = arguments[0].form;
   if (in.routine == Routine::kStore) {
-    Write(in.a, Packer::Admit(layout_, SmallValue(function_.frame[in.c]), arguments[0],
-                              translation_.constants, out_));
+    Store(in, arguments[0]);
   } else if (in.routine == Routine::kCopy && (form == Form::kSet || form == Form::kObject)) {
     Write(in.a, out_.Call(form == Form::kSet ? Primitive::kCopyMembers : Primitive::kCopyItems,
                           arguments));

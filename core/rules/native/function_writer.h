@@ -25,6 +25,7 @@ struct Translation {
   const Callee& Want(uint32_t function, Form gives = Form::kWord);
 
   const BoundRules& rules;
+  const ModuleSpec& spec;
   Widths widths;
   Constants constants;
   std::set<std::string> declarations;
@@ -35,6 +36,9 @@ struct Translation {
 // Writes @dispatch, which runs a function value or a coroutine by its index, and a
 // DispatchFunction.
 std::string WriteDispatch(Translation& translation);
+
+// Writes the KernelFunction, and all that hot/compiled_rules.h asks for but the rules' own entries.
+std::string WriteKernel(Translation& translation);
 
 // Writes one Function in LLVM IR. Each register is a stack slot, which LLVM will do away with, or
 // in a coroutine, a part of its object.
@@ -64,6 +68,8 @@ class FunctionWriter {
   Value Index(Register sequence, Register index);
   void Next(const Instruction& in);
   void NewObject(const Instruction& in);
+  void Global(const Instruction& in);
+  void Store(const Instruction& in, const Value& value);
   void RunRoutine(const Instruction& in);
 
   // calls.cc
@@ -78,11 +84,25 @@ class FunctionWriter {
   void Return(const Instruction& in);
 
   // entries.cc
+  struct PackedMove {
+    Value target;  // The address of its words.
+    Value size;
+    Value points;
+    bool is_fixed;
+  };
+
+  std::string SignatureOfEntry() const;
+  bool IsPackedList(Register field) const;
   void FindPackedPuts();
   std::vector<NextField> NextFields(std::span<const Register> fields);
   void Part(const Instruction& in);
   void AddLabel(std::span<const Register> label, const Value& pieces, const Value& count);
   void Move(const Instruction& in);
+  PackedMove PackMove(std::span<const Register> operands);
+  void MoveToSink(const Instruction& in);
+  void CallSink(const std::string& target, const std::string& size, const std::string& index,
+                const Value& points);
+  Value TurnAfter(Register again);
   void ReturnPosition(const Value& state);
 
   Translation& translation_;
@@ -101,7 +121,9 @@ class FunctionWriter {
 
   // Of an entry.
   std::optional<Entry> entry_;
+  // One of these two.
   std::optional<Packer> packer_;
+  std::optional<PointWriter> points_;
   // put(s.field, ...) that only goes back into that field is done on its bits. Until then, its
   // index and its item wait here.
   struct PackedPut {

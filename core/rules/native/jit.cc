@@ -54,7 +54,7 @@ bool HasFewLoops(std::string_view module) {
   return loops <= kMostUnrolledLoops;
 }
 
-void Optimise(LLVMModuleRef module, bool unrolls) {
+void Optimise(LLVMModuleRef module, ModuleText::Kind kind, bool unrolls) {
   const auto machine = Own(NewTargetMachine(), ZERMELO_LLVM(DisposeTargetMachine));
   const auto options =
       Own(ZERMELO_LLVM(CreatePassBuilderOptions)(), ZERMELO_LLVM(DisposePassBuilderOptions));
@@ -63,7 +63,12 @@ void Optimise(LLVMModuleRef module, bool unrolls) {
   };
   ZERMELO_LLVM(PassBuilderOptionsSetLoopVectorization)(options.get(), 0);
   ZERMELO_LLVM(PassBuilderOptionsSetLoopUnrolling)(options.get(), unrolls ? 1 : 0);
-  run("always-inline,globaldce,function(sroa),verify,default<O2>");
+  run("always-inline,globaldce,function(sroa)");
+  if (kind != ModuleText::Kind::kEntries) {
+    LinkRulesToKernel(module, kind == ModuleText::Kind::kArrayKernel);
+    run("always-inline,always-inline,globaldce,function(sroa)");  // The rules, and then their sink.
+  }
+  run("verify,default<O2>");
   RevealAllocation(module);
   run("always-inline,globaldce");
 }
@@ -82,7 +87,7 @@ void DefineRuntimeSymbols(LLVMOrcLLJITRef jit) {
 
 }  // namespace
 
-MachineCode::MachineCode(const std::string& module, std::span<const Entry> entries) {
+MachineCode::MachineCode(const ModuleText& module) {
   LLVMOrcLLJITRef jit = nullptr;
   Check(ZERMELO_LLVM(OrcCreateLLJIT)(&jit, nullptr));
   jit_.reset(jit, [](LLVMOrcLLJITRef done) {
@@ -96,10 +101,10 @@ MachineCode::MachineCode(const std::string& module, std::span<const Entry> entri
       std::string("target datalayout = \"") + ZERMELO_LLVM(OrcLLJITGetDataLayoutStr)(jit) +
       "\"\ntarget triple = \"" + ZERMELO_LLVM(OrcLLJITGetTripleString)(jit) + "\"\n";
   LLVMModuleRef parsed =
-      Parse(target + module, ZERMELO_LLVM(OrcThreadSafeContextGetContext)(context.get()));
-  DumpIr("written.ll", [&] { return module; });
+      Parse(target + module.text, ZERMELO_LLVM(OrcThreadSafeContextGetContext)(context.get()));
+  DumpIr("written.ll", [&] { return module.text; });
   LinkRuntime(parsed);
-  Optimise(parsed, HasFewLoops(module));
+  Optimise(parsed, module.kind, HasFewLoops(module.text));
   DumpIr("optimised.ll",
          [&] { return std::string(OwnText(ZERMELO_LLVM(PrintModuleToString)(parsed)).get()); });
   Check(ZERMELO_LLVM(OrcLLJITAddLLVMIRModule)(
@@ -111,9 +116,12 @@ MachineCode::MachineCode(const std::string& module, std::span<const Entry> entri
     return address;
   };
   // NOLINTBEGIN(performance-no-int-to-ptr): that is how ORC gives an address.
-  for (const Entry entry : entries) {
+  for (const Entry entry : module.entries) {
     const auto index = static_cast<size_t>(entry);
     functions_[index] = reinterpret_cast<EntryFunction>(find(kEntryNames[index]));
+  }
+  if (module.kind != ModuleText::Kind::kEntries) {
+    kernel_ = reinterpret_cast<KernelFunction>(find(kKernelName));
   }
   dispatch_ = reinterpret_cast<DispatchFunction>(find(kDispatchName));
   // NOLINTEND(performance-no-int-to-ptr)

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <memory>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "core/rules/native/context.h"
 
@@ -11,20 +11,31 @@ struct LLVMOrcOpaqueLLJIT;
 
 namespace zermelo::rules {
 
-// A module from Translate, compiled for this processor. The code lasts as long as this does.
+// A module from Translate. It holds nothing of the game.
+struct ModuleText {
+  enum class Kind { kEntries, kKernel, kArrayKernel };
+
+  std::string text;
+  Kind kind = Kind::kEntries;
+  std::vector<Entry> entries;
+};
+
+// A module compiled for this processor. The code lasts as long as this does.
 class MachineCode {
  public:
   // Cannot be interrupted. Throws std::runtime_error if LLVM fails.
-  MachineCode(const std::string& module, std::span<const Entry> entries);
+  explicit MachineCode(const ModuleText& module);
 
-  // Null unless it is one of `entries`.
+  // Each is null unless the module has it.
   EntryFunction function(Entry entry) const { return functions_[static_cast<size_t>(entry)]; }
 
+  KernelFunction kernel() const { return kernel_; }
   DispatchFunction dispatch() const { return dispatch_; }
 
  private:
   std::shared_ptr<LLVMOrcOpaqueLLJIT> jit_;
   std::array<EntryFunction, kEntryNames.size()> functions_{};
+  KernelFunction kernel_ = nullptr;
   DispatchFunction dispatch_ = nullptr;
 };
 

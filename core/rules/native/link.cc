@@ -18,13 +18,15 @@
 #include <vector>
 
 #include "core/rules/native/bitcode.h"
-#include "core/rules/native/hot/context.h"
+#include "core/rules/native/context.h"
 #include "core/rules/runtime/hot/field_layout.h"
 
 namespace zermelo::rules {
 namespace {
 
-constexpr const char* kAllocate = "zermelo_allocate";
+// The opaque calls, each with the function that takes its place.
+constexpr auto kRevealed = std::to_array<std::pair<std::string_view, const char*>>(
+    {{"OpaqueAllocate", "zermelo_allocate"}, {"OpaqueClear", "zermelo_clear"}});
 
 // The tags of runtime/hot/effects.h, with LLVM's `memory` attribute for each. That has two bits,
 // for reading and writing, for each of: the arguments, memory that the module cannot reach, and the
@@ -105,7 +107,49 @@ void PrepareLinked(LLVMValueRef function) {
     return;
   }
   AddAttribute(function, "alwaysinline");
-  if (name != kAllocate) ZERMELO_LLVM(SetLinkage)(function, LLVMInternalLinkage);
+  if (std::ranges::none_of(kRevealed, [&](const auto& row) { return name == row.second; })) {
+    ZERMELO_LLVM(SetLinkage)(function, LLVMInternalLinkage);
+  }
+}
+
+// A block that ends in `unreachable` does so after a call that throws.
+void ReturnInPlaceOfThrowing(LLVMValueRef function) {
+  LLVMContextRef context = ZERMELO_LLVM(GetTypeContext)(ZERMELO_LLVM(TypeOf)(function));
+  LLVMTypeRef word = ZERMELO_LLVM(Int64TypeInContext)(context);
+  if (ZERMELO_LLVM(GetReturnType)(ZERMELO_LLVM(GlobalGetValueType)(function)) != word) return;
+  LLVMBuilderRef builder = ZERMELO_LLVM(CreateBuilderInContext)(context);
+  for (LLVMBasicBlockRef block = ZERMELO_LLVM(GetFirstBasicBlock)(function); block != nullptr;
+       block = ZERMELO_LLVM(GetNextBasicBlock)(block)) {
+    LLVMValueRef last = ZERMELO_LLVM(GetLastInstruction)(block);
+    if (ZERMELO_LLVM(GetInstructionOpcode)(last) != LLVMUnreachable) continue;
+    LLVMValueRef call = ZERMELO_LLVM(GetPreviousInstruction)(last);
+    if (call != nullptr && ZERMELO_LLVM(GetInstructionOpcode)(call) == LLVMCall &&
+        ZERMELO_LLVM(GetFirstUse)(call) == nullptr) {
+      ZERMELO_LLVM(InstructionEraseFromParent)(call);
+    }
+    ZERMELO_LLVM(InstructionEraseFromParent)(last);
+    ZERMELO_LLVM(PositionBuilderAtEnd)(builder, block);
+    ZERMELO_LLVM(BuildRet)(builder, ZERMELO_LLVM(ConstInt)(word, kUnset, 0));
+  }
+  ZERMELO_LLVM(DisposeBuilder)(builder);
+}
+
+// Whether the module calls anything that returns and may make an object.
+bool MayAllocate(LLVMModuleRef module) {
+  return std::ranges::any_of(FunctionsOf(module), [](LLVMValueRef function) {
+    const std::string name = SymbolOf(function);
+    const auto is = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+    return ZERMELO_LLVM(IsDeclaration)(function) != 0 && name.starts_with("_Z") &&
+           !is("OpaqueClear") && !is("Poll") && !name.starts_with("_ZN7zermelo5rules4Heap") &&
+           ZERMELO_LLVM(GetEnumAttributeAtIndex)(function, LLVMAttributeFunctionIndex,
+                                                 AttributeKind("noreturn")) == nullptr;
+  });
+}
+
+void EraseCallsOf(LLVMValueRef function) {
+  while (LLVMUseRef use = ZERMELO_LLVM(GetFirstUse)(function)) {
+    ZERMELO_LLVM(InstructionEraseFromParent)(ZERMELO_LLVM(GetUser)(use));
+  }
 }
 
 }  // namespace
@@ -135,17 +179,31 @@ void LinkRuntime(LLVMModuleRef module) {
   }
 }
 
+void LinkRulesToKernel(LLVMModuleRef module, bool fail_cheaply) {
+  for (LLVMValueRef function : FunctionsOf(module)) {
+    if (!SymbolOf(function).starts_with(kForKernels)) continue;
+    if (fail_cheaply) ReturnInPlaceOfThrowing(function);
+    AddAttribute(function, "alwaysinline");
+    ZERMELO_LLVM(SetLinkage)(function, LLVMInternalLinkage);
+  }
+}
+
 void RevealAllocation(LLVMModuleRef module) {
-  LLVMValueRef allocate = ZERMELO_LLVM(GetNamedFunction)(module, kAllocate);
+  const bool may_allocate = MayAllocate(module);
   for (LLVMValueRef function : FunctionsOf(module)) {
     if (ZERMELO_LLVM(GetIntrinsicID)(function) != 0) continue;
     // A function that makes objects now writes to memory that the module can see.
     ZERMELO_LLVM(RemoveEnumAttributeAtIndex)(function, LLVMAttributeFunctionIndex,
                                              AttributeKind("memory"));
-    if (SymbolOf(function).find("OpaqueAllocate") == std::string::npos) continue;
-    ZERMELO_LLVM(ReplaceAllUsesWith)(function, allocate);
+    for (const auto& [opaque, revealed] : kRevealed) {
+      if (SymbolOf(function).find(opaque) == std::string::npos) continue;
+      if (!may_allocate) EraseCallsOf(function);
+      ZERMELO_LLVM(ReplaceAllUsesWith)(function, ZERMELO_LLVM(GetNamedFunction)(module, revealed));
+    }
   }
-  ZERMELO_LLVM(SetLinkage)(allocate, LLVMInternalLinkage);
+  for (const auto& [opaque, revealed] : kRevealed) {
+    ZERMELO_LLVM(SetLinkage)(ZERMELO_LLVM(GetNamedFunction)(module, revealed), LLVMInternalLinkage);
+  }
 }
 
 }  // namespace zermelo::rules

@@ -11,6 +11,10 @@ namespace zermelo::rules {
 // or has another type.
 void LinkRuntime(LLVMModuleRef module);
 
+// For a kernel's module, once the runtime has been inlined: marks the rules to be inlined into the
+// kernel. If they `fail_cheaply`, they give kUnset where their own code would have thrown.
+void LinkRulesToKernel(LLVMModuleRef module, bool fail_cheaply);
+
 // Once the module has been optimised, makes its allocations ready to be inlined too.
 void RevealAllocation(LLVMModuleRef module);
 

@@ -1,10 +1,8 @@
 #include "core/rules/native/native_code.h"
 
-#include <thread>
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/rules/native/failure_listener.h"
 
 namespace zermelo::rules {
 namespace {
@@ -16,39 +14,38 @@ using std::chrono_literals::operator""us;
 constexpr auto kLeastCompileTime = 20ms;
 constexpr auto kCompileTimePerWeight = 200us;
 
-// About what a compiled module holds on to.
-constexpr size_t kLeastCodeBytes = size_t{128} << 10;
-constexpr size_t kCodeBytesPerWeight = 100;
-
-// Modules are compiled one at a time, which bounds the memory and the cores that LLVM takes.
-std::mutex& CompilerMutex() {
-  static std::mutex& mutex = *new std::mutex;
-  return mutex;
-}
-
-// LLVM must be at rest while exit() destroys its statics. The main thread's own objects go before
-// those, so one of them takes the mutex for good.
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it throws nothing.
-[[maybe_unused]] const bool kExitWaits = [] {
-  struct Wait {
-    ~Wait() { CompilerMutex().lock(); }
-  };
-  thread_local const Wait kWait;
-  return true;
-}();
-
 }  // namespace
 
 NativeCode::NativeCode(const BoundRules& rules, NativeMode mode, Budget& budget,
-                       std::optional<Widths> widths)
-    : rules_(rules), mode_(mode), charge_(budget), wanted_(widths) {}
+                       std::optional<Widths> widths, std::optional<Kernel> kernel)
+    : rules_(rules),
+      mode_(mode),
+      kernel_(kernel),
+      budget_(budget),
+      charge_(budget),
+      wanted_(widths) {}
+
+NativeCode& NativeCode::For(Kernel kernel) {
+  const std::scoped_lock lock(mutex_);
+  std::unique_ptr<NativeCode>& code = kernels_[kernel];
+  if (code == nullptr) {
+    code = std::make_unique<NativeCode>(rules_, mode_, budget_, wanted_, kernel);
+    code->pauses_ = pauses_;
+  }
+  return *code;
+}
+
+Widths NativeCode::widths() {
+  const std::scoped_lock lock(mutex_);
+  return wanted_.value_or(Widths::For(rules_.layout));
+}
 
 void NativeCode::NoteTime(std::chrono::nanoseconds time) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || mode_ != NativeMode::kAuto) return;
+  if (!lock || mode_ != NativeMode::kAuto || *pauses_ > 0) return;
   spent_ += time;
-  if (pending_.valid()) {
-    if (pending_.wait_for(0ms) != std::future_status::ready) return;
+  if (pending_ != nullptr) {
+    if (!pending_->WaitFor(0ms)) return;
     try {
       Adopt();
     } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the interpreter goes on.
@@ -68,9 +65,9 @@ void NativeCode::Await(Budget& budget) {
   while (true) {
     {
       const std::scoped_lock lock(mutex_);
-      if (!pending_.valid() && IsBehind()) Start();
-      if (!pending_.valid()) return;
-      if (pending_.wait_for(1ms) == std::future_status::ready) Adopt();
+      if (pending_ == nullptr && IsBehind()) Start();
+      if (pending_ == nullptr) return;
+      if (pending_->WaitFor(1ms)) Adopt();
     }
     budget.Poll();
   }
@@ -80,37 +77,24 @@ void NativeCode::Await(Budget& budget) {
 bool NativeCode::IsBehind() {
   if (!selection_) selection_ = Select(rules_);
   if (!wanted_) wanted_ = Widths::For(rules_.layout);
-  return !selection_->entries.empty() && started_ != wanted_;
+  if (kernel_ && !selection_->is_whole) has_failed_ = true;
+  return !has_failed_ && !selection_->entries.empty() && started_ != wanted_;
 }
 
-// The job holds nothing of the game, which may be gone before it ends.
 void NativeCode::Start() {
   started_ = wanted_;
   try {
-    charge_.Add(kLeastCodeBytes + selection_->weight * kCodeBytesPerWeight);
+    charge_.Add(Compilation::BytesFor(selection_->weight));
   } catch (const Error&) {
     return;  // The interpreter needs less.
   }
-  abandoned_ = std::stop_source();
-  std::packaged_task job([module = Translate(rules_, selection_->entries, *wanted_),
-                          entries = selection_->entries, widths = *wanted_] {
-    try {
-      return std::make_unique<Version>(Version{widths, MachineCode(module, entries)});
-    } catch (const std::runtime_error& error) {
-      ReportCompileFailure(error.what());
-      throw;
-    }
-  });
-  pending_ = job.get_future();
-  std::thread([job = std::move(job), abandoned = abandoned_.get_token()]() mutable {
-    const std::scoped_lock lock(CompilerMutex());
-    if (!abandoned.stop_requested()) job();
-    job = {};  // If the game has gone, this frees the code.
-  }).detach();
+  pending_ =
+      std::make_unique<Compilation>(Translate(rules_, {selection_->entries, *wanted_, kernel_}));
 }
 
 void NativeCode::Adopt() {
-  versions_.push_back(std::exchange(pending_, {}).get());
+  const std::unique_ptr<Compilation> ended = std::move(pending_);
+  versions_.push_back(std::make_unique<Version>(Version{*started_, ended->code()}));
   latest_.store(versions_.back().get(), std::memory_order_release);
   spent_ = {};
 }

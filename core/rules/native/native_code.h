@@ -2,14 +2,13 @@
 
 #include <atomic>
 #include <chrono>
-#include <future>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <stop_token>
 #include <vector>
 
-#include "core/rules/native/jit.h"
+#include "core/rules/native/compilation.h"
 #include "core/rules/native/mode.h"
 #include "core/rules/native/translate.h"
 
@@ -26,8 +25,16 @@ class NativeCode {
 
   // The code is charged to `budget`. `widths` are the first to try, if not those of the fields.
   NativeCode(const BoundRules& rules, NativeMode mode, Budget& budget,
-             std::optional<Widths> widths = {});
-  ~NativeCode() { abandoned_.request_stop(); }
+             std::optional<Widths> widths = {}, std::optional<Kernel> kernel = {});
+
+  // That of a kernel with the same rules, which lasts as long as this.
+  NativeCode& For(Kernel kernel);
+  // Whether it is known that there will never be any.
+  bool has_failed() const { return has_failed_.load(std::memory_order_relaxed); }
+  // Those that the rules have needed so far.
+  Widths widths();
+  // While this is above 0 other code is on its way, and the interpreter's time counts for nothing.
+  std::atomic<int>& pauses() { return *pauses_; }
 
   NativeMode mode() const { return mode_; }
 
@@ -49,6 +56,11 @@ class NativeCode {
 
   const BoundRules rules_;
   const NativeMode mode_;
+  const std::optional<Kernel> kernel_;
+  Budget& budget_;
+  std::atomic<bool> has_failed_ = false;
+  std::atomic<int> own_pauses_ = 0;
+  std::atomic<int>* pauses_ = &own_pauses_;  // A kernel has those of its rules.
   std::atomic<const Version*> latest_ = nullptr;
 
   std::mutex mutex_;
@@ -56,9 +68,9 @@ class NativeCode {
   std::optional<Selection> selection_;
   std::optional<Widths> wanted_, started_;
   std::chrono::nanoseconds spent_{0};  // Since the latest version came.
-  std::future<std::unique_ptr<Version>> pending_;
+  std::unique_ptr<Compilation> pending_;
   std::vector<std::unique_ptr<Version>> versions_;
-  std::stop_source abandoned_{std::nostopstate};
+  std::map<Kernel, std::unique_ptr<NativeCode>> kernels_;
 };
 
 }  // namespace zermelo::rules

@@ -1,5 +1,6 @@
 #include "core/rules/native/native_referee.h"
 
+#include <bit>
 #include <chrono>
 #include <utility>
 
@@ -10,12 +11,13 @@ namespace zermelo::rules {
 // Times an interpreted call, if it is one of the sample.
 class NativeReferee::Stopwatch {
  public:
-  explicit Stopwatch(NativeReferee& referee) {
+  explicit Stopwatch(NativeReferee& referee) : Stopwatch(referee, referee.code_) {}
+  Stopwatch(NativeReferee& referee, NativeCode& code) {
     constexpr size_t kStride = 13;  // A prime, so as not to keep step with the calls.
     const size_t call = referee.interpreted_calls_++;
     if (call >= kStride && call % kStride != 0) return;
     weight_ = call < kStride ? 1 : static_cast<int>(kStride);
-    code_ = &referee.code_;
+    code_ = &code;
     start_ = Clock::now();
   }
 
@@ -34,7 +36,7 @@ class NativeReferee::Stopwatch {
 NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& budget)
     : program_(game.definition().program()),
       code_(code),
-      ranks_moves_(RanksMoves(game.bound_rules())),
+
       interpreter_(game, budget),
       context_(program_, game.layout(), game.bound_rules().globals.data(), budget),
       from_(budget) {
@@ -48,25 +50,26 @@ NativeReferee::NativeReferee(const RulesGame& game, NativeCode& code, Budget& bu
   const EntryFunction function = version->code.function(entry);
   if (function == nullptr) return kUnset;
   context_.budget.Poll();
+  if (!context_.budget.progress().native()) context_.budget.progress().NoteNative();
   context_.heap.Clear();
   context_.dispatch = version->code.dispatch();
   try {
     return function(&context_, position.data(), first_move);
   } catch (const Bailed& bailed) {
-    Recover(*version, bailed.why);
+    Recover(code_, *version, bailed.why);
   } catch (...) {
     if (std::exchange(context_.is_visiting, false)) throw;
-    Recover(*version, Bail::kUnusual);
+    Recover(code_, *version, Bail::kUnusual);
   }
   return kUnset;
 }
 
-void NativeReferee::Recover(const NativeCode::Version& version, Bail why) {
+void NativeReferee::Recover(NativeCode& code, const NativeCode::Version& version, Bail why) {
   constexpr size_t kCallsAfterBailing = 16;
   context_.ResetLabels();
-  code_.NoteBail(version, why);
-  if (code_.mode() == NativeMode::kAlways) {
-    code_.Await(context_.budget);
+  code.NoteBail(version, why);
+  if (code.mode() == NativeMode::kAlways) {
+    code.Await(context_.budget);
   } else {
     native_from_call_ = interpreted_calls_ + kCallsAfterBailing;
   }
@@ -87,7 +90,7 @@ void NativeReferee::MovesFrom(PositionView position, size_t first, MoveVisitor v
   from_.Truncate(0);
   from_.Append(position);
   context_.tail = {};
-  context_.ranking.marks = nullptr;
+
   context_.visit = &visit;
   context_.moves_done = first;
   ++context_.generation;
@@ -109,7 +112,7 @@ void NativeReferee::ListMoves(PositionView position, size_t first, bool keeps_tu
   const size_t before = moves.size();
   context_.visit = &visit;
   context_.tail = moves.OpenTail();
-  context_.ranking.marks = nullptr;
+
   context_.turn_mask = keeps_turn ? ~uint64_t{0} : ~uint64_t{1};
   ++context_.generation;
   if (Run(Entry::kMoves, position, first) != kUnset) {
@@ -122,14 +125,41 @@ void NativeReferee::ListMoves(PositionView position, size_t first, bool keeps_tu
   stopwatch.Stop();
 }
 
-bool NativeReferee::RankMoves(uint64_t position, const MoveRanking& ranking, uint32_t& best) {
-  if (!ranks_moves_) return false;
-  context_.ranking = ranking;
-  context_.best_rank = 0;
-  ++context_.generation;
-  const bool has_run = Run(Entry::kMoves, {&position, 1}) != kUnset;
-  best = context_.best_rank;
-  return has_run;
+// The time of a job that is done plainly counts towards compiling its kernel, not the entries.
+void NativeReferee::RunKernel(Kernel kernel, void* job, absl::FunctionRef<void(Referee&)> plainly) {
+  NativeCode*& code = kernels_[static_cast<size_t>(kernel)];
+  if (code == nullptr) {
+    code = &code_.For(kernel);
+    if (code->mode() == NativeMode::kAlways) code->Await(context_.budget);
+  }
+  if (RunCompiled(*code, job)) return;
+  if (code->has_failed()) {
+    plainly(*this);
+    return;
+  }
+  const Stopwatch stopwatch(*this, *code);
+  code_.version() != nullptr ? plainly(*this) : plainly(interpreter_);
+  stopwatch.Stop();
+}
+
+// A kernel makes no labels. So that those which clash are found, jobs 1, 8, 64 and so on are not
+// given to it.
+bool NativeReferee::RunCompiled(NativeCode& code, void* job) {
+  const NativeCode::Version* version = code.version();
+  if (version == nullptr || interpreted_calls_ < native_from_call_) return false;
+  if (std::has_single_bit(++jobs_) && std::countr_zero(jobs_) % 3 == 0) return false;
+  context_.budget.Poll();
+  if (!context_.budget.progress().native()) context_.budget.progress().NoteNative();
+  context_.dispatch = version->code.dispatch();
+  try {
+    version->code.kernel()(&context_, job);
+    return true;
+  } catch (const Bailed& bailed) {
+    Recover(code, *version, bailed.why);
+  } catch (const std::exception&) {
+    Recover(code, *version, Bail::kUnusual);
+  }
+  return false;
 }
 
 Integer NativeReferee::Stuck(PositionView position) {

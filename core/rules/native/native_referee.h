@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -13,7 +14,7 @@ namespace zermelo::rules {
 //
 // Native code reports no error. It bails out, and since the rules have no side effects, the
 // interpreter makes the call again, leaving out the moves that have been visited.
-class NativeReferee final : public Referee, public MoveRanker {
+class NativeReferee final : public Referee {
  public:
   NativeReferee(const RulesGame& game, NativeCode& code, Budget& budget);
 
@@ -28,7 +29,7 @@ class NativeReferee final : public Referee, public MoveRanker {
   void Canonicalize(Position& position) override;
   std::string Show(PositionView position) override { return interpreter_.Show(position); }
 
-  bool RankMoves(uint64_t position, const MoveRanking& ranking, uint32_t& best) override;
+  void RunKernel(Kernel kernel, void* job, absl::FunctionRef<void(Referee&)> plainly) override;
 
   // Of the rules' functions, `show` apart.
   size_t interpreted_calls() const { return interpreted_calls_; }
@@ -38,15 +39,17 @@ class NativeReferee final : public Referee, public MoveRanker {
 
   // Gives kUnset if the interpreter must make the call.
   Word Run(Entry entry, PositionView position, size_t first_move = 0);
-  void Recover(const NativeCode::Version& version, Bail why);
+  bool RunCompiled(NativeCode& code, void* job);
+  void Recover(NativeCode& code, const NativeCode::Version& version, Bail why);
 
   const Program& program_;
   NativeCode& code_;
-  bool ranks_moves_;
+  std::array<NativeCode*, static_cast<size_t>(Kernel::kCount)> kernels_{};  // Once they are used.
   RulesReferee interpreter_;
   NativeContext context_;
   Array<uint64_t> from_;  // A copy, since the visitor may move the original.
   size_t interpreted_calls_ = 0;
+  size_t jobs_ = 0;              // That compiled code was there for.
   size_t native_from_call_ = 0;  // Bailing out is dear, so the next few calls are interpreted.
 };
 

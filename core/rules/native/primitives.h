@@ -39,7 +39,11 @@
   INLINE(TargetBuffer, ":p") INLINE(TargetWords, ":p") INLINE(SetTargetWord, "nn:v")            \
   INLINE(HashAtom, "nn:n") INLINE(HashPiece, "nw:n")                                            \
   INLINE(AddLabel, "nn:v") INLINE(AddIntLabel, "pwn:v")                                         \
-  INLINE(OfferMove, "pnbnwpnn:b") INLINE(WantsRanks, ":b") INLINE(RankMove, "pn:b")
+  INLINE(OfferMove, "pnbnwpnn:b")                                                               \
+                                                                                                \
+  INLINE(ItemOfCoordinates, "pnbb:w") INLINE(SetCoordinateOfItem, "pnwbb:v")                    \
+  INLINE(ListOfCoordinates, "pnbb:o") INLINE(SetCoordinatesOfList, "pnobb:v")                   \
+  INLINE(GlobalsAddress, ":p") INLINE(FormAddress, ":p")
 // clang-format on
 
 namespace zermelo::rules {

@@ -70,7 +70,10 @@ Selection Select(const BoundRules& rules) {
     if (!function) continue;
     std::set<uint32_t> with_it = counted;
     const size_t weight = selection.weight + WeightOf(rules, *function, with_it);
-    if (weight > kMostWeight) continue;
+    if (weight > kMostWeight) {
+      selection.is_whole = false;
+      continue;
+    }
     selection.entries.push_back(entry);
     selection.weight = weight;
     counted = std::move(with_it);
@@ -78,10 +81,11 @@ Selection Select(const BoundRules& rules) {
   return selection;
 }
 
-std::string Translate(const BoundRules& rules, std::span<const Entry> entries, Widths widths) {
-  Translation translation{.rules = rules, .widths = widths, .constants = Constants(widths)};
+ModuleText Translate(const BoundRules& rules, const ModuleSpec& spec) {
+  Translation translation{
+      .rules = rules, .spec = spec, .widths = spec.widths, .constants = Constants(spec.widths)};
   std::string functions;
-  for (const Entry entry : entries) {
+  for (const Entry entry : spec.entries) {
     functions += FunctionWriter(translation, *IndexOf(rules.program, entry)).WriteEntry(entry);
   }
   for (const Word kept : rules.kept_functions) translation.Want(FunctionOf(kept).index);
@@ -91,8 +95,12 @@ std::string Translate(const BoundRules& rules, std::span<const Entry> entries, W
     functions += FunctionWriter(translation, index).WriteCallee();
   }
   functions += WriteDispatch(translation);
-  return absl::StrJoin(translation.declarations, "") + translation.constants.definitions() +
-         functions;
+  if (spec.has_kernel()) functions += WriteKernel(translation);
+  std::string text =
+      absl::StrJoin(translation.declarations, "") + translation.constants.definitions() + functions;
+  if (spec.array != nullptr) return {std::move(text), ModuleText::Kind::kArrayKernel};
+  if (spec.kernel) return {std::move(text), ModuleText::Kind::kKernel};
+  return {std::move(text), ModuleText::Kind::kEntries, spec.entries};
 }
 
 }  // namespace zermelo::rules

@@ -3,11 +3,15 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "core/kernels/kernel.h"
 #include "core/rules/native/context.h"
+#include "core/rules/native/jit.h"
+#include "core/rules/native/point_writer.h"
 #include "core/rules/native/widths.h"
 
 namespace zermelo::rules {
@@ -20,21 +24,28 @@ struct BoundRules {
   std::span<const Word> kept_functions;  // The function values that the globals lead to.
 };
 
-// Whether the code heeds NativeContext::ranking, which only small positions have a use for.
-inline bool RanksMoves(const BoundRules& rules) {
-  return rules.layout.position_words() == 1 && !rules.program.traits.splits &&
-         !rules.program.traits.scored && !rules.program.canonical;
-}
-
 // What is small enough to compile. The rest stays with the interpreter.
 struct Selection {
   std::vector<Entry> entries;
-  size_t weight = 0;  // Roughly, in simple instructions.
+  size_t weight = 0;     // Roughly, in simple instructions.
+  bool is_whole = true;  // A kernel needs them all.
 };
 Selection Select(const BoundRules& rules);
 
-// A module that defines an EntryFunction for each of `entries`. It holds addresses of the rules'
-// objects, which only running it follows.
-std::string Translate(const BoundRules& rules, std::span<const Entry> entries, Widths widths);
+// What a module is for. With neither a kernel nor an array, it defines an EntryFunction for each of
+// `entries`. Otherwise it defines a KernelFunction, and makes no labels.
+struct ModuleSpec {
+  bool has_kernel() const { return kernel || array != nullptr; }
+  // If not, they are read from the context as they are needed.
+  bool binds_globals() const { return array == nullptr || !array->is_shared; }
+
+  std::vector<Entry> entries;
+  Widths widths;
+  std::optional<Kernel> kernel;
+  const ArraySpec* array = nullptr;
+};
+
+// The module holds addresses of the rules' objects, which only running it follows.
+ModuleText Translate(const BoundRules& rules, const ModuleSpec& spec);
 
 }  // namespace zermelo::rules

@@ -185,33 +185,6 @@ TEST(NativeCode, LabelsThatAreAllInts) {
   EXPECT_GT(Compare(rules, 100), 0.5);
 }
 
-TEST(NativeCode, RanksMovesAsTheInterpreterDoes) {
-  Rules rules(
-      "class State:\n n: range(64) = 0\n"
-      "def moves(s):\n"
-      " for k in range(s.n % 7): yield move(k, n=(s.n * 5 + k) % 64, again=k == 2)");
-  Random random(1);
-  std::array<uint8_t, 128> marks{};
-  std::array<uint16_t, 512> ranks{};
-  for (uint8_t& mark : marks) mark = static_cast<uint8_t>(random.Below(256));
-  for (uint16_t& rank : ranks) rank = static_cast<uint16_t>(1 + random.Below(1000));
-  rules::RulesReferee interpreter(rules.game, rules.budget);
-  rules::NativeReferee native = rules.Native();
-  for (uint64_t word = 0; word < 256; ++word) {
-    const MoveRanking ranking = {marks.data(), word / 128, ranks.data(), 800};
-    const Position position = {word % 128};
-    uint32_t expected = 0;
-    interpreter.Moves(position, [&](const MoveView& move) {
-      expected = std::max(expected, ranking.RankOf(TurnOf(position), move.target[0]));
-      return expected < ranking.enough;
-    });
-    uint32_t found = 0;
-    EXPECT_TRUE(native.RankMoves(position[0], ranking, found));
-    EXPECT_EQ(found, expected) << word;
-  }
-  EXPECT_EQ(native.interpreted_calls(), 0);
-}
-
 TEST(NativeCode, WidensUntilItNoLongerBailsOut) {
   Rules rules(InMoves("yield move(len({s.n.bit_length()}), n=s.n * 3)"), NativeMode::kAlways);
   EXPECT_GT(Compare(rules, 300), 0.98);

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/game/move_ranking.h"
 #include "core/game/move_tail.h"
+#include "core/kernels/array_kernel.h"
 #include "core/rules/runtime/hot/bits.h"
 #include "core/rules/runtime/hot/runtime.h"
 
@@ -28,9 +28,7 @@ struct HotContext : Runtime {
   // A move that fits here is put here, its first word masked, instead of being visited.
   MoveTail tail;
   uint64_t turn_mask = 0;
-  // If this has marks, moves are ranked instead.
-  MoveRanking ranking;
-  uint32_t best_rank = 0;
+  const ArrayForm* form = nullptr;  // Of the array kernel that is running.
 };
 
 // Polls, and calls the interpreter's version of a Routine.
@@ -41,10 +39,16 @@ int64_t PrepareNativeCall(HotContext& context, const Word* call, int64_t size);
 int64_t FunctionToResume(Word coroutine);
 inline Word* CallArguments(HotContext& context) { return context.arguments.data(); }
 
+inline const Word* GlobalsAddress(const HotContext& context) { return context.globals; }
+inline const ArrayForm* FormAddress(const HotContext& context) { return context.form; }
+
+// Polls. An array kernel is also given up here, if the rules seem never to end.
+[[gnu::cold]] ZERMELO_TOUCHES_NOTHING void PollAfter(const HotContext& context, uint32_t ticks);
+
 // Counts a turn of a loop, or a call.
 inline void CountAndPoll(HotContext& context, uint32_t* ticks) {
   if (++*ticks % 1024 == 0) [[unlikely]] {
-    Poll(context);
+    PollAfter(context, *ticks);
   }
 }
 

@@ -4,13 +4,16 @@
 // holding ints or sets. That is an instance of Export::Call, and a constant named export_NAME or
 // export_NAME_WIDTH points to it. Its parameters are the context and then the arguments. A value
 // of more than 64 bits is passed by address, and given through a last parameter, so that the JIT
-// need not know how the platform would pass it.
+// need not know how the platform would pass it. Each kernel has a constant too, export_NAMEJob.
 
 #include <utility>
 
+#include "core/kernels/kernels.h"
 #include "core/rules/ir/routine.h"
+#include "core/rules/native/hot/compiled_rules.h"
 #include "core/rules/native/hot/labels.h"
 #include "core/rules/native/hot/moves.h"
+#include "core/rules/native/hot/points.h"
 #include "core/rules/native/primitives.h"
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/pack_fields.h"
@@ -76,6 +79,8 @@ struct Export<kSignature, Held, Caller, std::index_sequence<kIndex...>> {
       call();
     } else if constexpr (kSignature.result() == 'o') {
       return &call();
+    } else if constexpr (kSignature.result() == 'p') {
+      return static_cast<const void*>(call());
     } else {
       return static_cast<Result::Type>(call());
     }
@@ -93,6 +98,12 @@ struct Export<kSignature, Held, Caller, std::index_sequence<kIndex...>> {
     }
   }
 };
+
+template <typename Job, typename Rules>
+void RunJob(HotContext& context, Job& job) {
+  Rules rules(context);
+  job.Run(rules);
+}
 
 template <int kBits>
 using Mask = unsigned _BitInt(kBits);
@@ -117,15 +128,22 @@ using Mask = unsigned _BitInt(kBits);
   ZERMELO_HELD(name, signature, 128, Mask<128>) \
   ZERMELO_HELD(name, signature, 256, Mask<256>) \
   ZERMELO_HELD(name, signature, 512, Mask<512>)
+#define ZERMELO_KERNEL(name) \
+  extern "C" constexpr auto export_##name##Job = RunJob<name##Job, CompiledRules>;
+#define ZERMELO_ARRAY_KERNEL(name) \
+  extern "C" constexpr auto export_##name##Job = RunJob<name##Job, CompiledArrayRules>;
 // NOLINTEND(bugprone-macro-parentheses)
 
 ZERMELO_ROUTINES(ZERMELO_CALL, ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)
 ZERMELO_PRIMITIVES(ZERMELO_INLINE, ZERMELO_INT, ZERMELO_SET)
+ZERMELO_KERNELS(ZERMELO_KERNEL)
+ZERMELO_ARRAY_KERNELS(ZERMELO_ARRAY_KERNEL)
 
 extern "C" constexpr size_t size_of_context = sizeof(HotContext);
 extern "C" constexpr size_t size_of_field_layout = sizeof(FieldLayout);
 
-// The JIT puts this in place of OpaqueAllocate.
+// The JIT puts these in place of OpaqueClear and OpaqueAllocate.
+extern "C" void zermelo_clear(Heap& heap) { heap.Clear(); }
 extern "C" Word* zermelo_allocate(Heap& heap, size_t items) { return heap.Allocate(items); }
 
 }  // namespace zermelo::rules

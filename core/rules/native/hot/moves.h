@@ -45,12 +45,4 @@ inline bool OfferMove(HotContext& context, const uint64_t* target, int64_t size,
   return true;
 }
 
-inline bool WantsRanks(const HotContext& context) { return context.ranking.marks != nullptr; }
-
-inline bool RankMove(HotContext& context, const uint64_t* target, int64_t turn) {
-  const uint32_t rank = context.ranking.RankOf(turn, target[0]);
-  context.best_rank = rank > context.best_rank ? rank : context.best_rank;
-  return rank < context.ranking.enough;
-}
-
 }  // namespace zermelo::rules

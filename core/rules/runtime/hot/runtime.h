@@ -74,6 +74,7 @@ enum class Bail : uint32_t {
   kUnusual,  // An error, deep recursion or much garbage: the interpreter's business.
   kLongInt,
   kLargeSet,
+  kEndless,  // In an array kernel.
 };
 
 // Throws Bailed. The interpreter never does.

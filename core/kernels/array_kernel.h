@@ -1,0 +1,59 @@
+// An array kernel is a kernel (see kernel.h) that works on points of a Box, and never packs a
+// position. It exists only as compiled code. Most points may be no position that play can reach, so
+// its rules fail cheaply, by what they return. They have these functions.
+//
+//     const ArrayForm& form();     Constants, but only its structure may be relied on.
+//     const ArrayForm& numbers();  The same, with the right ranges, strides and gaps. One piece of
+//                                  code may serve many boxes, and then these are not constants.
+//     void Decode(uint64_t index, Point& point);
+//     Ending Result(const Point& point, int64_t& outcome);
+//     Ending Stuck(const Point& point, int64_t& outcome);
+//     uint64_t CanonicalIndex(const Point& point, uint64_t index);  Past the box if it fails.
+//     bool Moves(const Point& point, uint64_t index, Sink sink);    False if it fails.
+//     bool splits();
+//
+// The sink is `bool sink(const ArrayMove&)`, and gives whether it wants the next move. The rules
+// may also throw, in which case the job's own members must say where it was.
+
+#pragma once
+
+#include <cstdint>
+#include "core/index/box.h"
+
+namespace zermelo {
+
+// Each has a struct of its name with "Job" after it, in a header that kernels.h includes.
+#define ZERMELO_ARRAY_KERNELS(ROW) \
+  ROW(FillWinners) ROW(FillDistances) ROW(FillScores) ROW(FillGrundy) ROW(Retrograde)
+
+#define ZERMELO_ROW(name) k##name,
+enum class ArrayKernel : uint8_t { ZERMELO_ARRAY_KERNELS(ZERMELO_ROW) };
+#undef ZERMELO_ROW
+
+// What an array kernel is compiled for. Like a Box, it has no padding.
+struct ArrayForm {
+  // A bound on the inner coordinate: another one plus a gap. With the turn's axis there is none.
+  struct Limit {
+    uint64_t axis = kTurnAxis;
+    int64_t gap = 0;
+  };
+
+  Box box;
+  uint64_t inner = 0;  // The axis with the least stride, the turn's apart.
+  Limit least, most;   // Points beyond these are left out.
+  uint64_t value_bytes = 1;
+  uint64_t uses_canonical = 0;
+};
+
+enum class Ending : uint8_t { kNotYet, kOver, kFailed };
+
+struct ArrayMove {
+  // If the rules split, each part comes as a move, and then one with no target ends their move.
+  const int64_t* target;
+  uint64_t index;    // Of the target, or at least the box's size if that is outside it.
+  uint64_t changed;  // A bit for each axis, the turn's apart, on which the target may differ.
+  int64_t points;    // Within 62 bits.
+  bool goes_again;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,275 @@
+// Fills an array of values in the order of its indexes, as a programmer would. A point's value
+// comes from those of its moves' targets, which must have lower indexes. Where one has not, or the
+// rules fail, or a target's value is never known, neither is the point's. So only true values are
+// stored, and each rests on values before it.
+//
+// Other threads fill earlier parts meanwhile. A point that needs one of theirs is put off.
+
+#pragma once
+
+#include <cstdint>
+#include "core/kernels/array_kernel.h"
+
+namespace zermelo {
+
+// What an array holds for a point, unless it is a value.
+inline constexpr uint64_t kNotYetKnown = 0;
+inline constexpr uint64_t kNeverKnown = 1;
+
+// An array of unsigned codes, each of 1, 2, 4 or 8 bytes. Compiled code reads and writes them
+// plainly, since LLVM would move nothing past an atomic access.
+struct CodeArray {
+  uint64_t operator[](uint64_t index) const {
+    if (bytes == 1) return static_cast<const uint8_t*>(data)[index];
+    if (bytes == 2) return static_cast<const uint16_t*>(data)[index];
+    if (bytes == 4) return static_cast<const uint32_t*>(data)[index];
+    return static_cast<const uint64_t*>(data)[index];
+  }
+  void Set(uint64_t index, uint64_t code) const {
+    if (bytes == 1) static_cast<uint8_t*>(data)[index] = static_cast<uint8_t>(code);
+    if (bytes == 2) static_cast<uint16_t*>(data)[index] = static_cast<uint16_t>(code);
+    if (bytes == 4) static_cast<uint32_t*>(data)[index] = static_cast<uint32_t>(code);
+    if (bytes == 8) static_cast<uint64_t*>(data)[index] = code;
+  }
+
+  // A signed value is stored with this added.
+  uint64_t bias() const { return uint64_t{1} << (8 * bytes - 1); }
+  // The greatest size that it may have.
+  int64_t most() const { return static_cast<int64_t>(bytes == 8 ? bias() / 2 : bias()) - 2; }
+
+  void* data = nullptr;
+  uint64_t bytes = 1;
+};
+
+struct FillJob {
+  static constexpr uint64_t kNonePutOff = UINT64_MAX;
+
+  void* codes = nullptr;
+  uint64_t at = 0;  // The index to start from, and then the one that it has come to.
+  uint64_t end = 0;
+  // It stops once it has put off this many points. With 0 it puts off none: all before `at` is
+  // done.
+  uint64_t patience = 0;
+  uint64_t first_put_off = kNonePutOff;
+  bool is_repeated = false;     // Some of its points may have values.
+  bool has_overflowed = false;  // A value was too large for its code.
+
+  // For Grundy values: the last attempt in which a move reached each value. Their count is a power
+  // of two.
+  uint32_t* reached = nullptr;
+  uint64_t reached_count = 0;
+  uint32_t attempt = 0;
+
+ protected:
+  // `code_of(codes, point, index)` works a point out.
+  template <typename Rules, typename CodeOf>
+  void Fill(Rules& rules, CodeOf code_of) {
+    const ArrayForm& form = rules.form();
+    const CodeArray array = {codes, form.value_bytes};
+    const uint64_t turns = form.box.axes[kTurnAxis].size;
+    Axis inner = rules.numbers().box.axes[form.inner];
+    inner.is_reversed = form.box.axes[form.inner].is_reversed;
+    const uint64_t stop = end;
+    const bool skips_known = is_repeated;
+    Point point;  // NOLINT(*-member-init): Decode sets all that is used.
+    for (uint64_t next = at; next < stop;) {
+      rules.Decode(next, point);
+      const uint64_t row = next - inner.DigitOf(point[form.inner]) * turns - point[kTurnAxis];
+      const Span digits = DigitsWithinLimits(form, rules.numbers(), inner, point);
+      const uint64_t row_end = Least(stop, row + digits.end * turns);
+      for (uint64_t index = Greatest(next, row + digits.first * turns); index < row_end; ++index) {
+        if (skips_known && array[index] != kNotYetKnown) continue;
+        at = index;
+        point[kTurnAxis] = static_cast<int64_t>((index - row) % turns);
+        point[form.inner] = inner.ValueOf((index - row) / turns);
+        const uint64_t same = form.uses_canonical != 0 ? rules.CanonicalIndex(point, index) : index;
+        uint64_t code = kNeverKnown;
+        if (same < index) code = array[same];
+        if (same == index) code = code_of(array, point, index);
+        if (code != kNotYetKnown) [[likely]] {
+          array.Set(index, code);
+        } else if (!PutOff(array, index)) {
+          return;
+        }
+      }
+      next = row + inner.size * turns;
+    }
+    at = stop;
+  }
+
+ private:
+  struct Span {
+    uint64_t first;
+    uint64_t end;
+  };
+
+  static uint64_t Least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+  static uint64_t Greatest(uint64_t a, uint64_t b) { return a < b ? b : a; }
+
+  static Span DigitsWithinLimits(const ArrayForm& form, const ArrayForm& numbers, const Axis& inner,
+                                 const Point& point) {
+    int64_t low = inner.low;
+    int64_t high = inner.high();
+    if (form.least.axis != kTurnAxis && point[form.least.axis] + numbers.least.gap > low) {
+      low = point[form.least.axis] + numbers.least.gap;
+    }
+    if (form.most.axis != kTurnAxis && point[form.most.axis] + numbers.most.gap < high) {
+      high = point[form.most.axis] + numbers.most.gap;
+    }
+    if (low > high) return {0, 0};
+    return inner.is_reversed != 0 ? Span{inner.DigitOf(high), inner.DigitOf(low) + 1}
+                                  : Span{inner.DigitOf(low), inner.DigitOf(high) + 1};
+  }
+
+  // Returns whether to go on.
+  bool PutOff(const CodeArray& array, uint64_t index) {
+    if (patience == 0) {
+      array.Set(index, kNeverKnown);
+      return true;
+    }
+    first_put_off = Least(first_put_off, index);
+    return --patience > 0;
+  }
+};
+
+// A code is kDrawCode plus the outcome.
+struct FillWinnersJob : FillJob {
+  static constexpr uint64_t kDrawCode = 3;
+
+  template <typename Rules>
+  void Run(Rules& rules) {
+    Fill(rules, [&](const CodeArray& array, const Point& point, uint64_t index) {
+      return CodeOf(rules, {array.data, 1}, point, index);
+    });
+  }
+
+ private:
+  static constexpr uint64_t kLossCode = kDrawCode - 1;
+  static constexpr uint64_t kWinCode = kDrawCode + 1;
+
+  template <typename Rules>
+  static uint64_t CodeOf(Rules& rules, const CodeArray& array, const Point& point, uint64_t index) {
+    int64_t outcome = 0;
+    Ending ending = rules.Result(point, outcome);
+    if (ending == Ending::kNotYet) {
+      uint64_t met = 0;  // A bit for the code that each move would give.
+      const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
+        if (move.index >= index) [[unlikely]] {
+          met |= 1U << kNeverKnown;
+          return false;
+        }
+        const uint64_t code = array[move.index];
+        if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
+          met |= 1U << kLossCode;
+          return true;
+        }
+        const bool wins = code == (move.goes_again ? kWinCode : kLossCode);
+        met |= 1U << (wins ? kWinCode : code);
+        return !wins;
+      });
+      if (met >= 1U << kWinCode) return kWinCode;
+      if (met == 1U << kLossCode && has_run) return kLossCode;
+      if ((met & 1U << kNotYetKnown) != 0) return kNotYetKnown;
+      if ((met & 1U << kNeverKnown) != 0 || !has_run) return kNeverKnown;
+      if (met != 0) return kDrawCode;
+      ending = rules.Stuck(point, outcome);
+    }
+    return ending == Ending::kOver ? kDrawCode + outcome : kNeverKnown;
+  }
+};
+
+// Negamax. A value is a score, or else with kDistances, a win in n plies is CodeArray::most less n,
+// a loss its negative and a draw 0.
+template <bool kDistances>
+struct FillNegamaxJob : FillJob {
+  template <typename Rules>
+  void Run(Rules& rules) {
+    Fill(rules, [&](const CodeArray& array, const Point& point, uint64_t index) {
+      return CodeOf(rules, array, point, index);
+    });
+  }
+
+ private:
+  template <typename Rules>
+  uint64_t CodeOf(Rules& rules, const CodeArray& array, const Point& point, uint64_t index) {
+    int64_t outcome = 0;
+    Ending ending = rules.Result(point, outcome);
+    if (ending == Ending::kNotYet) {
+      int64_t best = INT64_MIN;
+      uint64_t last = array.bias();
+      const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
+        last = move.index < index ? array[move.index] : kNeverKnown;
+        if (last <= kNeverKnown) [[unlikely]] {
+          return false;
+        }
+        auto value = static_cast<int64_t>(last - array.bias());
+        if constexpr (kDistances) value -= (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0);
+        value = move.goes_again ? move.points + value : move.points - value;
+        best = value > best ? value : best;
+        return true;
+      });
+      if (!has_run) return kNeverKnown;
+      if (last <= kNeverKnown) return last;
+      if (best != INT64_MIN) return Encode(array, best);
+      ending = rules.Stuck(point, outcome);
+    }
+    if (ending != Ending::kOver) return kNeverKnown;
+    return Encode(array, kDistances ? outcome * array.most() : outcome);
+  }
+
+  uint64_t Encode(const CodeArray& array, int64_t value) {
+    const bool is_too_far = kDistances && (value == 1 || value == -1);
+    if (value > array.most() || value < -array.most() || is_too_far) [[unlikely]] {
+      has_overflowed = true;
+      return kNeverKnown;
+    }
+    return value + array.bias();
+  }
+};
+
+using FillDistancesJob = FillNegamaxJob<true>;
+using FillScoresJob = FillNegamaxJob<false>;
+
+// A code is the Grundy value plus kZeroCode.
+struct FillGrundyJob : FillJob {
+  static constexpr uint64_t kZeroCode = 2;
+
+  template <typename Rules>
+  void Run(Rules& rules) {
+    Fill(rules, [&](const CodeArray& array, const Point& point, uint64_t index) {
+      return CodeOf(rules, array, point, index);
+    });
+  }
+
+ private:
+  template <typename Rules>
+  uint64_t CodeOf(Rules& rules, const CodeArray& array, const Point& point, uint64_t index) {
+    uint32_t* const marks = reached;
+    const uint32_t mark = ++attempt;
+    uint64_t total = 0;
+    uint64_t unknown = kZeroCode;
+    const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
+      if (move.target != nullptr) {
+        const uint64_t code = move.index < index ? array[move.index] : kNeverKnown;
+        if (code < kZeroCode) [[unlikely]] {
+          unknown = code;
+          return false;
+        }
+        total ^= code - kZeroCode;
+        if (rules.splits()) return true;
+      }
+      marks[total] = mark;
+      total = 0;
+      return true;
+    });
+    if (!has_run) return kNeverKnown;
+    if (unknown < kZeroCode) return unknown;
+    for (uint64_t value = 0; value < reached_count; ++value) {
+      if (marks[value] != mark) return value + kZeroCode;
+    }
+    has_overflowed = true;
+    return kNeverKnown;
+  }
+};
+
+}  // namespace zermelo

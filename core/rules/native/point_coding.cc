@@ -1,0 +1,152 @@
+#include "core/rules/native/point_coding.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/rules/native/hot/points.h"
+
+namespace zermelo::rules {
+namespace {
+
+using FieldKind = FieldCoordinates::Kind;
+
+constexpr size_t kMostMaskBits = 40;
+constexpr int64_t kFarthestCoordinate = int64_t{1} << 61;
+
+bool IsNear(int64_t value) { return value > -kFarthestCoordinate && value < kFarthestCoordinate; }
+
+std::optional<int64_t> CoordinateOf(Word item, bool is_bool) {
+  if (is_bool ? !HasTag(item, Tag::kBool) : !IsImmediate(item)) return std::nullopt;
+  const int64_t value = CoordinateOfItem(item, is_bool);
+  return IsNear(value) ? std::optional(value) : std::nullopt;
+}
+
+// Of an int field, or of the items of a field.
+Coordinates::Range DeclaredRange(const FieldLayout& layout) {
+  if (layout.is_bool) return {0, 1};
+  const auto near = [&](const Integer& bound) {
+    const bool is_known = layout.is_bounded && bound.is_small() && IsNear(bound.small());
+    return is_known ? std::optional(bound.small()) : std::nullopt;
+  };
+  return {near(layout.bounds->low), near(layout.bounds->high - 1)};
+}
+
+// What a sample shows of one field.
+struct FieldSurvey {
+  // Returns false if the value has no coordinates.
+  bool Add(FieldKind kind, Word value) {
+    if (kind == FieldKind::kSet) members |= value >> 2;
+    if (kind != FieldKind::kList) return kind == FieldKind::kNumber || IsSmallSet(value);
+    if (!Is(value, Object::Kind::kList)) return false;
+    for (const Word item : ItemsOf(value)) has_only_bits &= item == Small(0) || item == Small(1);
+    return length.emplace(length.value_or(ObjectOf(value).size)) == ObjectOf(value).size;
+  }
+
+  uint64_t members = 0;
+  std::optional<size_t> length;
+  bool has_only_bits = true;
+};
+
+std::optional<FieldKind> KindOfField(const FieldLayout& layout) {
+  const Field& field = *layout.bounds->field;
+  if (field.is_general) return std::nullopt;
+  if (layout.is_int()) return FieldKind::kNumber;
+  if (layout.is_set()) return FieldKind::kSet;
+  const DatumType& type = field.type;
+  const bool is_flat = type.list_depth() == 1 && type.items[0].is_number();
+  return is_flat ? std::optional(FieldKind::kList) : std::nullopt;
+}
+
+// Sets all but the kind and the first axis, and gives the range of each of its axes.
+std::optional<Coordinates::Range> Describe(const FieldLayout& layout, const FieldSurvey& seen,
+                                           FieldCoordinates& field) {
+  if (field.kind == FieldKind::kNumber) {
+    field.is_bool = layout.is_bool;
+    return DeclaredRange(layout);
+  }
+  const Coordinates::Range items = DeclaredRange(layout.item());
+  size_t length = seen.length.value_or(0);
+  if (field.kind == FieldKind::kSet) {
+    field.least = static_cast<uint8_t>(seen.members == 0 ? 0 : std::countr_zero(seen.members));
+    length = std::bit_width(seen.members >> field.least);
+    field.is_mask = true;
+  } else {
+    field.is_bool = layout.item().is_bool;
+    const bool allows_bits = items.low.value_or(0) <= 0 && items.high.value_or(1) >= 1;
+    field.is_mask = field.is_bool || (seen.has_only_bits && allows_bits);
+  }
+  if (length > kMostMaskBits) return std::nullopt;
+  field.length = static_cast<uint8_t>(length);
+  return field.is_mask ? Coordinates::Range{0, (int64_t{1} << length) - 1, true} : items;
+}
+
+}  // namespace
+
+std::optional<PointCoding> PointCoding::For(const Layout& layout, const MoveList& sample,
+                                            Runtime& runtime) {
+  PointCoding coding = {.ranges = {{0, 1}}};
+  bool has_collections = false;
+  for (size_t i = 0; i < layout.field_count(); ++i) {
+    const std::optional<FieldKind> kind = KindOfField(layout.field(i));
+    if (!kind) return std::nullopt;
+    coding.fields.push_back({.kind = *kind});
+    has_collections = has_collections || kind != FieldKind::kNumber;
+  }
+  std::vector<FieldSurvey> seen(layout.field_count());
+  std::vector<Word> state(layout.field_count() + 1);
+  for (size_t at = 0; has_collections && at < sample.size(); ++at) {
+    runtime.heap.Clear();
+    layout.Unpack(sample.target(at), runtime, state.data());
+    for (size_t i = 0; i < seen.size(); ++i) {
+      if (!seen[i].Add(coding.fields[i].kind, state[i])) return std::nullopt;
+    }
+  }
+  for (size_t i = 0; i < seen.size(); ++i) {
+    FieldCoordinates& field = coding.fields[i];
+    const std::optional<Coordinates::Range> range = Describe(layout.field(i), seen[i], field);
+    if (!range || coding.ranges.size() + field.axes() > kMostAxes) return std::nullopt;
+    field.first_axis = static_cast<uint8_t>(coding.ranges.size());
+    coding.ranges.insert(coding.ranges.end(), field.axes(), *range);
+  }
+  if (coding.ranges.size() == 1) return std::nullopt;
+  return coding;
+}
+
+bool PointCoding::Read(std::span<const Word> state, Point& point) const {
+  point[kTurnAxis] = SmallValue(state.back());
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const FieldCoordinates& field = fields[i];
+    int64_t* values = &point[field.first_axis];
+    if (field.kind == FieldKind::kSet) {
+      *values = Signed(state[i] >> 2 >> field.least);
+      if ((static_cast<Word>(*values) << 2 << field.least | kEmptySet) != state[i]) return false;
+      continue;
+    }
+    const bool is_list = field.kind == FieldKind::kList;
+    const std::span<const Word> items = is_list ? ItemsOf(state[i]) : state.subspan(i, 1);
+    if (is_list && items.size() != field.length) return false;
+    if (field.is_mask) *values = 0;
+    for (size_t at = 0; at < items.size(); ++at) {
+      const std::optional<int64_t> value = CoordinateOf(items[at], field.is_bool);
+      if (!value || (field.is_mask && *value != 0 && *value != 1)) return false;
+      SetCoordinateOfItem(values, Signed(at), items[at], field.is_mask, field.is_bool);
+    }
+  }
+  return true;
+}
+
+void PointCoding::Write(const Point& point, Runtime& runtime, std::span<Word> state) const {
+  state.back() = Small(point[kTurnAxis]);
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const FieldCoordinates& field = fields[i];
+    const int64_t* values = &point[field.first_axis];
+    if (field.kind == FieldKind::kNumber) state[i] = ItemOfCoordinate(*values, field.is_bool);
+    if (field.kind == FieldKind::kSet) state[i] = *values << 2 << field.least | kEmptySet;
+    if (field.kind == FieldKind::kList) {
+      state[i] =
+          WordOf(ListOfCoordinates(runtime, values, field.length, field.is_mask, field.is_bool));
+    }
+  }
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,156 @@
+#include "core/rules/native/point_writer.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "core/rules/runtime/hot/ints.h"
+
+namespace zermelo::rules {
+namespace {
+
+Value TruthOf(bool truth) { return {Form::kTruth, truth ? "true" : "false"}; }
+
+}  // namespace
+
+PointWriter::PointWriter(const ArraySpec& spec, Writer& out)
+    : spec_(spec),
+      box_(spec.form.box),
+      out_(out),
+      target_(out.Reserve(fmt::format("[{} x i64]", box_.count))) {}
+
+std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
+  std::vector<Value> values(spec_.coding.fields.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const FieldCoordinates& field = spec_.coding.fields[i];
+    if (!wanted[i]) continue;
+    if (IsList(i)) {
+      values[i] = out_.Call(Primitive::kListOfCoordinates,
+                            {AddressOf("%position", field.first_axis), Length(i),
+                             TruthOf(field.is_mask), TruthOf(field.is_bool)});
+      continue;
+    }
+    const std::string value = Load("%position", field.first_axis);
+    if (field.is_mask) {
+      const std::string members = out_.Let("shl nuw i64 {}, {}", value, 2 + field.least);
+      values[i] = {Form::kWord, out_.Let("or i64 {}, {}", members, kEmptySet)};
+    } else if (field.is_bool) {
+      values[i] = {Form::kTruth, out_.Let("icmp ne i64 {}, 0", value)};
+    } else {
+      values[i] = {Form::kNumber, value};
+    }
+  }
+  values.push_back({Form::kNumber, "%turn"});
+  return values;
+}
+
+// The index moves by a multiple of the stride of each axis that may change. If the box is a line,
+// whatever is outside it gets an index past it by that alone.
+PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const Value& turn) {
+  out_.Do("store i64 {}, ptr {}", turn.text, target_);
+  uint64_t changed = 0;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const FieldCoordinates& field = spec_.coding.fields[i];
+    for (size_t axis = field.first_axis; axis < field.first_axis + field.axes(); ++axis) {
+      const std::string kept = Load("%position", axis);
+      out_.Do("store i64 {}, ptr {}", kept, AddressOf(target_, axis).text);
+      if (fields[i].value) changed |= uint64_t{1} << axis;
+    }
+    if (fields[i].value) Store(field, fields[i]);
+  }
+  const bool is_line = box_.count == 2 && !box_.has_turn();
+  std::string index = "%index";
+  for (size_t i = box_.has_turn() ? 0 : 1; i < box_.count; ++i) {
+    if (i != kTurnAxis && (changed >> i & 1) == 0) continue;
+    const Axis& axis = box_.axes[i];
+    const std::string to = Load(target_, i);
+    if (i != kTurnAxis && !is_line) {
+      const std::string low = NumberOf(i, offsetof(Axis, low), axis.low);
+      const std::string size = NumberOf(i, offsetof(Axis, size), axis.size);
+      out_.Require(out_.Let("icmp ult i64 {}, {}", out_.Let("sub i64 {}, {}", to, low), size));
+    }
+    const std::string step = out_.Let("sub i64 {}, {}", to, Load("%position", i));
+    const std::string stride = is_line ? "1" : NumberOf(i, offsetof(Axis, stride), axis.stride);
+    index = out_.Let("{} i64 {}, {}", axis.is_reversed != 0 ? "sub" : "add", index,
+                     out_.Let("mul i64 {}, {}", step, stride));
+  }
+  return {target_, index, changed};
+}
+
+void PointWriter::Store(const FieldCoordinates& field, const NextField& next) {
+  const Value at = AddressOf(target_, field.first_axis);
+  const Value is_mask = TruthOf(field.is_mask);
+  const Value is_bool = TruthOf(field.is_bool);
+  if (next.index) {
+    out_.Call(Primitive::kSetCoordinateOfItem, {at, *next.index, *next.value, is_mask, is_bool});
+  } else if (field.kind == FieldCoordinates::Kind::kList) {
+    out_.Call(Primitive::kSetCoordinatesOfList,
+              {at, Value::Number(field.length), *next.value, is_mask, is_bool});
+  } else if (field.is_mask) {
+    const std::string set = out_.As(Form::kWord, *next.value);
+    const std::string below = out_.Let("and i64 {}, {}", set, LowBits(2 + field.least));
+    out_.Require(out_.Let("icmp eq i64 {}, {}", below, kEmptySet));
+    out_.Do("store i64 {}, ptr {}", out_.Let("lshr i64 {}, {}", set, 2 + field.least), at.text);
+  } else {
+    const Value value =
+        field.is_bool ? Value{Form::kTruth, out_.As(Form::kTruth, *next.value)} : *next.value;
+    out_.Do("store i64 {}, ptr {}", out_.As(Form::kNumber, value), at.text);
+  }
+}
+
+void PointWriter::Decode() {
+  for (size_t i = 0; i < box_.count; ++i) {
+    const Axis& axis = box_.axes[i];
+    const auto number = [&](size_t offset, uint64_t constant) {
+      return i == kTurnAxis && !box_.has_turn() ? std::to_string(constant)
+                                                : NumberOf(i, offset, constant);
+    };
+    const std::string stride = number(offsetof(Axis, stride), axis.stride);
+    const std::string size = number(offsetof(Axis, size), axis.size);
+    const std::string low = number(offsetof(Axis, low), axis.low);
+    std::string digit = out_.Let("urem i64 {}, {}", out_.Let("udiv i64 %index, {}", stride), size);
+    if (axis.is_reversed != 0)
+      digit = out_.Let("sub i64 {}, {}", out_.Let("sub i64 {}, 1", size), digit);
+    const std::string value = out_.Let("add nsw i64 {}, {}", low, digit);
+    out_.Do("store i64 {}, ptr {}", value, AddressOf("%position", i).text);
+  }
+  out_.Do("ret void");
+}
+
+bool PointWriter::IsList(size_t field) const {
+  return field < spec_.coding.fields.size() &&
+         spec_.coding.fields[field].kind == FieldCoordinates::Kind::kList;
+}
+
+Value PointWriter::Item(size_t field, const Value& index) {
+  const FieldCoordinates& list = spec_.coding.fields[field];
+  return out_.Call(Primitive::kItemOfCoordinates, {AddressOf("%position", list.first_axis), index,
+                                                   TruthOf(list.is_mask), TruthOf(list.is_bool)});
+}
+
+Value PointWriter::AddressOf(const std::string& point, size_t axis) {
+  return {Form::kAddress, out_.Let("getelementptr inbounds i64, ptr {}, i64 {}", point, axis)};
+}
+
+// LLVM is told the range of the position's own coordinates, which spares checks for overflow.
+std::string PointWriter::Load(const std::string& point, size_t axis) {
+  constexpr int64_t kFarthest = int64_t{1} << 61;
+  const std::string value = out_.Let("load i64, ptr {}", AddressOf(point, axis).text);
+  if (point == target_) return value;
+  const int64_t low = spec_.is_shared ? -kFarthest : box_.axes[axis].low;
+  const uint64_t size = spec_.is_shared ? 2 * kFarthest : box_.axes[axis].size;
+  const std::string offset = out_.Let("sub i64 {}, {}", value, low);
+  out_.Do("call void @llvm.assume(i1 {})", out_.Let("icmp ult i64 {}, {}", offset, size));
+  return value;
+}
+
+// The member of an Axis that is at this offset.
+std::string PointWriter::NumberOf(size_t axis, size_t offset, uint64_t constant) {
+  if (!spec_.is_shared) return std::to_string(Signed(constant));
+  static_assert(offsetof(ArrayForm, box) == 0 && offsetof(Box, axes) == 0);
+  const Value form = out_.Call(Primitive::kFormAddress, {});
+  return out_.Let(
+      "load i64, ptr {}, !invariant.load !{{}}",
+      out_.Let("getelementptr i8, ptr {}, i64 {}", form.text, axis * sizeof(Axis) + offset));
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,56 @@
+// What Packer is to positions, for the points of an array kernel. It writes the code that reads the
+// fields from the coordinates at %position, and that finds a target's index from %index.
+
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/rules/native/packer.h"
+#include "core/rules/native/point_coding.h"
+
+namespace zermelo::rules {
+
+// What an array kernel's module is made for.
+struct ArraySpec {
+  ArrayKernel kernel;
+  const PointCoding& coding;
+  const ArrayForm& form;
+  bool is_shared;  // See Coordinates::Compile.
+};
+
+class PointWriter {
+ public:
+  struct Target {
+    std::string address;  // Of its coordinates.
+    std::string index;
+    uint64_t changed;  // See ArrayMove.
+  };
+
+  PointWriter(const ArraySpec& spec, Writer& out);
+
+  // Gives each field that is wanted, and then the turn.
+  std::vector<Value> Unpack(const std::vector<bool>& wanted);
+  Target Locate(std::span<const NextField> fields, const Value& turn);
+  // Sets the coordinates at %position to those of %index.
+  void Decode();
+
+  // A list need not be unpacked. An index must be in range.
+  bool IsList(size_t field) const;
+  Value Length(size_t field) const { return Value::Number(spec_.coding.fields[field].length); }
+  Value Item(size_t field, const Value& index);
+
+ private:
+  Value AddressOf(const std::string& point, size_t axis);
+  std::string Load(const std::string& point, size_t axis);
+  std::string NumberOf(size_t axis, size_t offset, uint64_t constant);
+  void Store(const FieldCoordinates& field, const NextField& next);
+
+  const ArraySpec& spec_;
+  const Box& box_;
+  Writer& out_;
+  std::string target_;
+};
+
+}  // namespace zermelo::rules

@@ -1,0 +1,187 @@
+#include "core/rules/native/rules_coordinates.h"
+
+#include <chrono>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/rules/runtime/bailed.h"
+
+namespace zermelo::rules {
+namespace {
+
+class RulesLoop final : public ArrayLoop {
+ public:
+  RulesLoop(const BoundRules& rules, const MachineCode& code, const ArrayForm& form, Budget& budget)
+      : kernel_(code.kernel()),
+        context_(rules.program, rules.layout, rules.globals.data(), budget) {
+    context_.dispatch = code.dispatch();
+    context_.form = &form;
+  }
+
+  Stop Run(void* job) override {
+    context_.budget.Poll();
+    try {
+      kernel_(&context_, job);
+      return Stop::kDone;
+    } catch (const Bailed& bailed) {
+      return bailed.why == Bail::kEndless ? Stop::kEndless : Stop::kFailed;
+    } catch (const std::exception&) {
+      context_.budget.Poll();  // Memory that only this point wanted is no reason to stop.
+      return Stop::kFailed;
+    }
+  }
+
+ private:
+  KernelFunction kernel_;
+  NativeContext context_;
+};
+
+class RulesArrayCode final : public ArrayCode {
+ public:
+  RulesArrayCode(const BoundRules& rules, NativeCode& entries, const ArrayForm& form,
+                 std::shared_ptr<Compilation> compilation, size_t bytes, Budget& budget)
+      : rules_(rules), form_(form), compilation_(std::move(compilation)), charge_(budget) {
+    charge_.Add(bytes);
+    pauses_ = &entries.pauses();
+    ++*pauses_;
+  }
+  ~RulesArrayCode() override { Resume(); }
+  RulesArrayCode(const RulesArrayCode&) = delete;
+  RulesArrayCode& operator=(const RulesArrayCode&) = delete;
+
+  bool Await(Budget& budget) override {
+    while (!compilation_->WaitFor(std::chrono::milliseconds(1))) budget.Poll();
+    Resume();
+    try {
+      return compilation_->code().kernel() != nullptr;
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+  }
+
+  std::unique_ptr<ArrayLoop> NewLoop(Budget& budget) const override {
+    return std::make_unique<RulesLoop>(rules_, compilation_->code(), form_, budget);
+  }
+
+ private:
+  void Resume() {
+    if (pauses_ != nullptr) --*std::exchange(pauses_, nullptr);
+  }
+
+  BoundRules rules_;
+  ArrayForm form_;
+  std::shared_ptr<Compilation> compilation_;
+  MemoryCharge charge_;
+  std::atomic<int>* pauses_ = nullptr;
+};
+
+// With none of the numbers that shared code reads as it runs.
+ArrayForm StructureOf(ArrayForm form) {
+  for (size_t i = kTurnAxis + 1; i < kMostAxes; ++i) {
+    form.box.axes[i] = {.is_reversed = form.box.axes[i].is_reversed};
+  }
+  form.box.size = 0;
+  form.least.gap = form.most.gap = 0;
+  return form;
+}
+
+template <typename T>
+void AppendBytes(std::span<const T> items, std::string& key) {
+  static_assert(std::has_unique_object_representations_v<T>);
+  key.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
+}
+
+class RulesCoordinates final : public Coordinates {
+ public:
+  RulesCoordinates(const BoundRules& rules, NativeCode& code, SharedKernels& shared, Budget& budget)
+      : rules_(rules),
+        code_(code),
+        shared_(shared),
+        runtime_(rules.program, budget),
+        state_(rules.layout.field_count() + 1) {
+    runtime_.layout = &rules.layout;
+    runtime_.globals = rules.globals.data();
+  }
+
+  bool Fit(const MoveList& sample) {
+    std::optional<PointCoding> coding = PointCoding::For(rules_.layout, sample, runtime_);
+    if (coding) coding_ = *std::move(coding);
+    return coding.has_value();
+  }
+
+  std::span<const Range> ranges() const override { return coding_.ranges; }
+
+  std::optional<size_t> AxisOf(size_t field) const override {
+    const FieldCoordinates& found = coding_.fields[field];
+    if (found.kind != FieldCoordinates::Kind::kNumber) return std::nullopt;
+    return found.first_axis;
+  }
+
+  bool Read(PositionView position, Point& point) override {
+    runtime_.heap.Clear();
+    rules_.layout.Unpack(position, runtime_, state_.data());
+    return coding_.Read(state_, point);
+  }
+
+  Position Write(const Point& point) override {
+    runtime_.heap.Clear();
+    coding_.Write(point, runtime_, state_);
+    Array<uint64_t> words(runtime_.budget);
+    rules_.layout.Pack(state_.data(), static_cast<int>(point[kTurnAxis]), runtime_, words);
+    return CopyOf(words);
+  }
+
+  std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,
+                                     bool is_shared) override {
+    const Selection selection = Select(rules_);
+    if (!selection.is_whole) return nullptr;
+    const ArrayForm constants = is_shared ? StructureOf(form) : form;
+    const ArraySpec array = {kernel, coding_, constants, is_shared};
+    const ModuleSpec spec = {
+        .entries = selection.entries, .widths = code_.widths(), .array = &array};
+    const auto translate = [&] { return Translate(rules_, spec); };
+    return std::make_unique<RulesArrayCode>(rules_, code_, form,
+                                            is_shared ? shared_.FindOrStart(KeyOf(spec), translate)
+                                                      : std::make_shared<Compilation>(translate()),
+                                            Compilation::BytesFor(selection.weight),
+                                            runtime_.budget);
+  }
+
+ private:
+  static std::string KeyOf(const ModuleSpec& spec) {
+    std::string key(1, static_cast<char>(spec.array->kernel));
+    AppendBytes(std::span(&spec.widths, 1), key);
+    AppendBytes(std::span(spec.array->coding.fields), key);
+    AppendBytes(std::span(&spec.array->form, 1), key);
+    return key;
+  }
+
+  BoundRules rules_;
+  NativeCode& code_;
+  SharedKernels& shared_;
+  Runtime runtime_;
+  std::vector<Word> state_;
+  PointCoding coding_;
+};
+
+}  // namespace
+
+std::shared_ptr<Compilation> SharedKernels::FindOrStart(const std::string& key,
+                                                        absl::FunctionRef<ModuleText()> translate) {
+  constexpr size_t kMostKept = 8;
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+  if (kernels_.size() == kMostKept) kernels_.clear();
+  return kernels_.emplace(key, std::make_shared<Compilation>(translate())).first->second;
+}
+
+std::unique_ptr<Coordinates> NewRulesCoordinates(const BoundRules& rules, NativeCode& code,
+                                                 SharedKernels& shared, const MoveList& sample,
+                                                 Budget& budget) {
+  auto coordinates = std::make_unique<RulesCoordinates>(rules, code, shared, budget);
+  return coordinates->Fit(sample) ? std::move(coordinates) : nullptr;
+}
+
+}  // namespace zermelo::rules
