@@ -23,14 +23,14 @@ struct LookAheadJob {
   static constexpr size_t kMostWords = 2048;  // Of all their targets.
 
   struct Move {
-    uint64_t prepared;  // For CodeView::Find.
-    uint32_t code;      // Of the target.
-    uint16_t start;     // Of the target, in Ply::words.
-    uint16_t size;
-    uint16_t replies;  // That are open.
-    bool again;
-    bool is_settled;
-    bool is_news;  // Looking ahead found the code, and it is worth a place in the table.
+    uint64_t prepared = 0;  // For CodeView::Find.
+    uint32_t code = 0;      // Of the target.
+    uint16_t start = 0;     // Of the target, in Ply::words.
+    uint16_t size = 0;
+    uint16_t replies = 0;  // That are open.
+    bool again = false;
+    bool is_settled = false;
+    bool is_news = false;  // Looking ahead found the code, and it is worth a place in the table.
   };
 
   // A position's moves, and what they have shown so far. Codes are those of CodeView.
