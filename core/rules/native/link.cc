@@ -106,7 +106,11 @@ void PrepareLinked(LLVMValueRef function) {
     }
     return;
   }
-  AddAttribute(function, "alwaysinline");
+  // A kernel that calls itself asks to stay a function.
+  if (ZERMELO_LLVM(GetEnumAttributeAtIndex)(function, LLVMAttributeFunctionIndex,
+                                            AttributeKind("noinline")) == nullptr) {
+    AddAttribute(function, "alwaysinline");
+  }
   if (std::ranges::none_of(kRevealed, [&](const auto& row) { return name == row.second; })) {
     ZERMELO_LLVM(SetLinkage)(function, LLVMInternalLinkage);
   }
