@@ -35,6 +35,7 @@ std::string FunctionWriter::WriteEntry(Entry entry) {
     packer_.emplace(layout_, translation_.constants, out_);
   }
   FindPackedPuts();
+  ChooseShortLists();
   Body();
 
   out_.StartPrologue();
@@ -96,6 +97,8 @@ std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fiel
     if (const auto put = packed_puts_.find(given); put != packed_puts_.end()) {
       next[i].index = {Form::kNumber, out_.Let("load i64, ptr {}", put->second.index)};
       next[i].value = {Form::kWord, out_.Let("load i64, ptr {}", put->second.item)};
+    } else if (const auto list = short_lists_.find(given); list != short_lists_.end()) {
+      next[i].value = list->second.address;
     } else if (IsUnset(given) || given == i) {
       if (packer_ && !layout_.field(i).is_fixed()) next[i].value = Read(i);
     } else if (uses_[given].form == Form::kWord) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/rules/ir/operands.h"
+#include "core/rules/native/assumptions.h"
 
 namespace zermelo::rules {
 namespace {
@@ -23,11 +24,12 @@ std::string LabelOf(size_t instruction) { return fmt::format("%at{}", instructio
 
 }  // namespace
 
-FunctionWriter::FunctionWriter(Translation& translation, uint32_t index)
+FunctionWriter::FunctionWriter(Translation& translation, uint32_t index, bool is_entry)
     : translation_(translation),
       layout_(translation.rules.layout),
       index_(index),
-      function_(translation.rules.program.functions[index]),
+      function_(Specialize(translation.rules.program.functions[index],
+                           AssumptionsOf(translation, is_entry))),
       uses_(AnalyzeRegisters(function_)),
       out_(translation.widths, translation.declarations),
       is_read_(uses_.size()) {}
@@ -45,7 +47,7 @@ void FunctionWriter::Body() {
       out_.Do("br label {}", LabelOf(i));
       out_.Put(LabelOf(i));
     }
-    Step(function_.code[i]);
+    if (!StepOnShortList(function_.code[i])) Step(function_.code[i]);
   }
   out_.Do("unreachable");
 }
@@ -72,7 +74,7 @@ void FunctionWriter::Step(const Instruction& in) {
       Write(in.a, out_.Call(ArithmeticOf(in.op), {Read(in.b), Read(in.c)}));
       break;
     case Op::kLoop:
-      out_.Call(Primitive::kCountAndPoll, {{Form::kAddress, "%ticks"}});
+      if (!EndsBriefLoop(in)) out_.Call(Primitive::kCountAndPoll, {{Form::kAddress, "%ticks"}});
       [[fallthrough]];
     case Op::kJump:
       Leave("br label " + LabelOf(in.e));
@@ -109,7 +111,7 @@ void FunctionWriter::Step(const Instruction& in) {
       Write(in.a, Length(in.b));
       break;
     case Op::kPackedItems:
-      Write(in.a, packer_->Items(in.b, in.c, in.d));
+      Write(in.a, points_ ? points_->Items(in.b, in.c, in.d) : packer_->Items(in.b, in.c, in.d));
       break;
     case Op::kNewObject:
       NewObject(in);
@@ -213,12 +215,16 @@ std::string FunctionWriter::Compare(Register a, Register b, bool for_equality) {
 }
 
 Value FunctionWriter::Length(Register sequence) {
+  if (const auto list = short_lists_.find(sequence); list != short_lists_.end())
+    return out_.Call(Primitive::kShortLength, {list->second.address});
   if (points_ && points_->IsList(sequence)) return points_->Length(sequence);
   if (packer_ && packer_->IsPackedList(sequence)) return packer_->Length(sequence);
   return out_.Call(Primitive::kLength, {Read(sequence)});
 }
 
 Value FunctionWriter::Item(Register sequence, const Value& index, Form form) {
+  if (const auto list = short_lists_.find(sequence); list != short_lists_.end())
+    return out_.Call(Primitive::kShortItem, {list->second.layout, list->second.address, index});
   if (points_ && points_->IsList(sequence)) return points_->Item(sequence, index);
   if (packer_ && packer_->ReadsPacked(sequence)) return packer_->Item(sequence, index);
   return out_.LoadItem(out_.Call(Primitive::kItemsAddress, {Read(sequence)}), index, form);

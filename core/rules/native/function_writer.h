@@ -44,7 +44,7 @@ std::string WriteKernel(Translation& translation);
 // in a coroutine, a part of its object.
 class FunctionWriter {
  public:
-  FunctionWriter(Translation& translation, uint32_t index);
+  FunctionWriter(Translation& translation, uint32_t index, bool is_entry = false);
 
   std::string WriteEntry(Entry entry);
   std::string WriteCallee();
@@ -83,6 +83,12 @@ class FunctionWriter {
   void Yield(const Instruction& in);
   void Return(const Instruction& in);
 
+  // short_lists.cc
+  void ChooseShortLists();
+  void LoadShortList(const Value& address, Register source);
+  bool StepOnShortList(const Instruction& in);
+  bool EndsBriefLoop(const Instruction& end) const;
+
   // entries.cc
   struct PackedMove {
     Value target;  // The address of its words.
@@ -108,7 +114,7 @@ class FunctionWriter {
   Translation& translation_;
   const Layout& layout_;
   const uint32_t index_;
-  const Function& function_;
+  const Function function_;  // Specialised.
   const std::vector<RegisterUse> uses_;
   Writer out_;
 
@@ -131,6 +137,11 @@ class FunctionWriter {
     std::string item;
   };
   std::map<Register, PackedPut> packed_puts_;
+  struct ShortListSlot {
+    Register field;
+    Value layout, address;
+  };
+  std::map<Register, ShortListSlot> short_lists_;
 };
 
 }  // namespace zermelo::rules

@@ -86,6 +86,8 @@ void Packer::Write(size_t field, const NextField& next) {
   using enum Primitive;
   if (next.index) {
     out_.Call(kReplacePackedItem, {LayoutOf(field), writer_, *next.index, *next.value});
+  } else if (next.value->form == Form::kAddress) {
+    out_.Call(kWriteShort, {LayoutOf(field), writer_, *next.value});
   } else {
     out_.Call(ByKind(layout_.field(field), kWriteInt, kWriteSet, kWriteList, kWriteValue),
               {LayoutOf(field), writer_, Held(layout_.field(field), *next.value, out_)});
@@ -112,6 +114,10 @@ bool Packer::ReadsPacked(size_t field) const {
 
 Value Packer::Length(size_t field) {
   return out_.Call(Primitive::kPackedLength, {LayoutOf(field), from_});
+}
+
+void Packer::ReadShort(size_t field, const Value& list) {
+  out_.Call(Primitive::kReadShort, {LayoutOf(field), list, from_});
 }
 
 Value Packer::Items(size_t field, size_t first, size_t count) {

@@ -15,7 +15,7 @@ namespace zermelo::rules {
 
 // What a field of the next position holds. With no value, a field of fixed size is kept.
 struct NextField {
-  std::optional<Value> value;
+  std::optional<Value> value;  // A kAddress is that of a ShortList.
   std::optional<Value> index;  // If it is given, the value replaces just this item.
 };
 
@@ -43,6 +43,7 @@ class Packer {
   bool ReadsPacked(size_t field) const;
   Value Length(size_t field);
   Value Item(size_t field, const Value& index);
+  void ReadShort(size_t field, const Value& list);
   Value Items(size_t field, size_t first, size_t count);  // As Op::kPackedItems.
 
  private:

@@ -127,6 +127,12 @@ Value PointWriter::Item(size_t field, const Value& index) {
                                                    TruthOf(list.is_mask), TruthOf(list.is_bool)});
 }
 
+Value PointWriter::Items(size_t field, size_t first, size_t count) {
+  const std::string mask = Load("%position", spec_.coding.fields[field].first_axis);
+  return {Form::kNumber,
+          out_.Let("and i64 {}, {}", out_.Let("lshr i64 {}, {}", mask, first), LowBits(count))};
+}
+
 Value PointWriter::AddressOf(const std::string& point, size_t axis) {
   return {Form::kAddress, out_.Let("getelementptr inbounds i64, ptr {}, i64 {}", point, axis)};
 }

@@ -40,6 +40,7 @@ class PointWriter {
   bool IsList(size_t field) const;
   Value Length(size_t field) const { return Value::Number(spec_.coding.fields[field].length); }
   Value Item(size_t field, const Value& index);
+  Value Items(size_t field, size_t first, size_t count);  // Of a mask, as Op::kPackedItems.
 
  private:
   Value AddressOf(const std::string& point, size_t axis);

@@ -32,7 +32,10 @@
   INT(ReadInt, "pp:i") SET(ReadSet, "pp:s") INLINE(ReadList, "pp:o")                            \
   INLINE(StartFixed, "pppnn:v") INLINE(StartVarying, "ppnn:v") INLINE(FinishPosition, "p:n")    \
   INT(WriteInt, "ppi:v") SET(WriteSet, "pps:v") INLINE(WriteList, "ppo:v")                      \
-  INLINE(BitsAt, "pnn:n")                                                                       \
+  INLINE(BitsAt, "pnn:n") INLINE(ReadShort, "ppp:v") INLINE(WriteShort, "ppp:v")                \
+  INLINE(ShortLength, "p:n") INLINE(ShortItem, "ppn:w") INLINE(SetShortItem, "ppnw:v")          \
+  INLINE(AppendShort, "ppw:v") INLINE(SliceShort, "ppww:v")                                     \
+  INLINE(ExtendShort, "ppp:v") INLINE(ExtendShortByObject, "ppo:v")                             \
   INLINE(PackedLength, "pp:n") INLINE(PackedItem, "ppn:w") INLINE(ReplacePackedItem, "ppnw:v")  \
                                                                                                 \
   INLINE(CountAndPoll, "p:v") INLINE(Require, "b:v") INLINE(CallRoutine, "nwwww:w")                     \

@@ -86,7 +86,8 @@ ModuleText Translate(const BoundRules& rules, const ModuleSpec& spec) {
       .rules = rules, .spec = spec, .widths = spec.widths, .constants = Constants(spec.widths)};
   std::string functions;
   for (const Entry entry : spec.entries) {
-    functions += FunctionWriter(translation, *IndexOf(rules.program, entry)).WriteEntry(entry);
+    functions += FunctionWriter(translation, *IndexOf(rules.program, entry), /*is_entry=*/true)
+                     .WriteEntry(entry);
   }
   for (const Word kept : rules.kept_functions) translation.Want(FunctionOf(kept).index);
   while (!translation.unwritten.empty()) {

@@ -1,5 +1,7 @@
 #include "core/rules/native/widths.h"
 
+#include "core/rules/runtime/hot/pack_collections.h"
+
 namespace zermelo::rules {
 namespace {
 
@@ -23,6 +25,7 @@ Widths Widths::For(const Layout& layout) {
   Widths widths;
   for (size_t i = 0; i < layout.field_count(); ++i) {
     const FieldLayout& field = layout.field(i);
+    if (HasSmallItems(field)) widths.lists = Lists::kUsual;
     if (!layout.nested(i).back().is_bounded) continue;
     while (field.is_int() && widths.int_bits != kAny &&
            !HoldsInts(widths.int_bits, *field.bounds)) {
@@ -39,6 +42,7 @@ Widths Widths::For(const Layout& layout) {
 Widths Widths::After(Bail bail) const {
   constexpr size_t kRoomySetBits = 256;
   Widths wider = *this;
+  if (bail == Bail::kUnusual) wider.lists = Lists::kAny;
   if (bail == Bail::kLongInt) wider.int_bits = Doubled(int_bits, kMostIntBits);
   if (bail == Bail::kLargeSet && set_bits != kAny) {
     wider.set_bits = set_bits < kRoomySetBits ? kRoomySetBits : kAny;

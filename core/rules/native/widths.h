@@ -12,6 +12,9 @@ namespace zermelo::rules {
 
 struct Widths {
   static constexpr size_t kAny = 0;  // A Word, as in the interpreter.
+  // A further bet, on packed lists: that those which moves seem not to resize are as long as their
+  // defaults, and that each list on its way into a field fits the field.
+  enum class Lists : size_t { kAny, kUsual };
 
   // The narrowest that hold the bounded fields.
   static Widths For(const Layout& layout);
@@ -23,6 +26,7 @@ struct Widths {
 
   size_t int_bits = 64;
   size_t set_bits = 64;
+  Lists lists = Lists::kAny;
 };
 
 }  // namespace zermelo::rules

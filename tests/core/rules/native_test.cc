@@ -188,7 +188,8 @@ TEST(NativeCode, LabelsThatAreAllInts) {
 TEST(NativeCode, WidensUntilItNoLongerBailsOut) {
   Rules rules(InMoves("yield move(len({s.n.bit_length()}), n=s.n * 3)"), NativeMode::kAlways);
   EXPECT_GT(Compare(rules, 300), 0.98);
-  EXPECT_EQ(rules.code.version()->widths, kAllWidths.back());
+  EXPECT_EQ(rules.code.version()->widths.int_bits, Widths::kAny);
+  EXPECT_EQ(rules.code.version()->widths.set_bits, Widths::kAny);
 }
 
 TEST(NativeCode, TakesOverOnceTheRulesHaveRunForAWhile) {

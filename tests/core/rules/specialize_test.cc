@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_split.h"
 #include "core/rules/ir/print.h"
+#include "core/rules/optimize/short_lists.h"
 #include "tests/core/rules/referees.h"
 
 namespace zermelo::testing {
@@ -133,6 +134,58 @@ TEST(Specialize, KeepsTheMeaningOfPackedLists) {
   ComparePlay("class State:\n on: list[bool, 70] = [False] * 70\n",
               " for i in [0, 1, 2, 64, 65, 69]: yield move(i, on=put(s.on, i, not s.on[i]))\n",
               on_bools);
+}
+
+TEST(Specialize, CompilesAgainForAListOfAnotherLength) {
+  Rules rules(kBoard + std::string("def moves(s): yield move(len(s.board))"), NativeMode::kAlways);
+  const Datum board = Datum::Collection(Datum::Kind::kList, {Datum::Int(1)});
+  const Position shorter = rules.game.Start({{"board", board}}, 0, rules.budget);
+  for (const size_t interpreted_calls : {1, 0}) {
+    rules::NativeReferee referee = rules.Native();
+    referee.Moves(shorter, [](const MoveView& move) {
+      EXPECT_EQ(move.label(), "1");
+      return true;
+    });
+    EXPECT_EQ(referee.interpreted_calls(), interpreted_calls);
+  }
+}
+
+TEST(ShortLists, AreFoundWhereTheyGoIntoTheField) {
+  const auto count = [](const std::string& body) {
+    const Bound bound(InMoves(body));
+    const rules::Program& program = bound.definition.program();
+    return FindShortLists(Specialize(program.functions[program.moves], {}), /*field=*/1).size();
+  };
+  EXPECT_EQ(count("yield move(1, row=s.row[s.n:] + [s.n])"), 3);
+  EXPECT_EQ(count("a = list(s.row)\n a[s.n] = 9\n yield move(1, n=a[0])"), 0);
+  EXPECT_EQ(count("a = list(s.row)\n a.sort()\n yield move(1, row=a)"), 0);
+}
+
+TEST(ShortLists, PlayAsListsDo) {
+  // The second fills a word.
+  for (const char* type : {"list[range(1, 6), 5]", "list[range(1, 2**16 + 1), 4]"}) {
+    Rules rules(fmt::format(R"(
+class State:
+ k: range(-6, 7) = -6
+ row: {} = [3, 1, 2, 5]
+def moves(s):
+ yield move('k', k=s.k + 1 if s.k < 6 else -6)
+ yield move('turn', row=s.row[s.k:] + s.row[:s.k])
+ yield move('cut', row=s.row[1:s.k])
+ yield move('low', row=s.row[:1] + [min(x, abs(s.k) + 1) for x in s.row[1:] if x != 2])
+ if len(s.row) < 3: yield move('more', row=s.row + [4] * (s.k % 3))
+ a = list(s.row)
+ b = a if s.k % 2 else s.row[:]
+ if a and -len(a) <= s.k < len(a):
+  a[s.k] = a[-1] % 5 + 1
+  yield move('set', row=b)
+  c = put(s.row, s.k, 5)
+  c[0] = len(c)
+  yield move('put', row=c, points=sum(c))
+)",
+                            type));
+    EXPECT_EQ(Compare(rules, 400), 1);
+  }
 }
 
 // How many values are hoisted from this body of `moves`, and how many of those Bind has set.

@@ -14,6 +14,7 @@
 #include "core/rules/native/hot/labels.h"
 #include "core/rules/native/hot/moves.h"
 #include "core/rules/native/hot/points.h"
+#include "core/rules/native/hot/short_lists.h"
 #include "core/rules/native/primitives.h"
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/pack_fields.h"

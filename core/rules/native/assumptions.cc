@@ -1,0 +1,79 @@
+#include "core/rules/native/assumptions.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/rules/ir/operands.h"
+#include "core/rules/runtime/hot/pack_collections.h"
+
+namespace zermelo::rules {
+namespace {
+
+bool SeemsToKeepLength(const Function& moves, Register field) {
+  std::set<Register> given;  // To the field, or to what is.
+  for (const Instruction& in : moves.code) {
+    if (in.op == Op::kMove) given.insert(moves.lists[in.c + kAgainInMove + field]);
+  }
+  for (size_t known = 0; std::exchange(known, given.size()) != given.size();) {
+    for (const Instruction& in : moves.code) {
+      const auto is = [&](Routine routine) {
+        return in.op == Op::kRoutine && in.routine == routine;
+      };
+      const bool resizes = is(Routine::kAppend) || is(Routine::kPop) || is(Routine::kExtend);
+      if (resizes && given.contains(in.b)) return false;
+      if (!HasResult(in.op) || !given.contains(in.a)) continue;
+      const bool is_whole_slice =
+          is(Routine::kSlice) && moves.frame[in.c] == kNone && moves.frame[in.d] == kNone;
+      if (in.op != Op::kCopy && !is(Routine::kPut) && !is(Routine::kCopy) && !is_whole_slice)
+        return false;
+      given.insert(in.b);
+    }
+  }
+  return true;
+}
+
+// With `guesses_lengths`, a list that moves seem only to copy and to put into is taken to have the
+// length of its default.
+std::vector<std::optional<ListField>> PackedLists(const BoundRules& rules, bool guesses_lengths) {
+  const Program& program = rules.program;
+  std::vector<std::optional<ListField>> lists(rules.layout.field_count());
+  for (Register i = 0; i < lists.size(); ++i) {
+    if (!HasSmallItems(rules.layout.field(i))) continue;
+    const FieldLayout& item = rules.layout.field(i).item();
+    lists[i] = {.holds_bools = item.is_bool,
+                .item_bits = item.bits,
+                .least = static_cast<int64_t>(item.least)};
+    const Word start = rules.globals[program.fields[i].start];
+    if (guesses_lengths && !program.traits.splits && IsListOrTuple(start) &&
+        SeemsToKeepLength(program.functions[program.moves], i)) {
+      lists[i]->length = ObjectOf(start).size;
+    }
+  }
+  return lists;
+}
+
+std::vector<std::optional<ListField>> ListsOfPoints(const PointCoding& coding) {
+  std::vector<std::optional<ListField>> lists;
+  for (const FieldCoordinates& field : coding.fields) {
+    lists.emplace_back();
+    if (field.kind == FieldCoordinates::Kind::kList)
+      lists.back() = {field.is_bool, field.length, /*item_bits=*/field.is_mask ? 1U : 0U};
+  }
+  return lists;
+}
+
+}  // namespace
+
+Assumptions AssumptionsOf(const Translation& translation, bool is_entry) {
+  const ModuleSpec& spec = translation.spec;
+  Assumptions assumptions = {.keeps_labels = !spec.has_kernel()};
+  if (spec.binds_globals()) assumptions.globals = translation.rules.globals;
+  if (!is_entry) return assumptions;
+  assumptions.lists =
+      spec.array != nullptr
+          ? ListsOfPoints(spec.array->coding)
+          : PackedLists(translation.rules, spec.widths.lists == Widths::Lists::kUsual);
+  return assumptions;
+}
+
+}  // namespace zermelo::rules

@@ -1,0 +1,105 @@
+#include "core/rules/optimize/short_lists.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/rules/ir/operands.h"
+#include "core/rules/optimize/liveness.h"
+
+namespace zermelo::rules {
+namespace {
+
+bool Runs(const Instruction& in, Routine routine) {
+  return in.op == Op::kRoutine && in.routine == routine;
+}
+
+bool ChangesList(const Instruction& in) {
+  return Runs(in, Routine::kAppend) || Runs(in, Routine::kSetItem);
+}
+
+// Starts with all lists, and strikes out those that break a rule, until none does.
+class ShortListFinder {
+ public:
+  ShortListFinder(const Function& moves, Register field)
+      : moves_(moves), field_(field), liveness_(moves), is_written_(WrittenRegisters(moves)) {
+    const std::vector<Kind> kinds = HeldKinds(moves);
+    for (const Instruction& in : moves.code) {
+      if (HasResult(in.op) && kinds[in.a] == Kind::kList) found_.insert(in.a);
+      if (in.op == Op::kMove) stored_.insert(moves.lists[in.c + kAgainInMove + field]);
+      if (ChangesList(in)) changed_.insert(in.b);
+    }
+    Repeat([&](const Instruction& in) {
+      if (in.op == Op::kCopy && (changed_.contains(in.a) || changed_.contains(in.b)))
+        changed_.insert({in.a, in.b});
+      if (!DerivesList(in) || !stored_.contains(in.a)) return;
+      stored_.insert(in.b);
+      if (Runs(in, Routine::kConcat)) stored_.insert(in.c);
+    });
+  }
+
+  std::set<Register> Find() && {
+    Repeat([&](const Instruction& in) {
+      if (HasResult(in.op) && !MayMake(in)) found_.erase(in.a);
+      const std::vector<Register> inputs = InputsOf(moves_, in);
+      for (size_t i = 0; i < inputs.size(); ++i) {
+        if (!MayRead(in, i)) found_.erase(inputs[i]);
+      }
+    });
+    return std::move(found_);
+  }
+
+ private:
+  // Until the sets stop changing.
+  template <typename Visitor>
+  void Repeat(Visitor visit) {
+    const auto size = [&] { return found_.size() + stored_.size() + changed_.size(); };
+    for (size_t before = 0; std::exchange(before, size()) != size();) {
+      std::ranges::for_each(moves_.code, visit);
+    }
+  }
+
+  bool Holds(Register reg, Word constant) const {
+    return !is_written_[reg] && moves_.frame[reg] == constant;
+  }
+
+  // Whether it starts from the list in `b`.
+  bool DerivesList(const Instruction& in) const {
+    return in.op == Op::kCopy || Runs(in, Routine::kPut) || Runs(in, Routine::kConcat) ||
+           (Runs(in, Routine::kSlice) && Holds(in.e, kNone)) ||
+           (Runs(in, Routine::kCopy) && Holds(in.c, Small(ObjectForm(Object::Kind::kList))));
+  }
+
+  bool MayMake(const Instruction& in) const {
+    if (in.op == Op::kNewObject)
+      return in.b == ObjectForm(Object::Kind::kList) && stored_.contains(in.a);
+    if (!DerivesList(in) || (in.b != field_ && !found_.contains(in.b))) return false;
+    if (Runs(in, Routine::kPut) || Runs(in, Routine::kConcat)) return stored_.contains(in.a);
+    return in.op != Op::kCopy || !changed_.contains(in.a) ||
+           (in.b != field_ && !liveness_.IsLiveBefore(&in - moves_.code.data() + 1, in.b));
+  }
+
+  // Its input with this index.
+  bool MayRead(const Instruction& in, size_t index) const {
+    if (in.op == Op::kMove) return index == kAgainInMove + field_;
+    if (DerivesList(in)) return found_.contains(in.a) && (index == 0 || Runs(in, Routine::kConcat));
+    if (ChangesList(in)) return index == 0 && stored_.contains(in.b);
+    return index == 0 && (in.op == Op::kItem || in.op == Op::kLength || in.op == Op::kNext ||
+                          in.op == Op::kJumpIfTrue || in.op == Op::kJumpIfFalse);
+  }
+
+  const Function& moves_;
+  const Register field_;
+  const Liveness liveness_;
+  const std::vector<bool> is_written_;
+  std::set<Register> found_;
+  std::set<Register> stored_;   // What they hold may go into the field.
+  std::set<Register> changed_;  // They may name a list that is changed.
+};
+
+}  // namespace
+
+std::set<Register> FindShortLists(const Function& moves, Register field) {
+  return ShortListFinder(moves, field).Find();
+}
+
+}  // namespace zermelo::rules
