@@ -14,7 +14,8 @@ function(zermelo_bitcode target source template)
   add_custom_command(
     OUTPUT ${bitcode} DEPENDS ${source} DEPFILE ${bitcode}.d VERBATIM
     COMMAND ${LLVM_CLANG} -std=c++20 -O2 -DNDEBUG -DZERMELO_BITCODE -I${PROJECT_SOURCE_DIR}
-            -Wall -Wextra $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:-Werror> -fPIC
+            -Wall -Wextra -Wno-missing-field-initializers
+            $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:-Werror> -fPIC
             -fno-stack-protector -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
             -mllvm -inline-threshold=20000 -MD -MF ${bitcode}.d -c -emit-llvm -o ${bitcode}
             ${CMAKE_CURRENT_SOURCE_DIR}/${source}

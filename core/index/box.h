@@ -45,6 +45,13 @@ struct Box {
     return index;
   }
 
+  Point PointOf(uint64_t index) const {
+    Point point{};
+    for (size_t i = 0; i < count; ++i)
+      point[i] = axes[i].ValueOf(index / axes[i].stride % axes[i].size);
+    return point;
+  }
+
   bool has_turn() const { return axes[kTurnAxis].size > 1; }
 
   std::array<Axis, kMostAxes> axes;

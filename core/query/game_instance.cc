@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/engines/plan.h"
 #include "core/game/sum.h"
 #include "core/games/catalogue.h"
 #include "core/rules/rules.h"
@@ -27,34 +26,17 @@ GameInstance::GameInstance(std::shared_ptr<const Definition> definition,
   if (rules_->traits().splits) game_ = SumOfParts(std::move(game_));
   traits_ = game_->traits();
   referee_ = game_->NewReferee(budget);
+  plan_ = std::make_unique<Plan>(*game_, budget);
 }
 
 void GameInstance::DropCanonical(std::string failure) {
-  grundy_.reset();
-  solvers_ = {};
+  plan_.reset();
   referee_.reset();
   checked_->DropCanonical();
   symmetry_failure_ = std::move(failure);
   traits_ = game_->traits();
   referee_ = game_->NewReferee(budget_);
-}
-
-Solver& GameInstance::solver(Goal goal) {
-  std::unique_ptr<Solver>& solver = solvers_.at(goal == Goal::kValue || traits_.scored ? 0 : 1);
-  if (solver == nullptr) solver = ChooseSolver(*game_, goal, budget_);
-  return *solver;
-}
-
-void GameInstance::Expect(ExpectedStarts /*starts*/) {}
-
-std::unique_ptr<RowReader> GameInstance::NewRowReader(Measure /*measure*/, PositionView /*base*/,
-                                                      std::span<const size_t> /*fields*/) {
-  return nullptr;
-}
-
-GrundyTable& GameInstance::grundy() {
-  if (grundy_ == nullptr) grundy_ = std::make_unique<GrundyTable>(*game_, budget_);
-  return *grundy_;
+  plan_ = std::make_unique<Plan>(*game_, budget_);
 }
 
 }  // namespace zermelo

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <string>
 
-#include "core/engines/fill/row_reader.h"
-#include "core/engines/grundy/grundy.h"
+#include "core/engines/plan/plan.h"
 #include "core/game/definition.h"
 #include "core/query/setup.h"
 #include "core/query/symmetry/checked_game.h"
@@ -29,17 +27,10 @@ class GameInstance {
   Referee& referee() const { return *referee_; }
   Budget& budget() const { return budget_; }
 
-  // These are made on first use.
-  Solver& solver(Goal goal);
-  // The game must have Traits::last_move_wins.
-  GrundyTable& grundy();
-
-  // A hint, which may make it fill an array where it would have searched.
-  void Expect(ExpectedStarts starts);
-  // Null unless an array suits the starts that are expected. `base` is one of them, and `fields` are
-  // the indexes of int fields. It must not outlive this, nor a call of DropCanonical.
-  std::unique_ptr<RowReader> NewRowReader(Measure measure, PositionView base,
-                                          std::span<const size_t> fields);
+  // DropCanonical makes another.
+  Plan& plan() { return *plan_; }
+  Solver& solver(Goal goal) { return plan_->solver(goal); }
+  GrundyTable& grundy() { return plan_->grundy(); }
 
   // Null unless the game has a `canonical` that is in use and not taken on trust.
   SymmetryCheck* symmetry_check() const {
@@ -59,8 +50,7 @@ class GameInstance {
   std::string symmetry_failure_;
   Traits traits_;
   std::unique_ptr<Referee> referee_;
-  std::array<std::unique_ptr<Solver>, 2> solvers_;
-  std::unique_ptr<GrundyTable> grundy_;
+  std::unique_ptr<Plan> plan_;
 };
 
 }  // namespace zermelo

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,6 +18,7 @@ enum class Measure {
   kScore,     // Scored games: Value::score.
   kGrundy,
 };
+inline constexpr size_t kMeasures = 4;
 
 // The starts that are going to be asked about.
 struct ExpectedStarts {
@@ -28,7 +30,8 @@ struct ExpectedStarts {
 // given by a value for each of those fields, and runs on from there as the last of them rises by 1.
 class RowReader {
  public:
-  // The array does not know, so a solver must be asked. So it is for a position that is no position.
+  // The array does not know, so a solver must be asked. So it is for a position that is no
+  // position.
   static constexpr int64_t kUnknown = INT64_MIN;
 
   virtual ~RowReader() = default;

@@ -9,14 +9,16 @@
 #include <algorithm>
 #include <bit>
 #include <span>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_set.h"
 #include "core/game/fault.h"
 #include "core/game/sum.h"
 
 namespace zermelo {
 
-GrundyTable::GrundyTable(const Game& game, Budget& budget)
+GrundyTable::GrundyTable(const Game& game, Budget& budget, Shortcut shortcut)
     : budget_(budget),
       rules_(game.part_game() != nullptr ? *game.part_game() : game),
       traits_(rules_.traits()),
@@ -25,7 +27,7 @@ GrundyTable::GrundyTable(const Game& game, Budget& budget)
       index_(traits_.position_words, budget),
       values_(budget),
       agenda_(budget),
-      dense_(budget),
+      shortcut_(std::move(shortcut)),
       reached_(budget, 2) {}
 
 uint32_t GrundyTable::Of(PositionView position) {
@@ -36,21 +38,29 @@ uint32_t GrundyTable::Of(PositionView position) {
 }
 
 uint32_t GrundyTable::OfPart(PositionView part) {
-  if (const uint32_t value = QuickValue(part); value != kUnknown) return value;
-  const Id id = IdOf(part);
-  if (values_[id] != kUnknown) return Remember(part, values_[id]);
-  agenda_.push_back(id);
-  try {
-    Traced([&] { Finish(); }, [&] { return CurrentPath(); });
-  } catch (Error& error) {
-    if (auto* fault = dynamic_cast<Fault*>(&error)) fault->of_parts = traits_.splits;
-    for (const Id left : agenda_) {
-      if (values_[left] == kWaiting) values_[left] = kUnknown;
+  while (true) {
+    if (const std::optional<Value> found = shortcut_.find(part)) {
+      return static_cast<uint32_t>(found->score.small());
     }
-    agenda_.Truncate(0);
-    throw;
+    budget_.progress().NoteEngine("Grundy values by memo");
+    const Id id = IdOf(part);
+    if (values_[id] != kUnknown) return values_[id];
+    agenda_.push_back(id);
+    const absl::Cleanup drop = [&] { DropAgenda(); };
+    try {
+      if (Traced([&] { return Finish(part); }, [&] { return CurrentPath(); })) return values_[id];
+    } catch (Fault& fault) {
+      fault.of_parts = traits_.splits;
+      throw;
+    }
   }
-  return values_[id];
+}
+
+void GrundyTable::DropAgenda() {
+  for (const Id left : agenda_) {
+    if (values_[left] == kWaiting) values_[left] = kUnknown;
+  }
+  agenda_.Truncate(0);
 }
 
 GrundyTable::Id GrundyTable::IdOf(PositionView part) {
@@ -67,27 +77,22 @@ GrundyTable::Id GrundyTable::IdOf(PositionView part) {
   return id;
 }
 
-void GrundyTable::Finish() {
+// Returns false if it has stopped for the shortcut.
+bool GrundyTable::Finish(PositionView root) {
   while (!agenda_.empty()) {
     budget_.Poll();
     const Id id = agenda_.back();
-    if (values_[id] < kWaiting || TryToValue(id)) agenda_.Truncate(agenda_.size() - 1);
+    size_t moves = 0;
+    if (values_[id] < kWaiting || TryToValue(id, moves)) agenda_.Truncate(agenda_.size() - 1);
+    if (moves > 0 && shortcut_.add_work(root, moves)) return false;
   }
-}
-
-uint32_t GrundyTable::Remember(PositionView part, uint32_t value) {
-  constexpr size_t kLookUpsBeforeDense = 4096;
-  constexpr size_t kPlacesPerPart = 8;
-  if (++look_ups_ >= kLookUpsBeforeDense && part.size() == 1) {
-    dense_.Offer(part[0], value, kLookUpsBeforeDense + kPlacesPerPart * index_.size());
-  }
-  return value;
+  return true;
 }
 
 // If the part has no value yet, puts it on the agenda and gives 0.
 uint32_t GrundyTable::ValueOrDefer(PositionView part) {
   const Id id = IdOf(part);
-  if (values_[id] < kWaiting) return Remember(part, values_[id]);
+  if (values_[id] < kWaiting) return values_[id];
   if (values_[id] == kWaiting) {
     std::vector<Position> path = CurrentPath();
     path.push_back(CopyOf(index_[id]));
@@ -98,16 +103,14 @@ uint32_t GrundyTable::ValueOrDefer(PositionView part) {
 }
 
 // Values the part, or else puts on the agenda the parts that it must wait for.
-bool GrundyTable::TryToValue(Id id) {
+bool GrundyTable::TryToValue(Id id, size_t& moves) {
   values_[id] = kWaiting;
   const size_t agenda_size = agenda_.size();
   ++attempt_;
-  referee_->Moves(CopyOf(index_[id]), [this](const MoveView& move) {
+  referee_->Moves(CopyOf(index_[id]), [&](const MoveView& move) {
+    ++moves;
     uint32_t total = 0;
-    const auto add = [&](PositionView part) {
-      const uint32_t value = QuickValue(part);
-      total ^= value != kUnknown ? value : ValueOrDefer(part);
-    };
+    const auto add = [&](PositionView part) { total ^= ValueOrDefer(part); };
     traits_.splits ? ForEachPart(move.target, add) : add(move.target);
     reached_[total] = attempt_;
     return true;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/base/array.h"
 #include "core/base/word_index.h"
 #include "core/game/game.h"
-#include "core/tables/dense_values.h"
 
 namespace zermelo {
 
@@ -15,7 +16,14 @@ namespace zermelo {
 // back. If a call throws, whatever was kept is still true. Not thread-safe.
 class GrundyTable {
  public:
-  GrundyTable(const Game& game, Budget& budget);
+  // Another way to the values of parts, which is tried first.
+  struct Shortcut {
+    std::function<std::optional<Value>(PositionView part)> find;  // The value is the score.
+    // Is told of each part's moves on the way to this one. Returns true if `find` may now have it.
+    std::function<bool(PositionView part, size_t moves)> add_work;
+  };
+
+  GrundyTable(const Game& game, Budget& budget, Shortcut shortcut);
 
   // Of a position of the game: for a sum, the exclusive or of its parts' values.
   uint32_t Of(PositionView position);
@@ -25,17 +33,14 @@ class GrundyTable {
 
  private:
   using Id = WordIndex::Id;
-  static constexpr uint32_t kUnknown = DenseValues::kAbsent;
+  static constexpr uint32_t kUnknown = UINT32_MAX;
   static constexpr uint32_t kWaiting = kUnknown - 1;  // For the parts that its moves leave.
 
-  uint32_t QuickValue(PositionView part) const {
-    return part.size() == 1 ? dense_.Find(part[0]) : kUnknown;
-  }
-  uint32_t Remember(PositionView part, uint32_t value);
   uint32_t ValueOrDefer(PositionView part);
   Id IdOf(PositionView part);
-  void Finish();
-  bool TryToValue(Id id);
+  bool Finish(PositionView root);
+  bool TryToValue(Id id, size_t& moves);
+  void DropAgenda();
   std::vector<Position> CurrentPath() const;
 
   Budget& budget_;
@@ -45,9 +50,8 @@ class GrundyTable {
   std::unique_ptr<Referee> symmetry_;  // Canonicalizes while referee_ is in a visit.
   WordIndex index_;
   Array<uint32_t> values_;
-  Array<Id> agenda_;   // A stack of parts to value.
-  DenseValues dense_;  // Of parts as they are met, before any symmetry is applied.
-  size_t look_ups_ = 0;
+  Array<Id> agenda_;  // A stack of parts to value.
+  Shortcut shortcut_;
   // For each exclusive or of values: the last call of TryToValue in which a move had it.
   Array<uint64_t> reached_;
   uint64_t attempt_ = 0;

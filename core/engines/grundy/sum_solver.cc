@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "core/engines/grundy/grundy.h"
 #include "core/game/choice.h"
 #include "core/game/sum.h"
 
@@ -11,11 +10,11 @@ namespace {
 
 class SumSolver final : public Solver {
  public:
-  SumSolver(const Game& game, Budget& budget)
+  SumSolver(const Game& game, GrundyTable& grundy, Budget& budget)
       : budget_(budget),
         sums_(game.NewReferee(budget)),
         parts_(game.part_game()->NewReferee(budget)),
-        grundy_(game, budget) {}
+        grundy_(grundy) {}
 
   Value Solve(PositionView sum) override { return {grundy_.Of(sum) != 0 ? kWin : kLoss}; }
 
@@ -43,13 +42,13 @@ class SumSolver final : public Solver {
   Budget& budget_;
   std::unique_ptr<Referee> sums_;
   std::unique_ptr<Referee> parts_;
-  GrundyTable grundy_;
+  GrundyTable& grundy_;
 };
 
 }  // namespace
 
-std::unique_ptr<Solver> NewSumSolver(const Game& game, Budget& budget) {
-  return std::make_unique<SumSolver>(game, budget);
+std::unique_ptr<Solver> NewSumSolver(const Game& game, GrundyTable& grundy, Budget& budget) {
+  return std::make_unique<SumSolver>(game, grundy, budget);
 }
 
 }  // namespace zermelo

@@ -148,6 +148,7 @@ class GraphSolver final : public RetrogradeSolver {
       : expander_(expander), bulk_(expander, tuning.worth_sharing) {}
 
   Value Solve(PositionView position) override {
+    expander_.budget().progress().NoteEngine("retrograde analysis with edges");
     const Position key = expander_.KeyOf(position);
     if (!graph_) graph_.emplace(expander_.traits().position_words, expander_.budget());
     if (!graph_->index.Find(key)) {

@@ -48,7 +48,7 @@ RowReader* CellSolver::OpenReader(Measure measure, std::span<const size_t> field
   if (expected_.sample.empty()) return nullptr;
   start_.reset();
   try {
-    std::unique_ptr<RowReader> reader = Instance().NewRowReader(measure, Start(), fields);
+    std::unique_ptr<RowReader> reader = Instance().plan().NewRowReader(measure, Start(), fields);
     SymmetryCheck* check = Instance().symmetry_check();
     if (reader == nullptr || (check != nullptr && !CheckExpected(*check))) return nullptr;
     return readers_.emplace_back(std::move(reader)).get();
@@ -68,7 +68,7 @@ void CellSolver::Expect() {
   if (cursor_.HasFewerCells(plan_.grid.outer_ranges(), kLeastExpectedCells)) return;
   expected_ = SampleStarts(plan_, cursor_, through_, instance, instances_.budget());
   budget_.RestartClock();
-  if (!expected_.sample.empty()) instance.Expect(expected_);
+  if (!expected_.sample.empty()) instance.plan().Expect(expected_);
 }
 
 // Cells that are read from an array have no check of their own, so a few of the expected starts
@@ -172,6 +172,11 @@ GameInstance& CellSolver::Instance() {
   ++instances_taken_;
   if (!plan_.symmetry_failure.empty() && instance.symmetry_check() != nullptr) {
     instance.DropCanonical(plan_.symmetry_failure);
+  }
+  if (plan_.limits_cells) {
+    instance.plan().KeepQuestionsApart();
+  } else if (plan_.grid.outer_ranges() > 0) {
+    instance.plan().Follow(precedent_);
   }
   return instance;
 }

@@ -50,6 +50,7 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
       has_sum(!options.sum.empty()),
       is_plain(options.is_plain),
       value_text(absl::StripAsciiWhitespace(ValueText(options))) {
+  limits_cells = options.cell_time.has_value();
   const FormulaScope scope = Declare();
   if (!options.where.empty()) {
     where.emplace("--where", options.where, scope, FormulaUse{.is_test = true}, budget);

@@ -38,6 +38,7 @@ struct SweepPlan {
   std::string value_text;  // As the heading gives it.
   bool solves = false;     // Whether an expression uses a result.
   bool uses_costs = false;
+  bool limits_cells = false;  // Each has a time limit of its own.
   std::optional<Formula> where;
   std::optional<Formula> value;  // Absent for a bare count.
   // Set, while no cell is being solved, if the rest are to be solved without `canonical`.

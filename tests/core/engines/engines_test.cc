@@ -1,4 +1,4 @@
-#include "core/engines/plan.h"
+#include "core/engines/plan/plan.h"
 
 #include <gtest/gtest.h>
 
@@ -84,8 +84,9 @@ TEST(Engines, KeepOnlyWhatIsTrueWhenMemoryRunsOut) {
 Value SolveByGeneralSearch(const char* game, const NamedData& parameters, Goal goal,
                            Budget& budget) {
   const GameInstance instance(LoadDefinition({game}, budget), parameters, budget);
-  return NewGeneralSolver(instance.game(), goal, budget)
-      ->Solve(instance.game().Start({}, 0, budget));
+  return Plan(instance.game(), budget, {.uses_own_solver = false})
+      .solver(goal)
+      .Solve(instance.game().Start({}, 0, budget));
 }
 
 TEST(Engines, SolveAGameAMillionPliesDeep) {

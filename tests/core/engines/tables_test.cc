@@ -6,7 +6,8 @@
 
 #include "core/base/random.h"
 #include "core/engines/census/enumeration.h"
-#include "core/engines/outcome_solver.h"
+#include "core/engines/plan/plan.h"
+#include "core/engines/search/outcome_search.h"
 #include "core/engines/search/score_solver.h"
 #include "core/engines/search/search.h"
 #include "core/game/fault.h"
@@ -117,10 +118,10 @@ TEST(Threads, FindWhatAPlainMinimaxDoes) {
     Bench instance(Maze(kFields[seed % 4], scored, seed % 3 == 1), seed, {.threads = 3});
     const Minimax minimax(instance.game(), instance.start);
     for (const Goal goal : {Goal::kValue, Goal::kFastest}) {
-      const auto solver = scored ? NewScoreSolver(instance.game(), instance.budget, kEager)
-                                 : NewOutcomeSolver(instance.game(), goal, instance.budget, kEager);
-      EXPECT_EQ(solver->Solve(instance.start), minimax.ValueOf(instance.start, goal)) << seed;
-      ExpectAgreement(minimax, *solver, goal, scored, seed);
+      Plan plan(instance.game(), instance.budget, {.search = kEager});
+      Solver& solver = plan.solver(goal);
+      EXPECT_EQ(solver.Solve(instance.start), minimax.ValueOf(instance.start, goal)) << seed;
+      ExpectAgreement(minimax, solver, goal, scored, seed);
     }
   }
 }
@@ -171,7 +172,7 @@ def moves(s):
 )",
                    0, {.memory_bytes = 64 << 20, .threads = 3});
     for (int run = 0; run < 4; ++run) {
-      EXPECT_EQ(NewOutcomeSolver(instance.game(), Goal::kValue, instance.budget, {{}, {}})
+      EXPECT_EQ(NewOutcomeSearch(instance.game(), Goal::kValue, instance.budget, {{}, {}})
                     ->Solve(instance.start)
                     .score,
                 kWin);
@@ -218,7 +219,7 @@ TEST(Search, GoesOnWhenItsTableMustForget) {
     Bench instance(Race(seed == 0 ? "wide: range(2**50) = 0" : "wide: int = 2**50"), seed,
                    {.threads = 2});
     Budget small({.memory_bytes = 280 << 10, .threads = 2});
-    const auto solver = NewOutcomeSolver(instance.game(), Goal::kValue, small, kEager);
+    const auto solver = NewOutcomeSearch(instance.game(), Goal::kValue, small, kEager);
     Value value = RaceByKernel(seed);
     for (Position at = instance.start; !instance.referee().Ending(at); value.score = -value.score) {
       ASSERT_EQ(solver->Solve(at), value);

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/engines/plan.h"
+#include "core/engines/plan/plan.h"
 #include "core/query/query_context.h"
 #include "tests/core/support/errors.h"
 #include "tests/core/support/minimax.h"
@@ -44,8 +44,8 @@ void ExpectSolved(const char* game, const std::vector<Setting>& settings) {
   EXPECT_LE(instance.game().LeastSizeFrom(start).positions, minimax.nodes().size());
   for (const Goal goal : {Goal::kValue, Goal::kFastest}) {
     ExpectAgreement(minimax, instance.solver(goal), goal, instance.traits().scored, 1);
-    ExpectAgreement(minimax, *NewGeneralSolver(instance.game(), goal, budget), goal,
-                    instance.traits().scored, 2);
+    ExpectAgreement(minimax, Plan(instance.game(), budget, {.uses_own_solver = false}).solver(goal),
+                    goal, instance.traits().scored, 2);
   }
 }
 

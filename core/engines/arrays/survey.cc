@@ -1,0 +1,202 @@
+#include "core/engines/arrays/survey.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <utility>
+
+namespace zermelo {
+namespace {
+
+constexpr uint64_t kMostPoints = uint64_t{1} << 42;
+
+struct Extent {
+  double size() const { return static_cast<double>(high - low) + 1; }
+
+  int64_t low = INT64_MAX;
+  int64_t high = INT64_MIN;
+};
+
+// How far past `seen` an axis goes on a side towards which moves lead. Its limit is `gap` away.
+int64_t Reach(const Extent& seen, std::optional<int64_t> gap, double snap, double padding) {
+  if (gap && static_cast<double>(*gap) <= snap * seen.size() + 1) return *gap;
+  const auto padded = static_cast<int64_t>(std::min(padding * seen.size(), 0x1p42));
+  return std::min(padded, gap.value_or(padded));
+}
+
+}  // namespace
+
+bool SetStrides(std::span<const size_t> order, Box& box) {
+  box.size = 1;
+  for (size_t i = order.size(); i-- > 0;) {
+    Axis& axis = box.axes[order[i]];
+    axis.stride = box.size;
+    if (axis.size > kMostPoints / box.size) return false;
+    box.size *= axis.size;
+  }
+  return true;
+}
+
+bool IsWithinLimits(const ArrayForm& form, const Point& point) {
+  const int64_t inner = point[form.inner];
+  return (form.least.axis == kTurnAxis || inner >= point[form.least.axis] + form.least.gap) &&
+         (form.most.axis == kTurnAxis || inner <= point[form.most.axis] + form.most.gap);
+}
+
+std::optional<ArraySurvey> ArraySurvey::Of(const Game& rules, const PlaySample& sample, int slack,
+                                           Budget& budget) {
+  if (sample.has_outgrown()) return std::nullopt;
+  ArraySurvey survey(sample, budget);
+  survey.coordinates_ = rules.NewCoordinates(sample.positions(), budget);
+  if (survey.coordinates_ == nullptr) return std::nullopt;
+  survey.box_.count = survey.coordinates_->ranges().size();
+  survey.box_.axes[kTurnAxis].size = rules.traits().turn_matters ? 2 : 1;
+  Point point{};
+  for (size_t i = 0; i < sample.positions().size(); ++i) {
+    if (!survey.coordinates_->Read(sample.positions().target(i), point)) return std::nullopt;
+    survey.points_.Append(std::span(point).first(survey.box_.count));
+  }
+  survey.moves_ = survey.DirectionsOf(sample.moves());
+  survey.ChooseRanges(slack);
+  return survey;
+}
+
+auto ArraySurvey::DirectionsOf(std::span<const PlaySample::Edge> edges) const
+    -> std::vector<Direction> {
+  std::vector<Direction> found;
+  for (const auto [from, to] : edges) {
+    Direction direction;
+    for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
+      if (At(to, i) > At(from, i)) direction.rises |= 1U << i;
+      if (At(to, i) < At(from, i)) direction.falls |= 1U << i;
+    }
+    if (found.empty() || found.back() != direction) found.push_back(direction);
+  }
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  return found;
+}
+
+// An axis has a natural limit on each side: its declared bound, or failing that, 0 below and the
+// greatest coordinate above. It goes on to that if moves lead there and it is near, or if games
+// were cut short. What is near depends on how much the whole box would grow.
+void ArraySurvey::ChooseRanges(int slack) {
+  constexpr double kMostGrowth = 8;
+  std::array<Extent, kMostAxes> seen;
+  int64_t greatest = 0;
+  Direction any;
+  for (const Direction move : moves_) any = {any.rises | move.rises, any.falls | move.falls};
+  for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
+    for (size_t place = 0; place < sample_->positions().size(); ++place) {
+      seen[i] = {std::min(seen[i].low, At(place, i)), std::max(seen[i].high, At(place, i))};
+    }
+    if (!coordinates_->ranges()[i].is_mask) greatest = std::max(greatest, seen[i].high);
+  }
+  const double padding = (sample_->have_games_ended() ? 0.125 : 1) + 0.5 * slack;
+  for (const double near : {1.0 + slack, 0.125}) {
+    double growth = 1;
+    for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
+      const Coordinates::Range& range = coordinates_->ranges()[i];
+      const double snap = range.is_mask || !sample_->have_games_ended() ? 0x1p62 : near;
+      std::optional<int64_t> below;
+      std::optional<int64_t> above;
+      if (range.low || seen[i].low >= 0) below = seen[i].low - range.low.value_or(0);
+      if (range.high || greatest > seen[i].high)
+        above = range.high.value_or(greatest) - seen[i].high;
+      Extent wide = seen[i];
+      if ((any.falls >> i & 1) != 0) wide.low -= Reach(seen[i], below, snap, padding);
+      if ((any.rises >> i & 1) != 0) wide.high += Reach(seen[i], above, snap, padding);
+      box_.axes[i] = {wide.low, static_cast<uint64_t>(wide.high - wide.low) + 1};
+      growth *= wide.size() / seen[i].size();
+    }
+    if (growth <= kMostGrowth * (1 + slack)) break;
+  }
+}
+
+// An axis may come next if the moves that change none before it all go one way on it. That stays so
+// as moves are struck off, so no choice leads to a dead end. Short axes are put first, which makes
+// the inner loop long.
+std::optional<std::vector<size_t>> ArraySurvey::Order(std::vector<Direction> left, Box& box) const {
+  std::vector<size_t> unplaced(box_.count - 1);
+  std::iota(unplaced.begin(), unplaced.end(), kTurnAxis + 1);
+  std::ranges::stable_sort(unplaced, {},
+                           [&](size_t i) { return std::bit_width(box.axes[i].size) / 3; });
+  std::vector<size_t> order;
+  while (!unplaced.empty()) {
+    Direction any;
+    for (const Direction move : left) any = {any.rises | move.rises, any.falls | move.falls};
+    const auto next = std::ranges::find_if(
+        unplaced, [&](size_t i) { return ((any.rises & any.falls) >> i & 1) == 0; });
+    if (next == unplaced.end()) return std::nullopt;
+    const size_t axis = *next;
+    unplaced.erase(next);
+    order.push_back(axis);
+    box.axes[axis].is_reversed = any.rises >> axis & 1;
+    std::erase_if(left,
+                  [&](Direction move) { return ((move.rises | move.falls) >> axis & 1) != 0; });
+  }
+  if (!left.empty()) return std::nullopt;
+  return order;
+}
+
+// `canonical` is used if some order also puts each position's canonical form no later than it.
+std::optional<ArrayForm> ArraySurvey::FormForFilling() const {
+  ArrayForm form = {.box = box_};
+  std::vector<Direction> both = DirectionsOf(sample_->merges());
+  std::erase(both, Direction());
+  form.uses_canonical = both.empty() ? 0 : 1;
+  both.insert(both.end(), moves_.begin(), moves_.end());
+  std::optional<std::vector<size_t>> order = Order(both, form.box);
+  if (!order) {
+    form.uses_canonical = 0;
+    order = Order(moves_, form.box);
+  }
+  if (!order) return std::nullopt;
+  form.inner = order->back();
+  order->push_back(kTurnAxis);
+  if (!SetStrides(*order, form.box)) return std::nullopt;
+  if (form.uses_canonical == 0) ChooseLimits(form);
+  return form;
+}
+
+// The ends of an interval never cross, and nor do heaps that are kept sorted. The sample must show
+// two coordinates meeting without crossing, or only ever drawing together.
+void ArraySurvey::ChooseLimits(ArrayForm& form) const {
+  const size_t inner = form.inner;
+  for (size_t other = kTurnAxis + 1; other < box_.count; ++other) {
+    const auto ranges = coordinates_->ranges();
+    if (other == inner || ranges[other].is_mask || ranges[inner].is_mask) continue;
+    for (const int64_t sign : {1, -1}) {
+      const auto gap_at = [&](size_t place) {
+        return sign * (At(place, inner) - At(place, other));
+      };
+      int64_t least = INT64_MAX;
+      for (size_t i = 0; i < sample_->positions().size(); ++i) least = std::min(least, gap_at(i));
+      const bool may_widen = std::ranges::any_of(sample_->moves(), [&](PlaySample::Edge move) {
+        return gap_at(move.to) > gap_at(move.from);
+      });
+      const Axis& upper = box_.axes[sign > 0 ? inner : other];
+      const Axis& lower = box_.axes[sign > 0 ? other : inner];
+      const bool cuts_much = lower.high() - upper.low > static_cast<int64_t>(upper.size / 2);
+      if (least >= 0 && (least <= 1 || !may_widen) && cuts_much) {
+        (sign > 0 ? form.least : form.most).axis = other;
+      }
+    }
+  }
+}
+
+std::optional<ArrayForm> ArraySurvey::FormForCycles() const {
+  std::array<size_t, kMostAxes> changes{};
+  for (const auto [from, to] : sample_->moves()) {
+    for (size_t i = kTurnAxis + 1; i < box_.count; ++i)
+      changes[i] += At(from, i) != At(to, i) ? 1 : 0;
+  }
+  std::vector<size_t> order(box_.count);
+  std::iota(order.begin(), order.end(), kTurnAxis);
+  std::ranges::stable_sort(order, {}, [&](size_t i) { return changes[i]; });
+  ArrayForm form = {.box = box_, .inner = order.back()};
+  return SetStrides(order, form.box) ? std::optional(form) : std::nullopt;
+}
+
+}  // namespace zermelo

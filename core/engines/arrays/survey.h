@@ -1,0 +1,62 @@
+// Lays an array out from a sample of play. All of it is a guess: the engines find out when a
+// position does not fit, add it to the sample, and lay the array out again.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+#include "core/engines/arrays/play_sample.h"
+#include "core/kernels/array_kernel.h"
+
+namespace zermelo {
+
+class ArraySurvey {
+ public:
+  // Gives none unless the game's positions are points. With more `slack`, the box reaches further
+  // past the sample. The sample must outlive it, unchanged.
+  static std::optional<ArraySurvey> Of(const Game& rules, const PlaySample& sample, int slack,
+                                       Budget& budget);
+
+  // An order in which every move leads to a lower index. Its values have 1 byte.
+  std::optional<ArrayForm> FormForFilling() const;
+  // One in which the commonest moves change the index least.
+  std::optional<ArrayForm> FormForCycles() const;
+
+  std::unique_ptr<Coordinates> TakeCoordinates() && { return std::move(coordinates_); }
+
+ private:
+  // A bit for each axis on which a move raises the coordinate, and for each on which it lowers it.
+  struct Direction {
+    auto operator<=>(const Direction&) const = default;
+
+    uint32_t rises = 0;
+    uint32_t falls = 0;
+  };
+
+  ArraySurvey(const PlaySample& sample, Budget& budget) : sample_(&sample), points_(budget) {}
+
+  int64_t At(size_t place, size_t axis) const { return points_[place * box_.count + axis]; }
+  std::vector<Direction> DirectionsOf(std::span<const PlaySample::Edge> edges) const;
+  void ChooseRanges(int slack);
+  std::optional<std::vector<size_t>> Order(std::vector<Direction> left, Box& box) const;
+  void ChooseLimits(ArrayForm& form) const;
+
+  const PlaySample* sample_;
+  std::unique_ptr<Coordinates> coordinates_;
+  Array<int64_t> points_;  // The coordinates of each position of the sample.
+  std::vector<Direction> moves_;
+  Box box_;  // With no strides yet.
+};
+
+// Gives the box its strides and size, with the axes in this order from the outermost. Returns false
+// if it would have more points than any memory has bytes.
+bool SetStrides(std::span<const size_t> order, Box& box);
+
+// Whether the point is within the form's limits. REQUIRES: it is in the box.
+bool IsWithinLimits(const ArrayForm& form, const Point& point);
+
+}  // namespace zermelo

@@ -1,0 +1,214 @@
+#include "core/engines/fill/filled_values.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>
+#include <utility>
+#include "core/base/error.h"
+#include "core/engines/arrays/survey.h"
+#include "core/game/choice.h"
+#include "core/game/move_list.h"
+#include "core/game/sum.h"
+
+namespace zermelo {
+namespace {
+
+// In the order of Measure.
+constexpr std::array kFillKernels = {ArrayKernel::kFillWinners, ArrayKernel::kFillDistances,
+                                     ArrayKernel::kFillScores, ArrayKernel::kFillGrundy};
+
+// The part of a row that is in the box.
+struct RowSpan {
+  size_t skipped = 0;
+  size_t count = 0;
+  uint64_t index = 0;  // Of its first point.
+  uint64_t step = 0;   // It may wrap round, to go down.
+};
+
+RowSpan SpanOf(const Box& box, Point first, size_t along, size_t count) {
+  const Axis& axis = box.axes[along];
+  const __int128_t low = std::max(first[along], axis.low);
+  const __int128_t end = std::min<__int128_t>(__int128_t{first[along]} + count, axis.high() + 1);
+  if (low >= end) return {};
+  const auto skipped = static_cast<size_t>(low - first[along]);
+  first[along] = static_cast<int64_t>(low);
+  const uint64_t index = box.IndexOf(first);
+  if (index == Box::kOutside) return {};
+  return {skipped, static_cast<size_t>(end - low), index,
+          axis.is_reversed != 0 ? -axis.stride : axis.stride};
+}
+
+// `decode` is given the codes that are values.
+template <typename Code, typename Decode>
+void ReadCodes(const void* data, const RowSpan& row, int64_t* values, Decode decode) {
+  const Code* codes = static_cast<const Code*>(data);
+  for (size_t i = 0; i < row.count; ++i) {
+    const uint64_t code = codes[row.index + i * row.step];
+    values[i] = code <= kNeverKnown ? RowReader::kUnknown : decode(code);
+  }
+}
+
+uint64_t CodeOfZero(Measure measure, const CodeArray& codes) {
+  if (measure == Measure::kWinner) return FillWinnersJob::kDrawCode;
+  return measure == Measure::kGrundy ? FillGrundyJob::kZeroCode : codes.bias();
+}
+
+}  // namespace
+
+FilledValues::FilledValues(const Game& rules, Measure measure, const ArrayForm& form,
+                           Budget& budget)
+    : rules_(rules), measure_(measure), form_(form), budget_(budget), bytes_(budget) {}
+
+std::unique_ptr<FilledValues> FilledValues::Compile(const Game& rules, Measure measure,
+                                                    std::unique_ptr<Coordinates> coordinates,
+                                                    const ArrayForm& form, bool is_shared,
+                                                    Budget& budget) {
+  std::unique_ptr<FilledValues> values(new FilledValues(rules, measure, form, budget));
+  values->coordinates_ = std::move(coordinates);
+  values->code_ =
+      values->coordinates_->Compile(kFillKernels.at(static_cast<size_t>(measure)), form, is_shared);
+  return values->code_ != nullptr ? std::move(values) : nullptr;
+}
+
+bool FilledValues::Start(PositionView root) {
+  start_ = CopyOf(root);
+  if (!code_->Await(budget_)) return false;
+  try {
+    bytes_.Resize(form_.box.size * form_.value_bytes);
+  } catch (const Error&) {
+    return false;  // A search may need less.
+  }
+  codes_ = {bytes_.begin(), form_.value_bytes};
+  const uint64_t most_grundy = std::min(codes_.bias(), std::bit_ceil(2 * form_.box.size));
+  filler_.emplace(*code_, form_, *coordinates_, codes_.data,
+                  measure_ == Measure::kGrundy ? most_grundy : 0, budget_);
+  return true;
+}
+
+std::optional<Value> FilledValues::Find(PositionView position) {
+  uint64_t index = IndexOf(position);
+  if (index == Box::kOutside) index = RankOf(position);
+  if (index == Box::kOutside) return std::nullopt;
+  FillThrough(index);
+  return ValueAt(index);
+}
+
+// A value rests on those of lower rank, so a winner who keeps going down reaches the end.
+std::optional<size_t> FilledValues::BestMove(PositionView position) {
+  const Value value = Find(position).value_or(Value());
+  if (value.score == kLoss) return 0;
+  if (value.score == kWin) {
+    if (const auto win = FindImmediateWin(referee(), position, budget_)) return win;
+  }
+  const uint64_t rank = RankOf(position);
+  return FindMove(referee(), position, budget_,
+                  [&](PositionView target, const Integer& points, bool again) {
+                    const uint64_t index = RankOf(target);
+                    const std::optional<Value> found = index < rank ? ValueAt(index) : std::nullopt;
+                    return found && ValueOfMove(*found, points, again) == value;
+                  });
+}
+
+// It goes down through the first move that has no value, as that is where the kernel stopped or
+// what it was left wanting.
+std::optional<Position> FilledValues::FindMisfit(PositionView position) {
+  Position at = CopyOf(position);
+  MoveList moves(budget_);
+  try {
+    while (true) {
+      const uint64_t rank = RankOf(at);
+      if (rank > IndexOf(at) || rank == Box::kOutside) return at;
+      if (form_.uses_canonical != 0) referee().Canonicalize(at);
+      moves.Truncate(0);
+      if (!referee().Result(at)) referee().ListMoves(at, 0, /*keeps_turn=*/true, moves);
+      bool fits = true;
+      std::optional<Position> unknown;
+      const auto check = [&](PositionView target) {
+        const uint64_t index = IndexOf(target);
+        fits = fits && index < rank;
+        if (fits && !unknown && !ValueAt(index)) unknown = CopyOf(target);
+      };
+      for (size_t i = 0; i < moves.size(); ++i) {
+        rules_.traits().splits ? ForEachPart(moves.target(i), check) : check(moves.target(i));
+      }
+      if (!fits) return at;
+      if (!unknown) return std::nullopt;
+      at = *std::move(unknown);
+    }
+  } catch (const Error& error) {
+    if (error.ran_out()) throw;
+    return std::nullopt;  // A search will report it, if it cannot do without.
+  }
+}
+
+void FilledValues::PrepareRow(Point first, size_t axis, size_t count) {
+  const RowSpan row = SpanOf(form_.box, first, axis, count);
+  if (row.count > 0) FillThrough(std::max(row.index, row.index + (row.count - 1) * row.step));
+}
+
+void FilledValues::ReadRow(Point first, size_t axis, std::span<int64_t> values) const {
+  const RowSpan row = SpanOf(form_.box, first, axis, values.size());
+  std::ranges::fill(values.first(row.skipped), RowReader::kUnknown);
+  std::ranges::fill(values.subspan(row.skipped + row.count), RowReader::kUnknown);
+  const auto read = [&](auto decode) {
+    int64_t* out = values.data() + row.skipped;
+    if (codes_.bytes == 1) ReadCodes<uint8_t>(codes_.data, row, out, decode);
+    if (codes_.bytes == 2) ReadCodes<uint16_t>(codes_.data, row, out, decode);
+    if (codes_.bytes == 4) ReadCodes<uint32_t>(codes_.data, row, out, decode);
+    if (codes_.bytes == 8) ReadCodes<uint64_t>(codes_.data, row, out, decode);
+  };
+  const uint64_t zero = CodeOfZero(measure_, codes_);
+  if (measure_ != Measure::kDistance) {
+    read([zero](uint64_t code) { return static_cast<int64_t>(code - zero); });
+    return;
+  }
+  read([zero, most = codes_.most()](uint64_t code) {
+    return code == zero ? -1 : most - std::abs(static_cast<int64_t>(code - zero));
+  });
+}
+
+Referee& FilledValues::referee() {
+  if (referee_ == nullptr) referee_ = rules_.NewReferee(budget_);
+  return *referee_;
+}
+
+uint64_t FilledValues::IndexOf(PositionView position) {
+  Point point;  // NOLINT(*-member-init): Read sets all that is used.
+  if (!coordinates_->Read(position, point)) return Box::kOutside;
+  const uint64_t index = form_.box.IndexOf(point);
+  return index != Box::kOutside && IsWithinLimits(form_, point) ? index : Box::kOutside;
+}
+
+// The index at which the position's value is worked out.
+uint64_t FilledValues::RankOf(PositionView position) {
+  if (form_.uses_canonical == 0) return IndexOf(position);
+  Position canonical = CopyOf(position);
+  referee().Canonicalize(canonical);
+  return IndexOf(canonical);
+}
+
+// It goes somewhat further, so that a sweep does not start the threads for each cell.
+void FilledValues::FillThrough(uint64_t index) {
+  constexpr uint64_t kMergesPerReport = uint64_t{1} << 24;
+  budget_.progress().NoteEngine("array filled in order");
+  budget_.progress().NoteNative();
+  if (index < filler_->done()) return;
+  const uint64_t end =
+      std::min(form_.box.size, std::max(index + 1, filler_->done() / 4 * 5 + 1024));
+  for (uint64_t done = filler_->done(); done < end; done = filler_->done()) {
+    filler_->FillTo(form_.uses_canonical != 0 ? std::min(end, done + kMergesPerReport) : end);
+    if (filler_->done() == done) return;
+    if (form_.uses_canonical != 0) rules_.OnMerged(filler_->done() - done, start_);
+  }
+}
+
+std::optional<Value> FilledValues::ValueAt(uint64_t index) const {
+  const uint64_t code = codes_[index];
+  if (code <= kNeverKnown) return std::nullopt;
+  const auto value = static_cast<int64_t>(code - CodeOfZero(measure_, codes_));
+  if (measure_ != Measure::kDistance || value == 0) return Value{value};
+  return Value{value > 0 ? kWin : kLoss, codes_.most() - std::abs(value)};
+}
+
+}  // namespace zermelo

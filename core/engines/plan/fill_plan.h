@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include "core/engines/arrays/play_sample.h"
+#include "core/engines/fill/filled_values.h"
+#include "core/engines/plan/options.h"
+#include "core/engines/plan/precedent.h"
+
+namespace zermelo {
+
+// What is known of the questions to come.
+struct Outlook {
+  ExpectedStarts starts;  // Of the whole game.
+  std::shared_ptr<Precedent> precedent;
+  // Each has a time limit of its own, so none may be made to pay for the others.
+  bool are_apart = false;
+};
+
+// Decides whether and when one Measure of a game is better found by filling an array than by the
+// engine that has been at it, and then keeps that array. Not thread-safe.
+class FillPlan {
+ public:
+  // For a sum, it is about the parts. All must outlive it.
+  FillPlan(const Game& game, Measure measure, const PlanOptions& options, const Outlook& outlook,
+           Budget& budget);
+
+  // The value, if there is an array and it can tell. If not, the other engine must, and must report
+  // its work on `root` to AddWork.
+  std::optional<Value> Find(PositionView root);
+  // Returns true if that engine should stop, and Find be tried again.
+  bool AddWork(PositionView root, double work);
+  // The same for a search's positions.
+  bool AddVisits(PositionView root, uint64_t visits);
+
+  // The array as Find would have it, or null.
+  std::shared_ptr<FilledValues> ValuesFor(PositionView root);
+  // Outlook::starts have changed.
+  void Reconsider() { has_seen_starts_ = false; }
+
+ private:
+  MoveList StartsWith(PositionView root) const;
+  void Consider(PositionView root);
+  void FollowPrecedent(PositionView root);
+  void Review(PositionView root);
+  bool Prepare();
+  uint64_t ValueBytes(const ArrayForm& form) const;
+  double WorkToJustify(double points) const;
+  bool Adopt(PositionView root);
+  void Mend(PositionView root);
+  double MovesEach(PositionView root);
+
+  const Game& rules_;
+  bool is_sum_;
+  Measure measure_;
+  const PlanOptions& options_;
+  const Outlook& outlook_;
+  Budget& budget_;
+
+  bool has_seen_starts_ = false;
+  bool has_seen_precedent_ = false;
+  std::optional<PlaySample> sample_;
+  uint64_t sampled_moves_ = 0;
+  std::optional<double> moves_each_;
+  double work_ = 0;
+  double review_at_;
+  int misfits_ = 0;
+  uint64_t least_value_bytes_ = 1;
+  std::shared_ptr<FilledValues> next_;  // It is being compiled.
+  bool is_shared_ = false;
+  std::shared_ptr<FilledValues> values_;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include "core/engines/tuning.h"
+
+namespace zermelo {
+
+// Work is counted in the moves that a search makes, each of which takes some tens of nanoseconds.
+struct PlanOptions {
+  // Tests and benchmarks may force the choice. An array is still used only where it can be right.
+  enum class Arrays : uint8_t { kIfQuicker, kNever, kAlways };
+
+  // As ZERMELO_ENGINE says. Throws Error if that is none of auto, search and array.
+  static PlanOptions FromEnvironment();
+
+  Arrays arrays = Arrays::kIfQuicker;
+  bool uses_own_solver = true;  // Game::NewSolver.
+  // After this much work, it samples play, and may start to compile an array's kernel.
+  double work_before_sampling = 60e3;
+  // The search goes on until this much, which in the interpreter takes about as long as compiling.
+  double work_before_array = 400e3;
+  uint64_t sampled_moves = 16'000;
+  SearchTuning search;
+};
+
+// What a search spends on a position with this many moves.
+inline double WorkOfVisit(double moves) { return 3 + moves; }
+
+}  // namespace zermelo

@@ -1,0 +1,70 @@
+#include "core/engines/plan/plan.h"
+
+#include <algorithm>
+#include <utility>
+#include "core/engines/grundy/sum_solver.h"
+#include "core/engines/plan/array_rows.h"
+#include "core/engines/plan/planned_solver.h"
+#include "core/game/sum.h"
+
+namespace zermelo {
+
+Plan::Plan(const Game& game, Budget& budget, const PlanOptions& options)
+    : game_(game), traits_(game.traits()), budget_(budget), options_(options) {}
+
+Solver& Plan::solver(Goal goal) {
+  const bool is_fastest = goal == Goal::kFastest && !traits_.scored;
+  std::unique_ptr<Solver>& solver = solvers_.at(is_fastest ? 1 : 0);
+  if (solver == nullptr && options_.uses_own_solver) solver = game_.NewSolver(goal, budget_);
+  if (solver != nullptr) return *solver;
+  if (game_.part_game() != nullptr && !is_fastest) {
+    return *(solver = NewSumSolver(game_, grundy(), budget_));
+  }
+  Measure measure = is_fastest ? Measure::kDistance : Measure::kWinner;
+  if (traits_.scored) measure = Measure::kScore;
+  return *(solver = NewPlannedSolver(game_, goal, fill(measure), options_, budget_));
+}
+
+GrundyTable& Plan::grundy() {
+  if (grundy_ == nullptr) {
+    FillPlan& array = fill(Measure::kGrundy);
+    grundy_ = std::make_unique<GrundyTable>(
+        game_, budget_,
+        GrundyTable::Shortcut{[&array](PositionView part) { return array.Find(part); },
+                              [&array](PositionView part, size_t moves) {
+                                return array.AddWork(part, WorkOfVisit(static_cast<double>(moves)));
+                              }});
+  }
+  return *grundy_;
+}
+
+void Plan::Expect(ExpectedStarts starts) {
+  if (outlook_.are_apart) return;
+  outlook_.starts = std::move(starts);
+  for (const std::unique_ptr<FillPlan>& fill : fills_) {
+    if (fill != nullptr) fill->Reconsider();
+  }
+}
+
+std::unique_ptr<RowReader> Plan::NewRowReader(Measure measure, PositionView base,
+                                              std::span<const size_t> fields) {
+  if (outlook_.starts.sample.empty() || (measure == Measure::kScore) != traits_.scored)
+    return nullptr;
+  if (measure == Measure::kGrundy && !traits_.last_move_wins) return nullptr;
+  if (game_.part_game() == nullptr) return NewArrayRows(fill(measure), base, fields, false);
+  // A start with no moves has no parts, but any other has the same unswept fields.
+  const std::vector<Position>& others = outlook_.starts.sample;
+  const auto other = std::ranges::find_if(others, HasOnePart);
+  if (measure == Measure::kDistance || other == others.end()) return nullptr;
+  const PositionView sum = HasOnePart(base) ? base : *other;
+  return NewArrayRows(fill(Measure::kGrundy), sum.subspan(2), fields, measure == Measure::kWinner);
+}
+
+FillPlan& Plan::fill(Measure measure) {
+  std::unique_ptr<FillPlan>& fill = fills_.at(static_cast<size_t>(measure));
+  if (fill == nullptr)
+    fill = std::make_unique<FillPlan>(game_, measure, options_, outlook_, budget_);
+  return *fill;
+}
+
+}  // namespace zermelo

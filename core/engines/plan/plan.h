@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include "core/engines/grundy/grundy.h"
+#include "core/engines/plan/fill_plan.h"
+
+namespace zermelo {
+
+// Chooses the engines for one game, and keeps them with all that they learn. Not thread-safe.
+//
+//     the game's own solver, if it has one
+//     a sum       the Grundy values of its parts
+//     otherwise   alpha-beta, and retrograde analysis if that meets a cycle
+//
+// Each of the general ones gives way to an array where that is quicker: see fill_plan.cc and
+// cycle_solver.cc. The choices go by counts of work and a seeded sample, never by the clock.
+class Plan {
+ public:
+  // `game` and `budget` must outlive it.
+  Plan(const Game& game, Budget& budget,
+       const PlanOptions& options = PlanOptions::FromEnvironment());
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  Solver& solver(Goal goal);
+  // The game must have Traits::last_move_wins.
+  GrundyTable& grundy();
+
+  // These are hints. See Outlook.
+  void Expect(ExpectedStarts starts);
+  void Follow(std::shared_ptr<Precedent> precedent) { outlook_.precedent = std::move(precedent); }
+  void KeepQuestionsApart() { outlook_.are_apart = true; }
+
+  // Null unless an array suits the starts that are expected. `base` is one of them, and `fields`
+  // are the indexes of int fields. It must not outlive this.
+  std::unique_ptr<RowReader> NewRowReader(Measure measure, PositionView base,
+                                          std::span<const size_t> fields);
+
+ private:
+  FillPlan& fill(Measure measure);
+
+  const Game& game_;
+  Traits traits_;
+  Budget& budget_;
+  PlanOptions options_;
+  Outlook outlook_;
+  std::array<std::unique_ptr<FillPlan>, kMeasures> fills_;
+  std::unique_ptr<GrundyTable> grundy_;
+  std::array<std::unique_ptr<Solver>, 2> solvers_;
+};
+
+}  // namespace zermelo

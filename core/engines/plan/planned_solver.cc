@@ -1,0 +1,121 @@
+#include "core/engines/plan/planned_solver.h"
+
+#include <optional>
+#include <type_traits>
+#include "core/engines/plan/cycle_solver.h"
+#include "core/engines/search/outcome_search.h"
+#include "core/engines/search/score_solver.h"
+#include "core/game/choice.h"
+#include "core/game/fault.h"
+
+namespace zermelo {
+namespace {
+
+class PlannedSolver final : public Solver {
+ public:
+  PlannedSolver(const Game& game, Goal goal, FillPlan& fill, const PlanOptions& options,
+                Budget& budget)
+      : game_(game),
+        is_scored_(game.traits().scored),
+        goal_(goal),
+        fill_(fill),
+        options_(options),
+        budget_(budget) {}
+
+  Value Solve(PositionView position) override {
+    return ForGoal(Ask(
+        position, [](const Value& value) { return std::optional(value); },
+        [&](Solver& engine) { return engine.Solve(position); }));
+  }
+
+  Value SolveWithListener(PositionView position, ProofListener& listener) override {
+    const auto tell = [&](const Value& value) {
+      if (is_scored_) listener.OnBounds(value.score, value.score);
+      return std::optional(value);
+    };
+    return ForGoal(Ask(position, tell, [&](Solver& engine) {
+      return engine.SolveWithListener(position, listener);
+    }));
+  }
+
+  size_t BestMove(PositionView position) override {
+    const auto from_array = [&](const Value& /*value*/) -> std::optional<size_t> {
+      if (!is_scored_ && goal_ == Goal::kValue)
+        return fill_.ValuesFor(position)->BestMove(position);
+      if (referee_ == nullptr) referee_ = game_.NewReferee(budget_);
+      return FirstMoveKeepingValue(*this, *referee_, position, budget_);
+    };
+    return Ask(position, from_array, [&](Solver& engine) { return engine.BestMove(position); });
+  }
+
+  void PrepareChildren(PositionView position) override {
+    if (search_ != nullptr) search_->PrepareChildren(position);
+  }
+
+ private:
+  struct ArrayIsDue {};
+
+  template <typename FromArray, typename Question>
+  std::invoke_result_t<Question, Solver&> Ask(PositionView position, FromArray from_array,
+                                              Question question) {
+    if (cycles_ != nullptr && SuitsRetrograde(position)) return question(*cycles_);
+    while (true) {
+      if (const std::optional<Value> value = fill_.Find(position)) {
+        if (auto answer = from_array(*value)) return *answer;
+      }
+      if (search_ == nullptr) search_ = NewSearch();
+      root_ = position;
+      try {
+        return question(*search_);
+      } catch (const ArrayIsDue&) {
+        search_.reset();
+      } catch (const Repetition&) {
+        if (is_scored_) throw;
+        search_.reset();
+        break;
+      }
+    }
+    if (cycles_ == nullptr) cycles_ = NewCycleSolver(game_, options_, budget_);
+    return question(*cycles_);
+  }
+
+  std::unique_ptr<Solver> NewSearch() {
+    const VisitHook hook = [this](uint64_t visits) {
+      if (fill_.AddVisits(root_, visits)) throw ArrayIsDue();
+    };
+    return is_scored_ ? NewScoreSolver(game_, budget_, options_.search, hook)
+                      : NewOutcomeSearch(game_, goal_, budget_, options_.search, hook);
+  }
+
+  // Retrograde analysis lists all that can be reached, which may have no end. So a position is
+  // searched first, unless that has it nearly solved.
+  bool SuitsRetrograde(PositionView position) {
+    return cycles_->HasSolved(position) ||
+           (search_ == nullptr && cycles_->HasNearlySolved(position));
+  }
+
+  Value ForGoal(Value value) const {
+    if (goal_ == Goal::kValue) value.distance.reset();
+    return value;
+  }
+
+  const Game& game_;
+  bool is_scored_;
+  Goal goal_;
+  FillPlan& fill_;
+  const PlanOptions& options_;
+  Budget& budget_;
+  PositionView root_;  // Of the search that is running.
+  std::unique_ptr<Referee> referee_;
+  std::unique_ptr<Solver> search_;
+  std::unique_ptr<RetrogradeSolver> cycles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> NewPlannedSolver(const Game& game, Goal goal, FillPlan& fill,
+                                         const PlanOptions& options, Budget& budget) {
+  return std::make_unique<PlannedSolver>(game, goal, fill, options, budget);
+}
+
+}  // namespace zermelo

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+#include "core/engines/plan/fill_plan.h"
+
+namespace zermelo {
+
+// Searches, until `fill` has an array that can answer. In a win/loss game, a cycle sends the
+// question to retrograde analysis. All must outlive it.
+std::unique_ptr<Solver> NewPlannedSolver(const Game& game, Goal goal, FillPlan& fill,
+                                         const PlanOptions& options, Budget& budget);
+
+}  // namespace zermelo

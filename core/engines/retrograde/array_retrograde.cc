@@ -1,0 +1,271 @@
+// First, sweeps over the box make the moves of every point that has been reached, until they reach
+// no more. Then each round decides the positions that are one ply further from the end. Only those
+// that could lead to the last round's are tried: a first pass looks among them for wins, and a
+// second for losses. What is never decided is a draw. Rounds are run only until the question is
+// answered.
+//
+// Threads write marks without locks. A lost write can only make a point be tried twice, with the
+// same result, since a pass reads no mark that it writes.
+
+#include "core/engines/retrograde/array_retrograde.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <utility>
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/game/choice.h"
+
+namespace zermelo {
+namespace {
+
+using Task = RetrogradeJob::Task;
+
+constexpr size_t kSweptAtOnce = size_t{1} << 16;
+constexpr size_t kChildrenAtOnce = 256;
+constexpr size_t kPointsAtOnce = 1024;
+
+std::atomic_ref<PointMark> AtomicMark(PointMark& mark) { return std::atomic_ref(mark); }
+constexpr auto kRelaxed = std::memory_order_relaxed;
+
+// Appends the indexes from `first` to `end` that have this mark.
+void Collect(const Array<PointMark>& marks, size_t first, size_t end, PointMark mark,
+             Array<uint32_t>& found) {
+  for (const PointMark* at = marks.begin() + first;; ++at) {
+    at = static_cast<const PointMark*>(
+        std::memchr(at, static_cast<int>(mark), marks.begin() + end - at));
+    if (at == nullptr) return;
+    found.push_back(static_cast<uint32_t>(at - marks.begin()));
+  }
+}
+
+std::span<const uint32_t> PieceOf(std::span<const uint32_t> all, size_t number, size_t size) {
+  return all.subspan(number * size, std::min(size, all.size() - number * size));
+}
+
+}  // namespace
+
+struct alignas(64) ArrayRetrograde::Worker {
+  std::unique_ptr<ArrayLoop> loop;
+  Array<uint32_t> batch;
+  Array<uint32_t> tried;      // In vain, in this pass.
+  Array<uint32_t> won, lost;  // In this round.
+  std::optional<uint32_t> failed_at;
+};
+
+bool ArrayRetrograde::Suits(const Box& box) {
+  return box.count <= ChangeNotes::kMostAxes && box.size <= uint64_t{1} << 31;
+}
+
+double ArrayRetrograde::BytesFor(const Box& box) {
+  return 2 * static_cast<double>(box.size) + Predecessors::BytesFor(box);
+}
+
+ArrayRetrograde::ArrayRetrograde(const Game& game, std::unique_ptr<Coordinates> coordinates,
+                                 const ArrayForm& form, Budget& budget)
+    : game_(game),
+      coordinates_(std::move(coordinates)),
+      form_(form),
+      budget_(budget),
+      code_(coordinates_->Compile(ArrayKernel::kRetrograde, form, /*is_shared=*/false)),
+      referee_(game.NewReferee(budget)),
+      marks_(budget),
+      distance_bytes_(budget),
+      won_(budget),
+      lost_(budget) {}
+
+ArrayRetrograde::~ArrayRetrograde() = default;
+
+bool ArrayRetrograde::Reach(std::optional<PositionView> root, double moves_each) {
+  constexpr double kMostCandidatesPerMove = 16;
+  if (code_ == nullptr || !code_->Await(budget_)) return false;
+  if (!predecessors_) predecessors_.emplace(form_.box, budget_);
+  marks_.Resize(form_.box.size);
+  if (root) {
+    marks_[IndexOf(*root)] = PointMark::kReached;
+  } else {
+    std::ranges::fill(marks_, PointMark::kReached);
+  }
+  if (!SweepReached()) return false;
+  if (predecessors_->Read() > kMostCandidatesPerMove * (moves_each + 4)) return false;
+  if (distance_bytes_.empty()) {
+    distance_bytes_.Resize(form_.box.size);
+    distances_ = {distance_bytes_.begin(), 1};
+  }
+  Collect(marks_, 0, marks_.size(), PointMark::kJustWon, workers_[0]->won);
+  Collect(marks_, 0, marks_.size(), PointMark::kJustLost, workers_[0]->lost);
+  round_ = 0;
+  EndRound();
+  return true;
+}
+
+bool ArrayRetrograde::HasReached(PositionView position) {
+  const uint64_t index = IndexOf(position);
+  return index != Box::kOutside && marks_[index] != PointMark::kUnreached;
+}
+
+Value ArrayRetrograde::Solve(PositionView position) {
+  budget_.progress().NoteEngine("retrograde analysis in an array");
+  budget_.progress().NoteNative();
+  const uint64_t index = IndexOf(position);
+  while (!Known(index)) {
+    Pass(Task::kSeekWin);
+    Pass(Task::kSeekLoss);
+    EndRound();
+  }
+  return Known(index).value_or(Value());
+}
+
+size_t ArrayRetrograde::BestMove(PositionView position) {
+  const Value value = Solve(position);
+  return RequireMove(FindMove(*referee_, position, budget_,
+                              [&](PositionView target, const Integer& points, bool again) {
+                                const std::optional<Value> found = Known(IndexOf(target));
+                                return found && ValueOfMove(*found, points, again) == value;
+                              }));
+}
+
+uint64_t ArrayRetrograde::IndexOf(PositionView position) {
+  Point point{};
+  return coordinates_->Read(position, point) ? form_.box.IndexOf(point) : Box::kOutside;
+}
+
+// Also makes the workers.
+int ArrayRetrograde::ThreadsFor(size_t points) {
+  constexpr size_t kWorthSharing = 4096;
+  const int threads = points < kWorthSharing ? 1 : budget_.threads();
+  while (std::ssize(workers_) < threads) {
+    const auto list = [&] { return Array<uint32_t>(budget_); };
+    workers_.push_back(
+        std::make_unique<Worker>(Worker{code_->NewLoop(budget_), list(), list(), list(), list()}));
+  }
+  return threads;
+}
+
+// Returns false if the rules fail.
+bool ArrayRetrograde::Run(Worker& worker, Task task, std::span<const uint32_t> indexes) {
+  for (size_t piece = 0; piece * kPointsAtOnce < indexes.size(); ++piece) {
+    const std::span<const uint32_t> part = PieceOf(indexes, piece, kPointsAtOnce);
+    RetrogradeJob job = {task, marks_.begin(), part.data(), part.size(), predecessors_->notes()};
+    if (worker.loop->Run(&job) != ArrayLoop::Stop::kDone) return false;
+    if (job.has_failed) {
+      worker.failed_at = job.failed_at;
+      return false;
+    }
+  }
+  budget_.progress().AddPositions(indexes.size());
+  return true;
+}
+
+// Sweeps go up and down in turn. A game that is a thin line through the box may need too many.
+bool ArrayRetrograde::SweepReached() {
+  constexpr uint64_t kFreeSweeps = 64;
+  constexpr uint64_t kScannedPerPoint = 4096;
+  const size_t blocks = (marks_.size() + kSweptAtOnce - 1) / kSweptAtOnce;
+  std::atomic<uint64_t> expanded = 0;
+  std::atomic<bool> has_failed = false;
+  for (uint64_t sweeps = 0; sweeps < kFreeSweeps + kScannedPerPoint * expanded / marks_.size();
+       ++sweeps) {
+    const uint64_t before = expanded;
+    ParallelFor(ThreadsFor(marks_.size()), blocks, [&](int number, size_t block) {
+      Worker& worker = *workers_[number];
+      const size_t first = (sweeps % 2 == 0 ? block : blocks - 1 - block) * kSweptAtOnce;
+      do {
+        budget_.Poll();
+        worker.batch.Truncate(0);
+        Collect(marks_, first, std::min(marks_.size(), first + kSweptAtOnce), PointMark::kReached,
+                worker.batch);
+        expanded += worker.batch.size();
+        if (!has_failed && !Run(worker, Task::kReach, worker.batch)) has_failed = true;
+      } while (!worker.batch.empty() && !has_failed);
+    });
+    if (has_failed) break;
+    if (expanded == before) return true;
+  }
+  for (const std::unique_ptr<Worker>& worker : workers_) {
+    if (worker->failed_at) misfit_ = coordinates_->Write(form_.box.PointOf(*worker->failed_at));
+  }
+  return false;
+}
+
+void ArrayRetrograde::Pass(Task task) {
+  const bool seeks_win = task == Task::kSeekWin;
+  for (const bool goes_again : {false, true}) {
+    const Array<uint32_t>& children = seeks_win == goes_again ? won_ : lost_;
+    if (!predecessors_->has_moves(goes_again)) continue;
+    ParallelFor(ThreadsFor(children.size()),
+                (children.size() + kChildrenAtOnce - 1) / kChildrenAtOnce,
+                [&](int number, size_t piece) {
+                  TryPredecessors(*workers_[number], task,
+                                  PieceOf(children, piece, kChildrenAtOnce), goes_again);
+                });
+  }
+  for (const std::unique_ptr<Worker>& worker : workers_) {
+    for (const uint32_t index : worker->tried) {
+      if (marks_[index] == PointMark::kTried) marks_[index] = PointMark::kOpen;
+    }
+    worker->tried.Truncate(0);
+  }
+}
+
+void ArrayRetrograde::TryPredecessors(Worker& worker, Task task, std::span<const uint32_t> children,
+                                      bool goes_again) {
+  budget_.Poll();
+  PointMark* const marks = marks_.begin();
+  worker.batch.Truncate(0);
+  for (const uint32_t child : children) {
+    predecessors_->ForEach(child, goes_again, [&](uint32_t index) {
+      if (AtomicMark(marks[index]).load(kRelaxed) != PointMark::kOpen) return;
+      AtomicMark(marks[index]).store(PointMark::kTried, kRelaxed);
+      worker.batch.push_back(index);
+    });
+  }
+  if (!Run(worker, task, worker.batch)) {  // They have made all these moves before.
+    throw Error(Reason::kOutOfMemory, "the memory budget ran out, so the answer is unknown");
+  }
+  Array<uint32_t>& decided = task == Task::kSeekWin ? worker.won : worker.lost;
+  for (const uint32_t index : worker.batch) {
+    (AtomicMark(marks[index]).load(kRelaxed) == PointMark::kTried ? worker.tried : decided)
+        .push_back(index);
+  }
+}
+
+// A point that two threads tried is listed once.
+void ArrayRetrograde::EndRound() {
+  if (distances_.bytes < 4 && round_ >> 8 * distances_.bytes != 0) WidenDistances();
+  won_.Truncate(0);
+  lost_.Truncate(0);
+  const auto settle = [&](Array<uint32_t>& found, PointMark mark, Array<uint32_t>& all) {
+    for (const uint32_t index : found) {
+      if (std::exchange(marks_[index], mark) == mark) continue;
+      distances_.Set(index, round_);
+      all.push_back(index);
+    }
+    found.Truncate(0);
+  };
+  for (const std::unique_ptr<Worker>& worker : workers_) {
+    settle(worker->won, PointMark::kWon, won_);
+    settle(worker->lost, PointMark::kLost, lost_);
+  }
+  ++round_;
+}
+
+void ArrayRetrograde::WidenDistances() {
+  Array<uint8_t> bytes(budget_, 2 * distance_bytes_.size());
+  const CodeArray wider = {bytes.begin(), 2 * distances_.bytes};
+  for (size_t i = 0; i < marks_.size(); ++i) wider.Set(i, distances_[i]);
+  distance_bytes_ = std::move(bytes);
+  distances_ = wider;
+}
+
+std::optional<Value> ArrayRetrograde::Known(uint64_t index) const {
+  const PointMark mark = marks_[index];
+  if (mark == PointMark::kWon || mark == PointMark::kLost) {
+    return Value{mark == PointMark::kWon ? kWin : kLoss, static_cast<int64_t>(distances_[index])};
+  }
+  if (mark == PointMark::kDrawn || (won_.empty() && lost_.empty())) return Value{kDraw};
+  return std::nullopt;
+}
+
+}  // namespace zermelo

@@ -1,0 +1,342 @@
+// The engines that keep values in an array, against a plain minimax.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "core/engines/plan/plan.h"
+#include "core/query/game_instance.h"
+#include "tests/core/support/errors.h"
+#include "tests/core/support/minimax.h"
+
+namespace zermelo::testing {
+namespace {
+
+constexpr std::string_view kFilled = "array filled in order";
+constexpr std::string_view kWorkedBack = "retrograde analysis in an array";
+const PlanOptions kForced = {.arrays = PlanOptions::Arrays::kAlways};
+
+// Every game here has these.
+constexpr std::string_view kMixing = R"(
+seed = param(0)
+def mix(*numbers):
+    total = seed
+    for number in numbers:
+        total = (total * 7919 + number * 104729 + 1) ** 2 % 1000003
+    return total
+ENDS = [WIN, LOSS, DRAW]
+)";
+
+struct ArrayBench {
+  explicit ArrayBench(std::string_view rules, int seed = 0, const PlanOptions& options = kForced)
+      : budget({.threads = 3}),
+        instance(LoadDefinition({"a.game", fmt::format("{}{}", kMixing, rules)}, budget),
+                 {{"seed", Datum::Int(seed)}}, budget),
+        plan(instance.game(), budget, options) {}
+
+  const Game& game() const { return instance.game(); }
+  Position At(int n) { return game().Start({{"n", Datum::Int(n)}}, 0, budget); }
+  std::string_view engine() const { return budget.progress().engine(); }
+
+  // Every position's value and best move must be right, and come from this engine.
+  void ExpectSolvedBy(std::string_view wanted, Goal goal) {
+    const Minimax minimax(game(), start);
+    Solver& solver = plan.solver(goal);
+    EXPECT_EQ(solver.Solve(start), minimax.ValueOf(start, goal));
+    EXPECT_EQ(engine(), wanted);
+    ExpectAgreement(minimax, solver, goal, game().traits().scored, 1);
+    EXPECT_EQ(engine(), wanted);
+  }
+
+  Budget budget;
+  GameInstance instance;
+  Plan plan;
+  Position start = game().Start({}, 0, budget);
+};
+
+constexpr std::string_view kJumps = R"(
+N, UP = 400, seed % 2
+class State:
+    n: int = -50 if UP else N
+def result(s):
+    if mix(s.n, s.turn * (seed > 0)) % 61 == 0 and 0 < s.n < N:
+        return ENDS[s.n % 3]
+def moves(s):
+    for k in range(3):
+        to = s.n + (1 + mix(s.n, k) % 40) * (1 if UP else -1)
+        if -50 <= to <= N:
+            yield move(k, n=to, again=mix(to, k) % 7 == 0)
+def stuck(s):
+    return ENDS[s.n % 3]
+)";
+
+TEST(FilledArray, WinnersAndDistancesOnALine) {
+  for (int seed = 0; seed < 2; ++seed) {
+    ArrayBench bench(kJumps, seed);
+    bench.ExpectSolvedBy(kFilled, Goal::kValue);
+    bench.ExpectSolvedBy(kFilled, Goal::kFastest);
+  }
+}
+
+TEST(FilledArray, ScoresOfIntervals) {
+  for (const char* size : {"3", "10**15"}) {
+    ArrayBench(fmt::format(R"(
+class State:
+    lo: int = 0
+    hi: int = 30
+def result(s):
+    if s.hi - s.lo == 1:
+        return score(mix(s.lo) % 5, s.turn)
+def moves(s):
+    yield move("left", lo=s.lo + 1, points=(mix(s.lo) % 7 - 3) * {0})
+    yield move("right", hi=s.hi - 1, points=mix(s.hi) % 3 * {0}, again=mix(s.lo, s.hi) % 5 == 0)
+)",
+                           size))
+        .ExpectSolvedBy(kFilled, Goal::kValue);
+  }
+}
+
+TEST(FilledArray, SetsListsAndBools) {
+  ArrayBench(R"(
+class State:
+    left: set[int] = {3, 4, 6}
+    flags: list[bool, 3] = [False] * 3
+    heaps: list[int] = [2, 3]
+    spent: bool = False
+def moves(s):
+    for x in s.left:
+        yield move(x, left=s.left - {x}, points=mix(x, *s.heaps) % 4)
+    for i, flag in enumerate(s.flags):
+        if not flag:
+            yield move(("f", i), flags=put(s.flags, i, True), points=mix(i, len(s.left)) % 3)
+    if min(s.heaps) > 0:
+        yield move("both", heaps=[heap - 1 for heap in s.heaps], points=sum(s.flags))
+    if s.heaps[1] and not s.spent:
+        yield move("spend", heaps=put(s.heaps, 1, 0), spent=True, again=True)
+)")
+      .ExpectSolvedBy(kFilled, Goal::kValue);
+}
+
+TEST(FilledArray, WithCanonicalInEitherOrder) {
+  for (const char* order : {"x, y, z", "z, y, x"}) {
+    ArrayBench(fmt::format(R"(
+class State:
+    x: int = 6
+    y: int = 4
+    z: int = 7
+def moves(s):
+    for n in range(1, 4):
+        for i, j, k in ((n, 0, 0), (0, n, 0), (0, 0, n), (n, n, n)):
+            if s.x >= i and s.y >= j and s.z >= k:
+                yield move((i, j, k), x=s.x - i, y=s.y - j, z=s.z - k)
+def canonical(s):
+    {} = sorted([s.x, s.y, s.z])
+    return State(x=x, y=y, z=z)
+)",
+                           order))
+        .ExpectSolvedBy(kFilled, Goal::kValue);
+  }
+}
+
+TEST(FilledArray, IsLaidOutAgainForWhatItsSampleMissed) {
+  constexpr std::string_view kRare = R"(
+class State:
+    n: int = 300
+    debt: int = 0
+def moves(s):
+    for k in range(1, 4):
+        if s.n >= k:
+            yield move(k, n=s.n - k, points=mix(s.n, k, s.debt) % 3)
+    if s.n == 150 and s.debt == 0:
+        yield move("borrow", n=149, debt=-2, points=30000)
+)";
+  ArrayBench(kRare, 0, {.arrays = PlanOptions::Arrays::kAlways, .sampled_moves = 12})
+      .ExpectSolvedBy(kFilled, Goal::kValue);
+}
+
+TEST(FilledArray, IgnoresFailuresThatPlayCannotReach) {
+  ArrayBench(R"(
+class State:
+    n: int = 120
+def check(n, depth):
+    assert n % 4 != 1
+    return depth and check(n, depth - 1)
+def moves(s):
+    check(s.n, 3)
+    for k in (4, 8):
+        if s.n >= k:
+            yield move(k, n=s.n - k + 0 // (s.n % 4 - 2) * [1, 2, 3][s.n % 4])
+)")
+      .ExpectSolvedBy(kFilled, Goal::kValue);
+}
+
+TEST(FilledArray, GivesWayToASearchWhereTheRulesFailOrNeverEnd) {
+  const auto with = [](const char* line) {
+    return fmt::format(
+        "class State:\n n: int = 2000\ndef moves(s):\n {}\n if s.n: yield move(1, n=s.n - 2)",
+        line);
+  };
+  const PlanOptions kBrief = {.arrays = PlanOptions::Arrays::kAlways, .sampled_moves = 12};
+  ArrayBench failing(with("assert s.n != 10, 'ten'"), 0, kBrief);
+  EXPECT_TRUE(Fails([&] { failing.plan.solver(Goal::kValue).Solve(failing.start); },
+                    Reason::kBadRules, {"ten"}));
+  ArrayBench endless(with("while s.n % 2: pass"), 0, kBrief);
+  EXPECT_EQ(endless.plan.solver(Goal::kValue).Solve(endless.start).score, kLoss);
+}
+
+TEST(FilledArray, ThreadsFindWhatALoopDoes) {
+  constexpr int kSide = 700;
+  ArrayBench bench(fmt::format(R"(
+class State:
+    n: int = {0}
+    m: int = {0}
+def moves(s):
+    for k in range(1, 4):
+        if s.n >= k:
+            yield move(k, n=s.n - k, m=min({0}, s.m + s.n % 2), points=s.m % 5)
+        if s.m >= k:
+            yield move(-k, m=s.m - k, points=s.n % 3)
+)",
+                               kSide));
+  std::vector<std::vector<int>> best(kSide + 1, std::vector<int>(kSide + 1));
+  for (int n = 0; n <= kSide; ++n) {
+    for (int m = n == 0 ? 1 : 0; m <= kSide; ++m) {
+      int& value = best[n][m] = INT32_MIN;
+      for (int k = 1; k < 4; ++k) {
+        if (n >= k) value = std::max(value, m % 5 - best[n - k][std::min(kSide, m + n % 2)]);
+        if (m >= k) value = std::max(value, n % 3 - best[n][m - k]);
+      }
+    }
+  }
+  for (int n = kSide; n >= 0; --n) {
+    ASSERT_EQ(bench.plan.solver(Goal::kValue).Solve(bench.At(n)).score, best[n][kSide]) << n;
+  }
+  EXPECT_EQ(bench.engine(), kFilled);
+}
+
+TEST(FilledArray, GrundyValuesWhetherOrNotThePartsAreDense) {
+  constexpr int kHeaps = 150;
+  std::vector<uint32_t> kayles;
+  for (int n = 0; n < kHeaps; ++n) {
+    std::set<uint32_t> reached;
+    for (int take = 1; take <= 2; ++take) {
+      for (int left = 0; left <= n - take; ++left)
+        reached.insert(kayles[left] ^ kayles[n - take - left]);
+    }
+    kayles.push_back(0);
+    while (reached.contains(kayles.back())) ++kayles.back();
+  }
+  for (const auto& [type, step] : {std::pair{"int", 1}, {"range(999)", 1}, {"int", 9'999'991}}) {
+    ArrayBench bench(fmt::format(R"(
+class State:
+    n: {0} = 0
+def moves(s):
+    for take in ({1}, 2 * {1}):
+        for left in range(0, (s.n - take) // 2 + 1, {1}):
+            yield parts((take, left), State(n=left), State(n=s.n - take - left))
+)",
+                                 type, step),
+                     0, step == 1 ? kForced : PlanOptions());
+    for (int n = kHeaps - 1; n > 0; --n)
+      ASSERT_EQ(bench.plan.grundy().Of(bench.At(n * step)), kayles[n]) << type << n;
+    EXPECT_EQ(bench.engine() == kFilled, step == 1);
+  }
+}
+
+TEST(Plan, TurnsToAnArrayOnlyAfterSomeWork) {
+  ArrayBench bench(kJumps, 0, {.work_before_sampling = 500, .work_before_array = 1000});
+  bench.plan.solver(Goal::kFastest).Solve(bench.At(-45));
+  EXPECT_NE(bench.engine(), kFilled);
+  ArrayBench longer(
+      "class State:\n n: int = 5000\ndef moves(s):\n if s.n: yield move(1, n=s.n - 1)", 0,
+      {.work_before_sampling = 500, .work_before_array = 2000});
+  EXPECT_EQ(longer.plan.solver(Goal::kFastest).Solve(longer.start), (Value{kLoss, 5000}));
+  EXPECT_EQ(longer.engine(), kFilled);
+}
+
+TEST(Plan, SharesALayoutAndItsCodeAmongGames) {
+  Budget budget;
+  const auto definition = LoadDefinition({"a.game", R"(
+size = param(9)
+takes = param([1])
+class State:
+    n: range(size + 1) = size
+def moves(s):
+    for take in sorted(set(takes)):
+        if take <= s.n:
+            yield move(take, n=s.n - take)
+)"},
+                                         budget);
+  const auto precedent = std::make_shared<Precedent>();
+  for (int seed = 0; seed < 12; ++seed) {
+    const Datum takes =
+        Datum::Collection(Datum::Kind::kList, {Datum::Int(2 + seed), Datum::Int(1 + seed % 3)});
+    const auto game =
+        definition->Bind({{"size", Datum::Int(200 + seed % 5 * 31)}, {"takes", takes}}, budget);
+    Plan plan(*game, budget, seed == 0 ? kForced : PlanOptions());
+    plan.Follow(precedent);
+    const Position start = game->Start({}, 0, budget);
+    ExpectAgreement(Minimax(*game, start), plan.solver(Goal::kValue), Goal::kValue, false, seed);
+    EXPECT_EQ(budget.progress().engine(), kFilled) << seed;
+  }
+}
+
+TEST(ArrayRetrograde, GamesThatRepeat) {
+  for (int seed = 0; seed < 3; ++seed) {
+    ArrayBench bench(R"(
+LONG = 600 if seed == 2 else 9
+class State:
+    a: range(LONG) = 0
+    b: int = 0
+    c: bool = False
+def result(s):
+    if s.a > 2 and mix(s.a, s.b, s.turn) % 13 == 0:
+        return ENDS[mix(s.a) % 3]
+def moves(s):
+    yield move("a", a=(s.a + 1 + mix(s.a, s.b) % 2) % LONG)
+    if mix(s.a, s.c) % 2:
+        yield move("b", b=mix(s.b, s.turn) % 4, again=s.c and seed > 0)
+    if mix(s.b, s.a, 1) % 3 == 0:
+        yield move("both", a=max(0, s.a - 2), c=not s.c)
+    if s.a == 1 and s.c:
+        yield move("pass")
+)",
+                     seed);
+    bench.ExpectSolvedBy(kWorkedBack, Goal::kFastest);
+  }
+}
+
+TEST(ArrayRetrograde, LongDistancesAndFurtherStarts) {
+  ArrayBench bench(R"(
+class State:
+    n: range(700) = 600
+def result(s):
+    if s.n == 0:
+        return FIRST
+def moves(s):
+    yield move("wait")
+    if s.turn == 0:
+        yield move("on", n=s.n - 1)
+    if s.n == 600 and s.turn == 0:
+        yield move("back", n=601)
+)");
+  bench.ExpectSolvedBy(kWorkedBack, Goal::kFastest);
+  EXPECT_EQ(bench.plan.solver(Goal::kFastest).Solve(bench.At(650)), (Value{kWin, 1299}));
+}
+
+TEST(ArrayRetrograde, LeavesAFailureToBeReportedWithItsPath) {
+  ArrayBench bench(R"(
+class State:
+    n: range(900) = 0
+def moves(s):
+    assert s.n != 800, "far"
+    yield move("wait")
+    yield move("on", n=s.n + 1)
+)");
+  EXPECT_TRUE(Fails([&] { bench.plan.solver(Goal::kValue).Solve(bench.start); }, Reason::kBadRules,
+                    {"far"}));
+}
+
+}  // namespace
+}  // namespace zermelo::testing
