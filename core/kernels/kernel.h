@@ -36,6 +36,7 @@
 // Each has a struct of its name with "Job" after it, in a header that kernels.h includes.
 // clang-format off
 #define ZERMELO_KERNELS(ROW) \
+  ROW(Expand) \
   ROW(LookAhead) \
   /* end */
 // clang-format on

@@ -3,6 +3,7 @@
 #pragma once
 
 // IWYU pragma: begin_exports
+#include "core/kernels/expand.h"
 #include "core/kernels/fill.h"
 #include "core/kernels/kernel.h"
 #include "core/kernels/look_ahead.h"

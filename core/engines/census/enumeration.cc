@@ -1,207 +1,204 @@
-// A census goes forward one ply at a time. For each position of the ply it keeps the number of ways
-// to reach it, with each margin in a scored game, so the game tree is counted without being walked.
-// Values are then found from the last ply back to the first. No edges are stored: the moves are
-// made again. If a move leads back to an earlier ply, the positions are put in topological order
-// first, and if they have none, retrograde analysis gives the values.
+// A census numbers the positions breadth first, and stores their moves while memory allows. It then
+// goes forward through them in topological order, carrying the ways to reach each and the plies at
+// which that happens, so the game tree is counted without being walked. Values are found in the
+// opposite order, or by retrograde analysis if the positions have no such order.
+//
+// A game is in layers if every move leads to a position of the next ply. Breadth first is then a
+// topological order, so the ways are carried along from the start, until a move shows otherwise. A
+// large game in layers is handed to layers.h, which needs no numbers.
 
 #include "core/engines/census/enumeration.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <memory>
-#include <ranges>
-#include <span>
 #include <utility>
 
-#include "core/engines/census/ply.h"
+#include "core/engines/census/layers.h"
+#include "core/engines/census/margins.h"
+#include "core/engines/census/ply_counter.h"
 #include "core/engines/census/state_space.h"
-#include "core/engines/retrograde/retrograde.h"
-#include "core/tables/scales.h"
+#include "core/engines/census/values.h"
+#include "core/engines/census/way_counter.h"
+#include "core/game/fault.h"
 
 namespace zermelo {
 namespace {
 
-using Id = StateSpace::Id;
-
-constexpr size_t kLargePly = size_t{1} << 20;
-
 class Enumeration {
  public:
-  Enumeration(const Game& game, PositionView root, Integer margin, const CensusOptions& options,
-              Budget& budget, const SearchTuning& tuning)
-      : budget_(budget),
+  using Id = StateSpace::Id;
+  using Wanted = CensusOptions::Wanted;
+
+  Enumeration(StateSpace& space, const Integer& margin, const CensusOptions& options,
+              const CensusTuning& tuning)
+      : space_(space),
+        budget_(space.budget()),
+        is_scored_(space.traits().scored),
+        margin_(margin),
         options_(options),
-        traits_(game.traits()),
-        space_(game, root, budget, tuning),
-        root_margin_(std::move(margin)) {
-    if (traits_.scored) tree_.first_best = tree_.second_best = 0;
-  }
+        tuning_(tuning),
+        // A scored game is sorted whatever is wanted, since a cycle in it is an error.
+        sorts_(!options.depth && (options.wanted != Wanted::kPositions || is_scored_)),
+        order_(budget_),
+        entering_(budget_) {}
 
   Census Run() {
     budget_.progress().SetPhase("counting");
-    Census census;
-    census.by_ply = CountPlies();
-    census.positions = space_.size();
-    if (!options_.depth) {
-      census.cyclic = survey_ && survey_->cyclic;
-      census.endings = survey_ ? survey_->endings : endings_;
-      if (!*census.cyclic) census.tree = tree_;
+    if (!sorts_ && !options_.depth) space_.DropEdges();
+    StartWays();
+    for (Id first = 0, end = 1; first < end; first = std::exchange(end, space_.size())) {
+      order_.level_sizes.push_back(end - first);
+      if (options_.depth && order_.level_sizes.size() > *options_.depth) break;
+      if (std::optional<Census> census = TryLayers(first)) return *std::move(census);
+      ExploreLevel({first, end - first});
     }
-    if (options_.values) {
-      budget_.progress().SetPhase("solving every position");
-      census.values = *census.cyclic ? SolveWithCycles() : SolveBackwards(census.by_ply);
+    budget_.progress().NoteEngine("census of a graph");
+    census_.positions = space_.size();
+    if (order_.is_layered) {
+      census_.by_ply.assign(order_.level_sizes.begin(), order_.level_sizes.end());
+    } else if (options_.depth) {
+      census_.by_ply = CountPliesToDepth(space_, *options_.depth);
     }
-    return census;
+    if (sorts_) Finish();
+    return std::move(census_);
   }
 
  private:
-  // While every move leads to a position of the next ply there can be no cycle, and one pass does
-  // everything. The first move that does not makes it survey the whole game before going on.
-  std::vector<uint64_t> CountPlies() {
-    Array<uint64_t> by_ply(budget_);
-    auto now = std::make_unique<Ply>(traits_.scored, budget_);
-    auto next = std::make_unique<Ply>(traits_.scored, budget_);
-    now->Add(StateSpace::kRoot, 0, 1);
-    while (now->positions() > 0) {
-      by_ply.push_back(now->positions());
-      if (options_.depth && by_ply.size() > *options_.depth) break;
-      const Id known = space_.size();
-      // Once the game narrows, the memory of its widest plies is better given back.
-      if (next->size() > std::max(now->size(), kLargePly) && !survey_) {
-        next = std::make_unique<Ply>(traits_.scored, budget_);
-      }
-      next->Reset(known);
-      space_.Explore(
-          now->size(), [&](size_t arrival) { return now->id(arrival); },
-          [&](const Expansions& batch) { Follow(batch, *now, *next); });
-      if (!options_.depth && !survey_ && next->positions() != space_.size() - known) {
-        survey_ = space_.Complete();
-        if (survey_->cyclic) return {};
-        budget_.progress().SetPhase("counting games");
-      }
-      std::swap(now, next);
-    }
-    return {by_ply.begin(), by_ply.end()};
+  void StartWays() {
+    if (options_.depth || options_.wanted == Wanted::kPositions) return;
+    ways_.emplace(margin_, is_scored_ && options_.wanted == Wanted::kEverything, budget_);
   }
 
-  void Follow(const Expansions& batch, const Ply& now, Ply& next) {
-    for (const Id target : batch.targets) next.Prefetch(target);
-    if (options_.depth) {  // That needs neither margins nor ways.
-      for (const Id target : batch.targets) next.Add(target, 0, 0);
-      return;
+  // Gives the whole census, if the level from `first` on shows that layers.h suits the game.
+  std::optional<Census> TryLayers(Id first) {
+    if (!order_.is_layered || is_scored_ || has_tried_layers_ ||
+        space_.size() - first < tuning_.wide_layer) {
+      return std::nullopt;
     }
-    for (size_t arrival = batch.first; const Expansions::Item& item : batch.items) {
-      const Integer ways = now.ways(arrival);
-      const auto with = [&](const Integer& points) {
-        if (points.sign() == 0) return now.margin(arrival);
-        const bool second_moves = TurnOf(batch.key(arrival - batch.first)) == 1;
-        return second_moves ? now.margin(arrival) - points : now.margin(arrival) + points;
-      };
-      tree_.nodes += ways;
-      if (item.outcome) {
-        if (now.is_first(arrival)) ++endings_;
-        CountEnding(ways, root_margin_ + with(*item.outcome));
-      }
-      for (size_t i = item.begin; i < item.end; ++i) {
-        next.Add(batch.targets[i], traits_.scored ? with(batch.moves.points(i)) : 0, ways);
-      }
-      ++arrival;
+    has_tried_layers_ = true;
+    const PositionView root = space_[StateSpace::kRoot];
+    for (Id id = 0; id < space_.size(); ++id) {
+      if (space_[id].size() != root.size()) return std::nullopt;
+    }
+    std::optional<Census> census = CountInLayers(space_.bulk(), root, options_, tuning_);
+    if (!census) budget_.progress().SetPhase("counting");
+    return census;
+  }
+
+  void ExploreLevel(IdList level) {
+    const size_t end = level.first + level.count;
+    const bool counts_entering = sorts_ && !order_.is_layered;
+    space_.Explore(level, [&](const Edges& edges, Id numbered) {
+      for (size_t i = 0; i < edges.size(); ++i) endings_ += edges.is_ending(i) ? 1 : 0;
+      if (counts_entering) CountEntering(edges, numbered);
+      order_.is_layered =
+          order_.is_layered && std::ranges::all_of(edges.targets, [&](Id id) { return id >= end; });
+      if (order_.is_layered && ways_) ways_->Follow(edges, numbered);
+    });
+    if (order_.is_layered) {
+      if (ways_) ways_->ForgetBefore(static_cast<Id>(end));
+      // Such a game has come far without needing them.
+      if (!options_.values && !is_scored_ && end > kLargeGame) space_.DropEdges();
+    } else if (sorts_ && !counts_entering) {
+      ways_.reset();
+      space_.InOrder({0, end}, [&](const Edges& edges) { CountEntering(edges, space_.size()); });
     }
   }
 
-  void CountEnding(const Integer& ways, const Integer& margin) {
-    tree_.games += ways;
-    if (margin > 0) tree_.first_wins += ways;
-    if (margin < 0) tree_.second_wins += ways;
-    if (margin == 0) tree_.draws += ways;
-    if (!traits_.scored) return;
-    tree_.first_best = std::max(*tree_.first_best, margin);
-    tree_.second_best = std::max(*tree_.second_best, -margin);
+  void CountEntering(const Edges& edges, Id positions) {
+    SizeScratch(entering_, positions);
+    for (const Id target : edges.targets) ++entering_[target];
   }
 
-  static void Count(int sign, ValueCounts& counts) {
-    if (sign == 0) ++counts.drawn;
-    if (sign > 0) ++counts.won;
-    if (sign < 0) ++counts.lost;
+  void Finish() {
+    census_.endings = endings_;
+    census_.cyclic = !order_.is_layered && !SortAndCount();
+    if (*census_.cyclic && is_scored_) {
+      throw Repetition(kScoredGameRepeats, space_.PathIntoCycle(entering_));
+    }
+    entering_ = Array<uint32_t>(budget_);
+    if (ways_ && !*census_.cyclic) CountTree();
+    ways_.reset();
+    if (!options_.values) return;
+    budget_.progress().SetPhase("solving every position");
+    census_.values = *census_.cyclic ? SolveWithCycles(space_) : SolveBackward(space_, order_);
   }
 
-  // Calls `solve(id, item, batch)` for each position after those that it leads to, from many
-  // threads.
-  template <typename Solve>
-  void GoBackwards(std::span<const uint64_t> by_ply, Solve solve) {
-    const std::span<const uint64_t> levels = survey_ ? survey_->level_sizes : by_ply;
-    size_t first = space_.size();
-    for (const uint64_t count : std::views::reverse(levels)) {
-      budget_.progress().SetFraction(1 - static_cast<double>(first) / space_.size());
-      first -= count;
-      const auto id_at = [&](size_t place) {
-        return survey_ ? survey_->order[first + place] : static_cast<Id>(first + place);
-      };
-      space_.Revisit(count, id_at, [&](const Expansions& batch) {
-        for (size_t i = 0; i < batch.items.size(); ++i)
-          solve(id_at(batch.first + i), batch.items[i], batch);
+  // Kahn's algorithm, a level at a time. Gives false if there is a cycle.
+  bool SortAndCount() {
+    budget_.progress().SetPhase("counting games");
+    const Id size = space_.size();
+    StartWays();
+    std::optional<PlyCounter> plies;
+    if (options_.wanted == Wanted::kEverything) plies.emplace(size, budget_);
+    order_.ids.Resize(size);
+    order_.level_sizes.Truncate(0);
+    size_t sorted = entering_[StateSpace::kRoot] == 0 ? 1 : 0;
+    for (size_t first = 0, end = sorted; first < end; first = std::exchange(end, sorted)) {
+      budget_.progress().SetFraction(static_cast<double>(first) / size);
+      order_.level_sizes.push_back(end - first);
+      space_.InOrder(order_.Slice(first, end - first), [&](const Edges& edges) {
+        for (const Id target : edges.targets) {
+          if (--entering_[target] == 0) order_.ids[sorted++] = target;
+        }
+        if (ways_) ways_->Follow(edges, size);
+        if (plies) plies->Follow(edges);
       });
     }
+    if (sorted < size) return false;
+    if (plies) census_.by_ply = plies->ByPly();
+    return true;
   }
 
-  ValueCounts SolveBackwards(std::span<const uint64_t> by_ply) {
-    Array<int8_t> signs(budget_, space_.size());
-    PointsScale scale(budget_);
-    Array<PointsScale::Stored> scores(budget_, traits_.scored ? space_.size() : 0);
-    const auto find_winner = [&](Id id, const Expansions::Item& item, const Expansions& batch) {
-      int best = item.outcome ? item.outcome->sign() : kLoss;
-      for (size_t i = item.begin; i < item.end; ++i) {
-        best = std::max(best, signs[batch.targets[i]] * (batch.moves.goes_again(i) ? 1 : -1));
-      }
-      signs[id] = static_cast<int8_t>(best);
-    };
-    const auto find_score = [&](Id id, const Expansions::Item& item, const Expansions& batch) {
-      auto best = item.outcome ? PointsScale::OfOutcome(*item.outcome) : PointsScale::Lowest();
-      for (size_t i = item.begin; i < item.end; ++i) {
-        best = std::max(best, PointsScale::Up(scale.Unpack(scores[batch.targets[i]]),
-                                              batch.moves.points(i), batch.moves.goes_again(i)));
-      }
-      scores[id] = scale.Pack(best);
-      signs[id] = static_cast<int8_t>(best.finite.sign());
-    };
-    traits_.scored ? GoBackwards(by_ply, find_score) : GoBackwards(by_ply, find_winner);
-    const auto count = [&](int sign) {
-      return static_cast<uint64_t>(std::ranges::count(signs, sign));
-    };
-    return {count(kWin), count(kLoss), count(kDraw)};
-  }
-
-  ValueCounts SolveWithCycles() {
-    ValueCounts counts;
-    const std::unique_ptr<Solver> solver = NewRetrogradeSolver(space_.expander());
-    for (Id id = 0; id < space_.size(); ++id) {
-      budget_.Poll();
-      Count(solver->Solve(space_[id]).score.sign(), counts);
+  void CountTree() {
+    TreeCounts& tree = census_.tree.emplace(ways_->tree());
+    if (ways_->knows_winners()) return;
+    const Array<MarginRange> ranges = ways_->TakeRanges();
+    ways_.reset();
+    budget_.progress().SetPhase("counting games by winner");
+    if (!CountWinnersDensely(space_, order_, ranges, tree)) {
+      CountWinnersSparsely(space_, order_, margin_, tree);
     }
-    return counts;
   }
 
+  static constexpr size_t kLargeGame = size_t{1} << 20;
+
+  StateSpace& space_;
   Budget& budget_;
-  CensusOptions options_;
-  Traits traits_;
-  StateSpace space_;
-  Integer root_margin_;
-  std::optional<StateSpace::Survey> survey_;
-  TreeCounts tree_;
+  bool is_scored_;
+  const Integer& margin_;
+  const CensusOptions& options_;
+  const CensusTuning& tuning_;
+  bool sorts_;
+  bool has_tried_layers_ = false;
+
+  Census census_;
   uint64_t endings_ = 0;
+  TopologicalOrder order_;
+  Array<uint32_t> entering_;  // How many moves lead to each position from one that is not sorted.
+  std::optional<WayCounter> ways_;
 };
 
 }  // namespace
 
 Census Enumerate(const Game& game, PositionView root, const Integer& margin,
-                 const CensusOptions& options, Budget& budget, const SearchTuning& tuning) {
+                 const CensusOptions& options, Budget& budget, const CensusTuning& tuning) {
   if (!options.depth) {
     const double positions = game.LeastSizeFrom(root).positions;
-    budget.Require(positions * 8 * static_cast<double>(root.size() + 2),
-                   fmt::format("a census of {:.2g} positions or more", positions));
+    if (positions > 0) {
+      budget.Require(positions * 8 * static_cast<double>(root.size() + 2),
+                     fmt::format("a census of {:.2g} positions or more", positions));
+    }
   }
-  return Enumeration(game, root, margin, options, budget, tuning).Run();
+  StateSpace space(game, root, budget, tuning);
+  try {
+    return Enumeration(space, margin, options, tuning).Run();
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kOutOfMemory || !space.has_many_edges()) throw;
+  }
+  space.RestartWithoutEdges();
+  return Enumeration(space, margin, options, tuning).Run();
 }
 
 }  // namespace zermelo

@@ -1,69 +1,104 @@
 #include "core/engines/census/state_space.h"
 
 #include <algorithm>
-#include <utility>
+#include <chrono>
+#include <ranges>
 
+#include "core/base/parallel.h"
 #include "core/game/fault.h"
 
 namespace zermelo {
+namespace {
+
+constexpr size_t kCellsPerRead = 4096;               // Of an EdgeStore, so as to stay in the cache.
+constexpr std::chrono::nanoseconds kTimePerCell{8};  // About what a pass spends.
+
+}  // namespace
 
 StateSpace::StateSpace(const Game& game, PositionView root, Budget& budget,
-                       const SearchTuning& tuning)
+                       const CensusTuning& tuning)
     : expander_(game, Expander::Turn::kKeep, budget),
       bulk_(expander_, tuning.worth_sharing),
-      index_(game.traits().position_words, budget) {
+      worth_sharing_(tuning.worth_sharing),
+      index_(traits().position_words, budget) {
   index_.Add(expander_.KeyOf(root));
+  if (tuning.keeps_moves) store_.emplace(traits().scored, budget);
+  readers_.push_back({Edges(budget)});
 }
 
-void StateSpace::Explore(size_t count, IdAt id_at, Take take) {
-  const auto key_at = [&](size_t place) { return index_[id_at(place)]; };
-  Traced([&] { bulk_.InOrder(count, key_at, index_, take); },
-         [&] { return PathTo(id_at(std::min(bulk_.failed_at(), count - 1))); });
+void StateSpace::Explore(IdList ids, absl::FunctionRef<void(const Edges&, Id numbered)> take) {
+  const auto store_and_take = [&](const Expansions& batch) {
+    if (store_ && !store_->Append(batch.edges())) DropEdges();
+    take(batch.edges(), batch.numbered());
+  };
+  Traced([&] { bulk_.Explore(ids, index_, store_and_take); },
+         [&] { return PathTo(bulk_.failed_at()); });
 }
 
-void StateSpace::Revisit(size_t count, IdAt id_at, Take take) {
-  bulk_.InAnyOrder(count, [&](size_t place) { return index_[id_at(place)]; }, index_, take);
+void StateSpace::InOrder(IdList ids, Take take) {
+  if (!store_) {
+    bulk_.InOrder(ids, index_, [&](const Expansions& batch) { take(batch.edges()); });
+    return;
+  }
+  const size_t size = StoredBatchSize();
+  for (size_t first = 0; first < ids.count; first += size) {
+    budget().Poll();
+    store_->Read(ids.Slice(first, std::min(size, ids.count - first)), readers_[0].edges);
+    take(readers_[0].edges);
+  }
 }
 
-StateSpace::Survey StateSpace::Complete() {
-  Budget& budget = expander_.budget();
-  Survey survey = {.order = Array<Id>(budget), .level_sizes = Array<uint64_t>(budget)};
-  Array<uint32_t> entering(budget, 1);
-  for (Id first = kRoot, end = size(); first < end; first = std::exchange(end, size())) {
-    Explore(
-        end - first, [&](size_t place) { return static_cast<Id>(first + place); },
-        [&](const Expansions& batch) {
-          for (const Expansions::Item& item : batch.items) survey.endings += item.outcome ? 1 : 0;
-          entering.Extend(batch.numbered, 0);
-          for (const Id target : batch.targets) ++entering[target];
-        });
+void StateSpace::InAnyOrder(IdList ids, Take take) {
+  if (!store_) {
+    bulk_.InAnyOrder(ids, index_, [&](const Expansions& batch) { take(batch.edges()); });
+    return;
   }
+  if (kTimePerCell * static_cast<int64_t>(ids.count * store_->cells_per_position()) <
+      worth_sharing_) {
+    InOrder(ids, take);
+    return;
+  }
+  const int threads = budget().threads();
+  while (std::ssize(readers_) < threads) readers_.push_back({Edges(budget())});
+  const size_t size = std::min(StoredBatchSize(), ids.count / threads + 1);
+  ParallelFor(threads, (ids.count + size - 1) / size, [&](int worker, size_t item) {
+    budget().Poll();
+    Edges& edges = readers_[worker].edges;
+    store_->Read(ids.Slice(item * size, std::min(size, ids.count - item * size)), edges);
+    take(edges);
+  });
+}
 
-  Array<Id>& order = survey.order;
-  if (entering[kRoot] == 0) order.push_back(kRoot);
-  for (size_t first = 0, end = order.size(); first < end;
-       first = std::exchange(end, order.size())) {
-    budget.progress().SetFraction(static_cast<double>(first) / size());
-    survey.level_sizes.push_back(end - first);
-    Explore(
-        end - first, [&](size_t place) { return order[first + place]; },
-        [&](const Expansions& batch) {
-          for (const Id target : batch.targets) {
-            if (--entering[target] == 0) order.push_back(target);
-          }
-        });
+void StateSpace::Backward(const TopologicalOrder& order, Take take,
+                          absl::FunctionRef<void()> before_level) {
+  size_t first = size();
+  for (const uint64_t count : std::views::reverse(order.level_sizes)) {
+    budget().progress().SetFraction(1 - static_cast<double>(first) / size());
+    first -= count;
+    before_level();
+    InAnyOrder(order.Slice(first, count), take);
   }
-  survey.cyclic = order.size() < size();
-  if (survey.cyclic && expander_.traits().scored) {
-    throw Repetition(kScoredGameRepeats, PathIntoCycle(entering));
-  }
-  return survey;
+}
+
+size_t StateSpace::StoredBatchSize() const {
+  return kCellsPerRead / store_->cells_per_position() + 1;
+}
+
+bool StateSpace::has_many_edges() const {
+  return store_ && store_->bytes() > budget().memory_left() / 64;
+}
+
+void StateSpace::RestartWithoutEdges() {
+  DropEdges();
+  const Position root = CopyOf(index_[kRoot]);
+  index_ = WordIndex(traits().position_words, budget());
+  index_.Add(root);
 }
 
 // Every position but the root was first met from one with a lower number.
 std::vector<Position> StateSpace::PathTo(Id id) {
   std::vector<Position> path = {CopyOf(index_[id])};
-  MoveList moves(expander_.budget());
+  MoveList moves(budget());
   for (Id parent = id; parent-- > kRoot;) {
     try {
       moves.Truncate(0);
@@ -84,16 +119,14 @@ std::vector<Position> StateSpace::PathTo(Id id) {
 
 // Each position that sorting left has a parent that it left, so going up from one ends in a cycle.
 std::vector<Position> StateSpace::PathIntoCycle(const Array<uint32_t>& entering) {
-  Array<Id> parent(expander_.budget(), size());
+  Array<Id> parent(budget(), size());
   Id inside = kRoot;
   for (Id id = kRoot; id < size(); ++id) {
     if (entering[id] == 0) continue;
     inside = id;
-    Revisit(
-        1, [&](size_t /*place*/) { return id; },
-        [&](const Expansions& batch) {
-          for (const Id target : batch.targets) parent[target] = id;
-        });
+    InOrder({id, 1}, [&](const Edges& edges) {
+      for (const Id target : edges.targets) parent[target] = id;
+    });
   }
   for (Id step = 0; step < size(); ++step) inside = parent[inside];
 

@@ -1,56 +1,82 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "core/base/array.h"
 #include "core/base/word_index.h"
+#include "core/engines/census/census.h"
+#include "core/engines/census/edge_store.h"
 #include "core/engines/graph/bulk_expander.h"
-#include "core/engines/tuning.h"
 #include "core/game/game.h"
 
 namespace zermelo {
 
-// The positions that can be reached from a root, numbered in the order in which they are met. No
-// edges are stored: whoever needs them expands the position again. Not thread-safe.
+// Every position, in levels whose moves lead only to later levels.
+struct TopologicalOrder {
+  explicit TopologicalOrder(Budget& budget) : ids(budget), level_sizes(budget) {}
+
+  IdList Slice(size_t first, size_t count) const {
+    return {first, count, is_layered ? nullptr : ids.begin()};
+  }
+
+  bool is_layered = true;    // Then moves lead only to the next level, and `ids` would count up.
+  Array<WordIndex::Id> ids;  // Otherwise.
+  Array<uint64_t> level_sizes;
+};
+
+// The positions that can be reached from a root, numbered in the order in which they are met. Their
+// moves are stored while they fit, and are otherwise made again when needed. Not thread-safe.
 class StateSpace {
  public:
   using Id = WordIndex::Id;
-  using IdAt = absl::FunctionRef<Id(size_t place)>;
-  using Take = absl::FunctionRef<void(const Expansions&)>;
+  using Take = absl::FunctionRef<void(const Edges&)>;
   static constexpr Id kRoot = 0;
 
-  StateSpace(const Game& game, PositionView root, Budget& budget, const SearchTuning& tuning);
+  StateSpace(const Game& game, PositionView root, Budget& budget, const CensusTuning& tuning);
 
-  // Expands a list of positions and gives them to `take` in order, with any new targets numbered.
-  // `take` must not use this object.
-  void Explore(size_t count, IdAt id_at, Take take);
-  // The same for positions that have been explored, with `take` called from many threads at once.
-  void Revisit(size_t count, IdAt id_at, Take take);
+  // Expands the next positions that have not been, and gives them to `take` in order, with how many
+  // positions have numbers. `take` must not use this object.
+  void Explore(IdList ids, absl::FunctionRef<void(const Edges&, Id numbered)> take);
 
-  struct Survey {
-    uint64_t endings = 0;
-    bool cyclic = false;
-    // Unless cyclic: every position, in levels whose moves lead only to later levels.
-    Array<Id> order;
-    Array<uint64_t> level_sizes;
-  };
-  // Numbers all the positions that are left, and sorts them.
-  // Throws Repetition for a cycle in a scored game.
-  Survey Complete();
+  // Give `take` positions that have been explored. The second calls it from many threads at once.
+  void InOrder(IdList ids, Take take);
+  void InAnyOrder(IdList ids, Take take);
+  // The second for each level, from the last to the first. Calls `before_level` between them.
+  void Backward(
+      const TopologicalOrder& order, Take take, absl::FunctionRef<void()> before_level = [] {});
+
+  // Whether stored moves hold a part of the memory that is worth having back.
+  bool has_many_edges() const;
+  void DropEdges() { store_.reset(); }
+  // Forgets all but the root, and stores no moves from now on.
+  void RestartWithoutEdges();
+
+  // A line from the root that repeats a position. `entering` is 0 for just those positions to which
+  // no cycle leads.
+  std::vector<Position> PathIntoCycle(const Array<uint32_t>& entering);
 
   Id size() const { return index_.size(); }
   PositionView operator[](Id id) const { return index_[id]; }
-  Expander& expander() { return expander_; }
+  const Traits& traits() const { return expander_.traits(); }
+  Budget& budget() const { return expander_.budget(); }
+  BulkExpander& bulk() { return bulk_; }
 
  private:
+  size_t StoredBatchSize() const;
   std::vector<Position> PathTo(Id id);
-  std::vector<Position> PathIntoCycle(const Array<uint32_t>& entering);
 
   Expander expander_;
   BulkExpander bulk_;
+  std::chrono::microseconds worth_sharing_;
   WordIndex index_;
+  std::optional<EdgeStore> store_;
+  struct alignas(64) Reader {
+    Edges edges;
+  };
+  std::vector<Reader> readers_;  // One for each thread.
 };
 
 }  // namespace zermelo

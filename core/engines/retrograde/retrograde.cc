@@ -53,18 +53,12 @@ class Analysis {
     index.Add(key);
     for (Id first = root_, end = index.size(); first < end;
          first = std::exchange(end, index.size())) {
-      const auto id_at = [&](size_t place) { return static_cast<Id>(first + place); };
       const auto link = [&](const Expansions& batch) {
-        graph_.nodes.Extend(batch.numbered, {});
-        for (size_t i = 0; i < batch.items.size(); ++i)
-          Link(id_at(batch.first + i), batch.items[i], batch);
+        graph_.nodes.Extend(batch.numbered(), {});
+        for (size_t i = 0; i < batch.edges().size(); ++i) Link(batch, i);
       };
-      Traced(
-          [&] {
-            bulk.InOrder(
-                end - first, [&](size_t place) { return index[id_at(place)]; }, index, link);
-          },
-          [&] { return PathTo(std::min(id_at(bulk.failed_at()), end - 1)); });
+      Traced([&] { bulk.Explore({first, end - first}, index, link); },
+             [&] { return PathTo(bulk.failed_at()); });
     }
     WorkBack();
     for (Id id = root_; id < index.size(); ++id) graph_.nodes[id].first_edge = 0;
@@ -77,18 +71,20 @@ class Analysis {
     bool goes_again;
   };
 
-  void Link(Id id, const Expansions::Item& item, const Expansions& batch) {
-    if (item.outcome) {
-      graph_.nodes[id].outcome = item.outcome->sign();
-      if (item.outcome != kDraw) seeds_.push_back(id);
+  void Link(const Expansions& batch, size_t i) {
+    const Edges& listed = batch.edges();
+    const Id id = listed.ids[i];
+    if (listed.is_ending(i)) {
+      graph_.nodes[id].outcome = static_cast<int>(listed.outcomes[i]);
+      if (listed.outcomes[i] != kDraw) seeds_.push_back(id);
     }
-    graph_.nodes[id].open_moves = static_cast<uint32_t>(item.end - item.begin);
-    for (size_t i = item.begin; i < item.end; ++i) {
-      const Id target = batch.targets[i];
+    graph_.nodes[id].open_moves = static_cast<uint32_t>(listed.starts[i + 1] - listed.starts[i]);
+    for (const size_t move : listed.moves(i)) {
+      const Id target = listed.targets[move];
       Node& child = graph_.nodes[target];
       if (target < root_ && child.outcome == kDraw) continue;
       if (target < root_ && child.first_edge == 0) seeds_.push_back(target);
-      edges_.push_back({child.first_edge, id, batch.moves.goes_again(i)});
+      edges_.push_back({child.first_edge, id, batch.goes_again(i, move)});
       child.first_edge = edges_.size() - 1;
     }
   }

@@ -45,18 +45,20 @@ Datum Distance(GameInstance& instance, Walk& walk) {
   return Datum::Int(plies);
 }
 
-Census CensusOf(GameInstance& instance, Walk& walk) {
+Census CensusOf(GameInstance& instance, Walk& walk, CensusOptions::Wanted wanted) {
   return walk.Explained([&] {
-    return Enumerate(instance.game(), walk.position(), walk.margin(), {}, instance.budget());
+    return Enumerate(instance.game(), walk.position(), walk.margin(), {.wanted = wanted},
+                     instance.budget());
   });
 }
 
 Datum Positions(GameInstance& instance, Walk& walk) {
-  return Datum::Int(static_cast<int64_t>(CensusOf(instance, walk).positions));
+  const Census census = CensusOf(instance, walk, CensusOptions::Wanted::kPositions);
+  return Datum::Int(static_cast<int64_t>(census.positions));
 }
 
 Datum Games(GameInstance& instance, Walk& walk) {
-  const Census census = CensusOf(instance, walk);
+  const Census census = CensusOf(instance, walk, CensusOptions::Wanted::kGames);
   if (census.tree) return Datum::Int(census.tree->games);
   throw Error(Reason::kBadRequest, "`games` has no value here, since a position can repeat");
 }

@@ -2,8 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <set>
+#include <string>
+#include <utility>
 
+#include "core/game/fault.h"
 #include "core/query/game_instance.h"
 #include "tests/core/support/graph_game.h"
 #include "tests/core/support/minimax.h"
@@ -81,35 +85,237 @@ void ExpectTree(const TreeCounts& tree, PlainCensus& plain, bool scored) {
   EXPECT_EQ(tree.second_best, scored ? std::optional(-plain.lowest) : std::nullopt);
 }
 
-void ExpectCensus(const Shape& shape) {
-  for (uint64_t seed = 0; seed < 200 && !::testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE(seed);
-    Budget budget({.threads = 2});
-    GameInstance instance(DefineGraphGame(RandomGraph(shape, seed)), {}, budget);
-    const Position root = instance.game().Start({}, static_cast<int>(seed % 2), budget);
-    const Integer margin = shape.scored ? 3 : 0;
-    PlainCensus plain(instance, root, margin);
-    const Census census = Enumerate(instance.game(), root, margin, {.values = true}, budget);
-    EXPECT_EQ(census.positions, plain.positions.size());
-    EXPECT_EQ(census.endings, plain.endings);
-    EXPECT_EQ(census.values->won, plain.by_sign[1]);
-    EXPECT_EQ(census.values->lost, plain.by_sign[-1]);
-    EXPECT_EQ(census.values->drawn, plain.by_sign[0]);
-    ASSERT_EQ(census.cyclic, plain.cyclic);
-    ASSERT_NE(census.tree.has_value(), plain.cyclic);
-    if (plain.cyclic) continue;
-    ExpectTree(*census.tree, plain, shape.scored);
-    std::vector<uint64_t> by_ply = plain.ByPly();
-    EXPECT_EQ(census.by_ply, by_ply);
-    by_ply.resize(std::min<size_t>(by_ply.size(), 3));
-    EXPECT_EQ(Enumerate(instance.game(), root, margin, {.depth = 2}, budget).by_ply, by_ply);
+constexpr size_t kNever = SIZE_MAX;
+
+// Between them they take every path, however small the game.
+const std::array<CensusTuning, 4> kTunings = {{{},
+                                               {.wide_layer = 1},
+                                               {{}, /*wide_layer=*/kNever},
+                                               {{}, /*wide_layer=*/2, /*keeps_moves=*/false}}};
+
+void ExpectCensus(const Graph& graph, int seed) {
+  using Wanted = CensusOptions::Wanted;
+  SCOPED_TRACE(seed);
+  Budget budget({.threads = 2});
+  GameInstance instance(DefineGraphGame(graph), {}, budget);
+  const Position root = instance.game().Start({}, seed % 2, budget);
+  const Integer margin = graph.scored ? 3 : 0;
+  const auto enumerate = [&](const CensusOptions& options) {
+    return Enumerate(instance.game(), root, margin, options, budget, kTunings.at(seed / 2 % 4));
+  };
+  PlainCensus plain(instance, root, margin);
+  const Census census = enumerate({.values = true});
+  EXPECT_EQ(census.positions, plain.positions.size());
+  EXPECT_EQ(enumerate({.wanted = Wanted::kPositions}).positions, census.positions);
+  EXPECT_EQ(census.endings, plain.endings);
+  EXPECT_EQ(census.values, (ValueCounts{plain.by_sign[1], plain.by_sign[-1], plain.by_sign[0]}));
+  ASSERT_EQ(census.cyclic, plain.cyclic);
+  ASSERT_NE(census.tree.has_value(), plain.cyclic);
+  const std::optional<TreeCounts> games = enumerate({.wanted = Wanted::kGames}).tree;
+  ASSERT_NE(games.has_value(), plain.cyclic);
+  if (plain.cyclic) return;
+  EXPECT_EQ(games->games, census.tree->games);
+  ExpectTree(*census.tree, plain, graph.scored);
+  std::vector<uint64_t> by_ply = plain.ByPly();
+  EXPECT_EQ(census.by_ply, by_ply);
+  by_ply.resize(std::min<size_t>(by_ply.size(), 4));
+  EXPECT_EQ(enumerate({.depth = 3}).by_ply, by_ply);
+}
+
+void ExpectCensuses(const Shape& shape, int seeds = 80,
+                    void (*change)(Graph&, int seed) = nullptr) {
+  for (int seed = 0; seed < seeds && !::testing::Test::HasFailure(); ++seed) {
+    Graph graph = RandomGraph(shape, seed);
+    if (change != nullptr) change(graph, seed);
+    ExpectCensus(graph, seed);
   }
 }
 
-TEST(Enumeration, WinLossGames) { ExpectCensus({}); }
-TEST(Enumeration, ScoredGames) { ExpectCensus({.scored = true}); }
-TEST(Enumeration, GamesThatRepeat) { ExpectCensus({.cyclic = true}); }
-TEST(Enumeration, Sums) { ExpectCensus({.splits = true, .nodes = 5}); }
+TEST(Enumeration, WinLossGames) { ExpectCensuses({}); }
+TEST(Enumeration, ScoredGames) { ExpectCensuses({.scored = true}); }
+TEST(Enumeration, GamesThatRepeat) { ExpectCensuses({.cyclic = true}); }
+TEST(Enumeration, Sums) { ExpectCensuses({.splits = true, .nodes = 5}); }
+
+TEST(Enumeration, SmallScores) {
+  ExpectCensuses({.scored = true}, 80, [](Graph& graph, int seed) {
+    for (GraphNode& node : graph.nodes) {
+      for (GraphMove& move : node.moves) {
+        move.points = move.points.is_small() ? move.points.small() * (seed % 3 == 0 ? 5000 : 1) : 1;
+      }
+    }
+  });
+}
+
+// Three nodes to a ply. In some games one move, late on, stays in its ply or goes back.
+TEST(Enumeration, GamesInLayers) {
+  ExpectCensuses({.nodes = 22}, 48, [](Graph& graph, int seed) {
+    graph.turn_matters = false;
+    for (int id = 0; id < 19; ++id) {
+      for (GraphMove& move : graph.nodes[id].moves) {
+        move.targets[0] = (id + 2) / 3 * 3 + 1 + move.targets[0] % 3;
+      }
+    }
+    for (int id = 19; id < 22; ++id) graph.nodes[id].moves.clear();
+    if (seed % 3 == 0) graph.nodes[13].moves.push_back({{seed % 16}});
+  });
+}
+
+// Games too large to play out are counted ply by ply, with every margin apart.
+Census CountByPly(const Game& game, const Position& root) {
+  const Minimax minimax(game, root);
+  Census census = {.tree = TreeCounts{}};
+  TreeCounts& tree = *census.tree;
+  std::map<Position, std::map<Integer, Integer>> now = {{root, {{0, 1}}}};
+  while (!now.empty()) {
+    census.by_ply.push_back(now.size());
+    for (const auto& [position, ways_by_margin] : std::exchange(now, {})) {
+      const Minimax::Node& node = minimax.nodes().at(position);
+      for (const auto& [margin, ways] : ways_by_margin) {
+        const auto with = [&](const Integer& points) {
+          return TurnOf(position) == 0 ? margin + points : margin - points;
+        };
+        tree.nodes += ways;
+        for (const Minimax::Edge& edge : node.edges) now[edge.target][with(edge.points)] += ways;
+        if (!node.outcome) continue;
+        const std::array counts = {&tree.second_wins, &tree.draws, &tree.first_wins};
+        *counts.at(with(*node.outcome).sign() + 1) += ways;
+      }
+    }
+  }
+  return census;
+}
+
+void ExpectLongGame(const Graph& graph) {
+  Budget budget({.threads = 2});
+  GameInstance instance(DefineGraphGame(graph), {}, budget);
+  const Position root = instance.game().Start({}, 0, budget);
+  const Census plain = CountByPly(instance.game(), root);
+  for (const CensusTuning& tuning : {kTunings[0], kTunings[3]}) {
+    const Census census = Enumerate(instance.game(), root, 0, {}, budget, tuning);
+    EXPECT_EQ(census.by_ply, plain.by_ply);
+    EXPECT_EQ(census.tree->nodes, plain.tree->nodes);
+    EXPECT_EQ(census.tree->first_wins, plain.tree->first_wins);
+    EXPECT_EQ(census.tree->second_wins, plain.tree->second_wins);
+    EXPECT_EQ(census.tree->draws, plain.tree->draws);
+  }
+}
+
+// Each move goes on by one of `steps`, and in a scored game the last of them wins a point.
+Graph Track(int length, const std::vector<int>& steps, bool scored) {
+  Graph graph = {.nodes = std::vector<GraphNode>(length + 1), .scored = scored};
+  for (int id = 0; id < length; ++id) {
+    for (const int step : steps) graph.nodes[id].moves.push_back({{std::min(id + step, length)}});
+    if (scored) graph.nodes[id].moves.back().points = 1;
+  }
+  return graph;
+}
+
+TEST(Enumeration, PositionsOfManyPlies) {
+  ExpectLongGame(Track(200, {1, 2, 3}, /*scored=*/false));
+  ExpectLongGame(Track(260, {1, 70}, /*scored=*/false));
+  ExpectLongGame(Track(300, {2, 7}, /*scored=*/false));
+}
+
+TEST(Enumeration, CountsBeyondAWord) {
+  for (const int length : {12, 30, 50, 90}) {
+    ExpectLongGame(Track(length, {1, 1, 1}, /*scored=*/true));
+    ExpectLongGame(Track(length, {1, 1, 1}, /*scored=*/false));
+  }
+  ExpectLongGame(Track(24, {1, 2, 3}, /*scored=*/true));
+}
+
+// Marks are placed in any order, so the game is in layers.
+std::string Placing(const std::string& more_fields, const std::string& more_lines = "") {
+  return R"(
+class State:
+    marks: range(2**40) = 0
+    ply: range(6) = 0
+)" + more_fields +
+         R"(
+def moves(s):
+    for cell in range([2, 9, 9, 9, 3, 0][s.ply] if s.marks != 1 else 40):
+        if not s.marks >> cell & 1:
+            yield move(cell, marks=s.marks | 1 << cell, ply=s.ply + 1)
+)" + more_lines +
+         R"(
+def stuck(s):
+    return (WIN, LOSS, DRAW)[s.marks % 7 % 3]
+)";
+}
+
+struct RulesCensus {
+  RulesCensus(const std::string& rules, const Allowance& allowance)
+      : budget(allowance), instance(LoadDefinition({"a.game", rules}, budget), {}, budget) {}
+
+  Census Take(const CensusTuning& tuning) {
+    const Game& game = instance.game();
+    return Enumerate(game, game.Start({}, 0, budget), 0, {.values = true}, budget, tuning);
+  }
+
+  Budget budget;
+  GameInstance instance;
+};
+
+TEST(Enumeration, LayersAgreeWithTheGraph) {
+  for (const std::string fields : {"", "    wide: range(2**60) = 5", "    any: int = 0"}) {
+    RulesCensus rules(Placing(fields), {.threads = 3});
+    const Census expected = rules.Take({.wide_layer = kNever});
+    EXPECT_EQ(rules.Take(fields.empty() ? kTunings[3] : kTunings[1]), expected);
+    EXPECT_STREQ(rules.budget.progress().engine(), "census in layers");
+  }
+}
+
+TEST(Enumeration, LayersMeetTheSameFailure) {
+  RulesCensus rules(Placing("", "    assert s.ply < 3 or s.marks % 11"), {.threads = 3});
+  const auto path = [&](const CensusTuning& tuning) {
+    try {
+      rules.Take(tuning);
+    } catch (const Fault& fault) {
+      return fault.path;
+    }
+    return std::vector<Position>();
+  };
+  EXPECT_EQ(path({}).size(), 4);
+  for (const CensusTuning& tuning : kTunings) EXPECT_EQ(path(tuning), path({}));
+}
+
+// One position has far more moves than its neighbours, and than a table or a batch expects.
+TEST(Enumeration, SuddenlyManyMoves) {
+  constexpr int kFan = 70'000;
+  Graph graph = {.nodes = std::vector<GraphNode>(6 + kFan)};
+  graph.nodes[0].moves = {{{1}}, {{2}}, {{3}}, {{4}}};
+  for (int id = 1; id < 5; ++id) graph.nodes[id].moves = {{{5}}};
+  for (int id = 6; id < 6 + kFan; ++id) graph.nodes[3].moves.push_back({{id}});
+  Budget budget({.threads = 2});
+  GameInstance instance(DefineGraphGame(std::move(graph)), {}, budget);
+  for (const CensusTuning& tuning : {kTunings[2], kTunings[3]}) {
+    const Census census = Enumerate(instance.game(), instance.game().Start({}, 0, budget), 0,
+                                    {.values = true}, budget, tuning);
+    EXPECT_EQ(census.by_ply, (std::vector<uint64_t>{1, 4, kFan + 1}));
+    EXPECT_EQ(census.tree->second_wins, kFan + 4);
+    EXPECT_EQ(census.values, (ValueCounts{.won = 4, .lost = kFan + 2}));
+  }
+}
+
+// Its moves would take over 600 KB.
+TEST(Enumeration, MakesMovesAgainWhenTheyDoNotFit) {
+  Graph graph = {.nodes = std::vector<GraphNode>(400)};
+  for (int id = 0; id < 400; ++id) {
+    for (int next = 0; next < id; ++next) graph.nodes[next].moves.push_back({{id}});
+  }
+  const auto census = [&](size_t memory_bytes) {
+    Budget budget({.memory_bytes = memory_bytes});
+    GameInstance instance(DefineGraphGame(graph), {}, budget);
+    const Census found = Enumerate(instance.game(), instance.game().Start({}, 0, budget), 0,
+                                   {.values = true}, budget);
+    return std::pair(found, budget.progress().positions());
+  };
+  const auto [roomy, once] = census(size_t{1} << 30);
+  const auto [tight, again] = census(size_t{500} << 10);
+  EXPECT_EQ(once, roomy.positions);
+  EXPECT_GT(again, 2 * once);
+  EXPECT_EQ(tight, roomy);
+}
 
 }  // namespace
 }  // namespace zermelo::testing

@@ -130,7 +130,7 @@ TEST(Threads, CountWhatOneDoes) {
   const auto census = [](int seed, int threads) {
     Bench instance(Maze(kFields[seed % 4], false, seed % 2 == 1), seed, {.threads = threads});
     const Census found =
-        Enumerate(instance.game(), instance.start, 0, {.values = true}, instance.budget, kEager);
+        Enumerate(instance.game(), instance.start, 0, {.values = true}, instance.budget, {{}});
     return std::tuple(found.positions, found.endings, found.cyclic, found.by_ply,
                       found.tree ? found.tree->first_wins : 0, found.values->won,
                       found.values->lost);
@@ -142,7 +142,7 @@ TEST(Threads, MeetTheSameFailureInACensus) {
   const auto path = [](int threads) {
     Bench instance(Maze("    n: range(900) = 0", false), 1, {.threads = threads});
     try {
-      Enumerate(instance.game(), instance.start, 0, {}, instance.budget, kEager);
+      Enumerate(instance.game(), instance.start, 0, {}, instance.budget, {{}});
     } catch (const Fault& fault) {
       return fault.path;
     }

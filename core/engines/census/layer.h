@@ -1,0 +1,153 @@
+// The positions of one ply, and the table that gathers them.
+
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <span>
+#include <vector>
+
+#include "core/base/array.h"
+#include "core/base/prefetch.h"
+
+namespace zermelo {
+
+// The game cannot be counted a layer at a time.
+struct UnfitForLayers : std::exception {};
+
+// The top bits of a key's hash put it in one of this many parts, which threads can take singly.
+inline constexpr int kLayerPartBits = 10;
+inline constexpr size_t kLayerParts = size_t{1} << kLayerPartBits;
+
+inline size_t LayerPartOf(uint64_t hash) { return hash >> (64 - kLayerPartBits); }
+// A place below `size`, by the bits that follow those.
+inline size_t PlaceInPart(uint64_t hash, size_t size) {
+  return static_cast<size_t>(__uint128_t{hash << kLayerPartBits} * size >> 64);
+}
+
+inline uint64_t MixBits(uint64_t bits) {
+  bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
+  return (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
+}
+
+template <size_t kWords>
+uint64_t LayerHash(const uint64_t* key) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < kWords; ++i) hash = MixBits(hash ^ key[i]);
+  return hash;
+}
+
+template <size_t kWords>
+bool SameKey(const uint64_t* a, const uint64_t* b) {
+  uint64_t difference = 0;
+  for (size_t i = 0; i < kWords; ++i) difference |= a[i] ^ b[i];
+  return difference == 0;
+}
+
+// Keys of one width, in order of their parts.
+struct Layer {
+  explicit Layer(Budget& budget) : words(budget), part_starts(budget, kLayerParts + 1) {}
+
+  size_t size() const { return part_starts[kLayerParts]; }
+
+  Array<uint64_t> words;
+  Array<size_t> part_starts;  // Counted in keys.
+};
+
+// Sums the ways to reach each key, for many threads at once. Each part is probed linearly.
+template <size_t kWords>
+class LayerTable {
+ public:
+  // How many new keys a thread has added to each part.
+  using Counts = std::array<size_t, kLayerParts>;
+  struct Full : std::exception {};
+
+  explicit LayerTable(Budget& budget) : slots_(budget) {}
+
+  // Makes room for about `expected` keys. It must be empty.
+  void Prepare(size_t expected) {
+    part_size_ = expected * 3 / 2 / kLayerParts + 24;
+    slots_.Resize(part_size_ * kLayerParts);
+  }
+  void Clear() { std::ranges::fill(slots_, Slot{}); }
+
+  // Adds `ways[i]`, which is positive, to the i-th of `keys`. Throws Full, or UnfitForLayers if a
+  // sum reaches 2^63.
+  void Add(const uint64_t* keys, std::span<const uint64_t> ways, Counts& counts) {
+    constexpr size_t kAhead = 32;
+    Slot* const slots = slots_.begin();
+    const size_t part_size = part_size_;
+    std::array<uint64_t, kAhead> hashes{};
+    for (size_t i = 0; i < ways.size() + kAhead; ++i) {
+      uint64_t& hash = hashes[i % kAhead];
+      if (i >= kAhead) {
+        const size_t part = LayerPartOf(hash);
+        const bool is_new =
+            AddOne({slots + part * part_size, part_size}, PlaceInPart(hash, part_size),
+                   keys + (i - kAhead) * kWords, ways[i - kAhead]);
+        counts[part] += is_new ? 1 : 0;
+      }
+      if (i < ways.size()) {
+        hash = LayerHash<kWords>(keys + i * kWords);
+        const Slot* home = slots + LayerPartOf(hash) * part_size + PlaceInPart(hash, part_size);
+        StartLoading(home);
+        StartLoading(home + 1);
+      }
+    }
+  }
+
+  // Empties a part into `layer`, whose starts are set, and puts the ways at the same places.
+  void MoveOut(size_t part, Layer& layer, uint64_t* ways) {
+    Slot* slot = &slots_[part * part_size_];
+    uint64_t* words = layer.words.begin();
+    const size_t end = layer.part_starts[part + 1];
+    for (size_t next = layer.part_starts[part]; next < end; ++slot) {
+      const Slot found = std::exchange(*slot, {});
+      std::ranges::copy(found.key, words + next * kWords);
+      ways[next] = found.ways;
+      next += found.ways != 0 ? 1 : 0;
+    }
+  }
+
+ private:
+  static constexpr uint64_t kClaimed = ~uint64_t{0};
+  static constexpr size_t kMostProbes = 1024;
+
+  struct Slot {
+    uint64_t ways;  // 0 if the slot is free, and kClaimed while its key is being written.
+    std::array<uint64_t, kWords> key;
+  };
+
+  // Gives whether the key is new.
+  [[gnu::always_inline]] static bool AddOne(std::span<Slot> part, size_t place, const uint64_t* key,
+                                            uint64_t more) {
+    for (size_t probe = 0; probe < kMostProbes; ++probe) {
+      Slot& slot = part[place];
+      const std::atomic_ref ways(slot.ways);
+      uint64_t seen = ways.load(std::memory_order_acquire);
+      if (seen == 0 && ways.compare_exchange_strong(seen, kClaimed, std::memory_order_acquire)) {
+        std::copy_n(key, kWords, slot.key.begin());
+        ways.store(more, std::memory_order_release);
+        return true;
+      }
+      while (seen == kClaimed) seen = ways.load(std::memory_order_acquire);
+      if (SameKey<kWords>(slot.key.data(), key)) {
+        do {
+          if ((seen + more) >> 63 != 0) throw UnfitForLayers();
+        } while (!ways.compare_exchange_weak(seen, seen + more, std::memory_order_relaxed));
+        return false;
+      }
+      place = place + 1 == part.size() ? 0 : place + 1;
+    }
+    throw Full();
+  }
+
+  Array<Slot> slots_;
+  size_t part_size_ = 0;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "core/base/array.h"
+
+namespace zermelo {
+
+// Gives the winner at each position of a layer from its hash, and holds no keys: about five bytes
+// for each position. It may be asked only about those.
+class WinnerMap {
+ public:
+  // One bit each, so that a set of them is their union.
+  static constexpr uint8_t kSecondWins = 1;
+  static constexpr uint8_t kDrawn = 2;
+  static constexpr uint8_t kFirstWins = 4;
+
+  struct Entry {
+    uint64_t hash;
+    uint32_t item;  // A winner to be stored, or the place for one that is looked up.
+  };
+
+  explicit WinnerMap(Budget& budget) : cells_(budget) {}
+
+  // Makes room for a layer of this size. Every part must then be stored.
+  void Prepare(size_t positions);
+  // Stores all the positions of one part, and overwrites `entries`. Threads may take different
+  // parts. Throws UnfitForLayers in the rare case that it cannot tell two hashes apart.
+  void Store(size_t part, std::span<Entry> entries);
+  // Thread-safe. `scratch` has room for as many entries as there are hashes.
+  void LookUp(std::span<const uint64_t> hashes, uint8_t* winners, Entry* scratch) const;
+
+ private:
+  struct Level {
+    size_t first_cell = 0;
+    size_t part_size = 0;
+  };
+
+  Array<uint8_t> cells_;
+  std::array<Level, 16> levels_;
+};
+
+}  // namespace zermelo
