@@ -36,6 +36,11 @@ void CheckEncodable(Runtime& runtime, const Field& field, Word value, bool is_se
   BitAppender out = {&buffer, 0, 0, 0};
   try {
     EncodeField(runtime, field.name, value, runtime.globals[field.start], out);
+    out.Finish();
+    BitReader in = {buffer.words(0), 0};
+    if (is_setting && field.shape.kind != Kind::kMixed) {
+      CheckShapeOfField(runtime, field, Decode(runtime, in));
+    }
   } catch (const Fault& fault) {
     if (is_setting) RefuseSetting(field.name, fault);
     field.place.Fail(fault.what(), fault.reason());
@@ -93,6 +98,9 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
   heap_ = std::move(interpreter.runtime().heap);
   kept_functions_ = heap_.Freeze(globals_);
   hoisted_heaps_ = SetHoistedGlobals(program_, globals_, budget);
+  Runtime observer(program_, budget);
+  observer.globals = globals_.data();
+  layout_->Observe(observer);
   if (const NativeMode mode = ChosenNativeMode(); mode != NativeMode::kNever) {
     native_code_.emplace(bound_rules(), mode, budget);
   }

@@ -13,6 +13,7 @@
 #include "core/rules/infer/conditions.h"
 #include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/inlined_functions.h"
 #include "core/rules/infer/names.h"
 #include "core/rules/infer/states.h"
 #include "core/rules/infer/values.h"
@@ -44,8 +45,8 @@ Values Spread(Checker& c, const Value& items, std::span<const Node* const> param
   return values;
 }
 
-void CheckPositional(Checker& c, std::span<const Node> unnamed, std::span<const Node> named,
-                     const Def* callee, Arguments& arguments) {
+void CheckPositional(Checker& c, const Node& call, std::span<const Node> unnamed,
+                     std::span<const Node> named, const Def* callee, Arguments& arguments) {
   const bool may_spread = callee != nullptr && !callee->signature.takes_rest &&
                           std::ranges::count(unnamed, Syntax::kStar, &Node::kind) == 1 &&
                           std::ranges::count(named, Syntax::kDoubleStar, &Node::kind) == 0;
@@ -53,7 +54,7 @@ void CheckPositional(Checker& c, std::span<const Node> unnamed, std::span<const 
   bool is_counted = true;
   for (const Node& argument : unnamed) {
     const bool is_star = argument.kind == Syntax::kStar;
-    Value value = is_star ? Starred(c, unnamed, argument) : CheckLazy(c, argument);
+    Value value = is_star ? Starred(c, unnamed, argument) : CheckArgument(c, call, argument);
     if (is_star && value.kind() != Kind::kTuple && may_spread) {
       std::span<const Node* const> open =
           std::span(callee->parameters).first(callee->signature.positional);
@@ -95,8 +96,8 @@ void CheckNamed(Checker& c, const Node& call, std::span<const Node> named, Argum
     c.types.Step(0, arguments.keywords.size() / 8);
     if (arguments.TakeKeyword(keyword.text))
       keyword.place.Fail(fmt::format("{} is given twice", Quote(keyword.text)));
-    arguments.keywords.emplace_back(
-        &keyword, sets_fields ? FieldValue(c, keyword.text, keyword[0]) : CheckLazy(c, keyword[0]));
+    arguments.keywords.emplace_back(&keyword, sets_fields ? FieldValue(c, keyword.text, keyword[0])
+                                                          : CheckArgument(c, call, keyword));
   }
 }
 
@@ -115,7 +116,7 @@ Arguments CheckArguments(Checker& c, const Node& call, const Def* callee) {
     return argument.kind == Syntax::kKeyword || argument.kind == Syntax::kDoubleStar;
   });
   Arguments arguments;
-  CheckPositional(c, {all.begin(), named}, {named, all.end()}, callee, arguments);
+  CheckPositional(c, call, {all.begin(), named}, {named, all.end()}, callee, arguments);
   CheckNamed(c, call, {named, all.end()}, arguments);
   return arguments;
 }
@@ -152,8 +153,8 @@ Values MatchArguments(Checker& c, const Def& def, const Arguments& arguments, bo
   for (const std::optional<Value>& value : given) {
     const Node& parameter = *def.parameters[values.size()];
     if (value) {
-      const bool may_be_lazy =
-          is_builtin ? parameter.text == "iterable" : def.single_use.contains(parameter.text);
+      const bool may_be_lazy = is_builtin ? parameter.text == "iterable" || value->call != nullptr
+                                          : def.single_use.contains(parameter.text);
       values.push_back(may_be_lazy ? *value : Solid(c, *value));
     } else if (parameter[0].absent()) {
       c.Fail(fmt::format("{} needs its argument {}", name, Quote(parameter.text)));

@@ -10,6 +10,7 @@
 #include "core/rules/infer/declarations.h"
 #include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/field_shapes.h"
 #include "core/rules/infer/methods.h"
 #include "core/rules/infer/names.h"
 #include "core/rules/infer/operators.h"
@@ -27,7 +28,7 @@ void AssignItem(Checker& c, const Value& container, const Value& index, const Va
     RunOnAnything(c, Routine::kSetSubscript, {changed, index, item});
     return;
   }
-  RefuseField(changed);
+  RefuseField(c, changed);
   c.types.Widen(*changed.type.item, item.type);
   Run(c, {}, Routine::kSetItem, {changed, Expect(c, Kind::kInt, index, "an index"), item});
 }
@@ -48,7 +49,7 @@ void AssignSlice(Checker& c, const Node& target, const Value& items) {
     if (!whole.is_never()) RunOnAnything(c, Routine::kSetSlice, {whole, bounds, items});
     return;
   }
-  RefuseField(whole);
+  RefuseField(c, whole);
   const Value list = AsList(c, items);
   if (!list.is_never()) c.types.Widen(*whole.type.item, list.type.item->type());
   Run(c, {}, Routine::kSetSlice, {whole, bounds, list});
@@ -250,8 +251,8 @@ Values Unpack(Checker& c, const Node& targets, const Value& value) {
   return items;
 }
 
-void RefuseField(const Value& list) {
-  if (list.node == nullptr || list.node->kind != Syntax::kAttribute) return;
+void RefuseField(const Checker& c, const Value& list) {
+  if (list.node == nullptr || !IsListField(c, *list.node)) return;
   list.node->place.Fail(
       fmt::format("State fields are read-only; change a copy, list(s.{0}), or write move(label, "
                   "{0}=put(s.{0}, i, x))",

@@ -19,6 +19,6 @@ Values Unpack(Checker& c, const Node& targets, const Value& value);
 void CheckDelete(Checker& c, const Node& target);
 
 // Refuses the plain case of changing a field's list. The rest are caught when they run.
-void RefuseField(const Value& list);
+void RefuseField(const Checker& c, const Value& list);
 
 }  // namespace zermelo::rules::infer

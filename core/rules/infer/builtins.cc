@@ -106,13 +106,16 @@ Value CallBuiltin(Checker& c, const Binding& builtin, const Node& call) {
   const std::string_view name = builtin.name;
   if (name == "parts") return MakeParts(c, call);
   if (name == "super") return Super(c, builtin);
-  const Def* def = Prelude().FindDef(name);
-  const bool has_primitive = HasPrimitive(name);
-  Arguments arguments = CheckArguments(c, call, has_primitive ? nullptr : def);
+  return CallBuiltinWith(
+      c, name, CheckArguments(c, call, HasPrimitive(name) ? nullptr : Prelude().FindDef(name)));
+}
+
+Value CallBuiltinWith(Checker& c, std::string_view name, Arguments arguments) {
   if (std::ranges::any_of(arguments.positional, &Value::is_never)) return Never(c);
-  if (has_primitive) {
+  if (HasPrimitive(name)) {
     if (const std::optional<Value> value = CallPrimitive(c, name, arguments)) return *value;
   }
+  const Def* def = Prelude().FindDef(name);
   if (def != nullptr && !name.starts_with("_constant_"))
     return CallWithArguments(c, *def, arguments, /*is_builtin=*/true);
   if (FindNamedClass(name) != nullptr && name != "type") {

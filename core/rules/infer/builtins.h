@@ -12,8 +12,9 @@
 
 namespace zermelo::rules::infer {
 
-// REQUIRES: the name is one of Builtins(), for both.
+// REQUIRES: the name is one of Builtins(), for each.
 Value CallBuiltin(Checker& c, const Binding& builtin, const Node& call);
+Value CallBuiltinWith(Checker& c, std::string_view name, Arguments arguments);
 Value BuiltinAsValue(Checker& c, std::string_view name);
 
 }  // namespace zermelo::rules::infer

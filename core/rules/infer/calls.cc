@@ -140,6 +140,27 @@ Values HoldAll(Checker& c, Values values) {
   return values;
 }
 
+// Whether it names a top-level function that seems to have @cache or @lru_cache.
+bool IsCached(Checker& c, const Binding& name) {
+  if (name.scope != Scope::kGlobal) return false;
+  c.types.Step(0, c.file.tree.children.size() / 8);
+  return std::ranges::any_of(c.file.tree.children, [&](const Node& def) {
+    if (def.kind != Syntax::kDef || def.text != name.name || def[3].children.empty()) return false;
+    const Node& decorator = def[3][0];
+    return (decorator.kind == Syntax::kCall ? decorator[0] : decorator).text.ends_with("cache");
+  });
+}
+
+// See runtime/coding/recent_calls.h.
+Value CallCached(Checker& c, const Value& function, const Values& arguments) {
+  Values call = {function, Unset(c), Unset(c)};
+  for (size_t i = 0; i < arguments.size(); ++i) call[1 + i] = Escaped(c, arguments[i]);
+  return UnlessUnset(c, Run(c, {Kind::kMixed}, Routine::kRecall, call), [&] {
+    call.push_back(CallValue(c, function, {arguments}));
+    return Run(c, {Kind::kMixed}, Routine::kRemember, call);
+  });
+}
+
 }  // namespace
 
 Value CheckCall(Checker& c, const Node& call) {
@@ -156,7 +177,9 @@ Value CheckCall(Checker& c, const Node& call) {
       c.file.state != nullptr) {
     return MakeState(c, *name, CheckArguments(c, call));
   }
-  const Value function = Hold(c, Check(c, callee));
+  const Value given = CheckLazy(c, callee);
+  if (given.call != nullptr) return (*given.call)(CheckArguments(c, call));
+  const Value function = Hold(c, Solid(c, given));
   if (callee.kind == Syntax::kName && !function.type.is_any() && function.kind() != Kind::kState &&
       !function.is_never()) {
     Assert(c, AsTest(Truth(c, false)), Reason::kBadRules, [&] {
@@ -167,7 +190,12 @@ Value CheckCall(Checker& c, const Node& call) {
     });
     return Never(c);
   }
-  return CallValue(c, function, CheckArguments(c, call));
+  const Arguments arguments = CheckArguments(c, call);
+  if (name != nullptr && IsCached(c, *name) && arguments.is_plain() &&
+      arguments.positional.size() <= 2) {
+    return CallCached(c, function, arguments.positional);
+  }
+  return CallValue(c, function, arguments);
 }
 
 Value CallWithArguments(Checker& c, const Def& def, const Arguments& arguments, bool is_builtin) {

@@ -23,12 +23,15 @@
 
 namespace zermelo::rules::infer {
 
+struct Arguments;
 struct Value;
 using Values = std::vector<Value>;
 struct Yielded;
 
 // A Term, and what else is known of it while checking.
 struct Value {
+  using Call = std::function<Value(const Arguments&)>;
+
   Kind kind() const { return type.kind; }
   bool is_generator() const { return check_generator != nullptr; }
   bool is_never() const { return type.is_never() && !is_generator(); }
@@ -40,7 +43,8 @@ struct Value {
   std::shared_ptr<const Values> members;  // Of a tuple, if it is known where it was made.
   // Checks a generator's body, which waits until something loops over it.
   const std::function<Yielded()>* check_generator = nullptr;
-  bool* is_wanted_as_value = nullptr;  // Of a generator: the next walk then makes it a coroutine.
+  std::shared_ptr<const Call> call;    // Of a function that is inlined: see inlined_functions.h.
+  bool* is_wanted_as_value = nullptr;  // Of either: the next walk then makes it an object.
 };
 
 // What an iterable gives to the loop over it.
@@ -61,7 +65,7 @@ struct Arguments {
 };
 
 // Tells apart the type variables that one expression needs.
-enum class Use { kResult, kItems, kTupleItems, kYielded, kSet, kDeclared };
+enum class Use { kResult, kItems, kTupleItems, kYielded, kSet, kDeclared, kField };
 
 // A local or a comprehension's variable: its owner and its index.
 using VariableKey = std::pair<const Node*, uint32_t>;
@@ -119,6 +123,7 @@ struct Frame {
   bool is_top_level = false;
   Values locals;  // A kLocal for each that is assigned, and otherwise the value itself.
   std::map<uint32_t, Value> comprehension_variables;
+  std::map<VariableKey, Value> lambda_arguments;  // Of those that are inlined.
   std::map<VariableKey, Cell> cells;
   std::vector<Value> caught;  // The messages of the handlers that the walk is in.
   Flow flow;
@@ -204,6 +209,8 @@ class Checker {
   Types types;
   std::vector<TypeVariable*> globals;
   std::vector<Field> fields;  // A field becomes general once it is given what its type cannot hold.
+  bool makes_states = false;  // State(...) is given a general field.
+  std::map<size_t, TypeVariable*> shared_field_types;  // See field_shapes.h.
   bool splits = false;
   bool names_turns = false;  // A move may say who is next.
   std::map<const Def*, Instance> function_values;

@@ -36,6 +36,8 @@ Value Contains(Checker& c, const Value& container, const Value& item) {
     arguments.push_back(item);
     return Run(c, {Kind::kBool}, Routine::kRangeContains, arguments);
   }
+  if (whole.kind() == Kind::kList && is_int && whole.type.item->type().kind == Kind::kInt)
+    return Run(c, {Kind::kBool}, Routine::kHas, {whole, item});
   if (whole.kind() == Kind::kList || whole.kind() == Kind::kTuple || whole.kind() == Kind::kText) {
     return Binary(c, "+", Search(c, whole, item, /*counts=*/false), Int(c, 1));
   }
@@ -75,6 +77,28 @@ Value Order(Checker& c, const std::string& relation, const Value& left, const Va
   return Combine(c, Operation::kAll, std::move(tests));
 }
 
+// The code of a string that is known to be one character.
+std::optional<Value> KnownCode(Checker& c, const Value& text) {
+  const Term& term = *text.term;
+  if (term.operation == Operation::kText && term.text.size() == 1) return Int(c, term.text[0]);
+  if (term.operation != Operation::kRoutine ||
+      term.number != static_cast<int64_t>(Routine::kCharacter)) {
+    return std::nullopt;
+  }
+  return Value{{Kind::kInt}, term.operands[0]};
+}
+
+Value CompareTexts(Checker& c, const char* equality, const Value& a, const Value& b) {
+  const std::optional<Value> left = KnownCode(c, a);
+  const std::optional<Value> right = KnownCode(c, b);
+  if (!left && !right) return Compare(c, equality, a, b);
+  const auto code_of = [&](const Value& text) {
+    return Run(c, {Kind::kInt}, Routine::kOnlyCode, {text});
+  };
+  const Value first = left ? *left : code_of(a);
+  return Compare(c, equality, first, right ? *right : code_of(b));
+}
+
 Value Relate(Checker& c, const std::string& relation, const Value& a, const Value& b) {
   MeetInstances(c, a, b);
   MeetInstances(c, b, a);
@@ -92,6 +116,8 @@ Value Relate(Checker& c, const std::string& relation, const Value& a, const Valu
     const Value left = Expect(c, Kind::kInt, a, "");
     return Compare(c, equality, left, Expect(c, Kind::kInt, b, ""));
   }
+  if (a.kind() == Kind::kText && b.kind() == Kind::kText && !a.type.optional && !b.type.optional)
+    return CompareTexts(c, equality, a, b);
   return Compare(c, equality, a, b);
 }
 
@@ -173,7 +199,9 @@ std::optional<bool> KnownTruth(Checker& c, const Node& test) {
   const bool is_none_test = test.kind == Syntax::kCompare && test[0].kind == Syntax::kName &&
                             test[1].text.starts_with("is") && test[1][0].text == "None";
   if (test.kind != Syntax::kName && !is_none_test) return std::nullopt;
-  const Type type = CheckLazy(c, is_none_test ? test[0] : test).type;
+  const Value value = CheckLazy(c, is_none_test ? test[0] : test);
+  const Type& type = value.type;
+  if (is_none_test && value.call != nullptr) return test[1].text != "is";
   if (!is_none_test)
     return type.members && !type.optional ? std::optional(!type.members->empty()) : std::nullopt;
   if (type.is_any() || (type.optional && !type.is_none())) return std::nullopt;

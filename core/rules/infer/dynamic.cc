@@ -1,7 +1,10 @@
 #include "core/rules/infer/dynamic.h"
 
+#include "core/rules/infer/conditions.h"
 #include "core/rules/infer/values.h"
 #include "core/rules/runtime/library/library.h"
+
+#include <utility>
 
 namespace zermelo::rules::infer {
 
@@ -38,6 +41,13 @@ Value NewObject(Checker& c, uint32_t form, const Values& items) {
 Value ReadAttribute(Checker& c, const Value& owner, std::string_view name) {
   return RunOnAnything(c, Routine::kGetAttribute,
                        {owner, Name(c, name), Int(c, MethodsNamed(name))});
+}
+
+Value UnlessUnset(Checker& c, const Value& quick, absl::FunctionRef<Value()> otherwise) {
+  Term term{Operation::kChoice, {Kind::kMixed}};
+  term.blocks = {
+      AsTest(Compare(c, "!=", quick, Unset(c))), {.result = quick.term}, c.NestedValue(otherwise)};
+  return Add(c, std::move(term));
 }
 
 Value CallValue(Checker& c, const Value& callee, const Arguments& arguments, Kind gives) {

@@ -29,4 +29,7 @@ Value ReadAttribute(Checker& c, const Value& owner, std::string_view name);
 Value CallValue(Checker& c, const Value& callee, const Arguments& arguments,
                 Kind gives = Kind::kMixed);
 
+// What a routine has given, or if that is kUnset, the value that is found the long way.
+Value UnlessUnset(Checker& c, const Value& quick, absl::FunctionRef<Value()> otherwise);
+
 }  // namespace zermelo::rules::infer

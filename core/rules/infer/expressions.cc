@@ -13,6 +13,7 @@
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/conditions.h"
 #include "core/rules/infer/dynamic.h"
+#include "core/rules/infer/field_shapes.h"
 #include "core/rules/infer/inputs.h"
 #include "core/rules/infer/loops.h"
 #include "core/rules/infer/names.h"
@@ -67,7 +68,11 @@ Value Attribute(Checker& c, const Node& node) {
   if (owner.is_never()) return Never(c);
   if (owner.kind() != Kind::kState || IsOfStatesClass(c, node.text))
     return ReadAttribute(c, owner, node.text);
-  if (node.text != "turn") return Member(c, owner, FieldIndex(c, node));
+  if (node.text != "turn") {
+    const size_t index = FieldIndex(c, node);
+    const Value member = Member(c, owner, index);
+    return c.fields[index].is_general ? ReadGeneralField(c, index, member) : member;
+  }
   if (c.splits) c.Fail("a sum of parts cannot use s.turn: both players have the same moves");
   return Member(c, owner, c.fields.size());
 }
@@ -123,10 +128,8 @@ Value CheckByKind(Checker& c, const Node& node) {
       return DictComprehension(c, node);
     case Syntax::kUnary:
       return CheckUnary(c, node);
-    case Syntax::kBinary: {
-      const Value left = Check(c, node[0]);
-      return Binary(c, node.text, left, Check(c, node[1]));
-    }
+    case Syntax::kBinary:
+      return CheckBinary(c, node);
     case Syntax::kNot:
     case Syntax::kCompare:
       return TruthOf(c, CheckTest(c, node));

@@ -14,6 +14,7 @@
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/field_shapes.h"
 #include "core/rules/infer/names.h"
 #include "core/rules/infer/states.h"
 #include "core/rules/infer/values.h"
@@ -224,7 +225,7 @@ void DeclareField(Checker& c, size_t index) {
         "sorted(...) here");
   }
   if (syntax.start == nullptr) return;
-  Value start = ForField(c, index, given);
+  Value start = field.is_general ? NoteStartOfField(c, index, given) : ForField(c, index, given);
   if (field.type.is_list()) start = Collect(c, start);
   SetGlobal(c, field.start, start);
   AssignName(c, *c.BindingOf(*syntax.name), given);

@@ -2,7 +2,7 @@
 //
 // A field is typed if it is declared as a bool, an int, a range, a str, or a set or list of ints or
 // bools, and also if it is not declared but only ever holds ints, bools or strings. Any other field
-// is general, and so is one whose start value belies its annotation.
+// is general, and so is one whose start value belies its annotation. See field_shapes.h for those.
 
 #pragma once
 

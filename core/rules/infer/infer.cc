@@ -15,6 +15,7 @@
 #include "core/rules/infer/declarations.h"
 #include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/field_shapes.h"
 #include "core/rules/infer/inputs.h"
 #include "core/rules/infer/loops.h"
 #include "core/rules/infer/names.h"
@@ -189,6 +190,35 @@ bool IsScored(Checker& c) {
   return true;
 }
 
+void ListShortLiterals(const Node& node, std::vector<std::string_view>& literals) {
+  constexpr size_t kMostBytes = 12;
+  if (node.kind == Syntax::kText && node.text.size() <= kMostBytes) literals.push_back(node.text);
+  if (node.kind == Syntax::kTemplate || node.kind == Syntax::kImport ||
+      (node.kind == Syntax::kDef && node.text == "show")) {
+    return;
+  }
+  const bool has_label = node.kind == Syntax::kCall && node[0].IsName("move");
+  for (size_t i = has_label ? 2 : 0; i < node.children.size(); ++i) {
+    ListShortLiterals(node[i], literals);
+  }
+}
+
+// See ProgramInfo::letters.
+std::string LettersOf(const Module& file) {
+  constexpr size_t kMostLiterals = 64;
+  std::vector<std::string_view> literals;
+  ListShortLiterals(file.tree, literals);
+  std::ranges::stable_sort(literals, {}, &std::string_view::size);
+  std::string letters;
+  size_t count = 0;
+  for (const std::string_view literal : literals) {
+    if (letters.find(literal) != std::string::npos) continue;
+    if (++count > kMostLiterals) break;
+    letters += literal;
+  }
+  return letters;
+}
+
 void CheckGame(Checker& c) {
   CheckTopLevel(c);
   CheckRequiredNames(c.file);
@@ -203,6 +233,8 @@ void CheckGame(Checker& c) {
   info.canonical = CheckEntry(c, "canonical", CheckConversion);
   info.traits.scored = IsScored(c);
   info.traits.splits = c.splits;
+  info.letters = LettersOf(c.file);
+  SettleShapes(c);
 }
 
 void CheckFormula(Checker& c) {

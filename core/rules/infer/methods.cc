@@ -40,6 +40,18 @@ bool Suits(const Def& method, const Arguments& arguments) {
          arguments.positional.size() <= takes.positional;
 }
 
+// A method of a built-in class is spared being bound, and having its arguments matched.
+Value CallMethod(Checker& c, const Value& owner, std::string_view name, const Arguments& arguments,
+                 Kind gives) {
+  const auto call = [&] { return CallValue(c, ReadAttribute(c, owner, name), arguments, gives); };
+  const Values& given = arguments.positional;
+  if (MethodsNamed(name) < 0 || !arguments.is_plain() || given.size() > 2) return call();
+  Values operands = {owner, Int(c, MethodsNamed(name)), Unset(c), Unset(c)};
+  std::ranges::copy(given, operands.begin() + 2);
+  const Value result = UnlessUnset(c, Run(c, {Kind::kMixed}, Routine::kCallMethod, operands), call);
+  return gives == Kind::kMixed ? result : View(c, result, {gives});
+}
+
 }  // namespace
 
 Value CheckMethodCall(Checker& c, const Node& call) {
@@ -54,7 +66,7 @@ Value CheckMethodCall(Checker& c, const Node& call) {
     FieldIndex(c, callee);
   Arguments arguments = CheckArguments(c, call);
   if (owner.kind() == Kind::kList && std::ranges::count(kChangingMethods, callee.text) > 0)
-    RefuseField(owner);
+    RefuseField(c, owner);
   const Kind kind = owner.type.is_int() ? Kind::kInt : owner.kind();
   Arguments with_owner = arguments;
   with_owner.positional.insert(with_owner.positional.begin(), owner);
@@ -67,8 +79,8 @@ Value CheckMethodCall(Checker& c, const Node& call) {
   }
   const Word of_text = kind == Kind::kText ? FindBuiltin("str." + callee.text) : kUnset;
   const Value result =
-      CallValue(c, ReadAttribute(c, owner, callee.text), arguments,
-                of_text == kUnset ? Kind::kMixed : Library()[NumberOf(of_text)].gives);
+      CallMethod(c, owner, callee.text, arguments,
+                 of_text == kUnset ? Kind::kMixed : Library()[NumberOf(of_text)].gives);
   return callee.text == "finditer" ? CallPrelude(c, "_after_finditer", {owner, result}) : result;
 }
 

@@ -58,6 +58,9 @@ Value ReadVariable(Checker& c, const Binding& name) {
   if (const auto bound = frame.comprehension_variables.find(name.index);
       name.scope == Scope::kComprehension && bound != frame.comprehension_variables.end())
     return bound->second;
+  if (const auto given = frame.lambda_arguments.find(KeyOf(name));
+      given != frame.lambda_arguments.end())
+    return given->second;
   const bool is_own = frame.def != nullptr && frame.def->node == name.owner;
   if (is_own && (!frame.def->is_assigned[name.index] || frame.locals[name.index].is_generator()))
     return frame.locals[name.index];

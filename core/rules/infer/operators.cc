@@ -91,6 +91,69 @@ Value Concatenate(Checker& c, const Value& a, const Value& b) {
              Routine::kConcat, {left, right});
 }
 
+// The end of a slice, which is an int or None. `node` is where it is written.
+Value PlainBound(Checker& c, const Node& node, const Value& bound) {
+  if (bound.kind() == Kind::kInt || bound.kind() == Kind::kNever) return bound;
+  const Override<const Node*> own_copy(c.context.node, &node);
+  return CallPrelude(c, "_bound", {bound});
+}
+
+// Whether both are one name, or the same attribute of one.
+bool AreSameName(const Node& a, const Node& b) {
+  return a.kind == b.kind && a.text == b.text &&
+         (a.kind == Syntax::kName || (a.kind == Syntax::kAttribute && AreSameName(a[0], b[0])));
+}
+
+bool HasSyntax(Checker& c, const Node& tree, Syntax kind) {
+  bool found = false;
+  Walk(tree, [&](const Node& node) {
+    c.types.Step();
+    found = found || node.kind == kind;
+  });
+  return found;
+}
+
+// Whether it reads `a[:i] + piece + a[j:]`, which is how a string or a tuple gets a new item.
+bool IsWrittenAsSplice(Checker& c, const Node& sum) {
+  if (sum.text != "+" || sum[0].kind != Syntax::kBinary || sum[0].text != "+") return false;
+  const Node& head = sum[0][0];
+  const Node& tail = sum[1];
+  return head.kind == Syntax::kSlice && tail.kind == Syntax::kSlice && head[1].absent() &&
+         !head[2].absent() && head[3].absent() && !tail[1].absent() && tail[2].absent() &&
+         tail[3].absent() && AreSameName(head[0], tail[0]) && !HasSyntax(c, sum, Syntax::kNamed);
+}
+
+// It is absent, and nothing has been done, unless `a` is typed and cannot change meanwhile.
+std::optional<Value> CheckSplice(Checker& c, const Node& sum) {
+  const Node& head = sum[0][0];
+  const Node& tail = sum[1];
+  Value whole;
+  const Block read = c.Nested([&] { whole = Check(c, head[0]); });
+  const bool is_text = whole.kind() == Kind::kText;
+  const bool may_change = !is_text || !c.frame().cells.empty() || c.frame().is_top_level;
+  if ((!is_text && whole.kind() != Kind::kList) || whole.type.optional ||
+      (may_change && HasSyntax(c, sum, Syntax::kCall))) {
+    return std::nullopt;
+  }
+  for (const Term* term : read.terms) c.Append(*term);
+  const Value stop = PlainBound(c, head[2], Check(c, head[2]));
+  Value piece = Unwrap(c, Check(c, sum[0][1]));
+  const Value start = PlainBound(c, tail[1], Check(c, tail[1]));
+  if (stop.is_never() || piece.is_never() || start.is_never()) return Never(c);
+  if (is_text && piece.kind() == Kind::kText) {
+    return Run(c, whole.type, Routine::kSplice, {whole, stop, piece, start});
+  }
+  if (!is_text && IsListOrTuple(piece)) {
+    piece = AsList(c, piece);
+    return Run(c, NewListType(c, std::array{whole.type.item->type(), piece.type.item->type()}),
+               Routine::kSplice, {whole, stop, piece, start});
+  }
+  const Value before = Run(c, whole.type, Routine::kSlice, {whole, None(c), stop, None(c)});
+  const Value both = Binary(c, "+", before, piece);
+  return Binary(c, "+", both,
+                Run(c, whole.type, Routine::kSlice, {whole, start, None(c), None(c)}));
+}
+
 }  // namespace
 
 Value OperatorOf(Checker& c, std::string_view symbol) {
@@ -105,6 +168,14 @@ Value CheckUnary(Checker& c, const Node& node) {
   if (node.text == "+") return Expect(c, Kind::kInt, value, "");
   if (node.text == "-" && value.constant) return Int(c, -*value.constant);
   return Arithmetic(c, "-", Int(c, node.text == "-" ? 0 : -1), value);
+}
+
+Value CheckBinary(Checker& c, const Node& node) {
+  if (IsWrittenAsSplice(c, node)) {
+    if (const std::optional<Value> spliced = CheckSplice(c, node)) return *spliced;
+  }
+  const Value left = Check(c, node[0]);
+  return Binary(c, node.text, left, Check(c, node[1]));
 }
 
 Value Binary(Checker& c, const std::string& operation, const Value& left, const Value& right) {
@@ -149,7 +220,7 @@ Value Index(Checker& c, const Value& container, const Value& position) {
     return Run(c, {Kind::kInt}, Routine::kRangeItem, arguments);
   }
   if (whole.kind() == Kind::kText) {
-    return Run(c, whole.type, Routine::kChr,
+    return Run(c, whole.type, Routine::kCharacter,
                {Add(c, {Operation::kItem, {Kind::kInt}}, {whole, index})});
   }
   if (whole.kind() == Kind::kTuple && index.constant) {
@@ -174,11 +245,8 @@ Value CheckSlice(Checker& c, const Node& node) {
     const Type type = arguments[0].kind() == Kind::kRange ? arguments[0].type : Type{Kind::kMixed};
     return Run(c, type, Routine::kSliceOf, {Escaped(c, arguments[0]), Tuple(c, bounds)});
   }
-  for (const Value& bound : bounds) {
-    const bool is_plain = bound.kind() == Kind::kInt || bound.kind() == Kind::kNever;
-    const Override<const Node*> own_copy(c.context.node, &node[arguments.size()]);
-    arguments.push_back(is_plain ? bound : CallPrelude(c, "_bound", {bound}));
-  }
+  for (const Value& bound : bounds)
+    arguments.push_back(PlainBound(c, node[arguments.size()], bound));
   if (std::ranges::any_of(arguments, &Value::is_never)) return Never(c);
   Value& whole = arguments[0];
 

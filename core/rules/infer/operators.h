@@ -7,6 +7,7 @@
 namespace zermelo::rules::infer {
 
 Value CheckUnary(Checker& c, const Node& node);
+Value CheckBinary(Checker& c, const Node& node);
 Value Binary(Checker& c, const std::string& operation, const Value& left, const Value& right);
 // The Operator of a symbol, as a constant.
 Value OperatorOf(Checker& c, std::string_view symbol);

@@ -9,10 +9,12 @@ namespace zermelo::rules::infer {
 std::string_view ModulesText() {
   return R"py(
 def _functools_reduce(function, iterable, *initial):
-    has_total = False
     if initial:
         total = initial[0]
-        has_total = True
+        for item in iterable:
+            total = function(total, item)
+        return total
+    has_total = False
     for item in iterable:
         total = function(total, item) if has_total else item
         has_total = True

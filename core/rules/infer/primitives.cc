@@ -85,6 +85,11 @@ Result ToInt(Checker& c, std::string_view /*name*/, Arguments& arguments) {
   return Run(c, {Kind::kInt}, Routine::kParseInt, {Unwrap(c, value), Int(c, 10)});
 }
 
+Result ToDict(Checker& c, std::string_view /*name*/, Arguments& arguments) {
+  if (!arguments.is_plain() || arguments.positional.size() != 1) return std::nullopt;
+  return RunOnAnything(c, Routine::kDictFrom, {Drained(c, arguments.positional[0])});
+}
+
 Value LengthOf(Checker& c, const Value& container) {
   const Value items = Unwrap(c, Solid(c, container));
   switch (items.kind()) {
@@ -141,7 +146,8 @@ Result Reversed(Checker& c, std::string_view name, Arguments& arguments) {
 Result Extreme(Checker& c, std::string_view name, Arguments& arguments) {
   if (arguments.named) return std::nullopt;
   const std::optional<Value> fallback = arguments.TakeKeyword("default");
-  const std::optional<Value> key = arguments.TakeKeyword("key");
+  std::optional<Value> key = arguments.TakeKeyword("key");
+  if (key && key->is_generator()) key = Solid(c, *key);
   if (arguments.spread) arguments.positional = {*std::exchange(arguments.spread, std::nullopt)};
   if (fallback && arguments.positional.size() > 1) {
     c.Fail(fmt::format(
@@ -150,10 +156,9 @@ Result Extreme(Checker& c, std::string_view name, Arguments& arguments) {
   CheckArgumentCount(c, name, arguments, 1, kAnyNumber);
   const Values& given = arguments.positional;
   if (given.size() == 1 || key) {
-    return CallPrelude(
-        c, fmt::format("_{}", name),
-        {given.size() == 1 ? given[0] : Tuple(c, given), key ? Solid(c, *key) : None(c),
-         Tuple(c, fallback ? Values{*fallback} : Values())});
+    return CallPrelude(c, fmt::format("_{}", name),
+                       {given.size() == 1 ? given[0] : Tuple(c, given), key.value_or(None(c)),
+                        Tuple(c, fallback ? Values{*fallback} : Values())});
   }
   Value best = Solid(c, given[0]);
   for (size_t i = 1; i < given.size(); ++i)
@@ -241,6 +246,7 @@ const NameMap<Primitive>& Primitives() {
                                          {"set", Convert},
                                          {"str", Convert},
                                          {"tuple", Convert},
+                                         {"dict", ToDict},
                                          {"int", ToInt},
                                          {"len", Length},
                                          {"range", Range},

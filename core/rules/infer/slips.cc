@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/rules/infer/field_shapes.h"
 #include "core/rules/infer/inputs.h"
 #include "core/rules/runtime/containers/sequences.h"
 
@@ -25,12 +26,11 @@ bool IsComparison(const Node& node, std::string_view relation) {
 }
 
 // The type does not tell, since a tuple of no fixed length has that of a list.
-bool IsMadeAsList(const Node& node) {
+bool IsMadeAsList(const Checker& c, const Node& node) {
   if (node.kind == Syntax::kCall) {
     return node[0].IsName("list") || node[0].IsName("sorted") || node[0].IsName("put");
   }
-  return node.kind == Syntax::kList || node.kind == Syntax::kListOf ||
-         node.kind == Syntax::kAttribute;
+  return node.kind == Syntax::kList || node.kind == Syntax::kListOf || IsListField(c, node);
 }
 
 }  // namespace
@@ -112,7 +112,7 @@ void CheckComparedNames(Checker& c, const Node& a, const std::string& relation, 
 void CheckSequenceKinds(Checker& c, const Value& a, const std::string& relation, const Value& b) {
   const auto is_list = [&](const Value& value) {
     return value.kind() == Kind::kList && value.node != nullptr &&
-           (IsMadeAsList(*value.node) || InputOf(c, *value.node) != nullptr);
+           (IsMadeAsList(c, *value.node) || InputOf(c, *value.node) != nullptr);
   };
   const auto is_tuple = [](const Value& value) {
     return value.kind() == Kind::kTuple ||

@@ -13,6 +13,7 @@
 #include "core/rules/infer/conditions.h"
 #include "core/rules/infer/dynamic.h"
 #include "core/rules/infer/expressions.h"
+#include "core/rules/infer/field_shapes.h"
 #include "core/rules/infer/loops.h"
 #include "core/rules/infer/names.h"
 #include "core/rules/infer/operators.h"
@@ -25,7 +26,7 @@ namespace {
 Value Stored(Checker& c, size_t index, const Value& value) {
   Value stored = ForField(c, index, value);
   const Field& field = c.fields[index];
-  if (field.is_general) c.types.Escape(stored.type);
+  if (field.is_general) stored = NoteStateField(c, index, stored);
   if (field.range || field.type.is_list() || field.type.kind == Datum::Kind::kSet) {
     return Run(c, FieldType(c, index), Routine::kStore,
                {stored, Int(c, static_cast<int64_t>(index))});
@@ -105,6 +106,7 @@ void ChangeOne(Checker& c, const Node& keyword, const Value& value, Changes& cha
 
 void ChangeByDict(Checker& c, const Value& named, Changes& changes) {
   if (!c.splits) c.types.Raise(c.names_turns);
+  ForgetShapes(c);
   c.found.may_have_points = c.file.names_points;
   const Value all = Run(c, {Kind::kMixed}, Routine::kNamedChanges, {named});
   int64_t index = 0;
@@ -153,7 +155,7 @@ Value ForField(Checker& c, size_t index, const Value& value) {
   const bool differs = !value.is_never() && (value.kind() != kind || value.type.optional);
   if (c.file.fields[index].annotation == nullptr ? differs : MayGiveNone(value.node))
     c.types.Raise(field.is_general);
-  if (field.is_general) return Exposed(c, value);
+  if (field.is_general) return NoteMoveOfField(c, index, value);
   if (kind == Kind::kList) return ForListField(c, field, value, what);
   if (kind == Kind::kInt || kind == Kind::kText) return Expect(c, kind, value, what);
   Value present = Unwrap(c, value);

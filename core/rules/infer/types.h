@@ -76,7 +76,8 @@ class Types {
   Shape ToShape(const Type& type, int depth = 0);
   std::string Name(const Type& type) { return ToShape(type).ToString(); }
 
-  // Whether any variable has widened since the last call.
+  // Whether any variable has widened since the last call of TakeChanged.
+  bool has_changed() const { return changed_; }
   bool TakeChanged() { return std::exchange(changed_, false); }
 
   // Sets a flag that lasts from walk to walk, which counts as widening.

@@ -8,6 +8,7 @@
 
 #include "core/rules/infer/collections.h"
 #include "core/rules/infer/dynamic.h"
+#include "core/rules/infer/field_shapes.h"
 
 namespace zermelo::rules::infer {
 namespace {
@@ -113,7 +114,7 @@ Values Members(Checker& c, const Value& whole) {
 }
 
 Value Hold(Checker& c, const Value& value) {
-  if (value.is_generator()) return value;
+  if (value.is_wanted_as_value != nullptr) return value;
   Value held = Like(Add(c, {Operation::kHold, value.type}, {value}), value);
   held.node = value.node;
   return held;
@@ -127,7 +128,7 @@ Value View(Checker& c, const Value& value, const Type& type) {
 }
 
 Value Solid(Checker& c, const Value& value) {
-  if (!value.is_generator()) return value;
+  if (value.is_wanted_as_value == nullptr) return value;
   c.types.Raise(*value.is_wanted_as_value);
   return Never(c);
 }
@@ -173,7 +174,7 @@ Type DeclaredType(Checker& c, const DatumType& type, const Node* declaration) {
 }
 
 Type FieldType(Checker& c, size_t index) {
-  if (c.fields[index].is_general) return {Kind::kMixed};
+  if (c.fields[index].is_general) return TypeOfGeneralField(c, index);
   return DeclaredType(c, c.fields[index].type, c.file.fields[index].statement);
 }
 

@@ -46,7 +46,8 @@ Value Hold(Checker& c, const Value& value);
 // The same value, as another type.
 Value View(Checker& c, const Value& value, const Type& type);
 
-// For where a generator cannot be inlined. It then gives kNever, and the next walk makes a value.
+// For where a generator or a function cannot be inlined. It then gives kNever, and the next walk
+// makes a value.
 Value Solid(Checker& c, const Value& value);
 
 // For where Python too runs a generator to its end at once.

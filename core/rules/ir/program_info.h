@@ -22,6 +22,8 @@ struct Field {
   DatumType type;  // Of what may be given for it on the command line.
   // Whether it may hold any value. If not, `type` says what it holds, and so how it is packed.
   bool is_general = false;
+  Shape
+      shape;  // Of all that a general field holds, which typed code relies on: see infer/fields.h.
   // Slots of globals.
   uint32_t start = 0;
   std::optional<uint32_t> range;       // Of the field or its items. If it is general, see bounds.h.
@@ -41,6 +43,7 @@ struct ProgramInfo {
   std::vector<Field> fields;
   std::optional<uint32_t> start_parts;  // The slot of `start`, if that lists the parts of a sum.
   Traits traits;                        // Inference gives `scored` and `splits`: see traits.h.
+  std::string letters;  // Of its short string literals, those likeliest to be on a board first.
   bool labels_are_ints = true;
   bool states_are_untyped = false;  // Whether a value of Kind::kMixed may be a State, or hold one.
   bool tells_bools_from_ints =

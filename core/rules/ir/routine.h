@@ -43,10 +43,12 @@
   INLINE(Concat, "oo:o")                                                                      \
   CALL(Repeat, "ww:w")          /* sequence, count */                                         \
   INLINE(Slice, "owww:o")       /* sequence, start, stop, step, any of which may be None */   \
+  INLINE(Splice, "owow:o")      /* whole, stop, piece, start */                               \
   INLINE(Sort, "ow:o")          /* list, reverse: in place */                                 \
   INLINE(Find, "ow:n")          /* list or tuple of ints, int: the first index, or -1 */      \
   INLINE(Count, "ow:n")                                                                       \
-  INLINE(FindAnything, "ow:n")  /* the same two, for any items */                             \
+  INLINE(Has, "ow:b")           /* whether Find would find it */                              \
+  INLINE(FindAnything, "ow:n")  /* Find and Count, for any items */                           \
   INLINE(CountAnything, "ow:n")                                                               \
   CALL(SortBy, "www:w")         /* list, keys, reverse: in place */                           \
   INLINE(Unpack, "onw:w")       /* sequence, least, most or None: fails at another length */  \
@@ -66,6 +68,8 @@
   SET(Difference, "ss:s")                                                                     \
   SET(SymmetricDifference, "ss:s")                                                            \
                                                                                               \
+  INLINE(Character, "w:o")      /* the code of an item of a string */                         \
+  INLINE(OnlyCode, "o:n")                                                                     \
   CALL(Chr, "w:w")                                                                            \
   CALL(Ord, "w:w")                                                                            \
   CALL(ParseInt, "ww:w")        /* string, base */                                            \
@@ -83,9 +87,11 @@
   INLINE(Subscript, "ww:w") CALL(SetSubscript, "www:w") CALL(DeleteSubscript, "ww:w")         \
   CALL(SliceOf, "ww:w") CALL(SetSlice, "www:w") CALL(Iterate, "w:w") INLINE(Step, "wn:w")     \
   CALL(GetAttribute, "www:w") CALL(SetAttribute, "www:w") INLINE(SetCell, "ow:w")             \
+  CALL(CallMethod, "wwww:w") CALL(DictFrom, "w:w")                                            \
+  CALL(Recall, "www:w") CALL(Remember, "wwww:w")                                              \
   CALL(MakeClass, "www:w") CALL(DefaultOfField, "w:w")                                        \
                                                                                               \
-  CALL(AsMove, "w:w") CALL(AsLabel, "w:w") CALL(AsEnding, "w:w") CALL(GoesAgain, "ww:w")      \
+  CALL(AsMove, "w:w") CALL(AsLabel, "w:w") CALL(AsEnding, "w:w") INLINE(GoesAgain, "ww:b")    \
   CALL(NamedChanges, "w:w")                                                                   \
   CALL(Store, "ww:w")           /* value, index of a field: the value as the field holds it */
 

@@ -56,9 +56,9 @@ bool NamesAPlayer(const Function& function) {
 // Whether it passes the items of its arguments on without looking at them.
 bool OnlyMovesItems(Routine routine) {
   constexpr std::array kRoutinesThatMove = {
-      Routine::kAppend, Routine::kExtend,  Routine::kRefill,   Routine::kPop,    Routine::kSetItem,
-      Routine::kPut,    Routine::kCopy,    Routine::kConcat,   Routine::kRepeat, Routine::kSlice,
-      Routine::kUnpack, Routine::kSetCell, Routine::kMakeClass};
+      Routine::kAppend, Routine::kExtend,  Routine::kRefill,    Routine::kPop,    Routine::kSetItem,
+      Routine::kPut,    Routine::kCopy,    Routine::kConcat,    Routine::kRepeat, Routine::kSlice,
+      Routine::kUnpack, Routine::kSetCell, Routine::kMakeClass, Routine::kSplice};
   return std::ranges::count(kRoutinesThatMove, routine) > 0;
 }
 

@@ -81,7 +81,7 @@ void FunctionLowerer::Each(const Term& iterable, Consumer consumer) {
       break;
     case Kind::kText:
       EachOfObject(Hold(items), {Kind::kInt}, [&](const Operand& code) {
-        consumer(Run(iterable.type, Routine::kChr, {code}));
+        consumer(Run(iterable.type, Routine::kCharacter, {code}));
       });
       break;
     case Kind::kMixed:

@@ -12,6 +12,8 @@
 #include "core/rules/runtime/objects.h"
 #include "core/rules/syntax/source.h"
 
+#include <array>
+
 namespace zermelo::rules {
 namespace {
 
@@ -129,6 +131,17 @@ const Function* PrepareCall(Runtime& runtime, std::span<const Word> call) {
   const Function* function = DispatchCall(runtime, callee, given, result);
   if (function == nullptr) runtime.arguments.assign(1, result);
   return function;
+}
+
+Word CallMethod(Runtime& runtime, Word self, Word methods, Word a, Word b) {
+  const Word method =
+      IsObject(self) ? MethodOf(SmallValue(methods), ClassOf(runtime, self)) : kUnset;
+  if (method == kUnset) return kUnset;
+  const BuiltinEntry& entry = EntryOfBuiltin(method);
+  const size_t given = 1 + (a == kUnset ? 0 : 1) + (b == kUnset ? 0 : 1);
+  if (given < entry.fewest_plain || given > entry.parameters.positional) return kUnset;
+  const std::array<Word, BuiltinEntry::kMostPlain> values = {self, a, b, kUnset};
+  return entry.function(runtime, std::span(values).first(entry.parameters.positional));
 }
 
 bool StartResuming(Word coroutine) {

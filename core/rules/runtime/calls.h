@@ -45,4 +45,8 @@ Word CallValue(Runtime& runtime, Word callee, std::initializer_list<Word> argume
 Word CallWithAll(Runtime& runtime, Word callee, Word positional, Word named);
 Word Resume(Runtime& runtime, Word coroutine);
 
+// A routine: the short way to call the method of a built-in class, among MethodsNamed. An argument
+// that is not given is kUnset. It gives kUnset, and does nothing, if the call needs more care.
+Word CallMethod(Runtime& runtime, Word self, Word methods, Word a, Word b);
+
 }  // namespace zermelo::rules

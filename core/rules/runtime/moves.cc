@@ -64,11 +64,7 @@ Word AsEnding(Runtime& runtime, Word value) {
                   TypeName(runtime, value), is_scored ? "for points" : "to win"));
 }
 
-Word GoesAgain(Word next, Word turn) {
-  if (HasTag(next, Tag::kBool)) return next;
-  if (next != Small(0) && next != Small(1)) throw Fault("the turn is 0 or 1");
-  return Bool(next == turn);
-}
+void FailTurn() { throw Fault("the turn is 0 or 1"); }
 
 Word NamedChanges(Runtime& runtime, Word named) {
   constexpr size_t kBeforeFields = 2;

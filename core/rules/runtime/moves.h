@@ -11,8 +11,6 @@ Word AsMove(Runtime& runtime, Word value);
 Word AsLabel(Runtime& runtime, Word value);
 // What `result` or `stuck` gives: None, and an outcome, or in a scored game an int or a score.
 Word AsEnding(Runtime& runtime, Word value);
-// True or False. `next` is one of those already, or else is the player who moves next.
-Word GoesAgain(Word next, Word turn);
 // For move(label, **named): a tuple of the points, what GoesAgain takes, and then each field as it
 // is held, or kUnset.
 Word NamedChanges(Runtime& runtime, Word named);

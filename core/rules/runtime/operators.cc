@@ -115,7 +115,6 @@ Word OperateOnDicts(Runtime& runtime, Operator operation, Word a, Word b) {
 Word OperateOnSets(Runtime& runtime, Operator operation, Word a, Word b) {
   const std::optional<Combination> how = CombinationOfOperator(operation);
   if (!how) return kUnset;
-  if (IsSet(a) && IsSet(b)) return MergeSets(runtime, *how, a, b);
   if (!IsDictView(a) && !IsDictView(b)) return kUnset;
   const Word left = NewSet(runtime, a, WordOf(Class::kSet));
   return MergeSets(runtime, *how, left, AsSet(runtime, b));
@@ -205,6 +204,10 @@ Word ConvertToInt(Runtime& runtime, Word value, Word what) {
 }
 
 Word OperateOnAnything(Runtime& runtime, Operator operation, Word a, Word b) {
+  if (const std::optional<Combination> how = CombinationOfOperator(operation);
+      how && IsSet(a) && IsSet(b)) {
+    return MergeSets(runtime, *how, a, b);
+  }
   const OperatorMethods& methods = MethodsOfOperator(operation);
   Word result = HasDefinedClass(a) ? CallSpecial(runtime, a, methods.plain, {b}) : kUnset;
   if (result != kUnset) return result;

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
 #include "core/rules/runtime/coding/layout.h"
+#include "core/rules/runtime/coding/recent_calls.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/iteration.h"
 #include "core/rules/runtime/containers/sequences.h"
@@ -11,6 +13,7 @@
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/sets.h"
 #include "core/rules/runtime/hot/signature.h"
+#include "core/rules/runtime/hot/texts.h"
 #include "core/rules/runtime/moves.h"
 #include "core/rules/runtime/numbers/integers.h"
 #include "core/rules/runtime/operators.h"

@@ -3,12 +3,13 @@
 #include "core/rules/runtime/bailed.h"
 #include "core/rules/runtime/hot/sequences.h"
 #include "core/rules/runtime/numbers/integers.h"
+#include "core/rules/runtime/text/strings.h"
 #include "core/rules/syntax/source.h"
 
 namespace zermelo::rules {
 
 Runtime::Runtime(const Program& running, Budget& meter, size_t most_heap_bytes)
-    : program(running), budget(meter), heap(meter, most_heap_bytes) {}
+    : program(running), budget(meter), heap(meter, most_heap_bytes), ascii_texts(AsciiTexts()) {}
 
 Runtime::~Runtime() = default;
 

@@ -19,6 +19,7 @@
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/pack_fields.h"
 #include "core/rules/runtime/hot/signature.h"
+#include "core/rules/runtime/hot/texts.h"
 
 namespace zermelo::rules {
 namespace {

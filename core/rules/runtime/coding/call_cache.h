@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/base/array.h"
+#include "core/rules/runtime/coding/recent_calls.h"
 #include "core/rules/runtime/hot/runtime.h"
 
 namespace zermelo::rules {
@@ -27,6 +28,8 @@ class CallCache {
   // Gives what Find would from now on, or `result` itself if it cannot be kept.
   Word Keep(Runtime& runtime, Word memo, Word key, Word result);
 
+  RecentCalls& recent() { return recent_; }
+
  private:
   // Makes an entry in `draft_`, with no result if that is kUnset. Returns false if it cannot.
   bool Draft(Runtime& runtime, Word memo, Word key, Word result);
@@ -46,6 +49,7 @@ class CallCache {
   size_t count_ = 0;
   size_t share_ = 0;  // In bytes.
   uint32_t calls_ = 0;
+  RecentCalls recent_;
 };
 
 }  // namespace zermelo::rules

@@ -129,9 +129,22 @@ Layout::Layout(std::span<const Field> fields, std::span<const Word> globals) {
     FieldBounds& bounds = bounds_.emplace_back(FieldBounds{&field});
     FieldLayout& layout =
         fields_.emplace_back(LayOut(field, ShapeOf(field.type), globals, bounds)).front();
+    layout.index = static_cast<uint32_t>(fields_.size() - 1);
     layout.offset = fixed_bits_;
     fixed_bits_ += layout.is_fixed() ? layout.bits : 0;
     varies_ = varies_ || !layout.is_fixed();
+  }
+}
+
+void Layout::Observe(Runtime& runtime) {
+  patterns_.resize(field_count());
+  for (size_t i = 0; i < field_count(); ++i) {
+    const Word start = runtime.globals[field(i).bounds->field->start];
+    if (field(i).is_value()) {
+      patterns_[i] = FieldPattern::Of(runtime, start);
+    } else if (field(i).has_unbounded_ints() && !field(i).is_set()) {
+      patterns_[i] = FieldPattern::OfIntList(runtime, start);
+    }
   }
 }
 

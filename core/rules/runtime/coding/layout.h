@@ -1,12 +1,14 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/base/array.h"
 #include "core/game/game.h"
 #include "core/rules/ir/program.h"
+#include "core/rules/runtime/coding/field_pattern.h"
 #include "core/rules/runtime/hot/bits.h"
 #include "core/rules/runtime/hot/field_layout.h"
 #include "core/rules/runtime/hot/runtime.h"
@@ -27,10 +29,16 @@ class Layout {
   Layout(const Layout&) = delete;
   Layout& operator=(const Layout&) = delete;
 
+  // Makes the FieldPatterns, once the top level's values are permanent. Nothing is packed before
+  // this.
+  void Observe(Runtime& runtime);
+
   size_t field_count() const { return fields_.size(); }
   const FieldLayout& field(size_t index) const { return fields_[index].front(); }
   // The same, followed by the layouts of its items.
   std::span<const FieldLayout> nested(size_t index) const { return fields_[index]; }
+
+  const std::optional<FieldPattern>& pattern(size_t index) const { return patterns_[index]; }
 
   size_t position_words() const { return varies_ ? 0 : fixed_words(); }
   size_t fixed_bits() const { return fixed_bits_; }
@@ -48,13 +56,16 @@ class Layout {
  private:
   std::deque<FieldBounds> bounds_;
   std::vector<std::vector<FieldLayout>> fields_;
+  std::vector<std::optional<FieldPattern>> patterns_;
   size_t fixed_bits_ = 1;
   bool varies_ = false;
 };
 
 // Any value as the type that the field holds. Throws Fault if it cannot be.
 Word ConvertForField(Runtime& runtime, const Field& field, Word value);
-// A routine: the same, with its bounds checked too.
+// Throws Fault unless the value, as a general field gives it back, has the field's Shape.
+void CheckShapeOfField(const Runtime& runtime, const Field& field, Word value);
+// A routine: as ConvertForField, with its bounds checked too.
 Word Store(Runtime& runtime, Word value, Word field);
 
 }  // namespace zermelo::rules

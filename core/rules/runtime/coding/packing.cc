@@ -38,6 +38,34 @@ Word ReadField(Runtime& runtime, const FieldLayout& field, PositionReader& reade
   return WordOf(ReadList(runtime, &field, &reader));
 }
 
+// Gives the part of the value that is not of the shape, or kUnset.
+Word MisshapenPart(Word value, const Shape& shape) {
+  const bool is_bool = HasTag(value, Tag::kBool);
+  switch (shape.kind) {
+    case Kind::kInt:
+    case Kind::kBool:
+    case Kind::kIntOrBool:
+      if (is_bool ? shape.kind == Kind::kInt : shape.kind == Kind::kBool) return value;
+      return is_bool || IsInt(value) ? kUnset : value;
+    case Kind::kText:
+      return IsText(value) ? kUnset : value;
+    case Kind::kSet:
+      if (!IsSet(value)) return value;
+      break;
+    case Kind::kList:
+      if (!IsListOrTuple(value) || ObjectOf(value).subclass != Class::kObject) return value;
+      break;
+    default:
+      return kUnset;
+  }
+  const Members items(value);
+  const Shape item_shape = shape.items.empty() ? Shape{Kind::kInt} : shape.items[0];
+  for (const Word item : items.span()) {
+    if (const Word part = MisshapenPart(item, item_shape); part != kUnset) return part;
+  }
+  return kUnset;
+}
+
 }  // namespace
 
 WordBuffer::WordBuffer(Array<uint64_t>& storage)
@@ -90,12 +118,30 @@ Word CoerceToFieldValue(Runtime& runtime, const FieldLayout& field, Word value) 
 }
 
 void PutValue(Runtime& runtime, const FieldLayout& field, Word value, BitAppender& out) {
+  CoerceToFieldValue(runtime, field, value);
+  const std::optional<FieldPattern>& pattern = runtime.layout->pattern(field.index);
+  if (pattern && pattern->Put(runtime, value, out)) return;
   const Field& declared = *field.bounds->field;
-  EncodeField(runtime, declared.name, CoerceToFieldValue(runtime, field, value),
-              runtime.globals[declared.start], out);
+  EncodeField(runtime, declared.name, value, runtime.globals[declared.start], out);
 }
 
-Word TakeValue(Runtime& runtime, BitReader& in) { return Decode(runtime, in); }
+Word TakeValue(Runtime& runtime, const FieldLayout& field, BitReader& in) {
+  const std::optional<FieldPattern>& pattern = runtime.layout->pattern(field.index);
+  const Word value = pattern ? pattern->Take(runtime, in) : kUnset;
+  return value == kUnset ? Decode(runtime, in) : value;
+}
+
+void PutIntList(Runtime& runtime, const FieldLayout& field, const Object& list, BitAppender& out) {
+  CheckLength(field, list.size);
+  const std::optional<FieldPattern>& pattern = runtime.layout->pattern(field.index);
+  if (!pattern || !pattern->Put(runtime, WordOf(list), out)) PutList(runtime, field, list, out);
+}
+
+Object& TakeIntList(Runtime& runtime, const FieldLayout& field, BitReader& in) {
+  const std::optional<FieldPattern>& pattern = runtime.layout->pattern(field.index);
+  const Word list = pattern ? pattern->Take(runtime, in) : kUnset;
+  return list == kUnset ? TakeList(runtime, field, in) : ObjectOf(list);
+}
 
 void Layout::Unpack(PositionView position, Runtime& runtime, Word* state) const {
   PositionReader reader{};
@@ -148,6 +194,15 @@ Word ConvertForField(Runtime& runtime, const Field& field, Word value) {
   const Object& list = ListOfItems(runtime, value);
   for (Word& item : list.span()) item = convert(field.type.leaf(), item);
   return WordOf(list);
+}
+
+void CheckShapeOfField(const Runtime& runtime, const Field& field, Word value) {
+  const Word part = MisshapenPart(value, field.shape);
+  if (part == kUnset) return;
+  throw Fault(fmt::format(
+      "the field {} cannot hold this {}, since the rules never put one there; put one in its "
+      "start value",
+      Quote(field.name), TypeName(runtime, part)));
 }
 
 Word Store(Runtime& runtime, Word value, Word field) {

@@ -17,6 +17,7 @@
 #include "core/rules/limits.h"
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/coding/set_coding.h"
 #include "core/rules/runtime/coding/value_format.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/dicts.h"
@@ -28,6 +29,20 @@
 
 namespace zermelo::rules {
 namespace {
+
+bool HasTwoParts(Word value) { return IsFraction(value) || IsComplex(value); }
+
+// A whole number goes into the class of `like`, if that is a number and can hold it.
+Word InClassOf(Runtime& runtime, Word value, Word like) {
+  if (IsFloat(value) || !(IsNumberOrComplex(like) || HasTag(like, Tag::kBool))) return value;
+  const Word whole =
+      WholeOrSelf(runtime, HasTag(value, Tag::kBool) ? Plain(runtime, value) : value);
+  if (!IsInt(whole)) return value;
+  if (IsFraction(like)) return AsFraction(runtime, whole);
+  const bool is_exact = BitLength(whole) <= std::numeric_limits<double>::digits;
+  if (!IsComplex(like)) return whole;
+  return is_exact ? NewComplex(runtime, ToDouble(whole), 0) : value;
+}
 
 // A `like` of None asks for nothing.
 class ValueEncoder {
@@ -41,7 +56,7 @@ class ValueEncoder {
   bool has_failed() const { return has_failed_ || out_.index > most_words_; }
 
   void Put(Word given, Word like) {
-    const Word value = TakingAfter(given, like);
+    const Word value = IsImmediate(given | like) ? given : TakingAfter(runtime_, given, like);
     if (IsImmediate(value)) {
       const int64_t number = SmallValue(value);
       PutHead(number < 0 ? Code::kNegative : Code::kNatural, number < 0 ? ~number : number);
@@ -63,27 +78,6 @@ class ValueEncoder {
  private:
   using Code = value_format::Code;
   using Sort = Object::Kind;
-
-  static bool HasTwoParts(Word value) { return IsFraction(value) || IsComplex(value); }
-
-  // A whole number goes into the class of `like`, if that is a number and can hold it.
-  Word InClassOf(Word value, Word like) const {
-    if (IsFloat(value) || !(IsNumberOrComplex(like) || HasTag(like, Tag::kBool))) return value;
-    const Word whole =
-        WholeOrSelf(runtime_, HasTag(value, Tag::kBool) ? Plain(runtime_, value) : value);
-    if (!IsInt(whole)) return value;
-    if (IsFraction(like)) return AsFraction(runtime_, whole);
-    const bool is_exact = BitLength(whole) <= std::numeric_limits<double>::digits;
-    if (!IsComplex(like)) return whole;
-    return is_exact ? NewComplex(runtime_, ToDouble(whole), 0) : value;
-  }
-
-  Word TakingAfter(Word value, Word like) const {
-    if (HasTwoParts(value) || HasTwoParts(like)) value = InClassOf(value, like);
-    if (runtime_.program.tells_bools_from_ints) return value;
-    if (HasTag(like, Tag::kBool)) return value == 0 || value == Small(1) ? Bool(value != 0) : value;
-    return HasTag(value, Tag::kBool) && IsInt(like) ? Small(value == kTrue ? 1 : 0) : value;
-  }
 
   static Word LikeAt(std::span<const Word> likes, size_t index) {
     if (likes.empty()) return kNone;
@@ -222,19 +216,10 @@ class ValueEncoder {
     const bool is_frozen = IsObject(model) && ObjectOf(model).subclass == Class::kFrozenSet;
     PutCode(is_frozen ? Code::kFrozenSet : Code::kSet, out_);
     const Word member_like = FirstMember(like);
+    if (PutSetAsMask(runtime_, set, member_like, out_)) return;
     const Members members(set);
-    uint64_t mask = 0;
-    const bool fits = std::ranges::all_of(members.span(), [&](Word member) {
-      const uint64_t bit = AsMember(TakingAfter(member, member_like));
-      mask |= uint64_t{1} << bit % 64;
-      return bit < 64;
-    });
-    constexpr size_t kBitsOfListedMember = 12;
-    const auto width = static_cast<size_t>(64 - std::countl_zero(mask));
-    const bool is_mask = fits && width <= kBitsOfListedMember * members.span().size();
-    out_.Put(is_mask ? 1 : 0, 1);
-    PutSize(is_mask ? width : members.span().size());
-    is_mask ? out_.Put(mask, width) : PutItems(members.span(), {&member_like, 1});
+    PutSize(members.span().size());
+    PutItems(members.span(), {&member_like, 1});
   }
 
   // The indexes of the keys among `pairs`, which holds keys and values in turn. For a field, all
@@ -376,6 +361,13 @@ class ValueEncoder {
 };
 
 }  // namespace
+
+Word TakingAfter(Runtime& runtime, Word value, Word like) {
+  if (HasTwoParts(value) || HasTwoParts(like)) value = InClassOf(runtime, value, like);
+  if (runtime.program.tells_bools_from_ints) return value;
+  if (HasTag(like, Tag::kBool)) return value == 0 || value == Small(1) ? Bool(value != 0) : value;
+  return HasTag(value, Tag::kBool) && IsInt(like) ? Small(value == kTrue ? 1 : 0) : value;
+}
 
 void EncodeField(Runtime& runtime, std::string_view field, Word value, Word like,
                  BitAppender& out) {

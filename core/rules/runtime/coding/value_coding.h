@@ -18,6 +18,9 @@ namespace zermelo::rules {
 // that is equal only to itself.
 void EncodeField(Runtime& runtime, std::string_view field, Word value, Word like, BitAppender& out);
 
+// The bool or the number as a field keeps it where its start value has `like`.
+Word TakingAfter(Runtime& runtime, Word value, Word like);
+
 // For a cache, in this process only. Order and classes are kept, and so are floats and whatever is
 // permanent. Returns false for any other value that has an identity, for one that is nested too
 // deeply, and once `out` has passed `most_words`. It runs none of the rules' code.

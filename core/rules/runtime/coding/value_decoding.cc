@@ -1,6 +1,5 @@
 // The decoder of value_coding.h. The encoder has limited the depth of what it reads.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -8,6 +7,7 @@
 #include "core/rules/ir/program.h"
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/coding/set_coding.h"
 #include "core/rules/runtime/coding/value_coding.h"
 #include "core/rules/runtime/coding/value_format.h"
 #include "core/rules/runtime/containers/dicts.h"
@@ -97,14 +97,10 @@ class ValueDecoder {
   }
 
   Word TakeSet(Class subclass) {
-    if (in_.Take(1) == 0) return TakeItems(Sort::kSet, subclass, TakeSize());
-    uint64_t mask = in_.Take(TakeSize());
-    const Object& set = New(Sort::kSet, subclass, std::popcount(mask));
-    for (Word& member : set.span()) {
-      member = Small(std::countr_zero(mask));
-      mask &= mask - 1;
-    }
-    return WordOf(set);
+    Object* const set = TakeSetAsMask(runtime_, in_);
+    if (set == nullptr) return TakeItems(Sort::kSet, subclass, TakeSize());
+    set->subclass = subclass;
+    return WordOf(*set);
   }
 
   Word TakeDict(Class subclass, Word factory) {

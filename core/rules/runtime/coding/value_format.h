@@ -24,7 +24,7 @@ enum class Code : uint8_t {
   kAscii = 6,     // A size, and kAsciiBits for each character.
   kTuple = 7,     // A size and the items, as for the next.
   kList = 9,
-  kSet = 10,  // A 1, a width and a mask; or a 0, a size and the members. So for the next.
+  kSet = 10,  // See set_coding.h. If it is no mask, a size and the members. So for the next.
   kFrozenSet = 11,
   kDict = 13,  // A size, and each key and its value.
   // The count of its class from kFirstDefined. Then an enum's member has its index, and a named

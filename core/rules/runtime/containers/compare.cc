@@ -157,7 +157,10 @@ std::span<const Word> DataclassFields(const Runtime& runtime, Word instance) {
   return attributes.first(std::min(2 * fields, attributes.size()));
 }
 
-bool ObjectsEqual(Runtime& runtime, Word a, Word b) { return EqualityTest(runtime, true)(a, b); }
+bool ObjectsEqual(Runtime& runtime, Word a, Word b) {
+  if (IsText(a) && IsText(b) && ObjectOf(a).size <= kShortSequence) return HaveSameWords(a, b);
+  return EqualityTest(runtime, true)(a, b);
+}
 
 bool EqualAsKeys(Runtime& runtime, Word a, Word b) { return EqualityTest(runtime, false)(a, b); }
 

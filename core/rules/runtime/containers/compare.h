@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/rules/runtime/hot/compare.h"
+#include "core/rules/runtime/hot/sequences.h"
 
 namespace zermelo::rules {
 
@@ -15,6 +15,21 @@ inline bool HasDefinedClass(Word value) {
   if (!IsObject(value)) return false;
   const Object& object = ObjectOf(value);
   return object.subclass >= Class::kFirstDefined || object.kind == Object::Kind::kState;
+}
+
+// Whether they are short tuples or strings whose items are the very same Words, and so are equal.
+inline bool HaveSameWords(Word a, Word b) {
+  if (!IsObject(a) || !IsObject(b)) return false;
+  const Object& x = ObjectOf(a);
+  const Object& y = ObjectOf(b);
+  if ((x.kind != Object::Kind::kTuple && x.kind != Object::Kind::kText) || x.kind != y.kind ||
+      x.subclass != Class::kObject || y.subclass != Class::kObject || x.size != y.size ||
+      x.size > kShortSequence) {
+    return false;
+  }
+  Word differences = 0;
+  for (size_t i = 0; i < x.size; ++i) differences |= x.items[i] ^ y.items[i];
+  return differences == 0;
 }
 
 // The names and values, in turn, of the fields of a dataclass's instance.

@@ -5,7 +5,7 @@
 // A small dict is searched from end to end. A larger one has an index: a raw object of slots,
 // probed linearly, each of which is 0 or the offset of an entry. Erasing leaves the slot alone, so
 // a slot is only a hint, and may lead to a hole, to a later entry, or past the end. Reading never
-// writes.
+// writes. An index that is not writable is shared by copies of the dict, until one gains a key.
 
 #include "core/rules/runtime/containers/dicts.h"
 
@@ -17,6 +17,7 @@
 #include "core/base/budget.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/iteration.h"
+#include "core/rules/runtime/hot/bits.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/text/repr.h"
 #include "core/rules/syntax/source.h"
@@ -74,6 +75,10 @@ class DictTable {
     } else if (3 * Get(kUsedSlots) >= 2 * ItemsOf((*this)[kIndex]).size()) {
       Rebuild(runtime);
     } else {
+      if (const Object& index = ObjectOf((*this)[kIndex]);
+          index.access != Object::Access::kWritable) {
+        (*this)[kIndex] = WordOf(runtime.heap.Copy(index.kind, index.span()));
+      }
       AddSlot(at);
     }
   }
@@ -81,14 +86,19 @@ class DictTable {
   void Erase(Runtime& runtime, size_t at) const {
     (*this)[at] = kUnset;
     (*this)[at + 1] = kNone;
-    Set(kCount, count() - 1);
-    if (count() == 0) {
+    Trim(count() - 1);
+    if ((end() - kHeader) / kEntry > 2 * count() + kMostUnindexed) Rebuild(runtime);
+  }
+
+  // For when it has got holes, and has `left` entries.
+  void Trim(size_t left) const {
+    if (left == 0) {
       Clear();
       return;
     }
+    Set(kCount, left);
     while (!HasEntryAt(end() - kEntry)) object_.size -= kEntry;
     while (!HasEntryAt(first())) Set(kFirst, first() + kEntry);
-    if ((end() - kHeader) / kEntry > 2 * count() + kMostUnindexed) Rebuild(runtime);
   }
 
   void Clear() const {
@@ -114,7 +124,8 @@ class DictTable {
   bool Matches(Runtime& runtime, size_t at, Word key, Word hash) const {
     if (at >= end() || (*this)[at + 2] != hash) return false;
     const Word held = (*this)[at];
-    if (held == key) return true;
+    if (held == key || HaveSameWords(held, key)) return true;
+    if (held == kUnset) return false;
     runtime.budget.Poll();
     if (!EqualAsKeys(runtime, held, key)) return false;
     if (at >= end() || (*this)[at] != held) throw Fault("__eq__ changed the dict being searched");
@@ -180,8 +191,69 @@ Word NewDict(Runtime& runtime, Class subclass, Word factory) {
 Word CopyDict(Runtime& runtime, Word dict) {
   const Word copy = NewObject(runtime, Object::Kind::kDict, ItemsOf(dict), ObjectOf(dict).subclass);
   Word& index = DictTable(copy)[DictTable::kIndex];
-  if (index != kNone) index = WordOf(runtime.heap.Copy(Object::Kind::kBigInt, ItemsOf(index)));
+  if (index != kNone && ObjectOf(index).access == Object::Access::kWritable) {
+    index = WordOf(runtime.heap.Copy(Object::Kind::kBigInt, ItemsOf(index)));
+  }
   return copy;
+}
+
+Word DictFrom(Runtime& runtime, Word source) {
+  if (IsDict(source) && ObjectOf(source).subclass == Class::kObject) {
+    return CopyDict(runtime, source);
+  }
+  const Word dict = NewDict(runtime);
+  DictUpdate(runtime, dict, source);
+  return dict;
+}
+
+bool CanLendKeys(Word dict) {
+  const DictTable table(dict);
+  return table.count() > 0 && table.end() == DictTable::kHeader + DictTable::kEntry * table.count();
+}
+
+// A dict that DictWithKeys made, or a copy of one, has the very keys at the same offsets.
+bool ValuesByKeys(Runtime& runtime, Word dict, Word lender, std::span<Word> values) {
+  const Object& table = ObjectOf(dict);
+  const Word* const keys = ObjectOf(lender).items;
+  const size_t shared = std::min(table.size, ObjectOf(lender).size);
+  std::ranges::fill(values, kUnset);
+  size_t at = DictTable::kHeader;
+  for (Word* value = values.data(); at < shared; at += DictTable::kEntry) {
+    const Word* const entry = table.items + at;
+    const Word is_hole = entry[0] == kUnset ? ~Word{0} : 0;  // A branch would be hard to predict.
+    if (((entry[0] ^ keys[at]) & ~is_hole) != 0) break;
+    *value++ = (entry[1] & ~is_hole) | (kUnset & is_hole);
+  }
+  for (; at < table.size; at += DictTable::kEntry) {
+    const Word* const entry = table.items + at;
+    if (entry[0] == kUnset) continue;
+    const Word value = entry[1];
+    const size_t found = DictTable(lender).Locate(runtime, entry[0], entry[2]);
+    if (found == 0) return false;
+    values[(found - DictTable::kHeader) / DictTable::kEntry] = value;
+  }
+  return true;
+}
+
+Word DictWithKeys(Runtime& runtime, Word lender, std::span<const uint64_t> is_there,
+                  const Word* values) {
+  const Word dict = CopyDict(runtime, lender);
+  const DictTable table(dict);
+  const size_t keys = table.count();
+  const Word* next = values;
+  for (size_t word = 0; word < is_there.size(); ++word) {
+    const auto entry_of = [&](uint64_t bits) {
+      return &table[DictTable::kHeader + DictTable::kEntry * (64 * word + std::countr_zero(bits))];
+    };
+    for (uint64_t bits = is_there[word]; bits != 0; bits &= bits - 1) entry_of(bits)[1] = *next++;
+    const uint64_t all = LowBits(std::min<size_t>(keys - 64 * word, 64));
+    for (uint64_t bits = all & ~is_there[word]; bits != 0; bits &= bits - 1) {
+      entry_of(bits)[0] = kUnset;
+    }
+  }
+  table.Trim(next - values);
+  ObjectOf(dict).access = Object::Access::kReadOnly;
+  return dict;
 }
 
 size_t DictSize(Word dict) { return DictTable(dict).count(); }
@@ -298,9 +370,10 @@ Word StepDictCursor(Runtime& runtime, Word cursor, int64_t index) {
 }
 
 Word DictOf(Runtime& runtime, Word entries) {
-  const Word dict = NewDict(runtime);
   const std::span<const Word> items = ItemsOf(entries);
-  for (size_t i = 0; i + 1 < items.size(); i += 2) {
+  const bool starts_as_copy = !items.empty() && items[0] == kUnset && IsDict(items[1]);
+  const Word dict = starts_as_copy ? DictFrom(runtime, items[1]) : NewDict(runtime);
+  for (size_t i = starts_as_copy ? 2 : 0; i + 1 < items.size(); i += 2) {
     if (items[i] != kUnset) {
       DictPut(runtime, dict, items[i], items[i + 1]);
       continue;

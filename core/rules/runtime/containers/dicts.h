@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "absl/functional/function_ref.h"
 #include "core/rules/runtime/hot/runtime.h"
@@ -27,6 +28,14 @@ Word NewDict(Runtime& runtime, Class subclass = Class::kObject, Word factory = k
 Word CopyDict(Runtime& runtime, Word dict);
 size_t DictSize(Word dict);
 Word DictFactory(Word dict);
+
+// A permanent dict can lend its keys, and its index, to dicts that have some of them.
+bool CanLendKeys(Word dict);
+// Sets the dict's value, or kUnset, for each key of the lender. Returns false if it has others.
+bool ValuesByKeys(Runtime& runtime, Word dict, Word lender, std::span<Word> values);
+// A read-only dict of the keys whose bits are set, with a value for each of those.
+Word DictWithKeys(Runtime& runtime, Word lender, std::span<const uint64_t> is_there,
+                  const Word* values);
 
 // Gives kUnset if the key is not there, as does DictErase.
 Word DictFind(Runtime& runtime, Word dict, Word key);
@@ -54,5 +63,7 @@ Word StepDictCursor(Runtime& runtime, Word cursor, int64_t index);
 // A routine: a dict display. The tuple holds keys and values in turn, and where a key is kUnset,
 // the value is a dict to take all entries from.
 Word DictOf(Runtime& runtime, Word entries);
+// A routine: dict(source).
+Word DictFrom(Runtime& runtime, Word source);
 
 }  // namespace zermelo::rules

@@ -28,12 +28,16 @@ uint64_t FoldIntoHash(uint64_t hash, uint64_t part) {
   return (static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product)) >> 3;
 }
 
+constexpr uint64_t kHashOfNoItems = 5;
+
+uint64_t HashOfImmediate(Word number) { return number == Small(-1) ? -2 : SmallValue(number); }
+
 class ValueHasher {
  public:
   ValueHasher(Runtime& runtime, bool is_in_state) : runtime_(runtime), is_in_state_(is_in_state) {}
 
   uint64_t operator()(Word value) const {
-    if (IsImmediate(value)) return value == Small(-1) ? -2 : SmallValue(value);
+    if (IsImmediate(value)) return HashOfImmediate(value);
     if (HasTag(value, Tag::kBool)) return NumberOf(value);
     if (IsSet(value)) return OfItems(Members(value).span());
     if (!IsObject(value)) return FoldIntoHash(0, value);
@@ -109,7 +113,7 @@ class ValueHasher {
 
   uint64_t OfItems(std::span<const Word> items, size_t stride = 1) const {
     const Nested nested(runtime_);
-    uint64_t hash = 5;
+    uint64_t hash = kHashOfNoItems;
     for (size_t i = 0; i < items.size(); i += stride) hash = FoldIntoHash(hash, (*this)(items[i]));
     return hash;
   }
@@ -141,6 +145,7 @@ Word TupleAsKey(Runtime& runtime, Word tuple) {
   const Object& object = ObjectOf(tuple);
   Word key = tuple;
   for (size_t i = 0; i < object.size; ++i) {
+    if (!IsObject(object.items[i])) continue;
     const Word item = AsKey(runtime, object.items[i]);
     if (item == object.items[i]) continue;
     if (key == tuple) key = NewObject(runtime, object.kind, object.span(), object.subclass);
@@ -151,7 +156,18 @@ Word TupleAsKey(Runtime& runtime, Word tuple) {
 
 }  // namespace
 
-uint64_t HashOf(Runtime& runtime, Word value) { return ValueHasher(runtime, false)(value); }
+// The usual key of a board, a pair of ints, is spared the questions about its class.
+uint64_t HashOf(Runtime& runtime, Word value) {
+  if (Is(value, Object::Kind::kTuple) && ObjectOf(value).subclass == Class::kObject &&
+      ObjectOf(value).size == 2) {
+    const Word* const pair = ObjectOf(value).items;
+    if (IsImmediate(pair[0] | pair[1])) {
+      return FoldIntoHash(FoldIntoHash(kHashOfNoItems, HashOfImmediate(pair[0])),
+                          HashOfImmediate(pair[1]));
+    }
+  }
+  return ValueHasher(runtime, false)(value);
+}
 
 Word AsKey(Runtime& runtime, Word value) {
   if (!IsObject(value) || IsText(value)) return value;

@@ -119,6 +119,24 @@ void SkipMembers(Runtime& runtime, std::span<const Word>& members, Word key, siz
   }
 }
 
+// Returns false unless it is a small set, or a sequence or a kSet with the members of one.
+bool AsSmallSet(Word items, Word& mask) {
+  mask = items;
+  return IsSmallSet(items) || (!IsSplitSet(items) && MaskOf(ObjectOf(items), mask));
+}
+
+Word NewSetOfMask(Runtime& runtime, Word mask, Class subclass) {
+  Object& set = CopyMembers(runtime, mask, static_cast<int64_t>(Object::Kind::kSet));
+  set.subclass = subclass;
+  return WordOf(set);
+}
+
+Word CombineMasks(Combination how, Word a, Word b) {
+  if (how == Combination::kUnion) return a | b;
+  if (how == Combination::kIntersection) return a & b;
+  return (how == Combination::kDifference ? a & ~b : a ^ b) | kEmptySet;
+}
+
 }  // namespace
 
 bool IsSetLike(Word value) {
@@ -151,6 +169,9 @@ Word MergeSets(Runtime& runtime, Combination how, Word a, Word b) {
   const bool keeps_both = how == kUnion || how == kIntersection;
   const bool keeps_right = how == kUnion || how == kSymmetricDifference;
   const Class subclass = IsObject(a) ? ObjectOf(a).subclass : Class::kObject;
+  if (Word x = 0, y = 0; AsSmallSet(b, y) && AsSmallSet(a, x)) {
+    return NewSetOfMask(runtime, CombineMasks(how, x, y), subclass);
+  }
   if (how == kIntersection && CountMembers(b) <= CountMembers(a)) std::swap(a, b);
   const Members left(a);
   std::span<const Word> x = left.span();
@@ -245,6 +266,11 @@ Word NewSet(Runtime& runtime, Word iterable, Word type) {
   const Class subclass = type == WordOf(Class::kFrozenSet) ? Class::kFrozenSet : Class::kObject;
   if (IsSet(iterable)) {
     return NewObject(runtime, Object::Kind::kSet, Members(iterable).span(), subclass);
+  }
+  const bool is_plain = IsListOrTuple(iterable) && !HasDefinedClass(iterable);
+  if (Word mask = 0;
+      is_plain && ObjectOf(iterable).size <= kShortSequence && AsSmallSet(iterable, mask)) {
+    return NewSetOfMask(runtime, mask, subclass);
   }
   Object& keys = ListOfItems(runtime, iterable);
   for (Word& key : keys.span()) key = AsKey(runtime, key);

@@ -53,7 +53,8 @@ void MergeSortWords(Runtime& runtime, std::span<Word> items, Precedes precedes) 
 bool SortImmediates(std::span<Word> items, bool reverse) {
   constexpr size_t kMostUnpolled = size_t{1} << 16;
   if (items.size() > kMostUnpolled || !std::ranges::all_of(items, IsImmediate)) return false;
-  std::ranges::sort(items, [](Word a, Word b) { return Signed(a) < Signed(b); });
+  const auto precedes = [](Word a, Word b) { return Signed(a) < Signed(b); };
+  if (!std::ranges::is_sorted(items, precedes)) std::ranges::sort(items, precedes);
   if (reverse) std::ranges::reverse(items);
   return true;
 }

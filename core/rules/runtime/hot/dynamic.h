@@ -13,6 +13,7 @@ Word SubscriptAnything(Runtime& runtime, Word container, Word key);
 Word StepAnything(Runtime& runtime, Word iterator, int64_t index);
 // A new list of the items.
 Object& ListOfItems(Runtime& runtime, Word iterable);
+[[noreturn, gnu::cold]] void FailTurn();
 // `what` is a string.
 ZERMELO_ONLY_READS Word ConvertToInt(Runtime& runtime, Word value, Word what);
 
@@ -45,7 +46,9 @@ inline Word Subscript(Runtime& runtime, Word container, Word key) {
 // The item with this index of what Iterate gave, kUnset after the last, or kMustResume for a
 // coroutine. The indexes come in order from 0.
 inline Word Step(Runtime& runtime, Word iterator, int64_t index) {
-  if (!IsListOrTuple(iterator)) return StepAnything(runtime, iterator, index);
+  if (!IsListOrTuple(iterator) && !Is(iterator, Object::Kind::kSet)) {
+    return StepAnything(runtime, iterator, index);
+  }
   return index < int64_t{ObjectOf(iterator).size} ? ObjectOf(iterator).items[index] : kUnset;
 }
 
@@ -60,6 +63,13 @@ inline Word AsInt(Runtime& runtime, Word value, Word what) {
   if (IsImmediate(value)) return value;
   return HasTag(value, Tag::kBool) ? Small(Signed(NumberOf(value)))
                                    : ConvertToInt(runtime, value, what);
+}
+
+// `next` is the `again` of a move, which is a bool, or the player who is next.
+inline bool GoesAgain(Word next, Word turn) {
+  if (HasTag(next, Tag::kBool)) return next == kTrue;
+  if (next != Small(0) && next != Small(1)) FailTurn();
+  return next == turn;
 }
 
 template <typename Int>

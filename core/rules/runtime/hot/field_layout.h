@@ -22,9 +22,9 @@ struct FieldLayout {
                  // of limb count and sign, and the limbs.
     kMask,       // A set, with a bit for each possible member.
     kFixedList,  // The length, the items, and zeros for those that are missing.
-    kSet,        // The length as a kAnyInt, then the members.
+    kSet,        // The length as a kAnyInt, then the members. But see has_unbounded_ints.
     kList,       // Likewise.
-    kValue,      // Any value: see value_coding.h.
+    kValue,      // Any value: see field_pattern.h and value_coding.h.
   };
 
   const FieldLayout& item() const { return this[1]; }
@@ -32,6 +32,11 @@ struct FieldLayout {
   bool is_set() const { return encoding == Encoding::kMask || encoding == Encoding::kSet; }
   bool is_value() const { return encoding == Encoding::kValue; }
   bool is_fixed() const { return encoding != Encoding::kAnyInt && encoding < Encoding::kSet; }
+  // Such a list first tries its FieldPattern. Such a set starts with a bit that says whether it is
+  // a small set, and then has only the width of its mask, and the mask.
+  bool has_unbounded_ints() const {
+    return (encoding == Encoding::kSet || encoding == Encoding::kList) && !item().is_bounded;
+  }
 
   // Of an int: the least and the greatest that it holds, if it is bounded and 128 bits hold them.
   __int128_t least = 0;
@@ -42,6 +47,7 @@ struct FieldLayout {
   size_t most_items = SIZE_MAX;
   size_t length_bits = 0;               // Of a kFixedList.
   const FieldBounds* bounds = nullptr;  // For what is rare, and for messages.
+  uint32_t index = 0;                   // Of a whole field.
   Encoding encoding = Encoding::kAnyInt;
   bool is_bool = false;
   bool is_bounded = false;

@@ -9,6 +9,8 @@ namespace zermelo::rules {
 
 [[noreturn, gnu::cold]] void FailLength(const FieldLayout& layout, size_t length);
 
+inline constexpr size_t kMaskWidthBits = 6;
+
 inline void CheckLength(const FieldLayout& layout, size_t length) {
   if (length > layout.most_items) [[unlikely]] {
     FailLength(layout, length);
@@ -58,6 +60,19 @@ void PutZeros(size_t count, Writer& out) {
 
 template <typename Set, typename Writer>
 void PutSet(Runtime& runtime, const FieldLayout& layout, Set set, Writer& out) {
+  if (layout.has_unbounded_ints()) {
+    if constexpr (kIsWord<Set>) {
+      if (!IsSmallSet(set)) set = FinishSet(ObjectOf(set));
+    }
+    if (IsMask(set) && set >> kMaskShift<Set> >> kSmallSetEnd == 0) [[likely]] {
+      const auto mask = static_cast<uint64_t>(set >> kMaskShift<Set>);
+      const auto width = static_cast<size_t>(64 - std::countl_zero(mask));
+      out.Put(width << 1 | 1, 1 + kMaskWidthBits);
+      out.Put(mask, width);
+      return;
+    }
+    out.Put(0, 1);
+  }
   if (layout.encoding == FieldLayout::Encoding::kSet) {
     PutAnyInt(runtime, Small(SetSize(set)), out);
     ForEachMember(set, [&](Word member) { PutInt(runtime, layout.item(), member, out); });
@@ -91,6 +106,9 @@ inline Object& TakeCountedItems(Runtime& runtime, const FieldLayout& layout, Obj
 
 template <typename Set>
 Set TakeSet(Runtime& runtime, const FieldLayout& layout, BitReader& in) {
+  if (layout.has_unbounded_ints() && in.Take(1) == 1) {
+    return Set{in.Take(in.Take(kMaskWidthBits))} << kMaskShift<Set> | kEmptyMask<Set>;
+  }
   if (layout.encoding == FieldLayout::Encoding::kSet) {
     const Object& members = TakeCountedItems(runtime, layout, Object::Kind::kSet, in);
     if constexpr (kIsWord<Set>) return FinishSet(members);

@@ -15,7 +15,10 @@ namespace zermelo::rules {
 // For a kValue. The first gives the value, once it has checked that the field can hold it.
 Word CoerceToFieldValue(Runtime& runtime, const FieldLayout& field, Word value);
 void PutValue(Runtime& runtime, const FieldLayout& field, Word value, BitAppender& out);
-Word TakeValue(Runtime& runtime, BitReader& in);
+Word TakeValue(Runtime& runtime, const FieldLayout& field, BitReader& in);
+// For a list that has_unbounded_ints.
+void PutIntList(Runtime& runtime, const FieldLayout& field, const Object& list, BitAppender& out);
+Object& TakeIntList(Runtime& runtime, const FieldLayout& field, BitReader& in);
 
 struct PositionReader {
   // Gives what `take` does with the bits of this field.
@@ -58,12 +61,13 @@ Set ReadSet(Runtime& runtime, const FieldLayout* field, PositionReader* reader) 
 }
 
 inline Object& ReadList(Runtime& runtime, const FieldLayout* field, PositionReader* reader) {
+  if (field->has_unbounded_ints()) return TakeIntList(runtime, *field, reader->varying);
   return reader->Read(*field,
                       [&](BitReader& in) -> Object& { return TakeList(runtime, *field, in); });
 }
 
-inline Word ReadValue(Runtime& runtime, const FieldLayout* /*field*/, PositionReader* reader) {
-  return TakeValue(runtime, reader->varying);
+inline Word ReadValue(Runtime& runtime, const FieldLayout* field, PositionReader* reader) {
+  return TakeValue(runtime, *field, reader->varying);
 }
 
 // Sets the words at `fixed` to the turn and, unless `from` is null, that position's fields.
@@ -106,7 +110,11 @@ void WriteSet(Runtime& runtime, const FieldLayout* field, PositionWriter* writer
 
 inline void WriteList(Runtime& runtime, const FieldLayout* field, PositionWriter* writer,
                       const Object& list) {
-  writer->Write(*field, [&](auto& out) { PutList(runtime, *field, list, out); });
+  if (field->has_unbounded_ints()) {
+    PutIntList(runtime, *field, list, writer->varying);
+  } else {
+    writer->Write(*field, [&](auto& out) { PutList(runtime, *field, list, out); });
+  }
 }
 
 inline void WriteValue(Runtime& runtime, const FieldLayout* field, PositionWriter* writer,

@@ -65,10 +65,16 @@ Int CoerceToFieldInt(Runtime& runtime, const FieldLayout& layout, Int number) {
   return number;
 }
 
+// Numbers the immediates 0, -1, 1, -2 and so on from 0.
+constexpr uint64_t Zigzag(Word number) {
+  return number ^ static_cast<uint64_t>(Signed(number) >> 63);
+}
+constexpr Word FromZigzag(uint64_t zigzag) { return (zigzag ^ -(zigzag & 1)) & ~uint64_t{1}; }
+
 template <typename Writer>
 void PutAnyInt(Runtime& runtime, Word number, Writer& out) {
   if (IsImmediate(number)) [[likely]] {
-    const uint64_t zigzag = number ^ static_cast<uint64_t>(Signed(number) >> 63);
+    const uint64_t zigzag = Zigzag(number);
     const auto length = static_cast<size_t>(64 - std::countl_zero(zigzag));
     const size_t count = length == 0 ? 0 : length - 1;
     const uint64_t rest = zigzag & ((uint64_t{1} << count) - 1);
@@ -90,8 +96,7 @@ void PutAnyInt(Runtime& runtime, Word number, Writer& out) {
 // REQUIRES: it is next in `in`, and is an immediate.
 inline Word TakeImmediate(BitReader& in, uint64_t length) {
   if (length == 0) return 0;
-  const uint64_t zigzag = uint64_t{1} << (length - 1) | in.Take(length - 1);
-  return (zigzag ^ -(zigzag & 1)) & ~uint64_t{1};
+  return FromZigzag(uint64_t{1} << (length - 1) | in.Take(length - 1));
 }
 
 template <typename Int>

@@ -21,6 +21,7 @@ namespace zermelo::rules {
 class CallCache;
 class Layout;
 struct Function;
+struct OneCharacterText;
 struct Program;
 
 // Runs the rules' own code on behalf of a routine. No object moves or is freed meanwhile.
@@ -51,6 +52,7 @@ struct Runtime {
   const Layout* layout = nullptr;  // Null until the class statement has run.
   const Word* globals = nullptr;   // Null in a formula, until it needs its game.
   std::span<Word> own_globals;     // The same while the top level runs, and otherwise empty.
+  OneCharacterText* ascii_texts;   // By their codes. They are permanent.
   Executor* executor = nullptr;
   bool is_native = false;
   std::vector<Word> arguments;           // Of the call that is about to be made: see calls.h.

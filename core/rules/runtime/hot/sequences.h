@@ -131,6 +131,30 @@ inline Object& Slice(Runtime& runtime, const Object& whole, Word start, Word sto
   return part;
 }
 
+// whole[:stop] + piece + whole[start:]
+inline Object& Splice(Runtime& runtime, const Object& whole, Word stop, const Object& piece,
+                      Word start) {
+  const int64_t size = whole.size;
+  const auto resolve = [&](Word end, int64_t if_none) -> size_t {
+    if (end == kNone) return if_none;
+    const int64_t at = Saturate(end) + (IsNegative(end) ? size : 0);
+    if (at < 0) return 0;
+    return at > size ? size : at;
+  };
+  const size_t before = resolve(stop, size);
+  const size_t after = resolve(start, 0);
+  Object& all = runtime.heap.New(whole.kind, before + piece.size + (whole.size - after));
+  if (piece.size == 1 && before + 1 == after) [[likely]] {
+    CopyWords(whole.span(), all.items);
+    all.items[before] = piece.items[0];
+    return all;
+  }
+  CopyWords(whole.span().first(before), all.items);
+  CopyWords(piece.span(), all.items + before);
+  CopyWords(whole.span().subspan(after), all.items + before + piece.size);
+  return all;
+}
+
 // A few immediates get an insertion sort that takes no branch on an item's value.
 inline Object& Sort(Runtime& runtime, Object& list, Word reverse) {
   constexpr size_t kMostInserted = 16;
@@ -167,6 +191,24 @@ inline int64_t Find(Runtime& runtime, const Object& sequence, Word item) {
   return found;
 }
 
+// As Find, but it only says whether, and compares four items at a time.
+inline bool Has(Runtime& runtime, const Object& sequence, Word item) {
+  constexpr size_t kLanes = 4;
+  using Lanes = Word __attribute__((vector_size(kLanes * sizeof(Word))));
+  const size_t size = sequence.size;
+  if (size < kLanes || size > kLanes * kShortSequence || !IsImmediate(item)) {
+    return Find(runtime, sequence, item) >= 0;
+  }
+  Lanes lanes;
+  __builtin_memcpy(&lanes, sequence.items + size - kLanes, sizeof lanes);
+  auto found = lanes == item;
+  for (size_t at = 0; at + kLanes < size; at += kLanes) {
+    __builtin_memcpy(&lanes, sequence.items + at, sizeof lanes);
+    found |= lanes == item;
+  }
+  return (found[0] | found[1] | found[2] | found[3]) != 0;
+}
+
 inline int64_t Count(Runtime& runtime, const Object& sequence, Word item) {
   if (sequence.size > kShortSequence || !IsImmediate(item))
     return CountAnything(runtime, sequence, item);
@@ -192,7 +234,8 @@ template <typename Int>
 bool RangeContains(Runtime& runtime, Int start, Int stop, Int step, Int n) {
   const bool is_between = IsNegative(step) ? IntLess(stop, n) && !IntLess(start, n)
                                            : IntLess(n, stop) && !IntLess(n, start);
-  return is_between && Modulo(runtime, Subtract(runtime, n, start), step) == 0;
+  return is_between &&
+         (step == FromNumber<Int>(1) || Modulo(runtime, Subtract(runtime, n, start), step) == 0);
 }
 
 template <typename Int>

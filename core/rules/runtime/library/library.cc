@@ -96,6 +96,11 @@ struct LibraryIndex {
     const std::vector<std::string>& names = entry.parameters.names;
     if (names.empty()) return;
     if (names[0] == "self") entry.receiver = BuiltinEntry::Receiver::kInstance;
+    if (const Parameters& takes = entry.parameters; names[0] == "self" &&
+                                                    takes.count() == takes.positional &&
+                                                    takes.count() <= BuiltinEntry::kMostPlain) {
+      entry.fewest_plain = std::ranges::count(takes.has_default, false);
+    }
     if (names[0] == "cls") entry.receiver = BuiltinEntry::Receiver::kClass;
   }
 

@@ -9,6 +9,8 @@
 namespace zermelo::rules {
 
 struct BuiltinEntry {
+  static constexpr size_t kMostPlain = 4;
+
   // What a method is bound to, by whether its first parameter is `self`, `cls` or neither.
   enum class Receiver : uint8_t { kNothing, kInstance, kClass };
 
@@ -16,6 +18,8 @@ struct BuiltinEntry {
   Parameters parameters;
   Class owner = Class::kObject;  // Of a method.
   Receiver receiver = Receiver::kNothing;
+  // How many arguments it needs, if it can be given them as they are, with kUnset for the rest.
+  size_t fewest_plain = SIZE_MAX;
 };
 
 const BuiltinEntry& EntryOfBuiltin(Word builtin);

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/rules/limits.h"
+#include "core/rules/runtime/hot/texts.h"
 #include "core/rules/runtime/numbers/integers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/text/characters.h"
@@ -15,30 +16,20 @@
 namespace zermelo::rules {
 namespace {
 
-// Every string of one ASCII character. As on the heap, the item follows its header.
-class OneCharacterTexts {
- public:
-  constexpr OneCharacterTexts() {
+struct AsciiTextTable {
+  constexpr AsciiTextTable() {
     Word code = 0;
-    for (Entry& entry : entries_) {
-      entry = {{Object::Kind::kText, Object::Access::kPermanent, Class::kObject, 0, 1, &entry.code},
-               code};
+    for (OneCharacterText& text : texts) {
+      text = {{Object::Kind::kText, Object::Access::kPermanent, Class::kObject, 0, 1, &text.code},
+              code};
       code += Small(1);
     }
   }
 
-  Word Of(Word code) const { return WordOf(entries_[code / 2].object); }
-
- private:
-  struct Entry {
-    Object object;
-    Word code;
-  };
-
-  std::array<Entry, 128> entries_{};
+  std::array<OneCharacterText, kAsciiCodes> texts{};
 };
 
-constinit const OneCharacterTexts kOneCharacterTexts;
+constinit AsciiTextTable ascii_text_table;  // Nothing changes it.
 
 bool TextOccursAt(Runtime& runtime, TextSpan text, TextSpan part, size_t at) {
   if (!part.empty() && text[at] != part[0]) return false;
@@ -94,8 +85,10 @@ Word IntOfDigits(Runtime& runtime, TextSpan digits, int64_t radix) {
 
 }  // namespace
 
+OneCharacterText* AsciiTexts() { return ascii_text_table.texts.data(); }
+
 Word NewText(Heap& heap, TextSpan text) {
-  if (text.size() == 1 && IsAsciiCode(text[0])) return kOneCharacterTexts.Of(text[0]);
+  if (text.size() == 1 && IsAsciiCode(text[0])) return WordOf(AsciiTexts()[text[0] / 2].object);
   return WordOf(heap.Copy(Object::Kind::kText, text));
 }
 
@@ -192,12 +185,11 @@ int64_t TextScanner::TakeCount() {
 }
 
 Word Chr(Runtime& runtime, Word code) {
-  if (IsImmediate(code) && IsAsciiCode(code)) return kOneCharacterTexts.Of(code);
   if (!IsImmediate(code) || code > Small(0x10ffff) ||
       !IsCharacter(static_cast<char32_t>(code / 2))) {
     throw Fault(fmt::format("no character has the code {}", Brief(ToInteger(code))));
   }
-  return WordOf(runtime.heap.Copy(Object::Kind::kText, {&code, 1}));
+  return WordOf(Character(runtime, code));
 }
 
 Word Ord(Runtime& /*runtime*/, Word text) {

@@ -16,6 +16,9 @@ namespace zermelo::rules {
 // A string's items, or some of them. No string ever changes, so this may be kept across any call.
 using TextSpan = std::span<const Word>;
 
+// Every string of one ASCII character, by its code.
+OneCharacterText* AsciiTexts();
+
 // A string of one ASCII character is a permanent one, which all threads share.
 Word NewText(Heap& heap, TextSpan text);
 Word FromUtf8(Heap& heap, std::string_view text);

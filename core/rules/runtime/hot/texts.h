@@ -1,0 +1,30 @@
+// Strings of one character, of which boards are made.
+
+#pragma once
+
+#include "core/rules/runtime/hot/sequences.h"
+
+namespace zermelo::rules {
+
+// As on the heap, the item follows its header.
+struct OneCharacterText {
+  Object object;
+  Word code;
+};
+
+inline constexpr size_t kAsciiCodes = 128;
+
+// REQUIRES: the code is that of a character.
+inline Object& Character(Runtime& runtime, Word code) {
+  if (code / 2 < kAsciiCodes) [[likely]] {
+    return runtime.ascii_texts[code / 2].object;
+  }
+  return runtime.heap.Copy(Object::Kind::kText, {&code, 1});
+}
+
+// The code of its only character, or -1.
+inline int64_t OnlyCode(const Object& text) {
+  return text.size == 1 ? SmallValue(text.items[0]) : -1;
+}
+
+}  // namespace zermelo::rules
