@@ -46,6 +46,10 @@ Value CallMethod(Checker& c, const Value& owner, std::string_view name, const Ar
   const auto call = [&] { return CallValue(c, ReadAttribute(c, owner, name), arguments, gives); };
   const Values& given = arguments.positional;
   if (MethodsNamed(name) < 0 || !arguments.is_plain() || given.size() > 2) return call();
+  if (name == "get" && !given.empty()) {
+    const Values lookup = {owner, given[0], given.size() == 2 ? given[1] : None(c)};
+    return UnlessUnset(c, Run(c, {Kind::kMixed}, Routine::kDictGet, lookup), call);
+  }
   Values operands = {owner, Int(c, MethodsNamed(name)), Unset(c), Unset(c)};
   std::ranges::copy(given, operands.begin() + 2);
   const Value result = UnlessUnset(c, Run(c, {Kind::kMixed}, Routine::kCallMethod, operands), call);

@@ -45,6 +45,35 @@ std::optional<Routine> SetRoutine(std::string_view operation) {
   return std::nullopt;
 }
 
+// Whether a class of the file may take over an operation on sets, or stand for ints in one.
+bool ClassesMayAffectSets(Checker& c) {
+  constexpr auto kMethods = std::to_array<std::string_view>(
+      {"__and__", "__rand__", "__sub__", "__rsub__", "__or__", "__xor__"});
+  c.types.Step(0, c.file.classes.size());
+  return std::ranges::any_of(c.file.classes, [&](const auto& entry) {
+    const std::vector<Node>& bases = (*entry.first)[1].children;
+    return std::ranges::any_of(bases, [](const Node& base) { return base.text != "NamedTuple"; }) ||
+           std::ranges::any_of(entry.second, [&](const ClassMember& member) {
+             return std::ranges::count(kMethods, member.name) > 0;
+           });
+  });
+}
+
+// A typed set stays so when it meets a value that is not typed, unless its class would matter.
+std::optional<Value> OnSetAndAnything(Checker& c, std::string_view operation, const Value& a,
+                                      const Value& b) {
+  const bool is_left = a.kind() == Kind::kSet && b.type.is_any();
+  const bool is_right = b.kind() == Kind::kSet && a.type.is_any();
+  if ((!is_left && !is_right) || ClassesMayAffectSets(c)) return std::nullopt;
+  const Values operands = {OperatorOf(c, operation), a, b};
+  if (operation == "&" || (operation == "-" && is_left)) {
+    const Type made = NewSetType(c);
+    if (!made.is_any()) return Run(c, made, Routine::kCombineWithInts, operands);
+  }
+  if (is_left) return std::nullopt;
+  return Run(c, {Kind::kMixed}, Routine::kOperate, operands);
+}
+
 Value Arithmetic(Checker& c, std::string_view operation, const Value& a, const Value& b) {
   const Values ints = {Expect(c, Kind::kInt, a, ""), Expect(c, Kind::kInt, b, "")};
   if (operation == "**") return Run(c, {Kind::kInt}, Routine::kPower, ints);
@@ -197,6 +226,9 @@ Value Binary(Checker& c, const std::string& operation, const Value& left, const 
   if (const auto routine = SetRoutine(operation);
       routine && a.kind() == Kind::kSet && b.kind() == Kind::kSet) {
     if (const Type made = NewSetType(c); !made.is_any()) return Run(c, made, *routine, {a, b});
+  }
+  if (SetRoutine(operation)) {
+    if (const std::optional<Value> set = OnSetAndAnything(c, operation, a, b)) return *set;
   }
   if (operation == "+" && a.kind() == Kind::kText && b.kind() == Kind::kText)
     return Run(c, a.type, Routine::kConcat, {a, b});

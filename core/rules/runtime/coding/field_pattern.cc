@@ -181,6 +181,20 @@ std::optional<FieldPattern> FieldPattern::Of(Runtime& runtime, Word start) {
   return Builder(runtime).Build(start);
 }
 
+UsualText FieldPattern::usual_text() const {
+  constexpr size_t kMostBits = 61;  // A word, less the header.
+  if (root_.form != Part::Form::kText || usual_.width > UsualText::kMostWidth ||
+      root_.size * usual_.width > kMostBits) {
+    return {};
+  }
+  UsualText text = {.length = static_cast<uint8_t>(root_.size),
+                    .width = static_cast<uint8_t>(usual_.width)};
+  for (size_t rank = 0; rank < text.codes.size(); ++rank) {
+    text.codes[rank] = static_cast<uint32_t>(NumberOf(symbols_[rank]));
+  }
+  return text;
+}
+
 FieldPattern FieldPattern::OfIntList(Runtime& runtime, Word start) {
   FieldPattern pattern = Of(runtime, start).value_or(FieldPattern());
   if (pattern.usual_.alphabet == Alphabet::kSymbols) pattern.usual_ = {};

@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "core/rules/runtime/hot/bits.h"
+#include "core/rules/runtime/hot/field_layout.h"
 #include "core/rules/runtime/hot/runtime.h"
 
 namespace zermelo::rules {
@@ -37,6 +38,9 @@ class FieldPattern {
   bool Put(Runtime& runtime, Word value, BitAppender& out) const;
   // Gives kUnset if Put returned false.
   Word Take(Runtime& runtime, BitReader& in) const;
+
+  // For hot/pack_texts.h.
+  UsualText usual_text() const;
 
  private:
   class Builder;

@@ -227,7 +227,8 @@ class FieldPattern::Reader {
 };
 
 bool FieldPattern::Put(Runtime& runtime, Word value, BitAppender& out) const {
-  const auto [buffer, index, held, used] = out;
+  const size_t start = 64 * out.index + out.used;
+  const uint64_t held = out.held;
   for (Style style = usual_; style.alphabet != Alphabet::kNone;) {
     if (style == usual_) {
       out.Put(0b11, 2);
@@ -239,7 +240,7 @@ bool FieldPattern::Put(Runtime& runtime, Word value, BitAppender& out) const {
     const Style next = Writer(*this, runtime, style, out).Write(value);
     if (next == style) return true;
     style = next;
-    out = {buffer, index, held, used};
+    out = {out.out, start / 64, held, start % 64};
   }
   out.Put(0, 1);
   return false;

@@ -266,6 +266,12 @@ Word DictFind(Runtime& runtime, Word dict, Word key) {
   return at == 0 ? kUnset : table[at + 1];
 }
 
+Word DictGet(Runtime& runtime, Word dict, Word key, Word fallback) {
+  if (!IsDict(dict)) return kUnset;
+  const Word value = DictFind(runtime, dict, key);
+  return value == kUnset ? fallback : value;
+}
+
 Word CountIn(Runtime& runtime, Word dict, Word key) {
   const Word count = DictFind(runtime, dict, key);
   return count == kUnset ? Small(0) : count;

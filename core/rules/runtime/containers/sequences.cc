@@ -162,6 +162,21 @@ Word Copy(Runtime& runtime, Word items, Word kind) {
                                   : CopyItems(runtime, ObjectOf(items), SmallValue(kind)));
 }
 
+Object& Splice(Runtime& runtime, const Object& whole, Word stop, const Object& piece, Word start) {
+  const size_t before = stop == kNone ? whole.size : ClampIndex(stop, whole.size);
+  const size_t after = start == kNone ? 0 : ClampIndex(start, whole.size);
+  Object& all = runtime.heap.New(whole.kind, before + piece.size + (whole.size - after));
+  if (piece.size == 1 && before + 1 == after) {
+    CopyWords(whole.span(), all.items);
+    all.items[before] = piece.items[0];
+    return all;
+  }
+  CopyWords(whole.span().first(before), all.items);
+  CopyWords(piece.span(), all.items + before);
+  CopyWords(whole.span().subspan(after), all.items + before + piece.size);
+  return all;
+}
+
 Word Repeat(Runtime& runtime, Word sequence, Word count) {
   const std::span<const Word> items = ItemsOf(sequence);
   const size_t size = items.size() * std::clamp<int64_t>(Saturate(count), 0, kMostItems + 1);

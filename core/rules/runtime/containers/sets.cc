@@ -11,6 +11,8 @@
 #include "core/rules/limits.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/iteration.h"
+#include "core/rules/runtime/hot/dynamic.h"
+#include "core/rules/runtime/numbers/numbers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/operators.h"
 
@@ -287,6 +289,17 @@ Word ToIntSet(Runtime& runtime, Word iterable, Word what) {
   for (Word& number : numbers.span()) number = AsInt(runtime, number, what);
   if (Word mask = 0; MaskOf(numbers, mask)) return mask;
   return FinishReadOnlySet(SortMembers(runtime, numbers));
+}
+
+Word CombineWithInts(Runtime& runtime, Word operation, Word a, Word b) {
+  const auto how = static_cast<Operator>(SmallValue(operation));
+  if (Word x = 0, y = 0; IsSet(a) && IsSet(b) && AsSmallSet(a, x) && AsSmallSet(b, y)) {
+    return how == Operator::kAnd ? x & y : CombineMasks(Combination::kDifference, x, y);
+  }
+  Object& members = ListOfItems(runtime, OperateOnAnything(runtime, how, a, b));
+  for (Word& member : members.span()) member = WholeOrSelf(runtime, Plain(runtime, member));
+  members.kind = Object::Kind::kSet;
+  return FinishReadOnlySet(members);
 }
 
 // The cases of hot/sets.h in which a set is not a mask.

@@ -21,7 +21,7 @@ constexpr uint64_t LowBits(size_t count) {
 constexpr size_t WordsFor(size_t bits) { return (bits + 63) / 64; }
 
 struct BitReader {
-  uint64_t Take(size_t count) {
+  [[gnu::always_inline]] uint64_t Take(size_t count) {
     if (count == 0) return 0;
     const size_t shift = at % 64;
     uint64_t bits = words[at / 64] >> shift;
@@ -74,7 +74,7 @@ class WordBuffer {
 
 // Adds bits to the end of a buffer.
 struct BitAppender {
-  void Put(uint64_t bits, size_t count) {
+  [[gnu::always_inline]] void Put(uint64_t bits, size_t count) {
     held |= bits << used;
     if (used + count >= 64) {
       out->words(index + 1)[index] = held;

@@ -4,12 +4,22 @@
 
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 namespace zermelo::rules {
 
 struct FieldBounds;
+
+// The usual style of a field that starts as a short string, if its characters take few bits each.
+struct UsualText {
+  static constexpr size_t kMostWidth = 3;
+
+  std::array<uint32_t, size_t{1} << kMostWidth> codes{};  // Each as a Word, by its rank.
+  uint8_t length = 0;
+  uint8_t width = 0;  // 0 for any other field.
+};
 
 // One field, or the items of one, once the bounds are known. It is plain data, and a collection's
 // is followed in memory by that of its items. Native code has a copy of those bytes as a constant,
@@ -48,6 +58,7 @@ struct FieldLayout {
   size_t length_bits = 0;               // Of a kFixedList.
   const FieldBounds* bounds = nullptr;  // For what is rare, and for messages.
   uint32_t index = 0;                   // Of a whole field.
+  UsualText text;
   Encoding encoding = Encoding::kAnyInt;
   bool is_bool = false;
   bool is_bounded = false;

@@ -132,28 +132,8 @@ inline Object& Slice(Runtime& runtime, const Object& whole, Word start, Word sto
 }
 
 // whole[:stop] + piece + whole[start:]
-inline Object& Splice(Runtime& runtime, const Object& whole, Word stop, const Object& piece,
-                      Word start) {
-  const int64_t size = whole.size;
-  const auto resolve = [&](Word end, int64_t if_none) -> size_t {
-    if (end == kNone) return if_none;
-    const int64_t at = Saturate(end) + (IsNegative(end) ? size : 0);
-    if (at < 0) return 0;
-    return at > size ? size : at;
-  };
-  const size_t before = resolve(stop, size);
-  const size_t after = resolve(start, 0);
-  Object& all = runtime.heap.New(whole.kind, before + piece.size + (whole.size - after));
-  if (piece.size == 1 && before + 1 == after) [[likely]] {
-    CopyWords(whole.span(), all.items);
-    all.items[before] = piece.items[0];
-    return all;
-  }
-  CopyWords(whole.span().first(before), all.items);
-  CopyWords(piece.span(), all.items + before);
-  CopyWords(whole.span().subspan(after), all.items + before + piece.size);
-  return all;
-}
+ZERMELO_ONLY_READS Object& Splice(Runtime& runtime, const Object& whole, Word stop,
+                                  const Object& piece, Word start);
 
 // A few immediates get an insertion sort that takes no branch on an item's value.
 inline Object& Sort(Runtime& runtime, Object& list, Word reverse) {

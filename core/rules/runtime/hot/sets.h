@@ -109,11 +109,12 @@ Object& CopyMembers(Runtime& runtime, Set set, int64_t kind) {
 // Returns false if they are not all members that a mask can hold.
 template <typename Set>
 bool MaskOf(const Object& items, Set& mask) {
-  mask = kEmptyMask<Set>;
+  Set found = kEmptyMask<Set>;
   for (const Word item : items.span()) {
     if (AsMember(item) >= kMaskEnd<Set>) return false;
-    mask |= BitOf<Set>(AsMember(item));
+    found |= BitOf<Set>(AsMember(item));
   }
+  mask = found;
   return true;
 }
 
