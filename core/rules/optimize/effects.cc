@@ -14,6 +14,9 @@ Effect EffectOfRoutine(Routine routine) {
     case kGcd:
     case kCopy:
     case kFind:
+    case kHas:
+    case kCharacter:
+    case kOnlyCode:
     case kCount:
     case kSetOf:
     case kToSet:
@@ -37,6 +40,7 @@ Effect EffectOfRoutine(Routine routine) {
     case kConcat:
     case kRepeat:
     case kSlice:
+    case kSplice:
     case kUnpack:
     case kRangeLength:
     case kRangeContains:

@@ -50,6 +50,7 @@ bool MayFoldWith(Routine routine, size_t position, Word word) {
     case kSetContains:
       return position == 0 ? IsSmallSet(word) || Is(word, Object::Kind::kSet) : IsImmediate(word);
     case kFind:
+    case kHas:
     case kCount:
     case kToSet:
       return position == 0 ? IsListOrTuple(word) && is_short : IsImmediate(word);
@@ -171,6 +172,12 @@ std::optional<Register> Evaluator::FoldRoutine(Path& path, const Instruction& in
     case kToSet:
     case kUnpack:
       return FoldSearch(path, in);
+    case kHas: {
+      const std::optional<Register> found = FoldSearch(path, in);
+      if (!found) return std::nullopt;
+      return Choose(path, {.op = Op::kJumpIfLess, .b = *found, .c = out_.Int(0)},
+                    out_.Constant(kFalse, Kind::kBool), out_.Constant(kTrue, Kind::kBool));
+    }
     default:
       return FoldUntyped(path, in);
   }
