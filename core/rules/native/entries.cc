@@ -1,5 +1,6 @@
 // Writes the functions that a referee or a kernel calls, and the moves that they make.
 
+#include "core/rules/ir/operands.h"
 #include "core/rules/native/function_writer.h"
 #include "core/rules/native/hot/labels.h"
 #include "core/rules/runtime/labels.h"
@@ -76,6 +77,14 @@ bool FunctionWriter::IsPackedList(Register field) const {
   return points_ ? points_->IsList(field) : packer_->IsPackedList(field);
 }
 
+bool FunctionWriter::IsPackedSplice(Register text, Register field) const {
+  const Instruction* splice = uses_[text].writer;
+  const auto sets_text = [&](const Instruction& in) { return HasResult(in.op) && in.a == text; };
+  return packer_ && packer_->IsPackedText(field) && splice != nullptr &&
+         splice->op == Op::kRoutine && splice->routine == Routine::kSplice && splice->b == field &&
+         uses_[text].reads == 1 && std::ranges::count_if(function_.code, sets_text) == 1;
+}
+
 void FunctionWriter::FindPackedPuts() {
   if (translation_.rules.program.traits.splits) return;
   for (const Instruction& in : function_.code) {
@@ -86,6 +95,8 @@ void FunctionWriter::FindPackedPuts() {
           put->b == i && uses_[list].reads == 1 && IsPackedList(i)) {
         packed_puts_.emplace(list, PackedPut{out_.Reserve("i64"), out_.Reserve("i64")});
       }
+      if (IsPackedSplice(list, i))
+        packed_splices_[list] = {Form::kAddress, out_.Reserve("[3 x i64]")};
     }
   }
 }
@@ -99,6 +110,8 @@ std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fiel
       next[i].value = {Form::kWord, out_.Let("load i64, ptr {}", put->second.item)};
     } else if (const auto list = short_lists_.find(given); list != short_lists_.end()) {
       next[i].value = list->second.address;
+    } else if (const auto splice = packed_splices_.find(given); splice != packed_splices_.end()) {
+      next[i] = {.value = Read(i), .splice = splice->second};
     } else if (IsUnset(given) || given == i) {
       if (packer_ && !layout_.field(i).is_fixed()) next[i].value = Read(i);
     } else if (uses_[given].form == Form::kWord) {

@@ -297,6 +297,11 @@ void FunctionWriter::RunRoutine(const Instruction& in) {
   }
   std::vector<Value> arguments;
   for (const Register argument : ArgumentsOf(in)) arguments.push_back(Read(argument));
+  if (const auto splice = packed_splices_.find(in.a); splice != packed_splices_.end()) {
+    for (size_t i = 1; i < arguments.size(); ++i)
+      out_.StoreItem(splice->second, Value::Number(i - 1), arguments[i]);
+    return;
+  }
   const Form form = arguments[0].form;
   if (in.routine == Routine::kStore) {
     Store(in, arguments[0]);

@@ -100,6 +100,7 @@ class FunctionWriter {
   std::string SignatureOfEntry() const;
   bool IsPackedList(Register field) const;
   void FindPackedPuts();
+  bool IsPackedSplice(Register text, Register field) const;
   std::vector<NextField> NextFields(std::span<const Register> fields);
   void Part(const Instruction& in);
   void AddLabel(std::span<const Register> label, const Value& pieces, const Value& count);
@@ -142,6 +143,7 @@ class FunctionWriter {
     Value layout, address;
   };
   std::map<Register, ShortListSlot> short_lists_;
+  std::map<Register, Value> packed_splices_;  // Likewise: see NextField::splice.
 };
 
 }  // namespace zermelo::rules

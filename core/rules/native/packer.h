@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,8 @@ namespace zermelo::rules {
 struct NextField {
   std::optional<Value> value;  // A kAddress is that of a ShortList.
   std::optional<Value> index;  // If it is given, the value replaces just this item.
+  // Or this holds the other arguments of a Splice of the value, which is the field's own.
+  std::optional<Value> splice;
 };
 
 class Packer {
@@ -44,6 +47,8 @@ class Packer {
   Value Length(size_t field);
   Value Item(size_t field, const Value& index);
   void ReadShort(size_t field, const Value& list);
+  // Such a string may be spliced on its bits.
+  bool IsPackedText(size_t field) const { return packed_texts_.contains(field); }
   Value Items(size_t field, size_t first, size_t count);  // As Op::kPackedItems.
 
  private:
@@ -57,6 +62,7 @@ class Packer {
   Value from_;  // The fixed words of %position.
   Value to_;
   Value writer_;
+  std::map<size_t, Value> packed_texts_;  // A PackedText for each such field.
 };
 
 }  // namespace zermelo::rules

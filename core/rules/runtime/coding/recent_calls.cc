@@ -5,6 +5,7 @@
 #include <new>
 
 #include "core/rules/runtime/coding/call_cache.h"
+#include "core/rules/runtime/containers/sets.h"
 
 namespace zermelo::rules {
 namespace {
@@ -66,15 +67,17 @@ Word RecentCalls::Stored(Word value, int depth) {
       object.kind == Object::Kind::kText ||
       (object.kind == Object::Kind::kTuple && object.subclass == Class::kObject) ||
       (object.kind == Object::Kind::kSet && object.subclass == Class::kFrozenSet);
-  if (!cannot_change || depth > kMostDepth ||
-      stored_words_ + kHeaderWords + object.size > kStoreWords) {
+  Word mask = 0;
+  const bool keeps_mask = object.kind == Object::Kind::kSet && AsSmallSet(value, mask);
+  const size_t before = kHeaderWords + (keeps_mask ? 1 : 0);
+  if (!cannot_change || depth > kMostDepth || stored_words_ + before + object.size > kStoreWords) {
     return kUnset;
   }
   Word* const words = &store_[stored_words_];
-  stored_words_ += kHeaderWords + object.size;
-  const Object& copy =
-      *new (words) Object{object.kind, Object::Access::kPermanent, object.subclass, 0,
-                          object.size, words + kHeaderWords};
+  stored_words_ += before + object.size;
+  if (keeps_mask) words[kHeaderWords] = mask;
+  const Object& copy = *new (words) Object{
+      object.kind, Object::Access::kPermanent, object.subclass, 0, object.size, words + before};
   for (size_t i = 0; i < object.size; ++i) {
     copy.items[i] = Stored(object.items[i], depth + 1);
     if (copy.items[i] == kUnset) return kUnset;

@@ -47,9 +47,10 @@ uint64_t CoordinateOf(Runtime& runtime, Word value, Word like) {
 }
 
 bool PutIntCells(Runtime& runtime, Word set, Word like, BitAppender& out) {
+  constexpr size_t kShortMask = 44;  // It fits a word with all that goes before it.
   CellMask mask;
-  Word small = set;
-  if ((IsImmediate(like) || like == kNone) && (IsSmallSet(set) || MaskOf(ObjectOf(set), small))) {
+  Word small = 0;
+  if ((IsImmediate(like) || like == kNone) && AsSmallSet(set, small)) {
     mask.words[0] = small >> kMaskShift<Word>;
     mask.width = std::bit_width(mask.words[0]);
   } else {
@@ -58,7 +59,7 @@ bool PutIntCells(Runtime& runtime, Word set, Word like, BitAppender& out) {
       if (!mask.Add(CoordinateOf(runtime, member, like))) return false;
     }
   }
-  if (!mask.IsDense(SetSize(set))) return false;
+  if (mask.width > kShortMask && !mask.IsDense(SetSize(set))) return false;
   out.Put(0b01, 2);
   mask.Put(out);
   return true;
@@ -115,6 +116,10 @@ Object* TakeSetAsMask(Runtime& runtime, BitReader& in) {
   const auto type = static_cast<Class>(has_pairs ? value_format::TakeCount(in) : 0);
   const auto columns = static_cast<uint32_t>(has_pairs ? value_format::TakeCount(in) : 1);
   const size_t width = value_format::TakeCount(in);
+  if (!has_pairs && width <= size_t{kSmallSetEnd}) {
+    return &NewSetOfMask(runtime, in.Take(width) << kMaskShift<Word> | kEmptySet, Class::kObject,
+                         Object::Access::kReadOnly);
+  }
   Object& set = runtime.heap.New(Object::Kind::kSet, 0, width);
   set.access = Object::Access::kReadOnly;
   Word* next = set.items;

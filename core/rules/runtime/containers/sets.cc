@@ -5,6 +5,7 @@
 #include "core/rules/runtime/containers/sets.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/base/budget.h"
@@ -121,18 +122,6 @@ void SkipMembers(Runtime& runtime, std::span<const Word>& members, Word key, siz
   }
 }
 
-// Returns false unless it is a small set, or a sequence or a kSet with the members of one.
-bool AsSmallSet(Word items, Word& mask) {
-  mask = items;
-  return IsSmallSet(items) || (!IsSplitSet(items) && MaskOf(ObjectOf(items), mask));
-}
-
-Word NewSetOfMask(Runtime& runtime, Word mask, Class subclass) {
-  Object& set = CopyMembers(runtime, mask, static_cast<int64_t>(Object::Kind::kSet));
-  set.subclass = subclass;
-  return WordOf(set);
-}
-
 Word CombineMasks(Combination how, Word a, Word b) {
   if (how == Combination::kUnion) return a | b;
   if (how == Combination::kIntersection) return a & b;
@@ -140,6 +129,19 @@ Word CombineMasks(Combination how, Word a, Word b) {
 }
 
 }  // namespace
+
+Object& NewSetOfMask(Runtime& runtime, Word mask, Class subclass, Object::Access access) {
+  Object& set = runtime.heap.New(Object::Kind::kSet, 0, std::bit_width(mask));
+  set.subclass = subclass;
+  set.access = access;
+  if (subclass == Class::kFrozenSet || access != Object::Access::kWritable) *set.items++ = mask;
+  Word* next = set.items;
+  for (uint64_t rest = mask >> kMaskShift<Word>; rest != 0; rest &= rest - 1) {
+    *next++ = Small(std::countr_zero(rest));
+  }
+  set.size = static_cast<uint32_t>(next - set.items);
+  return set;
+}
 
 bool IsSetLike(Word value) {
   if (IsSet(value)) return true;
@@ -172,7 +174,7 @@ Word MergeSets(Runtime& runtime, Combination how, Word a, Word b) {
   const bool keeps_right = how == kUnion || how == kSymmetricDifference;
   const Class subclass = IsObject(a) ? ObjectOf(a).subclass : Class::kObject;
   if (Word x = 0, y = 0; AsSmallSet(b, y) && AsSmallSet(a, x)) {
-    return NewSetOfMask(runtime, CombineMasks(how, x, y), subclass);
+    return WordOf(NewSetOfMask(runtime, CombineMasks(how, x, y), subclass));
   }
   if (how == kIntersection && CountMembers(b) <= CountMembers(a)) std::swap(a, b);
   const Members left(a);
@@ -272,7 +274,7 @@ Word NewSet(Runtime& runtime, Word iterable, Word type) {
   const bool is_plain = IsListOrTuple(iterable) && !HasDefinedClass(iterable);
   if (Word mask = 0;
       is_plain && ObjectOf(iterable).size <= kShortSequence && AsSmallSet(iterable, mask)) {
-    return NewSetOfMask(runtime, mask, subclass);
+    return WordOf(NewSetOfMask(runtime, mask, subclass));
   }
   Object& keys = ListOfItems(runtime, iterable);
   for (Word& key : keys.span()) key = AsKey(runtime, key);
@@ -281,10 +283,7 @@ Word NewSet(Runtime& runtime, Word iterable, Word type) {
 }
 
 Word ToIntSet(Runtime& runtime, Word iterable, Word what) {
-  if (IsSmallSet(iterable)) return iterable;
-  if (Word mask = 0; Is(iterable, Object::Kind::kSet) && MaskOf(ObjectOf(iterable), mask)) {
-    return mask;
-  }
+  if (Word mask = 0; IsSet(iterable) && AsSmallSet(iterable, mask)) return mask;
   Object& numbers = ListOfItems(runtime, iterable);
   for (Word& number : numbers.span()) number = AsInt(runtime, number, what);
   if (Word mask = 0; MaskOf(numbers, mask)) return mask;

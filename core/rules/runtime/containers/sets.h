@@ -36,6 +36,24 @@ inline int64_t CountMembers(Word set) {
   return IsSplitSet(set) ? SizeOfSplitSet(set) : SetSize(set);
 }
 
+// Returns false unless it is a small set, or a sequence or a kSet with the members of one. A kSet
+// that cannot change may have that small set between its header and its members.
+inline bool AsSmallSet(Word items, Word& mask) {
+  mask = items;
+  if (IsSmallSet(items)) return true;
+  Object& object = ObjectOf(items);
+  if (object.kind == Object::Kind::kSet && object.capacity_log2 == 0 &&
+      object.items == MembersAddress(object) + 1) {
+    mask = *MembersAddress(object);
+    return true;
+  }
+  return object.kind != Object::Kind::kSplitSet && MaskOf(object, mask);
+}
+
+// A kSet with the members of a small set.
+Object& NewSetOfMask(Runtime& runtime, Word mask, Class subclass,
+                     Object::Access access = Object::Access::kWritable);
+
 // Whether it is a set, or a view of a dict's keys or items.
 bool IsSetLike(Word value);
 // A set as it stands, or else a new one of the items.

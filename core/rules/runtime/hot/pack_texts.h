@@ -21,8 +21,8 @@ void PutSplice(Runtime& runtime, const FieldLayout& field, const Object& whole, 
 
 // These two REQUIRE: FieldLayout::text.width > 0.
 
-inline Word ReadText(Runtime& runtime, const FieldLayout* field, PositionReader* reader,
-                     PackedText* packed) {
+inline Object& ReadText(Runtime& runtime, const FieldLayout* field, PositionReader* reader,
+                        PackedText* packed) {
   constexpr size_t kHeaderBits = 3;
   const size_t length = field->text.length;
   const size_t width = field->text.width;
@@ -33,7 +33,7 @@ inline Word ReadText(Runtime& runtime, const FieldLayout* field, PositionReader*
     const Word text = TakeText(runtime, *field, from, found);
     reader->varying.at = from.at;
     *packed = found;
-    return text;
+    return ObjectOf(text);
   }
   const uint64_t ranks = in.Take(length * width);
   reader->varying.at = in.at;
@@ -43,7 +43,7 @@ inline Word ReadText(Runtime& runtime, const FieldLayout* field, PositionReader*
   for (size_t i = 0; i < length; ++i) {
     text.items[i] = field->text.codes[ranks >> i * width & LowBits(width)];
   }
-  return WordOf(text);
+  return text;
 }
 
 // Writes whole[:stop] + piece + whole[start:], where `whole` was read with `packed`.
