@@ -56,7 +56,9 @@ std::vector<Value> Packer::Unpack(const std::vector<bool>& wanted) {
   out_.Call(kStartReading,
             {reader, from_, {Form::kAddress, "%position"}, Value::Number(layout_.fixed_bits())});
   std::vector<Value> values(layout_.field_count());
-  for (size_t i = 0; i < values.size(); ++i) {
+  size_t end = values.size();
+  while (end > 0 && !wanted[end - 1]) --end;
+  for (size_t i = 0; i < end; ++i) {
     const FieldLayout& field = layout_.field(i);
     if (!wanted[i] && field.is_fixed()) continue;
     if (IsPackedText(i)) {

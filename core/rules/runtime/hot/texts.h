@@ -14,12 +14,14 @@ struct OneCharacterText {
 
 inline constexpr size_t kAsciiCodes = 128;
 
+[[gnu::cold]] ZERMELO_ONLY_READS Object& NewCharacter(Runtime& runtime, Word code);
+
 // REQUIRES: the code is that of a character.
 inline Object& Character(Runtime& runtime, Word code) {
   if (code / 2 < kAsciiCodes) [[likely]] {
     return runtime.ascii_texts[code / 2].object;
   }
-  return runtime.heap.Copy(Object::Kind::kText, {&code, 1});
+  return NewCharacter(runtime, code);
 }
 
 // The code of its only character, or -1.

@@ -184,6 +184,10 @@ int64_t TextScanner::TakeCount() {
   return count;
 }
 
+Object& NewCharacter(Runtime& runtime, Word code) {
+  return runtime.heap.Copy(Object::Kind::kText, {&code, 1});
+}
+
 Word Chr(Runtime& runtime, Word code) {
   if (!IsImmediate(code) || code > Small(0x10ffff) ||
       !IsCharacter(static_cast<char32_t>(code / 2))) {
