@@ -26,7 +26,7 @@
   CALL(PowerMod, "www:w")       /* base, exponent, modulus */                                 \
   CALL(Gcd, "ww:w")                                                                           \
   CALL(Lcm, "ww:w")                                                                           \
-  CALL(Isqrt, "w:w")                                                                          \
+  INT(Isqrt, "i:i")                                                                           \
   CALL(Comb, "ww:w")                                                                          \
   CALL(Factorial, "w:w")                                                                      \
   INT(BitLength, "i:n")                                                                       \

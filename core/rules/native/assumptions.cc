@@ -67,7 +67,12 @@ std::vector<std::optional<ListField>> ListsOfPoints(const PointCoding& coding) {
 Assumptions AssumptionsOf(const Translation& translation, bool is_entry) {
   const ModuleSpec& spec = translation.spec;
   Assumptions assumptions = {.keeps_labels = !spec.has_kernel()};
-  if (spec.binds_globals()) assumptions.globals = translation.rules.globals;
+  if (assumptions.keeps_labels) assumptions.move_weight *= 3;
+  if (spec.binds_globals()) {
+    assumptions.globals = translation.rules.globals;
+  } else {
+    assumptions.shapes = GlobalShapes::Of(translation.rules.program, translation.rules.globals);
+  }
   if (!is_entry) return assumptions;
   assumptions.lists =
       spec.array != nullptr

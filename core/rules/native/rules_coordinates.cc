@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/rules/optimize/specialize.h"
 #include "core/rules/runtime/bailed.h"
 
 namespace zermelo::rules {
@@ -150,11 +151,13 @@ class RulesCoordinates final : public Coordinates {
   }
 
  private:
-  static std::string KeyOf(const ModuleSpec& spec) {
+  std::string KeyOf(const ModuleSpec& spec) const {
+    const GlobalShapes shapes = GlobalShapes::Of(rules_.program, rules_.globals);
     std::string key(1, static_cast<char>(spec.array->kernel));
     AppendBytes(std::span(&spec.widths, 1), key);
     AppendBytes(std::span(spec.array->coding.fields), key);
     AppendBytes(std::span(&spec.array->form, 1), key);
+    AppendBytes(std::span(&shapes, 1), key);
     return key;
   }
 
@@ -170,7 +173,7 @@ class RulesCoordinates final : public Coordinates {
 
 std::shared_ptr<Compilation> SharedKernels::FindOrStart(const std::string& key,
                                                         absl::FunctionRef<ModuleText()> translate) {
-  constexpr size_t kMostKept = 8;
+  constexpr size_t kMostKept = 16;
   const std::scoped_lock lock(mutex_);
   if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
   if (kernels_.size() == kMostKept) kernels_.clear();

@@ -18,6 +18,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -133,6 +134,7 @@ class Evaluator {
   Register Evaluate(Path& path, const Instruction& in, const Registers& list, Kind kind);
   Register Emit(Path& path, Instruction in, const Registers& list, Kind kind);
   std::optional<Register> Fold(Path& path, const Instruction& in, Kind kind);
+  std::optional<Register> FoldGlobal(Path& path, const Instruction& in, Kind kind);
   std::optional<Register> FoldArithmetic(const Instruction& in);
   std::optional<Register> FoldRoutine(Path& path, const Instruction& in, Kind kind);
   std::optional<Register> RunRoutine(const Instruction& in, Kind kind);
@@ -170,6 +172,7 @@ class Evaluator {
   Runtime runtime_;  // For folding. What it makes is never kept.
   std::vector<Computed> computed_;
   std::map<Register, Record> records_;  // Objects that never change.
+  std::set<Register> present_;          // Untyped values that are not None.
   size_t steps_ = 0;
   size_t loop_depth_ = 0;
   size_t branches_ = 0;  // That have been written.

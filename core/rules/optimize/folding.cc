@@ -93,16 +93,14 @@ Register Evaluator::Emit(Path& path, Instruction in, const Registers& list, Kind
   for (const Register item : list) in.op == Op::kMove ? Make(path, item) : Escape(path, item);
   in.a = HasResult(in.op) ? out_.NewRegister(kind) : 0;
   out_.Emit(path.block, in, list);
+  if (in.op == Op::kMove || in.op == Op::kPart) out_.weight += assumptions_.move_weight;
   return in.a;
 }
 
 std::optional<Register> Evaluator::Fold(Path& path, const Instruction& in, Kind kind) {
   switch (in.op) {
-    case Op::kGlobal: {
-      const std::span<const Word> globals = assumptions_.globals;
-      if (in.b >= globals.size() || globals[in.b] == kUnset) return std::nullopt;
-      return out_.Constant(globals[in.b], kind);
-    }
+    case Op::kGlobal:
+      return FoldGlobal(path, in, kind);
     case Op::kFailIfSame:
       return AreEqual(in.b, in.c) == false ? std::optional(in.b) : std::nullopt;
     case Op::kLength: {
@@ -120,6 +118,25 @@ std::optional<Register> Evaluator::Fold(Path& path, const Instruction& in, Kind 
     default:
       return IsArithmetic(in.op) ? FoldArithmetic(in) : std::nullopt;
   }
+}
+
+std::optional<Register> Evaluator::FoldGlobal(Path& path, const Instruction& in, Kind kind) {
+  const std::span<const Word> globals = assumptions_.globals;
+  if (in.b < globals.size() && globals[in.b] != kUnset) return out_.Constant(globals[in.b], kind);
+  const GlobalShapes& shapes = assumptions_.shapes;
+  if (shapes.length > 0 && in.b == shapes.slot) {
+    // It is frozen, so its items follow its header.
+    const Register list = Emit(path, in, {}, Kind::kList);
+    Record record = {shapes.form};
+    for (uint32_t i = 0; i < shapes.length; ++i)
+      record.members.push_back(Emit(path, {.op = Op::kMember, .b = list, .c = i}, {}, Kind::kInt));
+    records_[list] = std::move(record);
+    return list;
+  }
+  const std::vector<Program::Hoisted>& hoisted = root_.function.program->hoisted;
+  if (shapes.has_hoisted == 0 || std::ranges::count(hoisted, in.b, &Program::Hoisted::slot) == 0)
+    return std::nullopt;
+  return *present_.insert(Emit(path, in, {}, kind)).first;
 }
 
 std::optional<Register> Evaluator::FoldArithmetic(const Instruction& in) {
@@ -227,7 +244,7 @@ std::optional<bool> Evaluator::AreEqual(Register a, Register b) {
   };
   if (x && y && is_plain(*x) && is_plain(*y)) return Equal(runtime_, *x, *y);
   const bool is_absence = y && (y == kNone || HasTag(*y, Tag::kSignal));
-  if (is_absence && (x || !IsUntyped(out_.KindOf(a)))) return false;
+  if (is_absence && (x || present_.contains(a) || !IsUntyped(out_.KindOf(a)))) return false;
   return std::nullopt;
 }
 

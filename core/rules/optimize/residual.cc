@@ -10,15 +10,14 @@ namespace {
 size_t CostToCompile(const Instruction& in) {
   switch (in.op) {
     case Op::kCopy:
+    case Op::kPart:  // For these two, see Assumptions::move_weight.
+    case Op::kMove:
       return 0;
     case Op::kItem:
     case Op::kRoutine:
       return 3;
     case Op::kNewObject:
       return in.b == ObjectForm(Object::Kind::kList) ? 2 + in.d : 1;  // Most others will be dead.
-    case Op::kPart:
-    case Op::kMove:
-      return 20;
     default:
       return HasList(in.op) ? 10 : 1;
   }

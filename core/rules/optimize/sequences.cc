@@ -79,8 +79,11 @@ bool Evaluator::IsListField(Register reg) const {
 // Of a plain list or tuple.
 std::optional<Object::Kind> Evaluator::SequenceKind(const Path& path, Register sequence) const {
   if (path.lists.contains(sequence) || IsListField(sequence)) return Object::Kind::kList;
-  if (const auto record = records_.find(sequence); record != records_.end())
-    return record->second.form == kTupleForm ? std::optional(Object::Kind::kTuple) : std::nullopt;
+  if (const auto record = records_.find(sequence); record != records_.end()) {
+    const uint32_t form = record->second.form;
+    if (form != kListForm && form != kTupleForm) return std::nullopt;
+    return static_cast<Object::Kind>(form);
+  }
   const Word word = out_.ConstantIn(sequence).value_or(kNone);
   if (!IsListOrTuple(word) || ObjectOf(word).subclass != Class::kObject) return std::nullopt;
   return ObjectOf(word).kind;

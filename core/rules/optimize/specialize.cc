@@ -1,5 +1,8 @@
 #include "core/rules/optimize/specialize.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/rules/ir/dump.h"
 #include "core/rules/ir/print.h"
 #include "core/rules/optimize/dead_code.h"
@@ -7,6 +10,22 @@
 #include "core/rules/optimize/mask_tests.h"
 
 namespace zermelo::rules {
+
+GlobalShapes GlobalShapes::Of(const Program& program, std::span<const Word> globals) {
+  constexpr size_t kMostItemsKnown = 5;
+  const auto is_set = [&](const Program::Hoisted& one) { return globals[one.slot] != kNone; };
+  GlobalShapes shapes = {.has_hoisted = std::ranges::all_of(program.hoisted, is_set) ? 1U : 0U};
+  for (const Instruction& in : program.functions[program.moves].code) {
+    if (in.op != Op::kGlobal || !IsListOrTuple(globals[in.b])) continue;
+    const Object& list = ObjectOf(globals[in.b]);
+    if (list.subclass == Class::kObject && list.size <= kMostItemsKnown &&
+        std::ranges::all_of(list.span(), IsImmediate)) {
+      shapes = {shapes.has_hoisted, in.b, ObjectForm(list.kind), list.size};
+    }
+    break;
+  }
+  return shapes;
+}
 
 Function Specialize(const Function& function, const Assumptions& assumptions) {
   if (function.is_coroutine) return function;

@@ -27,6 +27,16 @@ struct ListField {
   int64_t least = 0;
 };
 
+// What is known of globals whose values are not. It has no padding, so its bytes can be compared.
+struct GlobalShapes {
+  // Of these frozen globals, with few enough cases that many games will share them.
+  static GlobalShapes Of(const Program& program, std::span<const Word> globals);
+
+  uint32_t has_hoisted = 0;  // Whether all of Program::hoisted have been set.
+  // One list or tuple of ints, unless `length` is 0.
+  uint32_t slot = 0, form = 0, length = 0;
+};
+
 // What the code may take for granted.
 struct Assumptions {
   // Frozen. A global that is kUnset here, or past the end, is read when the code runs.
@@ -34,7 +44,10 @@ struct Assumptions {
   // By field. Only for a function that an engine calls, whose arguments are the fields and the
   // turn.
   std::vector<std::optional<ListField>> lists;
+  GlobalShapes shapes;
   bool keeps_labels = false;
+  // What each move or part costs to compile, in simple instructions. It limits unrolling.
+  size_t move_weight = 20;
 };
 
 // The arguments keep their registers. A coroutine also keeps all the others.

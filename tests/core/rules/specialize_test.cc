@@ -206,6 +206,17 @@ TEST(Hoist, TakesCostlyValuesThatAreOnlyRead) {
   EXPECT_EQ(Hoisted("a = [[k] for k in allowed]\n a[s.n].append(1)\n yield move(1)"), Counts(0, 0));
 }
 
+TEST(Hoist, LeavesNoLoopInCodeThatManyGamesShare) {
+  const Bound bound("allowed = param([3, 1, 3])\n" +
+                    InMoves("for k in sorted(set(allowed)): yield move(k, n=s.n - k)"));
+  const rules::Program& program = bound.definition.program();
+  const auto shapes = rules::GlobalShapes::Of(program, bound.game.bound_rules().globals);
+  const std::string code = Print(Specialize(program.functions[program.moves], {.shapes = shapes}));
+  EXPECT_EQ(Count(code, "global"), 1) << code;
+  EXPECT_EQ(Count(code, "move"), 2) << code;
+  EXPECT_EQ(Count(code, "jump") + Count(code, "loop") + Count(code, "routine"), 0) << code;
+}
+
 TEST(Hoist, LeavesWhatFailsOrIsSlowOrLarge) {
   for (const char* value : {"[1 // (k - 1) for k in allowed]", "(allowed * 10**6)",
                             "[k for k in range(allowed[0] ** 30) if k < 0]"}) {

@@ -16,6 +16,7 @@ namespace zermelo::rules {
 
 // For any operands, by GMP.
 ZERMELO_ONLY_READS Word Calculate(Runtime& runtime, Operator operation, Word a, Word b);
+ZERMELO_ONLY_READS Word IsqrtOfAnyInt(Runtime& runtime, Word n);
 ZERMELO_ONLY_READS int CompareBigInts(Word a, Word b);
 
 // What the machine works on: the bits of a Word, or the integer itself.
@@ -259,6 +260,21 @@ Int Power(Runtime& runtime, Int base, Int exponent) {
                                      return machine::Power(x >> scale, y >> scale, power) &&
                                             machine::ShiftLeft<decltype(x)>(power, scale, power);
                                    });
+}
+
+// A double's root is rounded correctly, so below 2^52 it cannot reach the next whole number.
+template <typename Int>
+Int Isqrt(Runtime& runtime, Int number) {
+  if (IsNegative(number) || !IntLess(number, FromNumber<Int>(int64_t{1} << 52))) [[unlikely]] {
+    return UnboxInt<Int>(IsqrtOfAnyInt(runtime, BoxInt(runtime, number)));
+  }
+  const auto square = static_cast<double>(ToNumber(number));
+#ifdef ZERMELO_BITCODE
+  const double root = __builtin_elementwise_sqrt(square);  // It needs no C library.
+#else
+  const double root = __builtin_sqrt(square);
+#endif
+  return FromNumber<Int>(static_cast<int64_t>(root));
 }
 
 // Visits the words of the number's size, lowest first.

@@ -171,12 +171,8 @@ Word Lcm(Runtime& runtime, Word a, Word b) {
   return Apply(runtime, mpz_lcm, Mpz(a).get(), Mpz(b).get());
 }
 
-Word Isqrt(Runtime& runtime, Word n) {
+Word IsqrtOfAnyInt(Runtime& runtime, Word n) {
   RefuseNegative(n, "the argument of isqrt");
-  // A double's root is rounded correctly, so below 2^52 it cannot reach the next whole number.
-  if (IsImmediate(n) && n < Small(int64_t{1} << 52)) {
-    return Small(static_cast<int64_t>(std::sqrt(static_cast<double>(SmallValue(n)))));
-  }
   return Apply(runtime, mpz_sqrt, Mpz(n).get());
 }
 

@@ -50,7 +50,6 @@ Runtime::BigNumbers& BigNumbersOf(Runtime& runtime);
 Word PowerMod(Runtime& runtime, Word base, Word exponent, Word modulus);
 Word Gcd(Runtime& runtime, Word a, Word b);
 Word Lcm(Runtime& runtime, Word a, Word b);
-Word Isqrt(Runtime& runtime, Word n);
 Word Comb(Runtime& runtime, Word n, Word k);
 Word Factorial(Runtime& runtime, Word n);
 Word IsPrime(Runtime& runtime, Word n);
