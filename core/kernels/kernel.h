@@ -37,7 +37,7 @@
 // clang-format off
 #define ZERMELO_KERNELS(ROW) \
   ROW(Expand) \
-  ROW(LookAhead) \
+  ROW(Proof)     \
   /* end */
 // clang-format on
 

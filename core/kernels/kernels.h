@@ -6,6 +6,6 @@
 #include "core/kernels/expand.h"
 #include "core/kernels/fill.h"
 #include "core/kernels/kernel.h"
-#include "core/kernels/look_ahead.h"
+#include "core/kernels/proof.h"
 #include "core/kernels/retrograde.h"
 // IWYU pragma: end_exports

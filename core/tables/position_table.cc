@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <thread>
 #include <vector>
 
 #include "core/base/error.h"
@@ -35,7 +34,8 @@ bool TryToResize(Array<uint64_t>& words, size_t size) {
 
 PositionTable::PositionTable(const KeyShape& shape, size_t extra_words, Budget& budget)
     : budget_(budget),
-      view_{.varies = shape.words == 0,
+      view_{.usage = &usage_,
+            .varies = shape.words == 0,
             .folds = shape.words != 0 && shape.last_bits <= SlotView::kCheckBits},
       slots_(budget),
       arena_(budget) {
@@ -44,34 +44,9 @@ PositionTable::PositionTable(const KeyShape& shape, size_t extra_words, Budget& 
   Clear();
 }
 
-PositionTable::Entry PositionTable::FindOrAdd(PositionView key, uint64_t hash, size_t& made) {
-  const uint64_t identity = view_.Identity(KeyWords(key), hash);
-  for (size_t place = view_.Home(hash);;) {
-    uint64_t* slot = view_.Slot(place);
-    const std::atomic_ref shared(*slot);
-    uint64_t header = shared.load(std::memory_order_acquire);
-    if ((header & SlotView::kIdentity) == identity) {
-      std::this_thread::yield();  // Another thread is writing what may be this key.
-    } else if ((header & SlotView::kIdentity) == (identity | SlotView::kReady) &&
-               view_.Holds(slot, KeyWords(key))) {
-      return {slot, 1 + view_.key_words};
-    } else if (header != 0) {
-      place = view_.Next(place);
-    } else {
-      if (IsFull()) return {};
-      const std::optional<size_t> offset = IsLong(key) ? StoreLongKey(key) : 0;
-      if (!offset) return {};
-      if (!shared.compare_exchange_strong(header, identity, kRelaxed)) continue;
-      for (size_t i = 0; i < view_.key_words; ++i) slot[1 + i] = IsLong(key) ? *offset : key[i];
-      shared.store(identity | SlotView::kReady, std::memory_order_release);
-      ++made;
-      return {slot, 1 + view_.key_words};
-    }
-  }
-}
-
 size_t PositionTable::MakeRoomForThreads(size_t wanted) {
-  const auto most = [&] { return view_.capacity / 4 / kMostUncounted; };
+  wanted = std::min(wanted, kMostThreads);
+  const auto most = [&] { return view_.capacity / 4 / most_uncounted(); };
   while (most() < wanted && GrowSlots()) {
   }
   return std::min(wanted, most());
@@ -79,8 +54,8 @@ size_t PositionTable::MakeRoomForThreads(size_t wanted) {
 
 void PositionTable::MakeRoom(PositionView key) {
   const size_t needed = IsLong(key) ? 1 + key.size() : 0;
-  while (IsFull() && !GrowSlots()) Evict();
-  while (arena_used_ + needed > arena_.size() && !GrowArena(needed)) Evict();
+  while (view_.IsFull() && !GrowSlots()) Evict();
+  while (usage_.arena + needed > arena_.size() && !GrowArena(needed)) Evict();
 }
 
 void PositionTable::DropIf(absl::FunctionRef<bool(PositionView, uint32_t)> drop) {
@@ -97,17 +72,8 @@ void PositionTable::Clear() {
   arena_ = Array<uint64_t>(budget_);
   view_.slots = slots_.begin();
   view_.arena = nullptr;
-  count_ = arena_used_ = 0;
-}
-
-std::optional<size_t> PositionTable::StoreLongKey(PositionView key) {
-  size_t offset = arena_used_.load(kRelaxed);
-  do {
-    if (offset + 1 + key.size() > arena_.size()) return std::nullopt;
-  } while (!arena_used_.compare_exchange_weak(offset, offset + 1 + key.size(), kRelaxed));
-  arena_[offset] = key.size();
-  std::ranges::copy(key, &arena_[offset + 1]);
-  return offset;
+  view_.arena_size = 0;
+  usage_.entries = usage_.arena = 0;
 }
 
 PositionView PositionTable::KeyIn(const uint64_t* slot, Position& scratch) const {
@@ -129,7 +95,7 @@ size_t PositionTable::SpareWords() const {
 // the part that is done. The few that would not are put back last.
 bool PositionTable::GrowSlots() {
   const size_t old_capacity = view_.capacity;
-  const size_t per_slot = view_.slot_words + arena_used_ / old_capacity;
+  const size_t per_slot = view_.slot_words + usage_.arena / old_capacity;
   const size_t more = std::min(old_capacity, SpareWords() / per_slot);
   if (more < old_capacity / 8 || !TryToResize(slots_, (old_capacity + more) * view_.slot_words)) {
     return false;
@@ -161,6 +127,7 @@ bool PositionTable::GrowArena(size_t least) {
     return false;
   }
   view_.arena = arena_.begin();
+  view_.arena_size = arena_.size();
   return true;
 }
 
@@ -199,7 +166,7 @@ void PositionTable::Rebuild(absl::FunctionRef<bool(const uint64_t* slot)> drop) 
     Replace(held.data(), scratch);
     ++kept;
   }
-  count_ = kept;
+  usage_.entries = kept;
   CompactArena();
 }
 
@@ -211,7 +178,7 @@ void PositionTable::Replace(const uint64_t* slot, Position& scratch) {
 
 void PositionTable::CompactArena() {
   size_t kept = 0;
-  for (size_t offset = 0, words = 0; offset < arena_used_; offset += words) {
+  for (size_t offset = 0, words = 0; offset < usage_.arena; offset += words) {
     words = 1 + arena_[offset];
     for (size_t place = view_.Home(Hash(LongKeyAt(offset))); *view_.Slot(place) != 0;
          place = view_.Next(place)) {
@@ -223,7 +190,7 @@ void PositionTable::CompactArena() {
       break;
     }
   }
-  arena_used_ = kept;
+  usage_.arena = kept;
 }
 
 }  // namespace zermelo

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "absl/functional/function_ref.h"
 #include "core/base/array.h"
@@ -35,13 +34,7 @@ class PositionTable {
     // Replaces the note by `change(note)`. `work` is the logarithm of what finding it cost.
     template <typename Change>
     void Update(int work, Change change) const {
-      for (uint64_t old = Word(0).load(kRelaxed), header = 0;;) {
-        header = uint64_t{change(static_cast<uint32_t>(old >> 32))} << 32 |
-                 (old & SlotView::kIdentity) |
-                 std::max(old & SlotView::kWork, static_cast<uint64_t>(std::min(work, 31))
-                                                     << SlotView::kWorkShift);
-        if (Word(0).compare_exchange_weak(old, header, kRelaxed)) return;
-      }
+      SlotView::Update(*slot_, work, change);
     }
 
    private:
@@ -51,10 +44,9 @@ class PositionTable {
     size_t first_extra_ = 0;
   };
 
-  // A thread may make this many entries before it must call Count.
-  static constexpr size_t kMostUncounted = 128;
-
   PositionTable(const KeyShape& shape, size_t extra_words, Budget& budget);
+  PositionTable(const PositionTable&) = delete;
+  PositionTable& operator=(const PositionTable&) = delete;
 
   static uint64_t Hash(PositionView key) { return SlotView::Hash(KeyWords(key)); }
 
@@ -65,12 +57,18 @@ class PositionTable {
   }
 
   // Adds one to `made` if the entry is new. Gives none if it would be, but needs MakeRoom first.
-  Entry FindOrAdd(PositionView key, uint64_t hash, size_t& made);
+  Entry FindOrAdd(PositionView key, uint64_t hash, size_t& made) {
+    return {view_.FindOrAdd(KeyWords(key), hash, 0, made), 1 + view_.key_words};
+  }
+  // A thread may make this many entries before it must call Count.
+  size_t most_uncounted() const {
+    return std::clamp(view_.capacity / 4 / kMostThreads, kLeastUncounted, 8 * kLeastUncounted);
+  }
   void Count(size_t made) {
-    if (made > 0) count_.fetch_add(made, kRelaxed);
+    if (made > 0) usage_.entries.fetch_add(made, kRelaxed);
   }
 
-  size_t size() const { return count_.load(kRelaxed); }
+  size_t size() const { return usage_.entries.load(kRelaxed); }
   size_t bytes() const { return slots_.size() * sizeof(uint64_t); }
 
   // No other thread may be using the table during these.
@@ -85,11 +83,11 @@ class PositionTable {
 
  private:
   static constexpr auto kRelaxed = std::memory_order_relaxed;
+  static constexpr size_t kLeastUncounted = 128;
+  static constexpr size_t kMostThreads = 256;
 
   bool IsLong(PositionView key) const { return view_.IsLong(KeyWords(key)); }
   Words LongKeyAt(size_t offset) const { return {&arena_[offset + 1], arena_[offset]}; }
-  bool IsFull() const { return size() >= view_.capacity / 10 * 7; }
-  std::optional<size_t> StoreLongKey(PositionView key);
   PositionView KeyIn(const uint64_t* slot, Position& scratch) const;
   size_t SpareWords() const;
   bool GrowSlots();
@@ -103,10 +101,7 @@ class PositionTable {
   SlotView view_;
   Array<uint64_t> slots_;
   Array<uint64_t> arena_;
-
-  // These change often, so they have a cache line of their own.
-  alignas(64) std::atomic<size_t> count_ = 0;
-  std::atomic<size_t> arena_used_ = 0;
+  SlotView::Usage usage_;
 };
 
 }  // namespace zermelo

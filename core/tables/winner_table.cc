@@ -14,27 +14,11 @@ uint32_t Encode(const Bounds<DistanceScale::Score>& bounds) {
   return (bounds.lower == 0 ? 1 : 0) | (bounds.upper == 0 ? 2 : 0);
 }
 
-uint32_t Merge(uint32_t a, uint32_t b) {
-  if (a < 4 && b < 4) return a | b;
-  return a < 4 || b < 4 ? std::max(a, b) : std::min(a, b);
-}
-
 }  // namespace
 
 bool WinnerTable::Tighten(PositionView key, const Bounds<Score>& bounds, int work, size_t& made) {
-  const uint32_t code = Encode(bounds);
-  if (direct_.empty() || code >= kHashed) {
-    const PositionTable::Entry entry = table_.FindOrAdd(key, PositionTable::Hash(key), made);
-    if (!entry.exists()) return false;
-    entry.Update(work, [&](uint32_t note) { return Merge(note, code); });
-  }
-  if (direct_.empty()) return true;
-  const std::atomic_ref byte = Byte(direct_.begin(), IndexOf(key));
-  for (uint8_t old = byte.load(std::memory_order_relaxed);;) {
-    const auto merged = static_cast<uint8_t>(Merge(old, std::min(code, kHashed)));
-    if (merged == old || byte.compare_exchange_weak(old, merged, std::memory_order_relaxed)) break;
-  }
-  return true;
+  const uint64_t prepared = direct_.empty() ? PositionTable::Hash(key) : IndexOf(key);
+  return view().Tighten(KeyWords(key), prepared, Encode(bounds), work, made);
 }
 
 uint32_t WinnerTable::LargeCode(PositionView key) const {

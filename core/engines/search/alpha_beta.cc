@@ -8,7 +8,7 @@
 //  4. TryNextMove enters each of the other children in turn.
 //  5. Store tightens the table's bounds, and Leave passes them to the parent with UpdateBounds.
 //
-// With an Ordering, ordered_moves.h sorts the moves after step 3, or does both 2 and 3 by a kernel.
+// With an Ordering, ordered_moves.h sorts the moves after step 3, or leaves 2 to 4 to a kernel.
 
 #include "core/engines/search/alpha_beta.h"
 
@@ -24,7 +24,8 @@
 namespace zermelo {
 namespace {
 
-constexpr size_t kStepsAtOnce = 128;
+constexpr size_t kStepsAtOnce = 128;  // Any table allows as many entries to go uncounted.
+constexpr uint64_t kPositionsAtOnce = 256;
 constexpr uint32_t kSearchesBeforeWidening = 2;
 
 // Smaller searches are not worth telling other threads about.
@@ -52,6 +53,7 @@ void AlphaBeta<Table>::Begin(PositionView key, const Score& alpha, const Score& 
   if (options.ordering) options_.look_ahead = true;
   marked_ = 0;
   asking_.reset();
+  root_indices_.clear();
   frames_.clear();
   moves_.Truncate(0);
   untried_.Truncate(0);
@@ -66,8 +68,8 @@ auto AlphaBeta<Table>::Advance(ProofListener* listener) -> std::optional<Bounds<
     if (auto found = CatchUp(); found && Leave(*found, listener)) return found;
   }
   const absl::Cleanup count = [&] { table_.entries().Count(std::exchange(uncounted_, 0)); };
-  for (size_t step = 0;
-       step < kStepsAtOnce && uncounted_ < PositionTable::kMostUncounted && !is_blocked_; ++step) {
+  const uint64_t last_position = positions_ + kPositionsAtOnce;
+  for (size_t step = 0; step < kStepsAtOnce && positions_ < last_position && !is_blocked_; ++step) {
     Frame& frame = frames_.back();
     const bool is_cut = frame.best.lower >= frame.beta;
     if (!is_cut && frame.next < untried_.size()) {
@@ -159,7 +161,7 @@ void AlphaBeta<Table>::MakeMoves(Frame& frame) {
     expander_.AddFirstMove(expanding_, moves_);
   }
   const size_t count = moves_.size() - frame.first_move;
-  effort_.work += kExpansionWork + (kMoveWork + 1) * count;
+  effort_.work += kExpansionWork + (kMoveWork + kProbeWork) * count;
   if (count == 0 && dealt_with == 0) {
     const Score outcome = Scale::OfOutcome(expander_.referee().Stuck(expanding_));
     frame.best = {outcome, outcome};
@@ -310,7 +312,8 @@ bool AlphaBeta<Table>::Leave(const Bounds<Score>& found, ProofListener* listener
   if constexpr (!Scale::kScored) {
     if (frames_.size() == 1 && listener != nullptr && options_.look_ahead &&
         (moves_.goes_again(move) ? found.upper < 0 : found.lower > 0)) {
-      listener->OnLosingMove(move - frames_[0].first_move);
+      const size_t place = move - frames_[0].first_move;
+      listener->OnLosingMove(root_indices_.empty() ? place : root_indices_[place]);
     }
   }
   return false;
@@ -328,14 +331,19 @@ void AlphaBeta<Table>::Pop() {
   frames_.pop_back();
 }
 
+template <typename Table>
+void AlphaBeta<Table>::MarkBusy(uint64_t least_positions) {
+  while (marked_ < frames_.size() &&
+         positions_ - frames_[marked_].positions_before >= least_positions) {
+    marks_->Set(PositionTable::Hash(KeyOf(frames_[marked_++])));
+  }
+}
+
 // Marks the positions that have proved long. If another thread has settled one of them, goes back
 // to it, and gives its bounds.
 template <typename Table>
 auto AlphaBeta<Table>::CatchUp() -> std::optional<Bounds<Score>> {
-  while (marked_ < frames_.size() &&
-         positions_ - frames_[marked_].positions_before >= kLeastMarked) {
-    marks_->Set(PositionTable::Hash(KeyOf(frames_[marked_++])));
-  }
+  MarkBusy(kLeastMarked);
   for (size_t left = std::min(marked_, kMostCheckedAtOnce); left > 0; --left) {
     checked_ = checked_ + 1 < std::min(marked_, kDeepestChecked) ? checked_ + 1 : 0;
     const Frame& frame = frames_[checked_];

@@ -11,9 +11,9 @@
 #include "core/engines/graph/expander.h"
 #include "core/engines/search/busy_marks.h"
 #include "core/engines/search/move_sorter.h"
+#include "core/engines/search/prover.h"
 #include "core/game/move_list.h"
 #include "core/game/solver.h"
-#include "core/kernels/look_ahead.h"
 #include "core/tables/bounds_table.h"
 #include "core/tables/winner_table.h"
 
@@ -33,7 +33,7 @@ struct SearchOptions {
 
 // Counts that do not depend on the clock, or on whether the rules are compiled.
 struct SearchEffort {
-  uint64_t work = 0;      // Roughly, in probes of the table.
+  uint64_t work = 0;      // A move is kMoveWork.
   uint64_t failures = 0;  // Positions at which no move reached beta.
 };
 
@@ -79,7 +79,9 @@ class AlphaBeta {
   // A game both deep and wide would fill memory with moves to try. Past this size a position keeps
   // one at a time, and makes its moves again for the next.
   static constexpr size_t kRoomyBytes = size_t{8} << 20;
-  static constexpr uint64_t kExpansionWork = 4;
+  static constexpr uint64_t kExpansionWork = 6;
+  static constexpr uint64_t kProbeWork = 2;
+  static constexpr uint64_t kStoreWork = 6;
   static constexpr uint64_t kFrameWork = 12;
   static constexpr bool kKeepsCodes = std::is_same_v<Table, WinnerTable>;
   static constexpr size_t kMostProbed = WinnerTable::kMostAtOnce;
@@ -118,6 +120,7 @@ class AlphaBeta {
   std::optional<Bounds<Score>> Store(const Frame& frame);
   bool Leave(const Bounds<Score>& found, ProofListener* listener);
   void Pop();
+  void MarkBusy(uint64_t least_positions);
   std::optional<Bounds<Score>> CatchUp();
 
   Expander& expander_;
@@ -129,7 +132,9 @@ class AlphaBeta {
   Array<uint64_t> expanding_;     // A copy, since adding to moves_ may move the original.
   std::optional<size_t> asking_;  // The move whose target the rules are being asked about.
   MoveSorter sorter_;
-  std::unique_ptr<LookAheadJob> job_;
+  std::unique_ptr<Prover> prover_;
+  std::vector<size_t>
+      root_indices_;  // Of its moves in moves_, if they are not in the rules' order.
   uint64_t positions_ = 0;
   SearchEffort effort_;
   size_t uncounted_ = 0;  // Entries that it has made in the table.

@@ -1,5 +1,6 @@
 #include "core/engines/search/bit_weights.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -34,7 +35,7 @@ BitWeights::BitWeights(std::span<Example> examples) {
   for (size_t left = examples.size(); left > 0; --left) {
     const Example example = std::exchange(examples[random.Below(left)], examples[left - 1]);
     const int turn = TurnOf(example.words);
-    float error = example.worth - sides_[turn].base;
+    float error = example.worth - sums_.sides[turn].base;
     float terms = 1;
     ForEachSetBit(example, [&](size_t bit) {
       error -= weights[turn][bit];
@@ -42,12 +43,12 @@ BitWeights::BitWeights(std::span<Example> examples) {
     });
     const float step = kFirstStep * static_cast<float>(left) / static_cast<float>(examples.size());
     const float change = step * error / terms;
-    sides_[turn].base += change;
+    sums_.sides[turn].base += change;
     ForEachSetBit(example, [&](size_t bit) { weights[turn][bit] += change; });
   }
   for (size_t turn = 0; turn < 2; ++turn) {
     for (size_t place = 0; place < 8 * kWords; ++place) {
-      std::array<float, 256>& sums = sides_[turn].bytes[place];
+      std::array<float, 256>& sums = sums_.sides[turn].bytes[place];
       for (size_t byte = 1; byte < sums.size(); ++byte) {
         sums[byte] = sums[byte & (byte - 1)] + weights[turn][8 * place + std::countr_zero(byte)];
       }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "core/game/position.h"
+#include "core/kernels/byte_sums.h"
 
 namespace zermelo {
 
@@ -15,7 +15,7 @@ namespace zermelo {
 // yet finds that a central cell or a full store is good. Immutable.
 class BitWeights {
  public:
-  static constexpr size_t kWords = 4;
+  static constexpr size_t kWords = ByteSums::kWords;
 
   struct Example {
     std::array<uint64_t, kWords> words;
@@ -33,24 +33,11 @@ class BitWeights {
   // Least squares, by one pass of stochastic gradient descent. Spoils the examples.
   explicit BitWeights(std::span<Example> examples);
 
-  float Worth(PositionView key) const {
-    const Side& side = sides_[TurnOf(key)];
-    float worth = side.base;
-    for (size_t i = 0; i < std::min(key.size(), kWords); ++i) {
-      size_t place = 8 * i;
-      for (uint64_t rest = key[i]; rest != 0; rest >>= 8) worth += side.bytes[place++][rest & 255];
-    }
-    return worth;
-  }
+  float Worth(PositionView key) const { return sums_.Of({key.data(), key.size()}); }
+  const ByteSums& sums() const { return sums_; }
 
  private:
-  // For the positions of one player's turn.
-  struct Side {
-    float base;
-    std::array<std::array<float, 256>, 8 * kWords> bytes;  // The sums for each value of each byte.
-  };
-
-  std::array<Side, 2> sides_{};
+  ByteSums sums_;
 };
 
 }  // namespace zermelo

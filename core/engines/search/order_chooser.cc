@@ -183,7 +183,7 @@ std::optional<Ordering> OrderChooser<Table>::Choose(PositionView key, SearchOpti
   constexpr bool kHasKernel = std::is_same_v<Table, WinnerTable>;
   // A fork has no VisitHook to cut the race short.
   const std::unique_ptr<Expander> expander = expander_.Fork(expander_.budget());
-  RandomGames games(*expander, key, /*seed=*/work);
+  RandomGames games(*expander, key, /*seed=*/races_++);
   std::vector<Position> line = games.PlayCarefully();
   if (line.empty()) return std::nullopt;
   const Ordering base = options.ordering.value_or(Ordering());

@@ -31,6 +31,7 @@ class OrderChooser {
   const AlphaBeta<Table>& search_;
   uint64_t positions_before_;
   uint64_t work_before_ = 0;
+  uint64_t races_ = 0;
   size_t deepest_ = 0;
   std::unique_ptr<const BitWeights> weights_;
 };

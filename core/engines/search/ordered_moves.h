@@ -6,50 +6,37 @@
 #include <utility>
 
 #include "core/engines/search/alpha_beta.h"
-#include "core/game/run_kernel.h"
 
 namespace zermelo {
 
-// Returns false if the position has too many moves for the kernel.
+// Answers the position, or lists the moves that are left to search. Returns false if the kernel can
+// do neither. The root's moves are all searched here, so that a listener hears of each.
 template <typename Table>
 bool AlphaBeta<Table>::MakeMovesByKernel(Frame& frame, const Ordering& ordering)
   requires kKeepsCodes
 {
-  if (job_ == nullptr) job_ = std::make_unique<LookAheadJob>();
-  LookAheadJob& job = *job_;
-  job.key = KeyWords(KeyOf(frame));
-  job.needs_win = frame.beta > 0;
-  job.keeps_turn = expander_.key_shape().has_turn;
-  job.depth = static_cast<size_t>(ordering.replies);
-  job.table = table_.view();
-  RunKernel(expander_.referee(), expander_.traits(), job);
-  const LookAheadJob::Ply& ply = job.plies[0];
-  if (ply.overflows) return false;
-  positions_ += job.counts.positions - 1;
-  effort_.work +=
-      kExpansionWork * job.counts.positions + kMoveWork * job.counts.moves + job.counts.probes;
-  effort_.failures += job.counts.failures;
-  expander_.CountVisits(job.counts.positions);
+  if (prover_ == nullptr) prover_ = std::make_unique<Prover>(expander_, table_);
+  if (marks_ != nullptr) MarkBusy(0);
+  table_.entries().Count(std::exchange(uncounted_, 0));
+  const bool is_root = frames_.size() == 1;
+  const ProofJob& job = prover_->Run(KeyOf(frame), frame.beta > 0, ordering, /*searches=*/!is_root);
+  const ProofJob::Counts& counts = job.counts;
+  positions_ += counts.positions;
+  effort_.work += kExpansionWork * counts.positions + kMoveWork * counts.moves +
+                  kProbeWork * counts.probes + kStoreWork * counts.stores;
+  effort_.failures += counts.failures;
+  expander_.CountVisits(counts.positions);
+  if (job.answer == 0 && !job.is_ranked) return false;
 
-  if (ply.Best() != 0) frame.best = WinnerTable::Decode(ply.Best());
   frame.resume_at = kNoMore;
-  if (ply.cut != 0 && job.depth == 0) return true;
-  const bool is_root = frames_.size() == 1;  // A listener knows its moves by their places.
-  sorter_.Clear();
-  for (size_t i = 0; i < ply.count; ++i) {
-    const LookAheadJob::Move& move = ply.moves[i];
-    const PositionView target(&ply.words[move.start], move.size);
-    if (move.is_news) {
-      table_.Tighten(target, WinnerTable::Decode(move.code), /*work=*/1,
-                     uncounted_);  // If it fits.
-      if (uncounted_ == PositionTable::kMostUncounted)
-        table_.entries().Count(std::exchange(uncounted_, 0));
-    }
-    if (ply.cut != 0) continue;
-    if (!move.is_settled) sorter_.Add(moves_.size(), move.replies);
-    if (!move.is_settled || is_root) moves_.Add(target, 0, move.again);
+  const uint32_t best = job.answer != 0 ? job.answer : job.nodes[0].best;
+  if (best != 0) frame.best = WinnerTable::Decode(best);
+  if (job.answer != 0) return true;
+  for (const ProofJob::Node& move : prover_->SortOpenMoves()) {
+    untried_.push_back(moves_.size());
+    moves_.Add(prover_->TargetOf(move), 0, move.again);
+    if (is_root) root_indices_.push_back(move.index);
   }
-  sorter_.Sort(ordering, moves_, untried_);
   frame.first_put_off = untried_.size();
   return true;
 }
