@@ -15,6 +15,14 @@
 #include "core/base/error.h"
 
 namespace zermelo {
+namespace {
+
+// Such a value needs no conversion and holds no items, which saves much of a quick cell's time.
+bool IsSmallInt(const Datum& value) {
+  return value.kind == Datum::Kind::kInt && value.number.is_small();
+}
+
+}  // namespace
 
 Cursor::Cursor(const Grid& grid, Budget& budget, Budget& cell_budget)
     : grid_(grid), budget_(budget), items_(grid.axes().size()), counters_(grid.ranges().size()) {
@@ -146,7 +154,7 @@ void Cursor::Rewind(size_t rank) {
 
 Integer Cursor::EndOf(size_t axis, size_t end) {
   Datum value = Evaluate(axis, end, for_ranges_);
-  if (value.kind == Datum::Kind::kInt) return std::move(value.number);
+  if (IsSmallInt(value)) return std::move(value.number);
   return ConvertSetting({"an end of the range of " + grid_.variables()[axis].name}, value).number;
 }
 
@@ -188,6 +196,9 @@ const Datum& Cursor::ComputeValue(size_t axis, Evaluators& evaluators) {
     return *value;
   }
   Datum found = Evaluate(axis, 0, evaluators);
+  if (IsSmallInt(found) && setting.variable.type.kind == Datum::Kind::kInt) {
+    return value.emplace(std::move(found));
+  }
   items_[axis] = CountItems(found);
   RefuseTooManyItems(std::reduce(items_.begin(), items_.end()));
   value =
@@ -205,7 +216,14 @@ NamedData Cursor::Parameters() {
 }
 
 const NamedData& Cursor::Fields() {
-  for (const auto& [axis, field] : field_axes_) *field = ValueOf(axis);
+  for (const auto& [axis, field] : field_axes_) {
+    const Datum& value = ValueOf(axis);
+    if (IsSmallInt(value) && IsSmallInt(*field)) {
+      field->number = value.number;
+    } else {
+      *field = value;
+    }
+  }
   return fields_;
 }
 

@@ -105,9 +105,10 @@ Word Interpreter::Resume(Word coroutine) {
 
 Word Interpreter::RunNested(absl::FunctionRef<void()> enter) {
   if (nesting_ == suspended_.size()) {
-    suspended_.push_back({Array<Word>(runtime_.budget), Array<Frame>(runtime_.budget)});
+    suspended_.push_back(std::make_unique<Suspended>(
+        Suspended{Array<Word>(runtime_.budget), Array<Frame>(runtime_.budget)}));
   }
-  const auto swap = [this, &other = suspended_[nesting_]] {
+  const auto swap = [this, &other = *suspended_[nesting_]] {
     std::swap(registers_, other.registers);
     std::swap(callers_, other.callers);
     std::swap(listed_, other.listed);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -96,9 +96,9 @@ class Interpreter final : private Executor {
   Array<Frame> callers_;
   Frame frame_{};
   std::vector<Word> listed_;
-  Word resumed_ = kUnset;               // The coroutine that a routine has resumed.
-  Environment* environment_ = nullptr;  // During Run.
-  std::deque<Suspended> suspended_;     // The first `nesting_` are in use.
+  Word resumed_ = kUnset;                              // The coroutine that a routine has resumed.
+  Environment* environment_ = nullptr;                 // During Run.
+  std::vector<std::unique_ptr<Suspended>> suspended_;  // The first `nesting_` are in use.
   size_t nesting_ = 0;
 };
 
