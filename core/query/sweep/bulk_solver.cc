@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "core/base/error.h"
@@ -36,6 +37,7 @@ const Stretch* BulkSolver::Solve() {
     stretches_.clear();
     wait_ = next_wait_ = kLeastBulkCells / 2;
     batch_cells_ = 4 * kLeastBulkCells;
+    refused_ = 0;
   }
   // Cells that were refused for want of an instance need not be, once there is one.
   if (compiled_with_ == 0 && cells_.instance_number() != 0) stretches_.clear();
@@ -52,6 +54,11 @@ const Stretch* BulkSolver::Solve() {
   Stretch& stretch = stretches_[next_stretch_];
   if (stretch.is_refused) {
     if (--stretch.passed == 0) ++next_stretch_;
+    // Solving cells may lead to an array, or to a better one, so it looks again ever more seldom.
+    if (std::has_single_bit(++refused_) && std::cmp_greater(refused_, kLeastBulkCells)) {
+      stretches_.clear();
+      evaluator_.reset();
+    }
     return nullptr;
   }
   Offsets last = rows_[stretch.last_row].offsets;

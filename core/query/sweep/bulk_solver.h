@@ -48,6 +48,7 @@ class BulkSolver {
   uint64_t wait_ = 0;       // Cells to leave to the CellSolver before the next batch.
   uint64_t next_wait_ = 0;  // If that batch fails.
   int64_t batch_cells_ = 0;
+  uint64_t refused_ = 0;  // In this run.
 
   std::optional<RowEvaluator> evaluator_;
   uint64_t compiled_with_ = 0;  // A CellSolver::instance_number.

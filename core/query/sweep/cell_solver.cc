@@ -77,8 +77,12 @@ void CellSolver::Expect() {
 bool CellSolver::CheckExpected(SymmetryCheck& check) {
   using enum SymmetryCheck::Effort;
   constexpr double kFewCells = 4096;
+  constexpr uint64_t kWorkOnFirstCells = 30'000;
   constexpr size_t kStartsChecked = 4;
-  if (expected_.count < kFewCells && !symmetry_.sampled) return false;
+  // The first cells are often the smallest, whose proofs cover the ends of all the games.
+  if (!symmetry_.sampled && (expected_.count < kFewCells || check.work() < kWorkOnFirstCells)) {
+    return false;
+  }
   const bool may_prove = expected_.count <= SymmetryCheck::kMostPositions;
   const std::vector<Position>& sample = expected_.sample;
   if (!std::exchange(has_checked_expected_, true)) {

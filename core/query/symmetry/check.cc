@@ -103,6 +103,11 @@ std::string SymmetryCheck::failure() {
   return failure_;
 }
 
+uint64_t SymmetryCheck::work() {
+  const std::scoped_lock lock(mutex_);
+  return comparer_.work();
+}
+
 void SymmetryCheck::ThrowIfFailed() const {
   if (!failure_.empty()) throw Asymmetry(failure_);
 }

@@ -61,6 +61,8 @@ class SymmetryCheck {
 
   // A SymmetryStatus::failure, or empty.
   std::string failure();
+  // All that it has done, in the units of Comparer::work.
+  uint64_t work();
 
  private:
   // These need the lock.

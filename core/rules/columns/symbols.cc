@@ -142,8 +142,10 @@ Symbol Symbols::Call(Routine routine, const std::vector<Symbol>& arguments, Colu
     case Routine::kFind:
     case Routine::kFindAnything:
       return Find(Items(first), second);
+    case Routine::kHas:
+      return Has(Items(first), second);
     case Routine::kSetContains:
-      return Apply(ColumnOp::kLess, Constant(Small(-1)), Find(Members(first), second), guard);
+      return Has(Members(first), second);
     case Routine::kRangeContains:
       return RangeContains(arguments, guard);
     case Routine::kToSet: {
@@ -165,6 +167,10 @@ Symbol Symbols::Find(const std::optional<std::vector<Symbol>>& items, const Symb
     index = columns_.Select(same.term.column, columns_.Constant(i), index);
   }
   return Symbol::Of(Term::Type::kInt, index);
+}
+
+Symbol Symbols::Has(const std::optional<std::vector<Symbol>>& items, const Symbol& wanted) {
+  return Apply(ColumnOp::kLess, Constant(Small(-1)), Find(items, wanted), ColumnProgram::kOne);
 }
 
 // Only for a range that rises.

@@ -52,6 +52,7 @@ class Symbols {
  private:
   std::optional<std::vector<Symbol>> Members(const Symbol& set);
   Symbol Find(const std::optional<std::vector<Symbol>>& items, const Symbol& wanted);
+  Symbol Has(const std::optional<std::vector<Symbol>>& items, const Symbol& wanted);
   Symbol RangeContains(const std::vector<Symbol>& arguments, Column guard);
 
   ColumnProgram& columns_;

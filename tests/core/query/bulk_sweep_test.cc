@@ -51,6 +51,7 @@ struct SweepText : SweepSink {
     }
     text += fmt::format("{} {} {} {}\n{}", tally.passed, tally.count, tally.unknown,
                         tally.sum.ToString(), notes);
+    engine = budget.progress().engine();
     EXPECT_EQ(budget.memory_used(), 0);
   }
 
@@ -63,14 +64,16 @@ struct SweepText : SweepSink {
 
   std::string text;
   std::string notes;
+  std::string engine;
   SweepTally tally;
 };
 
-void ExpectSameAsPlain(const Setup& setup, SweepOptions options) {
+void ExpectSameAsPlain(const Setup& setup, SweepOptions options, bool reads_array = false) {
   std::string command =
       fmt::format("where {} sum {} print {} over", options.where, options.sum, options.print);
   for (const Setting& setting : setup.settings) command += " " + setting.name + "=" + setting.value;
   const SweepText bulk(setup, options);
+  EXPECT_TRUE(!reads_array || bulk.engine.starts_with("array")) << command << "\n" << bulk.engine;
   options.is_plain = true;
   EXPECT_TRUE(bulk.text == SweepText(setup, options).text) << command << "\n" << bulk.notes;
 }
@@ -294,17 +297,17 @@ def moves(s):
         yield parts(k, State(x=s.x, y=k), State(x=s.x // 2, y=s.y - 1 - k))
 )"};
   const GameSource drawn = TwoHeaps("def result(s):\n    if s.x == 2 * s.y + 3: return DRAW\n");
-  const GameSource failing = TwoHeaps("def result(s):\n    assert (s.x, s.y) != (9, 20)\n");
-  for (const GameSource& game : {scored, sum, drawn, failing}) {
-    for (const char* turn : {"0", "1"}) {
-      const zermelo::Setup setup = {game, {{"x", "0..12"}, {"y", "0..24"}, {"turn", turn}}};
-      for (const char* result : {"winner", "score", "grundy"}) {
-        ExpectSameAsPlain(setup, {.print = result});
-      }
-    }
-  }
-  ExpectSameAsPlain({drawn, kGrids[0]}, {.print = "distance"});
-  ExpectSameAsPlain({scored, kGrids[0]}, {.print = "distance"});
+  const GameSource failing = TwoHeaps("def result(s):\n    assert (s.x, s.y) != (150, 170)\n");
+  const std::vector<Setting> second = {{"x", "0..199"}, {"y", "0..179"}, {"turn", "1"}};
+  const std::string mixed = "(x + 3 * y) * (score + 9 * (winner == FIRST) + 20 * (winner == DRAW))";
+  ExpectSameAsPlain({scored, second}, {.sum = mixed}, /*reads_array=*/true);
+  ExpectSameAsPlain({drawn, second}, {.sum = mixed + " + distance * y"}, /*reads_array=*/true);
+  ExpectSameAsPlain({sum, second}, {.sum = mixed + " + grundy * y"}, /*reads_array=*/true);
+  ExpectSameAsPlain({failing, second}, {.where = "x < y and winner == SECOND"});
+}
+
+TEST(BulkSweep, ReadsNoArrayForWhatItDoesNotHold) {
+  ExpectSameAsPlain({TwoHeaps("def stuck(s): return WIN"), kGrids[0]}, {.print = "grundy"});
   ExpectSameAsPlain({TwoHeaps(), {{"x", "1..20"}, {"y", "0..20"}}, {"1"}}, {.print = "score"});
 }
 
