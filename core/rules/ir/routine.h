@@ -87,8 +87,8 @@
   INLINE(Subscript, "ww:w") CALL(SetSubscript, "www:w") CALL(DeleteSubscript, "ww:w")         \
   CALL(SliceOf, "ww:w") CALL(SetSlice, "www:w") CALL(Iterate, "w:w") INLINE(Step, "wn:w")     \
   CALL(GetAttribute, "www:w") CALL(SetAttribute, "www:w") INLINE(SetCell, "ow:w")             \
-  CALL(CallMethod, "wwww:w") CALL(DictFrom, "w:w") CALL(DictGet, "www:w")                     \
-  CALL(Recall, "www:w") CALL(Remember, "wwww:w") CALL(CombineWithInts, "www:w")               \
+  CALL(CallMethod, "wwww:w") CALL(DictFrom, "w:w") INLINE(DictGet, "www:w")                   \
+  INLINE(Recall, "www:w") CALL(Remember, "wwww:w") INLINE(CombineWithInts, "www:w")           \
   CALL(MakeClass, "www:w") CALL(DefaultOfField, "w:w")                                        \
                                                                                               \
   CALL(AsMove, "w:w") CALL(AsLabel, "w:w") CALL(AsEnding, "w:w") INLINE(GoesAgain, "ww:b")    \

@@ -6,6 +6,7 @@
 
 #include "core/rules/runtime/coding/call_cache.h"
 #include "core/rules/runtime/containers/sets.h"
+#include "core/rules/runtime/hot/dynamic.h"
 
 namespace zermelo::rules {
 namespace {

@@ -36,8 +36,7 @@ class RecentCalls {
   size_t stored_words_ = 0;
 };
 
-// Routines, for the table of the runtime. Remember gives the result.
-Word Recall(Runtime& runtime, Word function, Word a, Word b);
+// A routine, for the table of the runtime, in which Recall looks. It gives the result.
 Word Remember(Runtime& runtime, Word function, Word a, Word b, Word result);
 
 }  // namespace zermelo::rules

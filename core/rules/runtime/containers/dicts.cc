@@ -1,6 +1,6 @@
 // A dict is one growable Object: a header, and then a key, a value and the key's hash for each
-// entry, in the order of insertion. An erased entry leaves a hole, whose key is kUnset. Holes at
-// the end are dropped at once, and the rest when they outnumber the entries.
+// entry, in the order of insertion. An erased entry leaves a hole, whose key and value are kUnset.
+// Holes at the end are dropped at once, and the rest when they outnumber the entries.
 //
 // A small dict is searched from end to end. A larger one has an index: a raw object of slots,
 // probed linearly, each of which is 0 or the offset of an entry. Erasing leaves the slot alone, so
@@ -18,6 +18,7 @@
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/iteration.h"
 #include "core/rules/runtime/hot/bits.h"
+#include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/text/repr.h"
 #include "core/rules/syntax/source.h"
@@ -85,7 +86,7 @@ class DictTable {
 
   void Erase(Runtime& runtime, size_t at) const {
     (*this)[at] = kUnset;
-    (*this)[at + 1] = kNone;
+    (*this)[at + 1] = kUnset;
     Trim(count() - 1);
     if ((end() - kHeader) / kEntry > 2 * count() + kMostUnindexed) Rebuild(runtime);
   }
@@ -216,14 +217,18 @@ bool ValuesByKeys(Runtime& runtime, Word dict, Word lender, std::span<Word> valu
   const Object& table = ObjectOf(dict);
   const Word* const keys = ObjectOf(lender).items;
   const size_t shared = std::min(table.size, ObjectOf(lender).size);
-  std::ranges::fill(values, kUnset);
   size_t at = DictTable::kHeader;
-  for (Word* value = values.data(); at < shared; at += DictTable::kEntry) {
-    const Word* const entry = table.items + at;
-    const Word is_hole = entry[0] == kUnset ? ~Word{0} : 0;  // A branch would be hard to predict.
-    if (((entry[0] ^ keys[at]) & ~is_hole) != 0) break;
-    *value++ = (entry[1] & ~is_hole) | (kUnset & is_hole);
+  size_t count = 0;
+  Word strangers = 0;  // A branch on each hole would be hard to predict.
+  for (; at < shared; at += DictTable::kEntry) {
+    strangers |= std::min(table.items[at] ^ keys[at], table.items[at] ^ kUnset);
+    values[count++] = table.items[at + 1];
   }
+  if (strangers != 0) {
+    at = DictTable::kHeader;
+    count = 0;
+  }
+  std::ranges::fill(values.subspan(count), kUnset);
   for (; at < table.size; at += DictTable::kEntry) {
     const Word* const entry = table.items + at;
     if (entry[0] == kUnset) continue;
@@ -248,7 +253,7 @@ Word DictWithKeys(Runtime& runtime, Word lender, std::span<const uint64_t> is_th
     for (uint64_t bits = is_there[word]; bits != 0; bits &= bits - 1) entry_of(bits)[1] = *next++;
     const uint64_t all = LowBits(std::min<size_t>(keys - 64 * word, 64));
     for (uint64_t bits = all & ~is_there[word]; bits != 0; bits &= bits - 1) {
-      entry_of(bits)[0] = kUnset;
+      entry_of(bits)[0] = entry_of(bits)[1] = kUnset;
     }
   }
   table.Trim(next - values);

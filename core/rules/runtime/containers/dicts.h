@@ -63,8 +63,6 @@ Word StepDictCursor(Runtime& runtime, Word cursor, int64_t index);
 // A routine: a dict display. The tuple holds keys and values in turn, and where a key is kUnset,
 // the value is a dict to take all entries from.
 Word DictOf(Runtime& runtime, Word entries);
-// A routine: dict.get(key, fallback), or kUnset if it is no dict.
-Word DictGet(Runtime& runtime, Word dict, Word key, Word fallback);
 // A routine: dict(source).
 Word DictFrom(Runtime& runtime, Word source);
 

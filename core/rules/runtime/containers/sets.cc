@@ -295,6 +295,7 @@ Word CombineWithInts(Runtime& runtime, Word operation, Word a, Word b) {
   if (Word x = 0, y = 0; IsSet(a) && IsSet(b) && AsSmallSet(a, x) && AsSmallSet(b, y)) {
     return how == Operator::kAnd ? x & y : CombineMasks(Combination::kDifference, x, y);
   }
+  runtime.budget.Poll();
   Object& members = ListOfItems(runtime, OperateOnAnything(runtime, how, a, b));
   for (Word& member : members.span()) member = WholeOrSelf(runtime, Plain(runtime, member));
   members.kind = Object::Kind::kSet;

@@ -81,7 +81,5 @@ Word NewSet(Runtime& runtime, Word iterable, Word type);
 // A small set if it fits, or else a new read-only one. Throws Fault, about the string `what`, for
 // an item that is no int.
 Word ToIntSet(Runtime& runtime, Word iterable, Word what);
-// `a & b`, where one is a set of ints, or `a - b`, where `a` is. It is as from ToIntSet.
-Word CombineWithInts(Runtime& runtime, Word operation, Word a, Word b);
 
 }  // namespace zermelo::rules

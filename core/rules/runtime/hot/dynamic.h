@@ -13,6 +13,12 @@ Word SubscriptAnything(Runtime& runtime, Word container, Word key);
 Word StepAnything(Runtime& runtime, Word iterator, int64_t index);
 // A new list of the items.
 Object& ListOfItems(Runtime& runtime, Word iterable);
+// dict.get(key, fallback), or kUnset if it is no dict.
+Word DictGet(Runtime& runtime, Word dict, Word key, Word fallback);
+// `a & b`, where one is a set of ints, or `a - b`, where `a` is. It gives a set of ints.
+Word CombineWithInts(Runtime& runtime, Word operation, Word a, Word b);
+// See coding/recent_calls.h.
+ZERMELO_ONLY_READS Word Recall(Runtime& runtime, Word function, Word a, Word b);
 [[noreturn, gnu::cold]] void FailTurn();
 // `what` is a string.
 ZERMELO_ONLY_READS Word ConvertToInt(Runtime& runtime, Word value, Word what);

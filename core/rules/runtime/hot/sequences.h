@@ -171,22 +171,25 @@ inline int64_t Find(Runtime& runtime, const Object& sequence, Word item) {
   return found;
 }
 
-// As Find, but it only says whether, and compares four items at a time.
+// As Find, but it only says whether. Native code compares four items at a time, which the
+// interpreter has no instruction for.
 inline bool Has(Runtime& runtime, const Object& sequence, Word item) {
+#ifdef ZERMELO_BITCODE
   constexpr size_t kLanes = 4;
   using Lanes = Word __attribute__((vector_size(kLanes * sizeof(Word))));
-  const size_t size = sequence.size;
-  if (size < kLanes || size > kLanes * kShortSequence || !IsImmediate(item)) {
-    return Find(runtime, sequence, item) >= 0;
+  if (const size_t size = sequence.size;
+      size >= kLanes && size <= kLanes * kShortSequence && IsImmediate(item)) {
+    Lanes lanes = {};
+    __builtin_memcpy(&lanes, sequence.items + size - kLanes, sizeof lanes);
+    auto found = lanes == item;
+    for (size_t at = 0; at + kLanes < size; at += kLanes) {
+      __builtin_memcpy(&lanes, sequence.items + at, sizeof lanes);
+      found |= lanes == item;
+    }
+    return __builtin_reduce_or(found) != 0;
   }
-  Lanes lanes;
-  __builtin_memcpy(&lanes, sequence.items + size - kLanes, sizeof lanes);
-  auto found = lanes == item;
-  for (size_t at = 0; at + kLanes < size; at += kLanes) {
-    __builtin_memcpy(&lanes, sequence.items + at, sizeof lanes);
-    found |= lanes == item;
-  }
-  return (found[0] | found[1] | found[2] | found[3]) != 0;
+#endif
+  return Find(runtime, sequence, item) >= 0;
 }
 
 inline int64_t Count(Runtime& runtime, const Object& sequence, Word item) {
