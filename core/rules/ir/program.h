@@ -76,6 +76,10 @@ enum class Op : uint8_t {
   kMove,      // a move: see Environment::Move. Returns from the function if no more are wanted.
 };
 
+// As the `d` of an instruction from kAdd to kModulo: a machine's own is enough, as nothing
+// overflows, and a division has a positive divisor and no negative dividend. See optimize/ranges.h.
+inline constexpr uint32_t kExact = 1;
+
 struct Instruction {
   Op op;
   Routine routine;

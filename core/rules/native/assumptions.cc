@@ -62,6 +62,26 @@ std::vector<std::optional<ListField>> ListsOfPoints(const PointCoding& coding) {
   return lists;
 }
 
+IntRange RangeBetween(__int128_t low, __int128_t high) {
+  if (low <= -IntRange::kFar || high >= IntRange::kFar) return {};
+  return {static_cast<int64_t>(low), static_cast<int64_t>(high)};
+}
+
+// Of the field if it is an int, or of its items if it is a list.
+IntRange RangeOfField(const Translation& translation, size_t index) {
+  const ArraySpec* array = translation.spec.array;
+  if (array != nullptr) {
+    const FieldCoordinates& field = array->coding.fields[index];
+    if (array->is_shared || field.kind != FieldCoordinates::Kind::kNumber) return {};
+    const Axis& axis = array->form.box.axes[field.first_axis];
+    return RangeBetween(axis.low, __int128_t{axis.low} + axis.size - 1);
+  }
+  const FieldLayout& field = translation.rules.layout.field(index);
+  const FieldLayout& number = HasSmallItems(field) ? field.item() : field;
+  if (number.encoding != FieldLayout::Encoding::kSmallInt) return {};
+  return RangeBetween(number.least, number.greatest);
+}
+
 }  // namespace
 
 Assumptions AssumptionsOf(const Translation& translation, bool is_entry) {
@@ -74,6 +94,9 @@ Assumptions AssumptionsOf(const Translation& translation, bool is_entry) {
     assumptions.shapes = GlobalShapes::Of(translation.rules.program, translation.rules.globals);
   }
   if (!is_entry) return assumptions;
+  for (size_t i = 0; i < translation.rules.layout.field_count(); ++i)
+    assumptions.arguments.push_back(RangeOfField(translation, i));
+  assumptions.arguments.push_back({0, 1});
   assumptions.lists =
       spec.array != nullptr
           ? ListsOfPoints(spec.array->coding)

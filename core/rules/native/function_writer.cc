@@ -71,7 +71,7 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kXor:
     case Op::kShiftLeft:
     case Op::kShiftRight:
-      Write(in.a, out_.Call(ArithmeticOf(in.op), {Read(in.b), Read(in.c)}));
+      Write(in.a, Arithmetic(in));
       break;
     case Op::kLoop:
       if (!EndsBriefLoop(in)) out_.Call(Primitive::kCountAndPoll, {{Form::kAddress, "%ticks"}});
@@ -193,6 +193,15 @@ void FunctionWriter::Leave(std::string_view instruction) {
 void FunctionWriter::BailOut() {
   out_.Require("false");
   Leave("unreachable");
+}
+
+Value FunctionWriter::Arithmetic(const Instruction& in) {
+  if (in.d != kExact || translation_.widths.int_bits != 64)
+    return out_.Call(ArithmeticOf(in.op), {Read(in.b), Read(in.c)});
+  constexpr std::array kNames = {"add nsw", "sub nsw", "mul nsw", "udiv", "urem"};
+  const char* name = kNames[static_cast<size_t>(in.op) - static_cast<size_t>(Op::kAdd)];
+  const std::string left = Read(in.b, Form::kInt);
+  return {Form::kInt, out_.Let("{} i64 {}, {}", name, left, Read(in.c, Form::kInt))};
 }
 
 std::string FunctionWriter::Truth(Register reg) {

@@ -61,6 +61,7 @@ class FunctionWriter {
   void Write(Register reg, const Value& value);
   void Leave(std::string_view instruction);
   void BailOut();
+  Value Arithmetic(const Instruction& in);
   std::string Truth(Register reg);
   std::string Compare(Register a, Register b, bool for_equality);
   Value Length(Register sequence);

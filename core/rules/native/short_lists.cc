@@ -77,7 +77,8 @@ bool FunctionWriter::EndsBriefLoop(const Instruction& end) const {
   const Instruction* code = function_.code.data();
   const Instruction* head = code + end.e;
   const bool has_inner = std::ranges::any_of(function_.code, [&](const Instruction& in) {
-    return in.op == Op::kLoop && &in != &end && in.e >= end.e && code + in.e <= &end;
+    return HasTarget(in.op) && code + in.e <= &in && &in != &end && in.e >= end.e &&
+           code + in.e <= &end;
   });
   while (head->op == Op::kCopy) ++head;
   if (has_inner || head->op != Op::kNext) return false;

@@ -8,6 +8,7 @@
 #include "core/rules/optimize/dead_code.h"
 #include "core/rules/optimize/evaluator.h"
 #include "core/rules/optimize/mask_tests.h"
+#include "core/rules/optimize/ranges.h"
 
 namespace zermelo::rules {
 
@@ -37,6 +38,7 @@ Function Specialize(const Function& function, const Assumptions& assumptions) {
   RemoveLabelsAndDeadCode(special, assumptions.keeps_labels);
   if (is_evaluated) MergeTestsOfItems(special, assumptions);
   RemoveUnusedRegisters(special);
+  if (is_evaluated) RemoveNeedlessChecks(special, assumptions);
   DumpIr("specialised.ir", [&] { return Print(special); });
   return special;
 }

@@ -37,6 +37,13 @@ struct GlobalShapes {
   uint32_t slot = 0, form = 0, length = 0;
 };
 
+// The least and the greatest that an int may be. At kFar, there is no bound on that side.
+struct IntRange {
+  static constexpr int64_t kFar = int64_t{1} << 61;
+
+  int64_t low = -kFar, high = kFar;
+};
+
 // What the code may take for granted.
 struct Assumptions {
   // Frozen. A global that is kUnset here, or past the end, is read when the code runs.
@@ -44,6 +51,7 @@ struct Assumptions {
   // By field. Only for a function that an engine calls, whose arguments are the fields and the
   // turn.
   std::vector<std::optional<ListField>> lists;
+  std::vector<IntRange> arguments;  // Likewise: of each field or its items, and then of the turn.
   GlobalShapes shapes;
   bool keeps_labels = false;
   // What each move or part costs to compile, in simple instructions. It limits unrolling.

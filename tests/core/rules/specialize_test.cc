@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "absl/strings/str_split.h"
+#include "core/rules/ir/operands.h"
 #include "core/rules/ir/print.h"
 #include "core/rules/optimize/short_lists.h"
 #include "tests/core/rules/referees.h"
@@ -78,6 +79,41 @@ TEST(Specialize, TestsALineOfPackedItemsAtOnce) {
           .Moves({rules::ListField{.length = 6, .item_bits = 2, .least = 1}});
   EXPECT_EQ(Count(code, "packed_items"), 1) << code;
   EXPECT_EQ(Count(code, "= item"), 0) << code;
+}
+
+TEST(Specialize, RemovesChecksThatRangesMakeNeedless) {
+  const Bound bound(kThreeInts + std::string("def moves(s):\n for k in range(s.x, 0, -1):\n"
+                                             "  yield move(k, x=s.x - k * k, y=s.y + k)"));
+  const rules::Program& program = bound.definition.program();
+  for (const int64_t most : {100, 100'000}) {
+    const rules::Function moves =
+        Specialize(program.functions[program.moves], {.arguments = {{0, most}, {}, {}, {0, 1}}});
+    std::string checked;
+    for (const rules::Instruction& in : moves.code) {
+      if (IsArithmetic(in.op)) checked += in.d == rules::kExact ? '-' : 'x';
+    }
+    EXPECT_EQ(checked, "--x-");
+    EXPECT_EQ(Count(Print(moves), "loop"), most == 100 ? 0 : 1);
+  }
+}
+
+TEST(Specialize, KeepsTheMeaningOfBoundedArithmetic) {
+  Rules rules(R"(
+ROWS = [[3, -2], [7], [2**40, 0]]
+class State:
+ x: range(-4, 9) = 0
+ y: range(2**40) = 2**40 - 1
+def moves(s):
+ yield move('x', x=(s.x + 5) % 13 - 4)
+ for k in range(s.x, -3, -2): yield move(k, points=k // 2 * 9 + k % 3 + (s.y - k) // (s.x + 5))
+ yield move('rows', points=sum(n // 4 + n % 5 for n in ROWS[s.x % 3]))
+ total = 1
+ for _ in range(s.x): total = total * 3 - 20
+ yield move('total', points=total // 7)
+ if s.x > 0: yield move('more', points=(s.x - 1) // 2 + (s.x - 2) // 2 + 9 % s.x)
+ if s.x == 8: yield move('long', points=s.y * s.y * (s.y + 1) % 1000)
+)");
+  EXPECT_GT(Compare(rules, 100), 0.8);
 }
 
 // Each body is that of a function that gives an int. They are compiled together, which is quicker.
