@@ -7,6 +7,8 @@
 
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include "core/kernels/array_kernel.h"
 
@@ -242,28 +244,53 @@ struct FillGrundyJob : FillJob {
   }
 
  private:
+  // A point may have thousands of moves, of which a few lead to the points that other threads are
+  // at. Those few are looked at again after the rest.
+  struct LateMove {
+    uint64_t index;  // Of the part that had no value.
+    uint64_t others;  // The exclusive or of the other parts' values.
+  };
+  static constexpr size_t kMostLateMoves = 32;
+
   template <typename Rules>
   uint64_t CodeOf(Rules& rules, const CodeArray& array, const Point& point, uint64_t index) {
     uint32_t* const marks = reached;
     const uint32_t mark = ++attempt;
+    std::array<LateMove, kMostLateMoves> late;  // NOLINT(*-member-init): as far as it is used.
+    size_t late_count = 0;
+    bool is_late = false;
     uint64_t total = 0;
     uint64_t unknown = kZeroCode;
     const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
       if (move.target != nullptr) {
         const uint64_t code = move.index < index ? array[move.index] : kNeverKnown;
-        if (code < kZeroCode) [[unlikely]] {
+        if (code >= kZeroCode) [[likely]] {
+          total ^= code - kZeroCode;
+        } else if (code == kNotYetKnown && !is_late && late_count < kMostLateMoves) {
+          late[late_count].index = move.index;
+          is_late = true;
+        } else {
           unknown = code;
           return false;
         }
-        total ^= code - kZeroCode;
         if (rules.splits()) return true;
       }
-      marks[total] = mark;
+      if (is_late) [[unlikely]] {
+        late[late_count++].others = total;
+      } else {
+        marks[total] = mark;
+      }
+      is_late = false;
       total = 0;
       return true;
     });
     if (!has_run) return kNeverKnown;
     if (unknown < kZeroCode) return unknown;
+    for (size_t i = 0; i < late_count; ++i) {
+      const uint64_t code = array[late[i].index];
+      if (code < kZeroCode) return code;
+      marks[late[i].others ^ (code - kZeroCode)] = mark;
+    }
     for (uint64_t value = 0; value < reached_count; ++value) {
       if (marks[value] != mark) return value + kZeroCode;
     }

@@ -136,12 +136,12 @@ class Filler::Worker {
     job_.reached_count = reached_.size();
     const ArrayLoop::Stop how = loop_->Run(&job_);
     const FillClock::time_point began = std::exchange(now_, FillClock::now());
-    if (how == ArrayLoop::Stop::kDone && job_.at == stop && !is_repeated)
-      Pace(stop - at, now_ - began);
+    Pace(job_.at == stop && !is_repeated ? stop - at : 0, now_ - began);
     if (how != ArrayLoop::Stop::kDone && is_foremost) Fail(how);
     return std::min(job_.at, job_.first_put_off);
   }
 
+  // `count` is how many new indexes the job went through, if it did all.
   void Pace(uint64_t count, FillClock::duration took) {
     constexpr uint64_t kJobsPerReport = 64;
     if (took > 2 * kJobTime) step_ = std::max<uint64_t>(step_ / 2, 1);
