@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 #include "core/base/budget.h"
 #include "core/game/position.h"
 #include "core/kernels/array_kernel.h"
@@ -19,13 +20,14 @@ class ArrayLoop {
   enum class Stop {
     kDone,
     kFailed,   // The rules threw.
-    kEndless,  // They have looped for too long at one point.
+    kTooLong,  // They have had more than their share of a job's time at one point.
   };
 
   virtual ~ArrayLoop() = default;
 
-  // `job` is the kernel's. Throws Error only if the budget runs out.
-  virtual Stop Run(void* job) = 0;
+  // `job` is the kernel's, and has at most this many points. It takes well under a second, unless
+  // the rules poll. Throws Error only if the budget runs out.
+  virtual Stop Run(void* job, uint64_t points) = 0;
 };
 
 // An array kernel with a game's rules compiled into it, which happens in the background.
@@ -37,6 +39,14 @@ class ArrayCode {
   virtual bool Await(Budget& budget) = 0;
   // REQUIRES: Await has returned true.
   virtual std::unique_ptr<ArrayLoop> NewLoop(Budget& budget) const = 0;
+};
+
+// A proof that, for every value of the one field from `low` to `high`, the game is not over, and
+// its moves are just to subtract each of `takes`, which are positive, and to pass the turn.
+struct Subtractions {
+  int64_t low;
+  int64_t high;
+  std::vector<int64_t> takes;
 };
 
 // A way to see a game's positions, or a sum's parts, as Points. Not thread-safe.
@@ -61,6 +71,10 @@ class Coordinates {
   virtual bool Read(PositionView position, Point& point) = 0;
   // REQUIRES: the point is within the ranges.
   virtual Position Write(const Point& point) = 0;
+
+  // If the game's one field is an int, and the rules can be shown to be such around this value of
+  // it.
+  virtual std::optional<Subtractions> SubtractionsAround(int64_t value) = 0;
 
   // The form's box must be within the ranges. Code that `is_shared` takes the rules' top-level
   // values and the form's numbers as they come, so it is slower, but is compiled only once for all

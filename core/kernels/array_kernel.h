@@ -3,7 +3,7 @@
 // its rules fail cheaply, by what they return. They have these functions.
 //
 //     const ArrayForm& form();     Constants, but only its structure may be relied on.
-//     const ArrayForm& numbers();  The same, with the right ranges, strides and gaps. One piece of
+//     const ArrayForm& numbers();  The same, with the right ranges and strides. One piece of
 //                                  code may serve many boxes, and then these are not constants.
 //     void Decode(uint64_t index, Point& point);
 //     Ending Result(const Point& point, int64_t& outcome);
@@ -32,15 +32,30 @@ enum class ArrayKernel : uint8_t { ZERMELO_ARRAY_KERNELS(ZERMELO_ROW) };
 
 // What an array kernel is compiled for. Like a Box, it has no padding.
 struct ArrayForm {
-  // A bound on the inner coordinate: another one plus a gap. With the turn's axis there is none.
-  struct Limit {
-    uint64_t axis = kTurnAxis;
-    int64_t gap = 0;
+  // The first and last values that the limits leave to the inner coordinate, given the others.
+  struct Span {
+    int64_t low;
+    int64_t high;
   };
+  Span InnerSpan(const ArrayForm& numbers, const int64_t* point) const {
+    Span span = {numbers.box.axes[inner].low, numbers.box.axes[inner].high()};
+    if (least != kTurnAxis && point[least] > span.low) span.low = point[least];
+    if (most != kTurnAxis && point[most] < span.high) span.high = point[most];
+    return span;
+  }
+  bool IsWithinLimits(const int64_t* point) const {
+    return (least == kTurnAxis || point[inner] >= point[least]) &&
+           (most == kTurnAxis || point[inner] <= point[most]);
+  }
+  bool has_limits() const { return least != kTurnAxis || most != kTurnAxis; }
 
   Box box;
   uint64_t inner = 0;  // The axis with the least stride, the turn's apart.
-  Limit least, most;   // Points beyond these are left out.
+  // The axes whose coordinates bound the inner one, or the turn's for none.
+  uint64_t least = kTurnAxis, most = kTurnAxis;
+  uint64_t is_compact = 0;  // Points beyond those have no place in the array of values.
+  // There is no turn, and a move that raises any digit fails. So no target has a higher index.
+  uint64_t is_monotone = 0;
   uint64_t value_bytes = 1;
   uint64_t uses_canonical = 0;
 };
@@ -50,7 +65,7 @@ enum class Ending : uint8_t { kNotYet, kOver, kFailed };
 struct ArrayMove {
   // If the rules split, each part comes as a move, and then one with no target ends their move.
   const int64_t* target;
-  uint64_t index;    // Of the target, or at least the box's size if that is outside it.
+  uint64_t index;    // Of the target. A move that leads out of the box fails.
   uint64_t changed;  // A bit for each axis, the turn's apart, on which the target may differ.
   int64_t points;    // Within 62 bits.
   bool goes_again;

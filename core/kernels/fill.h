@@ -34,6 +34,13 @@ struct CodeArray {
     if (bytes == 8) static_cast<uint64_t*>(data)[index] = code;
   }
 
+  // The index may be any.
+  void Prefetch(uint64_t index) const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be taken out of its array.
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + index * bytes));
+  }
+
   // A signed value is stored with this added.
   uint64_t bias() const { return uint64_t{1} << (8 * bytes - 1); }
   // The greatest size that it may have.
@@ -47,6 +54,9 @@ struct FillJob {
   static constexpr uint64_t kNonePutOff = UINT64_MAX;
 
   void* codes = nullptr;
+  // If the form is compact: for each row, what to take from an index to get its place in `codes`. A
+  // row is the points that differ only in the inner coordinate and the turn.
+  const uint64_t* left_out = nullptr;
   uint64_t at = 0;  // The index to start from, and then the one that it has come to.
   uint64_t end = 0;
   // It stops once it has put off this many points. With 0 it puts off none: all before `at` is
@@ -63,11 +73,42 @@ struct FillJob {
   uint32_t attempt = 0;
 
  protected:
-  // `code_of(codes, point, index)` works a point out.
+  // The array as one point's moves see it.
+  struct Targets {
+    // Gives false if the target's value can never be used.
+    bool Locate(const ArrayMove& move) {
+      if (form->is_monotone == 0 && move.index >= index) return false;
+      if (form->is_compact != 0 && !form->IsWithinLimits(move.target)) return false;
+      last = move.index;
+      if (form->is_compact != 0) last -= left_out[RowOf(move.target)];
+      return true;
+    }
+    uint64_t CodeOf(const ArrayMove& move) { return Locate(move) ? array[last] : kNeverKnown; }
+
+    uint64_t RowOf(const int64_t* point) const {
+      const Box& box = form->box;
+      const uint64_t row_size = box.axes[form->inner].size * box.axes[kTurnAxis].size;
+      uint64_t row = 0;
+      for (size_t i = kTurnAxis + 1; i < box.count; ++i) {
+        if (i != form->inner)
+          row += box.axes[i].DigitOf(point[i]) * (box.axes[i].stride / row_size);
+      }
+      return row;
+    }
+
+    const ArrayForm* form;
+    CodeArray array;
+    const uint64_t* left_out;
+    uint64_t index = 0;  // Of the point.
+    uint64_t last = 0;   // The place in the array of the last target.
+  };
+
+  // `code_of(targets, point)` works a point out.
   template <typename Rules, typename CodeOf>
   void Fill(Rules& rules, CodeOf code_of) {
     const ArrayForm& form = rules.form();
-    const CodeArray array = {codes, form.value_bytes};
+    Targets targets = {&form, {codes, form.value_bytes}, left_out};
+    const CodeArray array = targets.array;
     const uint64_t turns = form.box.axes[kTurnAxis].size;
     Axis inner = rules.numbers().box.axes[form.inner];
     inner.is_reversed = form.box.axes[form.inner].is_reversed;
@@ -77,20 +118,27 @@ struct FillJob {
     for (uint64_t next = at; next < stop;) {
       rules.Decode(next, point);
       const uint64_t row = next - inner.DigitOf(point[form.inner]) * turns - point[kTurnAxis];
-      const Span digits = DigitsWithinLimits(form, rules.numbers(), inner, point);
-      const uint64_t row_end = Least(stop, row + digits.end * turns);
-      for (uint64_t index = Greatest(next, row + digits.first * turns); index < row_end; ++index) {
-        if (skips_known && array[index] != kNotYetKnown) continue;
-        at = index;
-        point[kTurnAxis] = static_cast<int64_t>((index - row) % turns);
-        point[form.inner] = inner.ValueOf((index - row) / turns);
+      const uint64_t shift = form.is_compact != 0 ? left_out[targets.RowOf(point.data())] : 0;
+      const Digits digits = DigitsOf(inner, form.InnerSpan(rules.numbers(), point.data()));
+      const uint64_t row_end = Least(stop - row, digits.end * turns);
+      for (uint64_t i = Greatest(next - row, digits.first * turns); i < row_end; ++i) {
+        const uint64_t index = row + i;
+        if (skips_known && array[index - shift] != kNotYetKnown) continue;
+        at = targets.index = index;
+        point[kTurnAxis] = static_cast<int64_t>(i % turns);
+        point[form.inner] = inner.ValueOf(i / turns);
         const uint64_t same = form.uses_canonical != 0 ? rules.CanonicalIndex(point, index) : index;
+        const uint64_t before = targets.last;
         uint64_t code = kNeverKnown;
-        if (same < index) code = array[same];
-        if (same == index) code = code_of(array, point, index);
+        if (same < index) code = array[targets.last = same];
+        if (same == index) code = code_of(targets, point);
+        if (form.box.count > 2)
+          array.Prefetch(targets.last + kPointsAhead * (targets.last - before));
         if (code != kNotYetKnown) [[likely]] {
-          array.Set(index, code);
-        } else if (!PutOff(array, index)) {
+          array.Set(index - shift, code);
+        } else if (patience == 0) {
+          array.Set(index - shift, kNeverKnown);
+        } else if (!PutOff(index)) {
           return;
         }
       }
@@ -100,7 +148,11 @@ struct FillJob {
   }
 
  private:
-  struct Span {
+  // The targets of neighbouring points often lie evenly apart, but too far for the processor to
+  // see.
+  static constexpr uint64_t kPointsAhead = 24;
+
+  struct Digits {
     uint64_t first;
     uint64_t end;
   };
@@ -108,27 +160,14 @@ struct FillJob {
   static uint64_t Least(uint64_t a, uint64_t b) { return a < b ? a : b; }
   static uint64_t Greatest(uint64_t a, uint64_t b) { return a < b ? b : a; }
 
-  static Span DigitsWithinLimits(const ArrayForm& form, const ArrayForm& numbers, const Axis& inner,
-                                 const Point& point) {
-    int64_t low = inner.low;
-    int64_t high = inner.high();
-    if (form.least.axis != kTurnAxis && point[form.least.axis] + numbers.least.gap > low) {
-      low = point[form.least.axis] + numbers.least.gap;
-    }
-    if (form.most.axis != kTurnAxis && point[form.most.axis] + numbers.most.gap < high) {
-      high = point[form.most.axis] + numbers.most.gap;
-    }
-    if (low > high) return {0, 0};
-    return inner.is_reversed != 0 ? Span{inner.DigitOf(high), inner.DigitOf(low) + 1}
-                                  : Span{inner.DigitOf(low), inner.DigitOf(high) + 1};
+  static Digits DigitsOf(const Axis& inner, const ArrayForm::Span& span) {
+    if (span.low > span.high) return {0, 0};
+    return inner.is_reversed != 0 ? Digits{inner.DigitOf(span.high), inner.DigitOf(span.low) + 1}
+                                  : Digits{inner.DigitOf(span.low), inner.DigitOf(span.high) + 1};
   }
 
   // Returns whether to go on.
-  bool PutOff(const CodeArray& array, uint64_t index) {
-    if (patience == 0) {
-      array.Set(index, kNeverKnown);
-      return true;
-    }
+  bool PutOff(uint64_t index) {
     first_put_off = Least(first_put_off, index);
     return --patience > 0;
   }
@@ -140,9 +179,8 @@ struct FillWinnersJob : FillJob {
 
   template <typename Rules>
   void Run(Rules& rules) {
-    Fill(rules, [&](const CodeArray& array, const Point& point, uint64_t index) {
-      return CodeOf(rules, {array.data, 1}, point, index);
-    });
+    Fill(rules,
+         [&](Targets& targets, const Point& point) { return CodeOf(rules, targets, point); });
   }
 
  private:
@@ -150,17 +188,17 @@ struct FillWinnersJob : FillJob {
   static constexpr uint64_t kWinCode = kDrawCode + 1;
 
   template <typename Rules>
-  static uint64_t CodeOf(Rules& rules, const CodeArray& array, const Point& point, uint64_t index) {
+  static uint64_t CodeOf(Rules& rules, Targets& targets, const Point& point) {
     int64_t outcome = 0;
     Ending ending = rules.Result(point, outcome);
     if (ending == Ending::kNotYet) {
       uint64_t met = 0;  // A bit for the code that each move would give.
-      const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
-        if (move.index >= index) [[unlikely]] {
+      const bool has_run = rules.Moves(point, targets.index, [&](const ArrayMove& move) {
+        if (!targets.Locate(move)) [[unlikely]] {
           met |= 1U << kNeverKnown;
           return false;
         }
-        const uint64_t code = array[move.index];
+        const uint64_t code = targets.array[targets.last];
         if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
           met |= 1U << kLossCode;
           return true;
@@ -186,21 +224,21 @@ template <bool kDistances>
 struct FillNegamaxJob : FillJob {
   template <typename Rules>
   void Run(Rules& rules) {
-    Fill(rules, [&](const CodeArray& array, const Point& point, uint64_t index) {
-      return CodeOf(rules, array, point, index);
-    });
+    Fill(rules,
+         [&](Targets& targets, const Point& point) { return CodeOf(rules, targets, point); });
   }
 
  private:
   template <typename Rules>
-  uint64_t CodeOf(Rules& rules, const CodeArray& array, const Point& point, uint64_t index) {
+  uint64_t CodeOf(Rules& rules, Targets& targets, const Point& point) {
+    const CodeArray& array = targets.array;
     int64_t outcome = 0;
     Ending ending = rules.Result(point, outcome);
     if (ending == Ending::kNotYet) {
       int64_t best = INT64_MIN;
       uint64_t last = array.bias();
-      const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
-        last = move.index < index ? array[move.index] : kNeverKnown;
+      const bool has_run = rules.Moves(point, targets.index, [&](const ArrayMove& move) {
+        last = targets.CodeOf(move);
         if (last <= kNeverKnown) [[unlikely]] {
           return false;
         }
@@ -232,67 +270,71 @@ struct FillNegamaxJob : FillJob {
 using FillDistancesJob = FillNegamaxJob<true>;
 using FillScoresJob = FillNegamaxJob<false>;
 
-// A code is the Grundy value plus kZeroCode.
+// A code is the Grundy value plus CodeArray::bias, so one bit says of several whether all are
+// known.
 struct FillGrundyJob : FillJob {
-  static constexpr uint64_t kZeroCode = 2;
-
   template <typename Rules>
   void Run(Rules& rules) {
-    Fill(rules, [&](const CodeArray& array, const Point& point, uint64_t index) {
-      return CodeOf(rules, array, point, index);
-    });
+    Fill(rules,
+         [&](Targets& targets, const Point& point) { return CodeOf(rules, targets, point); });
   }
 
  private:
   // A point may have thousands of moves, of which a few lead to the points that other threads are
-  // at. Those few are looked at again after the rest.
-  struct LateMove {
-    uint64_t index;  // Of the part that had no value.
-    uint64_t others;  // The exclusive or of the other parts' values.
+  // at. Those few are looked at again after the rest, if they leave at most two parts.
+  struct Parts {
+    uint64_t count;
+    uint64_t last;  // Places in the array.
+    uint64_t before_last;
   };
   static constexpr size_t kMostLateMoves = 32;
 
   template <typename Rules>
-  uint64_t CodeOf(Rules& rules, const CodeArray& array, const Point& point, uint64_t index) {
+  uint64_t CodeOf(Rules& rules, Targets& targets, const Point& point) {
+    const CodeArray& array = targets.array;
+    const uint64_t known = array.bias();
     uint32_t* const marks = reached;
     const uint32_t mark = ++attempt;
-    std::array<LateMove, kMostLateMoves> late;  // NOLINT(*-member-init): as far as it is used.
+    std::array<Parts, kMostLateMoves> late;  // NOLINT(*-member-init): as far as it is used.
     size_t late_count = 0;
-    bool is_late = false;
+    Parts parts = {};
     uint64_t total = 0;
-    uint64_t unknown = kZeroCode;
-    const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
+    uint64_t all = known;
+    uint64_t failure = known;
+    const bool has_run = rules.Moves(point, targets.index, [&](const ArrayMove& move) {
       if (move.target != nullptr) {
-        const uint64_t code = move.index < index ? array[move.index] : kNeverKnown;
-        if (code >= kZeroCode) [[likely]] {
-          total ^= code - kZeroCode;
-        } else if (code == kNotYetKnown && !is_late && late_count < kMostLateMoves) {
-          late[late_count].index = move.index;
-          is_late = true;
-        } else {
-          unknown = code;
+        if (!targets.Locate(move)) [[unlikely]] {
+          failure = kNeverKnown;
           return false;
         }
+        parts = {parts.count + 1, targets.last, parts.last};
+        total ^= array[targets.last];
+        all &= array[targets.last];
         if (rules.splits()) return true;
       }
-      if (is_late) [[unlikely]] {
-        late[late_count++].others = total;
+      if (all != 0) [[likely]] {
+        marks[total & (known - 1)] = mark;
+      } else if (parts.count <= 2 && late_count < kMostLateMoves) {
+        late[late_count++] = parts;
       } else {
-        marks[total] = mark;
+        failure = kNotYetKnown;
+        return false;
       }
-      is_late = false;
+      parts = {};
       total = 0;
+      all = known;
       return true;
     });
     if (!has_run) return kNeverKnown;
-    if (unknown < kZeroCode) return unknown;
+    if (failure != known) return failure;
     for (size_t i = 0; i < late_count; ++i) {
-      const uint64_t code = array[late[i].index];
-      if (code < kZeroCode) return code;
-      marks[late[i].others ^ (code - kZeroCode)] = mark;
+      const uint64_t a = array[late[i].last];
+      const uint64_t b = late[i].count == 2 ? array[late[i].before_last] : known;
+      if ((a & b & known) == 0) return a < b ? a : b;
+      marks[a ^ b] = mark;
     }
     for (uint64_t value = 0; value < reached_count; ++value) {
-      if (marks[value] != mark) return value + kZeroCode;
+      if (marks[value] != mark) return value + known;
     }
     has_overflowed = true;
     return kNeverKnown;

@@ -36,7 +36,7 @@ struct ChangeNotes {
   }
   static uint64_t KeyOf(const Axis& axis, int64_t from, int64_t to) {
     if (axis.size > kLongestPairedAxis) return axis.size + from - to;
-    return (to - axis.low) * axis.size + (from - axis.low);
+    return (from - axis.low) * axis.size + (to - axis.low);
   }
   // Of an axis's table for the moves that change it alone, or for those that change others too.
   static uint64_t StartOf(const Axis& axis, uint64_t kind, bool is_joint) {
@@ -54,11 +54,12 @@ struct RetrogradeJob {
   template <typename Rules>
   void Run(Rules& rules) {
     const Task now = task;
+    const ChangeNotes tables = notes;
     Point point;  // NOLINT(*-member-init): Decode sets all that is used.
     for (size_t i = 0; i < count && !has_failed; ++i) {
       const uint32_t index = indexes[i];
       rules.Decode(index, point);
-      marks[index] = Visit(rules, now, point, index);
+      marks[index] = Visit(rules, now, tables, point, index);
     }
   }
 
@@ -73,31 +74,28 @@ struct RetrogradeJob {
 
  private:
   template <typename Rules>
-  PointMark Visit(Rules& rules, Task now, const Point& point, uint32_t index) {
+  PointMark Visit(Rules& rules, Task now, const ChangeNotes& tables, const Point& point,
+                  uint32_t index) {
     const Box& box = rules.form().box;
     PointMark* const all = marks;
     int64_t outcome = 0;
     Ending ending = now == Task::kReach ? rules.Result(point, outcome) : Ending::kNotYet;
     if (ending == Ending::kNotYet) {
+      const std::array<uint32_t, 2> rare = {RareMarks(now, false), RareMarks(now, true)};
       bool has_move = false;
       bool has_stopped = false;
       const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
         has_move = true;
-        has_stopped = true;
-        if (move.index >= box.size) return false;
-        const PointMark mark = all[move.index];
-        if (now == Task::kReach) {
-          if (mark == PointMark::kUnreached) all[move.index] = PointMark::kReached;
-          Note(box, point, move);
-        } else if (now == Task::kSeekWin) {
-          if (mark == (move.goes_again ? PointMark::kWon : PointMark::kLost)) return false;
-        } else if (mark != (move.goes_again ? PointMark::kLost : PointMark::kWon)) {
-          return false;
+        const auto mark = static_cast<uint32_t>(all[move.index]);
+        if (((move.goes_again ? rare[1] : rare[0]) >> mark & 1) != 0) [[unlikely]] {
+          has_stopped = now != Task::kReach;
+          if (has_stopped) return false;
+          all[move.index] = PointMark::kReached;
         }
-        has_stopped = false;
+        Note(tables, box, point, move);  // In a later task it is there, which is as quick to see.
         return true;
       });
-      if (!has_run || (has_stopped && now == Task::kReach)) return Fail(index);
+      if (!has_run) return Fail(index);
       if (now == Task::kSeekWin) return has_stopped ? PointMark::kJustWon : PointMark::kTried;
       if (now == Task::kSeekLoss) return has_stopped ? PointMark::kTried : PointMark::kJustLost;
       if (has_move) return PointMark::kOpen;
@@ -106,6 +104,14 @@ struct RetrogradeJob {
     if (ending == Ending::kFailed) return Fail(index);
     if (outcome == 0) return PointMark::kDrawn;
     return outcome > 0 ? PointMark::kJustWon : PointMark::kJustLost;
+  }
+
+  // A bit for each mark of a target that the task must act on.
+  static uint32_t RareMarks(Task now, bool goes_again) {
+    const auto bit = [](PointMark mark) { return 1U << static_cast<uint32_t>(mark); };
+    if (now == Task::kReach) return bit(PointMark::kUnreached);
+    if (now == Task::kSeekWin) return bit(goes_again ? PointMark::kWon : PointMark::kLost);
+    return ~bit(goes_again ? PointMark::kLost : PointMark::kWon);
   }
 
   PointMark Fail(uint32_t index) {
@@ -121,7 +127,8 @@ struct RetrogradeJob {
     }
   }
 
-  void Note(const Box& box, const Point& point, const ArrayMove& move) const {
+  static void Note(const ChangeNotes& notes, const Box& box, const Point& point,
+                   const ArrayMove& move) {
     const uint64_t kind = 2 * point[kTurnAxis] + (move.goes_again ? 1 : 0);
     const auto note = [&](size_t i, bool is_joint) {
       const Axis& axis = box.axes[i];

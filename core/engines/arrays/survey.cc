@@ -38,10 +38,12 @@ bool SetStrides(std::span<const size_t> order, Box& box) {
   return true;
 }
 
-bool IsWithinLimits(const ArrayForm& form, const Point& point) {
-  const int64_t inner = point[form.inner];
-  return (form.least.axis == kTurnAxis || inner >= point[form.least.axis] + form.least.gap) &&
-         (form.most.axis == kTurnAxis || inner <= point[form.most.axis] + form.most.gap);
+bool MayLead(const ArrayForm& form, uint64_t from, uint64_t to) {
+  if (to >= from) return false;
+  return form.is_monotone == 0 ||
+         std::ranges::all_of(std::span(form.box.axes).first(form.box.count), [&](const Axis& axis) {
+           return to / axis.stride % axis.size <= from / axis.stride % axis.size;
+         });
 }
 
 std::optional<ArraySurvey> ArraySurvey::Of(const Game& rules, const PlaySample& sample, int slack,
@@ -157,6 +159,13 @@ std::optional<ArrayForm> ArraySurvey::FormForFilling() const {
   order->push_back(kTurnAxis);
   if (!SetStrides(*order, form.box)) return std::nullopt;
   if (form.uses_canonical == 0) ChooseLimits(form);
+  uint32_t reversed = 0;
+  for (size_t i = 0; i < box_.count; ++i)
+    reversed |= static_cast<uint32_t>(form.box.axes[i].is_reversed) << i;
+  const auto lowers_only = [&](Direction move) {
+    return ((move.rises & ~reversed) | (move.falls & reversed)) == 0;
+  };
+  form.is_monotone = !box_.has_turn() && std::ranges::all_of(moves_, lowers_only) ? 1 : 0;
   return form;
 }
 
@@ -180,7 +189,7 @@ void ArraySurvey::ChooseLimits(ArrayForm& form) const {
       const Axis& lower = box_.axes[sign > 0 ? other : inner];
       const bool cuts_much = lower.high() - upper.low > static_cast<int64_t>(upper.size / 2);
       if (least >= 0 && (least <= 1 || !may_widen) && cuts_much) {
-        (sign > 0 ? form.least : form.most).axis = other;
+        (sign > 0 ? form.least : form.most) = other;
       }
     }
   }

@@ -56,7 +56,7 @@ class ArraySurvey {
 // if it would have more points than any memory has bytes.
 bool SetStrides(std::span<const size_t> order, Box& box);
 
-// Whether the point is within the form's limits. REQUIRES: it is in the box.
-bool IsWithinLimits(const ArrayForm& form, const Point& point);
+// Whether filling allows a move between these indexes. REQUIRES: `from` is in the box.
+bool MayLead(const ArrayForm& form, uint64_t from, uint64_t to);
 
 }  // namespace zermelo

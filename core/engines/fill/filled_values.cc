@@ -18,7 +18,9 @@ namespace {
 constexpr std::array kFillKernels = {ArrayKernel::kFillWinners, ArrayKernel::kFillDistances,
                                      ArrayKernel::kFillScores, ArrayKernel::kFillGrundy};
 
-// The part of a row that is in the box.
+constexpr uint64_t kMostGrundyValues = uint64_t{1} << 22;
+
+// The part of a row that is in the box, and within its limits.
 struct RowSpan {
   size_t skipped = 0;
   size_t count = 0;
@@ -26,32 +28,45 @@ struct RowSpan {
   uint64_t step = 0;   // It may wrap round, to go down.
 };
 
-RowSpan SpanOf(const Box& box, Point first, size_t along, size_t count) {
+RowSpan SpanOf(const ArrayForm& form, Point first, size_t along, size_t count) {
+  const Box& box = form.box;
   const Axis& axis = box.axes[along];
-  const __int128_t low = std::max(first[along], axis.low);
-  const __int128_t end = std::min<__int128_t>(__int128_t{first[along]} + count, axis.high() + 1);
+  ArrayForm::Span span = {axis.low, axis.high()};
+  if (along == form.inner) span = form.InnerSpan(form, first.data());
+  if (along == form.least) span.high = std::min(span.high, first[form.inner]);
+  if (along == form.most) span.low = std::max(span.low, first[form.inner]);
+  const __int128_t low = std::max(first[along], span.low);
+  const __int128_t end = std::min(__int128_t{first[along]} + count, __int128_t{span.high} + 1);
   if (low >= end) return {};
   const auto skipped = static_cast<size_t>(low - first[along]);
   first[along] = static_cast<int64_t>(low);
   const uint64_t index = box.IndexOf(first);
-  if (index == Box::kOutside) return {};
+  if (index == Box::kOutside || !form.IsWithinLimits(first.data())) return {};
   return {skipped, static_cast<size_t>(end - low), index,
           axis.is_reversed != 0 ? -axis.stride : axis.stride};
 }
 
 // `decode` is given the codes that are values.
 template <typename Code, typename Decode>
-void ReadCodes(const void* data, const RowSpan& row, int64_t* values, Decode decode) {
+void ReadCodes(const void* data, const Slots& slots, const RowSpan& row, bool is_inner,
+               int64_t* values, Decode decode) {
   const Code* codes = static_cast<const Code*>(data);
-  for (size_t i = 0; i < row.count; ++i) {
-    const uint64_t code = codes[row.index + i * row.step];
-    values[i] = code <= kNeverKnown ? RowReader::kUnknown : decode(code);
+  const auto read = [&, count = row.count](auto slot_of) {
+    for (size_t i = 0; i < count; ++i) {
+      const uint64_t code = codes[slot_of(i)];
+      values[i] = code <= kNeverKnown ? RowReader::kUnknown : decode(code);
+    }
+  };
+  if (row.count == 0) return;
+  if (is_inner) {
+    read([first = slots.Of(row.index), step = row.step](size_t i) { return first + i * step; });
+  } else {
+    read([&](size_t i) { return slots.Of(row.index + i * row.step); });
   }
 }
 
 uint64_t CodeOfZero(Measure measure, const CodeArray& codes) {
-  if (measure == Measure::kWinner) return FillWinnersJob::kDrawCode;
-  return measure == Measure::kGrundy ? FillGrundyJob::kZeroCode : codes.bias();
+  return measure == Measure::kWinner ? FillWinnersJob::kDrawCode : codes.bias();
 }
 
 }  // namespace
@@ -75,13 +90,14 @@ bool FilledValues::Start(PositionView root) {
   start_ = CopyOf(root);
   if (!code_->Await(budget_)) return false;
   try {
-    bytes_.Resize(form_.box.size * form_.value_bytes);
+    bytes_.Resize(slots_.emplace(form_, budget_).count() * form_.value_bytes);
   } catch (const Error&) {
     return false;  // A search may need less.
   }
   codes_ = {bytes_.begin(), form_.value_bytes};
-  const uint64_t most_grundy = std::min(codes_.bias(), std::bit_ceil(2 * form_.box.size));
-  filler_.emplace(*code_, form_, *coordinates_, codes_.data,
+  const uint64_t most_grundy =
+      std::min({codes_.bias(), std::bit_ceil(2 * form_.box.size), kMostGrundyValues});
+  filler_.emplace(*code_, form_, *coordinates_, *slots_, codes_.data,
                   measure_ == Measure::kGrundy ? most_grundy : 0, budget_);
   return true;
 }
@@ -126,7 +142,7 @@ std::optional<Position> FilledValues::FindMisfit(PositionView position) {
       std::optional<Position> unknown;
       const auto check = [&](PositionView target) {
         const uint64_t index = IndexOf(target);
-        fits = fits && index < rank;
+        fits = fits && MayLead(form_, rank, index);
         if (fits && !unknown && !ValueAt(index)) unknown = CopyOf(target);
       };
       for (size_t i = 0; i < moves.size(); ++i) {
@@ -143,20 +159,21 @@ std::optional<Position> FilledValues::FindMisfit(PositionView position) {
 }
 
 void FilledValues::PrepareRow(Point first, size_t axis, size_t count) {
-  const RowSpan row = SpanOf(form_.box, first, axis, count);
+  const RowSpan row = SpanOf(form_, first, axis, count);
   if (row.count > 0) FillThrough(std::max(row.index, row.index + (row.count - 1) * row.step));
 }
 
 void FilledValues::ReadRow(Point first, size_t axis, std::span<int64_t> values) const {
-  const RowSpan row = SpanOf(form_.box, first, axis, values.size());
+  const RowSpan row = SpanOf(form_, first, axis, values.size());
   std::ranges::fill(values.first(row.skipped), RowReader::kUnknown);
   std::ranges::fill(values.subspan(row.skipped + row.count), RowReader::kUnknown);
   const auto read = [&](auto decode) {
     int64_t* out = values.data() + row.skipped;
-    if (codes_.bytes == 1) ReadCodes<uint8_t>(codes_.data, row, out, decode);
-    if (codes_.bytes == 2) ReadCodes<uint16_t>(codes_.data, row, out, decode);
-    if (codes_.bytes == 4) ReadCodes<uint32_t>(codes_.data, row, out, decode);
-    if (codes_.bytes == 8) ReadCodes<uint64_t>(codes_.data, row, out, decode);
+    const bool is_inner = axis == form_.inner;
+    if (codes_.bytes == 1) ReadCodes<uint8_t>(codes_.data, *slots_, row, is_inner, out, decode);
+    if (codes_.bytes == 2) ReadCodes<uint16_t>(codes_.data, *slots_, row, is_inner, out, decode);
+    if (codes_.bytes == 4) ReadCodes<uint32_t>(codes_.data, *slots_, row, is_inner, out, decode);
+    if (codes_.bytes == 8) ReadCodes<uint64_t>(codes_.data, *slots_, row, is_inner, out, decode);
   };
   const uint64_t zero = CodeOfZero(measure_, codes_);
   if (measure_ != Measure::kDistance) {
@@ -177,7 +194,7 @@ uint64_t FilledValues::IndexOf(PositionView position) {
   Point point;  // NOLINT(*-member-init): Read sets all that is used.
   if (!coordinates_->Read(position, point)) return Box::kOutside;
   const uint64_t index = form_.box.IndexOf(point);
-  return index != Box::kOutside && IsWithinLimits(form_, point) ? index : Box::kOutside;
+  return index != Box::kOutside && form_.IsWithinLimits(point.data()) ? index : Box::kOutside;
 }
 
 // The index at which the position's value is worked out.
@@ -204,7 +221,7 @@ void FilledValues::FillThrough(uint64_t index) {
 }
 
 std::optional<Value> FilledValues::ValueAt(uint64_t index) const {
-  const uint64_t code = codes_[index];
+  const uint64_t code = codes_[slots_->Of(index)];
   if (code <= kNeverKnown) return std::nullopt;
   const auto value = static_cast<int64_t>(code - CodeOfZero(measure_, codes_));
   if (measure_ != Measure::kDistance || value == 0) return Value{value};

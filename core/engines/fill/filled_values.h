@@ -61,6 +61,7 @@ class FilledValues {
   std::unique_ptr<ArrayCode> code_;
   std::unique_ptr<Referee> referee_;
   Position start_;  // One that play reaches.
+  std::optional<Slots> slots_;
   Array<uint8_t> bytes_;
   CodeArray codes_;
   std::optional<Filler> filler_;

@@ -127,6 +127,7 @@ class Filler::Worker {
       job_.attempt = 0;
     }
     job_.codes = filler_.codes_;
+    job_.left_out = filler_.slots_.left_out();
     job_.at = at;
     job_.end = stop;
     job_.patience = is_foremost ? 0 : kMostPutOff;
@@ -134,10 +135,14 @@ class Filler::Worker {
     job_.is_repeated = is_repeated;
     job_.reached = reached_.begin();
     job_.reached_count = reached_.size();
-    const ArrayLoop::Stop how = loop_->Run(&job_);
+    const ArrayLoop::Stop how = loop_->Run(&job_, stop - at);
     const FillClock::time_point began = std::exchange(now_, FillClock::now());
     Pace(job_.at == stop && !is_repeated ? stop - at : 0, now_ - began);
-    if (how != ArrayLoop::Stop::kDone && is_foremost) Fail(how);
+    if (how == ArrayLoop::Stop::kTooLong) {
+      is_hopeless_ = stop - at == 1;
+      step_ = 1;
+    }
+    if (how == ArrayLoop::Stop::kFailed && is_foremost) Fail();
     return std::min(job_.at, job_.first_put_off);
   }
 
@@ -150,12 +155,12 @@ class Filler::Worker {
   }
 
   // An exception costs as much as hundreds of points.
-  void Fail(ArrayLoop::Stop how) {
+  void Fail() {
     constexpr uint64_t kFreeFailures = 4096;
     constexpr uint64_t kPointsPerFailure = 256;
-    is_hopeless_ = how == ArrayLoop::Stop::kEndless ||
-                   ++failures_ > kFreeFailures + job_.at / kPointsPerFailure;
-    CodeArray{filler_.codes_, filler_.form_.value_bytes}.Set(job_.at++, kNeverKnown);
+    is_hopeless_ = ++failures_ > kFreeFailures + job_.at / kPointsPerFailure;
+    CodeArray{filler_.codes_, filler_.form_.value_bytes}.Set(filler_.slots_.Of(job_.at++),
+                                                             kNeverKnown);
   }
 
   // Returns false if it was stopped.
@@ -193,9 +198,10 @@ class Filler::Worker {
 };
 
 Filler::Filler(const ArrayCode& code, const ArrayForm& form, const Coordinates& coordinates,
-               void* codes, uint64_t grundy_values, Budget& budget)
+               const Slots& slots, void* codes, uint64_t grundy_values, Budget& budget)
     : code_(code),
       form_(form),
+      slots_(slots),
       codes_(codes),
       grundy_values_(grundy_values),
       budget_(budget),

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 #include "core/base/array.h"
+#include "core/engines/fill/slots.h"
 #include "core/game/coordinates.h"
 #include "core/kernels/fill.h"
 
@@ -14,8 +15,8 @@ namespace zermelo {
 class Filler {
  public:
   // All must outlive it. `grundy_values` is FillJob::reached_count.
-  Filler(const ArrayCode& code, const ArrayForm& form, const Coordinates& coordinates, void* codes,
-         uint64_t grundy_values, Budget& budget);
+  Filler(const ArrayCode& code, const ArrayForm& form, const Coordinates& coordinates,
+         const Slots& slots, void* codes, uint64_t grundy_values, Budget& budget);
   ~Filler();
 
   // Fills the indexes below `end`, unless the rules fail so dearly that it gives up for good.
@@ -31,6 +32,7 @@ class Filler {
 
   const ArrayCode& code_;
   const ArrayForm& form_;
+  const Slots& slots_;
   void* codes_;
   uint64_t grundy_values_;
   Budget& budget_;

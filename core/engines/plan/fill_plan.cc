@@ -20,6 +20,7 @@ namespace {
 
 constexpr int kMostMisfits = 4;
 constexpr uint64_t kMostSampledMoves = 1'000'000;
+constexpr uint64_t kLeastCompactRow = 24;
 constexpr double kNever = HUGE_VAL;
 
 // An array with less work than this does not repay code of its own, if it can share some.
@@ -30,8 +31,7 @@ constexpr double kWorkPerPoint = 0.12;
 constexpr double kWorkPerMove = 0.05;
 
 double PointsOf(const ArrayForm& form) {
-  const bool has_limit = form.least.axis != kTurnAxis || form.most.axis != kTurnAxis;
-  return static_cast<double>(form.box.size) / (has_limit ? 2 : 1);
+  return static_cast<double>(form.box.size) / (form.has_limits() ? 2 : 1);
 }
 
 }  // namespace
@@ -150,7 +150,8 @@ bool FillPlan::Prepare() {
     return false;
   }
   form->value_bytes = ValueBytes(*form);
-  if (form->box.size * form->value_bytes > budget_.memory().limit() / 8 * 7) return false;
+  const double bytes = PointsOf(*form) * static_cast<double>(form->value_bytes);
+  if (bytes > 0.875 * static_cast<double>(budget_.memory().limit())) return false;
   const double needed = WorkToJustify(PointsOf(*form));
   if (needed > std::max(work_, options_.work_before_array) &&
       options_.arrays != PlanOptions::Arrays::kAlways) {
@@ -160,6 +161,10 @@ bool FillPlan::Prepare() {
   is_shared_ =
       outlook_.precedent != nullptr &&
       PointsOf(*form) * (kWorkPerPoint + kWorkPerMove * sample_->moves_each()) < kWorkOfCompiling;
+  form->is_compact = form->has_limits() && form->box.axes[form->inner].size >= kLeastCompactRow &&
+                             bytes >= options_.least_compact_bytes && !is_shared_
+                         ? 1
+                         : 0;
   next_ = FilledValues::Compile(rules_, measure_, std::move(*survey).TakeCoordinates(), *form,
                                 is_shared_, budget_);
   review_at_ = next_ != nullptr ? options_.work_before_array : kNever;

@@ -16,10 +16,12 @@ struct PlanOptions {
   Arrays arrays = Arrays::kIfQuicker;
   bool uses_own_solver = true;  // Game::NewSolver.
   // After this much work, it samples play, and may start to compile an array's kernel.
-  double work_before_sampling = 60e3;
+  double work_before_sampling = 30e3;
   // The search goes on until this much, which in the interpreter takes about as long as compiling.
-  double work_before_array = 400e3;
+  double work_before_array = 250e3;
   uint64_t sampled_moves = 16'000;
+  // An array of which half lies beyond its limits leaves that half out, if the rest is this large.
+  double least_compact_bytes = 32e6;
   SearchTuning search;
 };
 

@@ -10,7 +10,11 @@
 namespace zermelo {
 
 Plan::Plan(const Game& game, Budget& budget, const PlanOptions& options)
-    : game_(game), traits_(game.traits()), budget_(budget), options_(options) {}
+    : game_(game),
+      traits_(game.traits()),
+      budget_(budget),
+      options_(options),
+      periodic_grundy_(game, /*are_grundy=*/true, budget) {}
 
 Solver& Plan::solver(Goal goal) {
   const bool is_fastest = goal == Goal::kFastest && !traits_.scored;
@@ -30,12 +34,21 @@ GrundyTable& Plan::grundy() {
     FillPlan& array = fill(Measure::kGrundy);
     grundy_ = std::make_unique<GrundyTable>(
         game_, budget_,
-        GrundyTable::Shortcut{[&array](PositionView part) { return array.Find(part); },
+        GrundyTable::Shortcut{[this](PositionView part) { return FindGrundy(part); },
                               [&array](PositionView part, size_t moves) {
                                 return array.AddWork(part, WorkOfVisit(static_cast<double>(moves)));
                               }});
   }
   return *grundy_;
+}
+
+std::optional<Value> Plan::FindGrundy(PositionView part) {
+  if (game_.part_game() == nullptr && options_.arrays == PlanOptions::Arrays::kIfQuicker) {
+    const auto solve = [&](PositionView small) { return int64_t{grundy_->OfPart(small)}; };
+    if (const std::optional<int64_t> value = periodic_grundy_.Find(part, solve))
+      return Value{*value};
+  }
+  return fill(Measure::kGrundy).Find(part);
 }
 
 void Plan::Expect(ExpectedStarts starts) {

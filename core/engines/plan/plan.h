@@ -2,8 +2,10 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include "core/engines/grundy/grundy.h"
+#include "core/engines/periodic/periodic_values.h"
 #include "core/engines/plan/fill_plan.h"
 
 namespace zermelo {
@@ -11,7 +13,8 @@ namespace zermelo {
 // Chooses the engines for one game, and keeps them with all that they learn. Not thread-safe.
 //
 //     the game's own solver, if it has one
-//     a sum       the Grundy values of its parts
+//     one large heap, from which fixed amounts are taken: its period
+//     a sum        the Grundy values of its parts
 //     otherwise   alpha-beta, and retrograde analysis if that meets a cycle
 //
 // Each of the general ones gives way to an array where that is quicker: see fill_plan.cc and
@@ -40,6 +43,7 @@ class Plan {
 
  private:
   FillPlan& fill(Measure measure);
+  std::optional<Value> FindGrundy(PositionView part);
 
   const Game& game_;
   Traits traits_;
@@ -47,6 +51,7 @@ class Plan {
   PlanOptions options_;
   Outlook outlook_;
   std::array<std::unique_ptr<FillPlan>, kMeasures> fills_;
+  PeriodicValues periodic_grundy_;
   std::unique_ptr<GrundyTable> grundy_;
   std::array<std::unique_ptr<Solver>, 2> solvers_;
 };

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <type_traits>
+#include "core/engines/periodic/periodic_values.h"
 #include "core/engines/plan/cycle_solver.h"
 #include "core/engines/search/outcome_search.h"
 #include "core/engines/search/score_solver.h"
@@ -20,15 +21,21 @@ class PlannedSolver final : public Solver {
         goal_(goal),
         fill_(fill),
         options_(options),
-        budget_(budget) {}
+        budget_(budget) {
+    if (!is_scored_ && goal == Goal::kValue && options.arrays == PlanOptions::Arrays::kIfQuicker) {
+      periodic_.emplace(game, /*are_grundy=*/false, budget);
+    }
+  }
 
   Value Solve(PositionView position) override {
+    if (const std::optional<int64_t> value = FindPeriodic(position)) return {*value};
     return ForGoal(Ask(
         position, [](const Value& value) { return std::optional(value); },
         [&](Solver& engine) { return engine.Solve(position); }));
   }
 
   Value SolveWithListener(PositionView position, ProofListener& listener) override {
+    if (const std::optional<int64_t> value = FindPeriodic(position)) return {*value};
     const auto tell = [&](const Value& value) {
       if (is_scored_) listener.OnBounds(value.score, value.score);
       return std::optional(value);
@@ -39,11 +46,15 @@ class PlannedSolver final : public Solver {
   }
 
   size_t BestMove(PositionView position) override {
+    if (const std::optional<int64_t> value = FindPeriodic(position)) {
+      const auto win =
+          value == kWin ? FindImmediateWin(referee(), position, budget_) : std::nullopt;
+      return win ? *win : FirstMoveKeepingValue(*this, referee(), position, budget_);
+    }
     const auto from_array = [&](const Value& /*value*/) -> std::optional<size_t> {
       if (!is_scored_ && goal_ == Goal::kValue)
         return fill_.ValuesFor(position)->BestMove(position);
-      if (referee_ == nullptr) referee_ = game_.NewReferee(budget_);
-      return FirstMoveKeepingValue(*this, *referee_, position, budget_);
+      return FirstMoveKeepingValue(*this, referee(), position, budget_);
     };
     return Ask(position, from_array, [&](Solver& engine) { return engine.BestMove(position); });
   }
@@ -54,6 +65,19 @@ class PlannedSolver final : public Solver {
 
  private:
   struct ArrayIsDue {};
+
+  // A game that can come back from the small heaps to the large ones is left to the others.
+  std::optional<int64_t> FindPeriodic(PositionView position) {
+    if (!periodic_) return std::nullopt;
+    const std::optional<int64_t> value =
+        periodic_->Find(position, [&](PositionView small) { return Solve(small).score.small(); });
+    return cycles_ == nullptr ? value : std::nullopt;
+  }
+
+  Referee& referee() {
+    if (referee_ == nullptr) referee_ = game_.NewReferee(budget_);
+    return *referee_;
+  }
 
   template <typename FromArray, typename Question>
   std::invoke_result_t<Question, Solver&> Ask(PositionView position, FromArray from_array,
@@ -107,6 +131,7 @@ class PlannedSolver final : public Solver {
   Budget& budget_;
   PositionView root_;  // Of the search that is running.
   std::unique_ptr<Referee> referee_;
+  std::optional<PeriodicValues> periodic_;
   std::unique_ptr<Solver> search_;
   std::unique_ptr<RetrogradeSolver> cycles_;
 };

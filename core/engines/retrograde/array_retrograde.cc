@@ -24,7 +24,7 @@ using Task = RetrogradeJob::Task;
 
 constexpr size_t kSweptAtOnce = size_t{1} << 16;
 constexpr size_t kChildrenAtOnce = 256;
-constexpr size_t kPointsAtOnce = 1024;
+constexpr size_t kPointsAtOnce = 256;
 
 std::atomic_ref<PointMark> AtomicMark(PointMark& mark) { return std::atomic_ref(mark); }
 constexpr auto kRelaxed = std::memory_order_relaxed;
@@ -148,7 +148,7 @@ bool ArrayRetrograde::Run(Worker& worker, Task task, std::span<const uint32_t> i
   for (size_t piece = 0; piece * kPointsAtOnce < indexes.size(); ++piece) {
     const std::span<const uint32_t> part = PieceOf(indexes, piece, kPointsAtOnce);
     RetrogradeJob job = {task, marks_.begin(), part.data(), part.size(), predecessors_->notes()};
-    if (worker.loop->Run(&job) != ArrayLoop::Stop::kDone) return false;
+    if (worker.loop->Run(&job, part.size()) != ArrayLoop::Stop::kDone) return false;
     if (job.has_failed) {
       worker.failed_at = job.failed_at;
       return false;

@@ -70,7 +70,7 @@ Predecessors::Undoing Predecessors::ReadTable(size_t axis, size_t kind, bool is_
   table.starts = {0};
   for (uint64_t row = 0; row < (is_paired ? along.size : 1); ++row) {
     for (uint64_t column = 0; column < width; ++column) {
-      if (notes[row * width + column] == 0) continue;
+      if (notes[is_paired ? column * width + row : column] == 0) continue;
       charge_.Add(2 * sizeof(uint32_t));
       table.steps.push_back(static_cast<uint32_t>(column - (is_paired ? row : along.size)));
     }

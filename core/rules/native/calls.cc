@@ -23,7 +23,7 @@ std::string EnterCallee(const Translation& translation, uint32_t function, Write
   const std::string left =
       out.Let("sub i64 %stack, {}", 256 + 16 * SlotWords(translation.widths) * registers);
   out.Require(out.Let("icmp sgt i64 {}, 0", left));
-  out.Call(Primitive::kCountAndPoll, {{Form::kAddress, "%ticks"}});
+  translation.Tick(out);
   return "ptr %context, ptr %ticks, i64 " + left;
 }
 
@@ -46,6 +46,17 @@ const Translation::Callee& Translation::Want(uint32_t function, Form gives) {
     unwritten.push_back(function);
   }
   return callee;
+}
+
+void Translation::StartTicks(Writer& out) const {
+  out.Do("%ticks = alloca i32");
+  out.Do("store i32 0, ptr %ticks");
+  if (spec.array != nullptr) out.Call(Primitive::kStartCountdown, {{Form::kAddress, "%ticks"}});
+}
+
+void Translation::Tick(Writer& out) const {
+  out.Call(spec.array != nullptr ? Primitive::kCountDown : Primitive::kCountAndPoll,
+           {{Form::kAddress, "%ticks"}});
 }
 
 std::string WriteDispatch(Translation& translation) {
@@ -71,17 +82,17 @@ std::string WriteDispatch(Translation& translation) {
   out.Put("%unknown");
   out.Require("false");
   out.Do("unreachable");
+  Writer ticks(translation.widths, translation.declarations);
+  translation.StartTicks(ticks);
   return fmt::format(
       R"(define internal i64 @dispatch(ptr %context, ptr %ticks, i64 %stack, i64 %function, ptr %data) noinline uwtable {{
 {}}}
 define i64 @{}(ptr %context, i64 %function, ptr %data) uwtable {{
-  %ticks = alloca i32
-  store i32 0, ptr %ticks
-  %result = call i64 @dispatch(ptr %context, ptr %ticks, i64 {}, i64 %function, ptr %data)
+{}  %result = call i64 @dispatch(ptr %context, ptr %ticks, i64 {}, i64 %function, ptr %data)
   ret i64 %result
 }}
 )",
-      out.Finish(), kDispatchName, kCallbackStackBytes);
+      out.Finish(), kDispatchName, ticks.Finish(), kCallbackStackBytes);
 }
 
 std::string FunctionWriter::WriteCallee() {

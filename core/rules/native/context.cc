@@ -65,11 +65,7 @@ int64_t FunctionToResume(Word coroutine) {
   return StartResuming(coroutine) ? int64_t{FunctionOf(coroutine).index} : -1;
 }
 
-void PollAfter(const HotContext& context, uint32_t ticks) {
-  constexpr uint32_t kMostTicksAtAPoint = 1U << 26;
-  context.budget.Poll();
-  BailUnless(context.form == nullptr || ticks < kMostTicksAtAPoint, Bail::kEndless);
-}
+void RunOutOfTicks() { BailOut(Bail::kEndless); }
 
 void OpaqueClear(Heap& heap) { heap.Clear(); }
 

@@ -40,12 +40,12 @@ std::string FunctionWriter::WriteEntry(Entry entry) {
   Body();
 
   out_.StartPrologue();
-  out_.Do("%ticks = alloca i32");
+  translation_.StartTicks(out_);
   out_.Do("%made = alloca i64");
   out_.Do("%end = alloca i64");
   out_.Do("%seen = alloca i64");
   out_.Do("store i64 0, ptr %seen");
-  out_.Do("store i32 0, ptr %ticks");
+
   out_.Do("store i64 0, ptr %made");
   out_.Do("store i64 1, ptr %end");
   out_.Do("%stack = add i64 0, {}", kStackBytes);
@@ -240,6 +240,7 @@ void FunctionWriter::CallSink(const std::string& target, const std::string& size
                               const std::string& index, const Value& points) {
   const std::string done = out_.NewName();
   const std::string gain = out_.As(Form::kWord, points);
+  out_.Require(out_.Let("icmp eq i64 {}, 0", out_.Let("and i64 {}, 1", gain)));
   out_.JumpIf(out_.Let("call zeroext i1 %sink(ptr %state, ptr {}, i64 {}, i64 {}, i64 {})", target,
                        size, index, gain),
               done);
@@ -252,11 +253,14 @@ void FunctionWriter::ReturnPosition(const Value& state) {
   std::vector<NextField> fields(layout_.field_count());
   for (size_t i = 0; i < fields.size(); ++i)
     fields[i].value = out_.LoadItem(members, Value::Number(i), uses_[i].form);
+  ReturnFields(fields);
+}
+
+void FunctionWriter::ReturnFields(std::span<const NextField> fields) {
   const Value turn = {Form::kNumber, "%turn"};
   Value found;
   if (points_) {
-    found = {Form::kNumber, points_->Locate(fields, turn).index};
-    out_.Require(out_.Let("icmp ult i64 {}, {}", found.text, uint64_t{1} << 62));
+    found = {Form::kNumber, points_->Locate(fields, turn, /*is_move=*/false).index};
   } else {
     packer_->PackFixed(fields, turn);
     found = packer_->PackRest(fields, Value::Number(0));

@@ -74,7 +74,7 @@ void FunctionWriter::Step(const Instruction& in) {
       Write(in.a, Arithmetic(in));
       break;
     case Op::kLoop:
-      if (!EndsBriefLoop(in)) out_.Call(Primitive::kCountAndPoll, {{Form::kAddress, "%ticks"}});
+      if (!EndsBriefLoop(in)) translation_.Tick(out_);
       [[fallthrough]];
     case Op::kJump:
       Leave("br label " + LabelOf(in.e));
@@ -259,7 +259,20 @@ void FunctionWriter::Next(const Instruction& in) {
   Write(in.c, {Form::kNumber, out_.Let("add i64 {}, 1", index.text)});
 }
 
+// Whether `canonical` makes this State only to return it at once.
+bool FunctionWriter::IsReturnedPosition(const Instruction& in) const {
+  const Instruction* next = &in + 1;
+  return entry_ == Entry::kCanonical && next != &function_.code.back() + 1 &&
+         next->op == Op::kReturn && next->b == in.a;
+}
+
 void FunctionWriter::NewObject(const Instruction& in) {
+  if (IsReturnedPosition(in)) {
+    std::vector<NextField> fields(layout_.field_count());
+    for (size_t i = 0; i < fields.size(); ++i) fields[i].value = Read(ListOf(function_, in)[i]);
+    ReturnFields(fields);
+    return;
+  }
   const Value object =
       out_.Call(Primitive::kNewSequence, {Value::Number(in.b), Value::Number(in.d)});
   const Value members = out_.Call(Primitive::kMembersAddress, {object});

@@ -24,6 +24,10 @@ struct Translation {
   // result.
   const Callee& Want(uint32_t function, Form gives = Form::kWord);
 
+  // These make %ticks, and count a turn of a loop or a call in it.
+  void StartTicks(Writer& out) const;
+  void Tick(Writer& out) const;
+
   const BoundRules& rules;
   const ModuleSpec& spec;
   Widths widths;
@@ -68,6 +72,7 @@ class FunctionWriter {
   Value Item(Register sequence, const Value& index, Form form);
   Value Index(Register sequence, Register index);
   void Next(const Instruction& in);
+  bool IsReturnedPosition(const Instruction& in) const;
   void NewObject(const Instruction& in);
   void Global(const Instruction& in);
   void Store(const Instruction& in, const Value& value);
@@ -112,6 +117,7 @@ class FunctionWriter {
                 const Value& points);
   Value TurnAfter(Register again);
   void ReturnPosition(const Value& state);
+  void ReturnFields(std::span<const NextField> fields);
 
   Translation& translation_;
   const Layout& layout_;
@@ -129,6 +135,7 @@ class FunctionWriter {
 
   // Of an entry.
   std::optional<Entry> entry_;
+
   // One of these two.
   std::optional<Packer> packer_;
   std::optional<PointWriter> points_;

@@ -48,7 +48,8 @@ LLVMModuleRef Parse(const std::string& text, LLVMContextRef context) {
 bool HasFewLoops(std::string_view module) {
   constexpr size_t kMostUnrolledLoops = 36;
   size_t loops = 0;
-  for (const char* sign : {"@CountAndPoll(", "@Sort(", "@Find(", "@Count(", "@Power_", "@ToSet_"}) {
+  for (const char* sign :
+       {"@CountAndPoll(", "@CountDown(", "@Sort(", "@Find(", "@Count(", "@Power_", "@ToSet_"}) {
     for (size_t at = 0; (at = module.find(sign, at)) != std::string_view::npos; ++at) ++loops;
   }
   return loops <= kMostUnrolledLoops;

@@ -129,6 +129,8 @@ void ReturnInPlaceOfThrowing(LLVMValueRef function) {
     LLVMValueRef call = ZERMELO_LLVM(GetPreviousInstruction)(last);
     if (call != nullptr && ZERMELO_LLVM(GetInstructionOpcode)(call) == LLVMCall &&
         ZERMELO_LLVM(GetFirstUse)(call) == nullptr) {
+      if (SymbolOf(ZERMELO_LLVM(GetCalledValue)(call)).find("RunOutOfTicks") != std::string::npos)
+        continue;
       ZERMELO_LLVM(InstructionEraseFromParent)(call);
     }
     ZERMELO_LLVM(InstructionEraseFromParent)(last);

@@ -43,9 +43,9 @@ std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
   return values;
 }
 
-// The index moves by a multiple of the stride of each axis that may change. If the box is a line,
-// whatever is outside it gets an index past it by that alone.
-PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const Value& turn) {
+// The digits that may change are first taken out of the index, which is the same for every move.
+PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const Value& turn,
+                                        bool is_move) {
   out_.Do("store i64 {}, ptr {}", turn.text, target_);
   uint64_t changed = 0;
   for (size_t i = 0; i < fields.size(); ++i) {
@@ -57,23 +57,39 @@ PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const
     }
     if (fields[i].value) Store(field, fields[i]);
   }
-  const bool is_line = box_.count == 2 && !box_.has_turn();
-  std::string index = "%index";
+  std::string base = "%index";
+  std::string digits = "0";
+  bool keeps_digits = false;
   for (size_t i = box_.has_turn() ? 0 : 1; i < box_.count; ++i) {
-    if (i != kTurnAxis && (changed >> i & 1) == 0) continue;
-    const Axis& axis = box_.axes[i];
-    const std::string to = Load(target_, i);
-    if (i != kTurnAxis && !is_line) {
-      const std::string low = NumberOf(i, offsetof(Axis, low), axis.low);
-      const std::string size = NumberOf(i, offsetof(Axis, size), axis.size);
-      out_.Require(out_.Let("icmp ult i64 {}, {}", out_.Let("sub i64 {}, {}", to, low), size));
+    if (i != kTurnAxis && (changed >> i & 1) == 0) {
+      keeps_digits = true;
+      continue;
     }
-    const std::string step = out_.Let("sub i64 {}, {}", to, Load("%position", i));
-    const std::string stride = is_line ? "1" : NumberOf(i, offsetof(Axis, stride), axis.stride);
-    index = out_.Let("{} i64 {}, {}", axis.is_reversed != 0 ? "sub" : "add", index,
-                     out_.Let("mul i64 {}, {}", step, stride));
+    const Axis& axis = box_.axes[i];
+    const std::string from = Digit("%position", i);
+    const std::string to = Digit(target_, i);
+    if (is_move && spec_.form.is_monotone != 0) {
+      out_.Require(out_.Let("icmp ule i64 {}, {}", to, from));
+    } else {
+      out_.Require(
+          out_.Let("icmp ult i64 {}, {}", to, NumberOf(i, offsetof(Axis, size), axis.size)));
+    }
+    const bool is_last = i == spec_.form.inner && !box_.has_turn();
+    const std::string stride = is_last ? "1" : NumberOf(i, offsetof(Axis, stride), axis.stride);
+    base = out_.Let("sub i64 {}, {}", base, out_.Let("mul i64 {}, {}", from, stride));
+    digits = out_.Let("add i64 {}, {}", digits, out_.Let("mul i64 {}, {}", to, stride));
   }
-  return {target_, index, changed};
+  return {target_, keeps_digits ? out_.Let("add i64 {}, {}", base, digits) : digits, changed};
+}
+
+// It is at least the axis's size if the coordinate is outside it.
+std::string PointWriter::Digit(const std::string& point, size_t axis) {
+  const Axis& along = box_.axes[axis];
+  const std::string low = NumberOf(axis, offsetof(Axis, low), along.low);
+  const std::string offset = out_.Let("sub i64 {}, {}", Load(point, axis), low);
+  if (along.is_reversed == 0) return offset;
+  const std::string size = NumberOf(axis, offsetof(Axis, size), along.size);
+  return out_.Let("sub i64 {}, {}", out_.Let("sub i64 {}, 1", size), offset);
 }
 
 void PointWriter::Store(const FieldCoordinates& field, const NextField& next) {
@@ -141,7 +157,7 @@ Value PointWriter::AddressOf(const std::string& point, size_t axis) {
 std::string PointWriter::Load(const std::string& point, size_t axis) {
   constexpr int64_t kFarthest = int64_t{1} << 61;
   const std::string value = out_.Let("load i64, ptr {}", AddressOf(point, axis).text);
-  if (point == target_) return value;
+  if (point == target_ || axis == kTurnAxis) return value;
   const int64_t low = spec_.is_shared ? -kFarthest : box_.axes[axis].low;
   const uint64_t size = spec_.is_shared ? 2 * kFarthest : box_.axes[axis].size;
   const std::string offset = out_.Let("sub i64 {}, {}", value, low);

@@ -32,7 +32,8 @@ class PointWriter {
 
   // Gives each field that is wanted, and then the turn.
   std::vector<Value> Unpack(const std::vector<bool>& wanted);
-  Target Locate(std::span<const NextField> fields, const Value& turn);
+  // Fails outside the box. Only if it `is_move` must it keep to ArrayForm::is_monotone.
+  Target Locate(std::span<const NextField> fields, const Value& turn, bool is_move = true);
   // Sets the coordinates at %position to those of %index.
   void Decode();
 
@@ -46,6 +47,7 @@ class PointWriter {
   Value AddressOf(const std::string& point, size_t axis);
   std::string Load(const std::string& point, size_t axis);
   std::string NumberOf(size_t axis, size_t offset, uint64_t constant);
+  std::string Digit(const std::string& point, size_t axis);
   void Store(const FieldCoordinates& field, const NextField& next);
 
   const ArraySpec& spec_;

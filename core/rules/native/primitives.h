@@ -47,6 +47,7 @@
                                                                                                 \
   INLINE(ItemOfCoordinates, "pnbb:w") INLINE(SetCoordinateOfItem, "pnwbb:v")                    \
   INLINE(ListOfCoordinates, "pnbb:o") INLINE(SetCoordinatesOfList, "pnobb:v")                   \
+  INLINE(StartCountdown, "p:v") INLINE(CountDown, "p:v")                                        \
   INLINE(GlobalsAddress, ":p") INLINE(FormAddress, ":p")
 // clang-format on
 

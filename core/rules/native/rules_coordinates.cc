@@ -1,5 +1,6 @@
 #include "core/rules/native/rules_coordinates.h"
 
+#include <algorithm>
 #include <chrono>
 #include <stdexcept>
 #include <utility>
@@ -7,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/rules/optimize/specialize.h"
+#include "core/rules/optimize/subtractions.h"
 #include "core/rules/runtime/bailed.h"
 
 namespace zermelo::rules {
@@ -21,13 +23,15 @@ class RulesLoop final : public ArrayLoop {
     context_.form = &form;
   }
 
-  Stop Run(void* job) override {
+  Stop Run(void* job, uint64_t points) override {
+    constexpr uint64_t kTicksPerJob = uint64_t{1} << 26;
+    context_.most_ticks = static_cast<uint32_t>(1 + kTicksPerJob / points);
     context_.budget.Poll();
     try {
       kernel_(&context_, job);
       return Stop::kDone;
     } catch (const Bailed& bailed) {
-      return bailed.why == Bail::kEndless ? Stop::kEndless : Stop::kFailed;
+      return bailed.why == Bail::kEndless ? Stop::kTooLong : Stop::kFailed;
     } catch (const std::exception&) {
       context_.budget.Poll();  // Memory that only this point wanted is no reason to stop.
       return Stop::kFailed;
@@ -84,7 +88,7 @@ ArrayForm StructureOf(ArrayForm form) {
     form.box.axes[i] = {.is_reversed = form.box.axes[i].is_reversed};
   }
   form.box.size = 0;
-  form.least.gap = form.most.gap = 0;
+
   return form;
 }
 
@@ -132,6 +136,15 @@ class RulesCoordinates final : public Coordinates {
     Array<uint64_t> words(runtime_.budget);
     rules_.layout.Pack(state_.data(), static_cast<int>(point[kTurnAxis]), runtime_, words);
     return CopyOf(words);
+  }
+
+  std::optional<Subtractions> SubtractionsAround(int64_t value) override {
+    if (coding_.fields.size() != 1 || !AxisOf(0) || coding_.fields[0].is_bool) return std::nullopt;
+    std::optional<Subtractions> found = ProveSubtractions(rules_.program, rules_.globals, value);
+    if (const std::optional<int64_t> least = coding_.ranges.back().low; found && least) {
+      found->low = std::max(found->low, *least + std::ranges::max(found->takes));
+    }
+    return found;
   }
 
   std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,

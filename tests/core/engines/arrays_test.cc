@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <array>
+#include <bit>
 #include <set>
 
 #include "core/engines/plan/plan.h"
@@ -92,7 +94,8 @@ def moves(s):
     yield move("left", lo=s.lo + 1, points=(mix(s.lo) % 7 - 3) * {0})
     yield move("right", hi=s.hi - 1, points=mix(s.hi) % 3 * {0}, again=mix(s.lo, s.hi) % 5 == 0)
 )",
-                           size))
+                           size),
+               0, {.arrays = PlanOptions::Arrays::kAlways, .least_compact_bytes = 2000})
         .ExpectSolvedBy(kFilled, Goal::kValue);
   }
 }
@@ -279,6 +282,55 @@ def moves(s):
     const Position start = game->Start({}, 0, budget);
     ExpectAgreement(Minimax(*game, start), plan.solver(Goal::kValue), Goal::kValue, false, seed);
     EXPECT_EQ(budget.progress().engine(), kFilled) << seed;
+  }
+}
+
+TEST(PeriodicValues, AgreeWithALoop) {
+  constexpr int kHeap = 30'000;
+  for (int seed = 0; seed < 12; ++seed) {
+    const int unit = 1 + seed % 2;
+    const std::array takes = {unit * (1 + seed % 3), unit * (4 + seed), unit * (17 + seed * 5 % 7)};
+    const bool has_ends = seed % 4 >= 2;
+    ArrayBench bench(
+        fmt::format("class State:\n n: int = {}\n{}def moves(s):\n for take in ({}, {}, {}):\n"
+                    "  if take <= s.n and (s.n > 99 or take < 9): yield move(take, n=s.n - take)\n",
+                    kHeap, has_ends ? "def result(s):\n if s.n < 30: return ENDS[s.n % 3]\n" : "",
+                    takes[0], takes[1], takes[2]),
+        0, {});
+    std::vector<int> values;
+    std::vector<uint32_t> grundy;
+    for (int n = 0; n <= kHeap; ++n) {
+      int best = kLoss;
+      uint32_t reached = 0;
+      for (const int take : takes) {
+        if (take > n || (n <= 99 && take >= 9)) continue;
+        best = std::max(best, -values[n - take]);
+        reached |= 1U << grundy[n - take];
+      }
+      values.push_back(has_ends && n < 30 ? std::array{kWin, kLoss, kDraw}.at(n % 3) : best);
+      grundy.push_back(std::countr_one(reached));
+    }
+    for (int n = kHeap; n > 200; n -= 98) {
+      ASSERT_EQ(bench.plan.solver(Goal::kValue).Solve(bench.At(n)).score, values[n]) << seed << n;
+      ASSERT_TRUE(has_ends || bench.plan.grundy().Of(bench.At(n)) == grundy[n]) << seed << n;
+      ASSERT_EQ(bench.engine(), "period of a subtraction game");
+    }
+  }
+}
+
+TEST(PeriodicValues, AreNotUsedWhereTheMovesDependOnTheHeap) {
+  for (const char* test : {"s.n % 7 != 3", "s.n != 19999", "s.n + s.n > 30001"}) {
+    ArrayBench bench(fmt::format("class State:\n n: int = 20001\ndef moves(s):\n"
+                                 " if s.n: yield move(1, n=s.n - 1)\n"
+                                 " if s.n > 1 and {}: yield move(2, n=s.n - 2)\n",
+                                 test),
+                     0, {});
+    Plan plain(bench.game(), bench.budget, {.arrays = PlanOptions::Arrays::kNever});
+    for (int n = 20'001; n > 19'990; --n) {
+      EXPECT_EQ(bench.plan.solver(Goal::kValue).Solve(bench.At(n)),
+                plain.solver(Goal::kValue).Solve(bench.At(n)))
+          << test;
+    }
   }
 }
 

@@ -24,6 +24,7 @@ struct RulesFacts {
 
 // A position is its words, or in an array kernel its coordinates. Then `size` is
 // ArrayMove::changed.
+// The points are an immediate.
 using MoveSink = bool (*)(void* state, const void* target, uint64_t size, uint64_t index,
                           Word points);
 
@@ -67,7 +68,6 @@ class CompiledRules {
     OpaqueClear(context_->heap);
     rules_moves(context_, position.words, 0, &sink,
                 [](void* state, const void* target, uint64_t size, uint64_t, Word points) {
-                  BailUnless(IsImmediate(points));
                   return static_cast<bool>((*static_cast<Sink*>(state))(
                       Packed{static_cast<const uint64_t*>(target), size}, SmallValue(points)));
                 });
@@ -129,8 +129,8 @@ class CompiledArrayRules {
       State& self = *static_cast<State*>(given);
       const auto* target = static_cast<const int64_t*>(to);
       const bool goes_again = !splits() && target[kTurnAxis] == self.turn;
-      return static_cast<bool>(self.sink(ArrayMove{target, IsImmediate(gain) ? at : Box::kOutside,
-                                                   changed, SmallValue(gain), goes_again}));
+      return static_cast<bool>(
+          self.sink(ArrayMove{target, at, changed, SmallValue(gain), goes_again}));
     };
     OpaqueClear(context_->heap);
     return rules_moves(context_, point.data(), index, &state, take) != kUnset;

@@ -29,6 +29,7 @@ struct HotContext : Runtime {
   MoveTail tail;
   uint64_t turn_mask = 0;
   const ArrayForm* form = nullptr;  // Of the array kernel that is running.
+  uint32_t most_ticks = 0;          // That it may spend on one call of the rules.
 };
 
 // Polls, and calls the interpreter's version of a Routine.
@@ -42,13 +43,24 @@ inline Word* CallArguments(HotContext& context) { return context.arguments.data(
 inline const Word* GlobalsAddress(const HotContext& context) { return context.globals; }
 inline const ArrayForm* FormAddress(const HotContext& context) { return context.form; }
 
-// Polls. An array kernel is also given up here, if the rules seem never to end.
-[[gnu::cold]] ZERMELO_TOUCHES_NOTHING void PollAfter(const HotContext& context, uint32_t ticks);
-
 // Counts a turn of a loop, or a call.
 inline void CountAndPoll(HotContext& context, uint32_t* ticks) {
   if (++*ticks % 1024 == 0) [[unlikely]] {
-    PollAfter(context, *ticks);
+    Poll(context);
+  }
+}
+
+// Throws Bailed, even where other failures are cheap.
+[[noreturn, gnu::cold]] void RunOutOfTicks();
+
+// An array kernel counts down instead, and is stopped. A loop then has no call to save registers
+// for.
+inline void StartCountdown(const HotContext& context, uint32_t* ticks) {
+  *ticks = context.most_ticks;
+}
+inline void CountDown(uint32_t* ticks) {
+  if (--*ticks == 0) [[unlikely]] {
+    RunOutOfTicks();
   }
 }
 

@@ -1,0 +1,98 @@
+#include "core/engines/periodic/periodic_values.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cstring>
+#include <numeric>
+#include <utility>
+#include "core/base/error.h"
+#include "core/game/move_list.h"
+
+namespace zermelo {
+namespace {
+
+constexpr int64_t kLeastPeriodicHeap = 20'000;
+constexpr int64_t kLongestWindow = 1 << 14;
+constexpr size_t kMostTakes = 127;
+constexpr uint64_t kLongestPeriod = uint64_t{1} << 24;
+
+}  // namespace
+
+std::optional<int64_t> PeriodicValues::Find(PositionView position, Solve solve) {
+  if (!std::exchange(has_begun_, true)) Begin(position, solve);
+  Point point;  // NOLINT(*-member-init): Read sets all that is used.
+  if (coordinates_ == nullptr || !coordinates_->Read(position, point)) return std::nullopt;
+  const int64_t heap = point[1];
+  if (heap < first_ || heap > last_ || (heap - first_) % unit_ != 0) return std::nullopt;
+  auto index = static_cast<uint64_t>((heap - first_) / unit_);
+  if (index < window_ || !ExtendTo(index)) return std::nullopt;
+  if (index >= values_.size()) index = marked_ + (index - marked_) % period_;
+  budget_.progress().NoteEngine("period of a subtraction game");
+  return values_[index];
+}
+
+// The first window lies just below the proved range. Only heaps that play reaches may be asked
+// about: those of the root's remainder, which it is far enough above to reach them all.
+void PeriodicValues::Begin(PositionView position, Solve solve) {
+  MoveList root(budget_);
+  root.Add(position, 0, false);
+  std::unique_ptr<Coordinates> coordinates = game_.NewCoordinates(root, budget_);
+  Point point{};
+  if (coordinates == nullptr || !coordinates->Read(position, point)) return;
+  const int64_t heap = point[1];
+  const auto proof =
+      heap < kLeastPeriodicHeap ? std::nullopt : coordinates->SubtractionsAround(heap);
+  if (!proof || proof->low < -kLeastPeriodicHeap ||
+      (are_grundy_ && proof->takes.size() > kMostTakes))
+    return;
+  unit_ = 0;
+  for (const int64_t take : proof->takes) unit_ = std::gcd(unit_, take);
+  const int64_t window = std::ranges::max(proof->takes) / unit_;
+  const int64_t above = (heap - proof->low) / unit_;
+  if (window > kLongestWindow || above < window * (window + 1)) return;
+  first_ = heap - (above + window) * unit_;
+  last_ = proof->high;
+  point[kTurnAxis] = 0;
+  try {
+    for (int64_t i = 0; i < window; ++i) {
+      point[1] = first_ + i * unit_;
+      const int64_t value = solve(coordinates->Write(point));
+      if (std::cmp_greater(value, kMostTakes)) return;
+      values_.push_back(static_cast<int8_t>(value));
+    }
+  } catch (const Error& error) {
+    if (error.ran_out()) throw;
+    return;  // The other engine will meet it from the root, if it matters.
+  }
+  for (const int64_t take : proof->takes) takes_.push_back(take / unit_);
+  marked_ = window_ = window;
+  coordinates_ = std::move(coordinates);
+}
+
+// Stops early once it has the period, which it finds by Brent's method. Returns false if that is
+// too long.
+bool PeriodicValues::ExtendTo(uint64_t index) {
+  const uint64_t before = values_.size();
+  while (period_ == 0 && values_.size() <= std::min(index, kLongestPeriod)) {
+    budget_.Poll();
+    const uint64_t size = values_.size();
+    int value = kLoss;
+    if (are_grundy_) {
+      std::bitset<kMostTakes + 1> reached;
+      for (const uint64_t take : takes_) reached[values_[size - take]] = true;
+      for (value = 0; reached[value];) ++value;
+    } else {
+      for (const uint64_t take : takes_) value = std::max(value, -values_[size - take]);
+    }
+    values_.push_back(static_cast<int8_t>(value));
+    if (std::memcmp(values_.end() - window_, &values_[marked_ - window_], window_) == 0) {
+      period_ = values_.size() - marked_;
+    } else if (values_.size() == 2 * marked_) {
+      marked_ = values_.size();
+    }
+  }
+  if (values_.size() > before) budget_.progress().AddPositions(values_.size() - before);
+  return period_ != 0 || index < values_.size();
+}
+
+}  // namespace zermelo

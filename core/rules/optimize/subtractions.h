@@ -1,0 +1,23 @@
+// Proves that a game of one int is a subtraction game over a range, by symbolic execution.
+//
+// `result` and `moves` are run at one value n, and each register notes whether it holds n plus a
+// constant. Such a register may only be copied, have a constant added, be compared, or become the
+// next n. Each comparison narrows the range of n over which it goes the same way. Within what is
+// left, the run is the same but for n. Any other instruction ends the attempt.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "core/game/coordinates.h"
+#include "core/rules/ir/program.h"
+
+namespace zermelo::rules {
+
+// `globals` are frozen. REQUIRES: the program has one field, which is an int.
+std::optional<Subtractions> ProveSubtractions(const Program& program, std::span<const Word> globals,
+                                              int64_t n);
+
+}  // namespace zermelo::rules
