@@ -9,10 +9,11 @@
 #include <cstdint>
 #include <exception>
 #include <span>
-#include <vector>
+#include <utility>
 
 #include "core/base/array.h"
 #include "core/base/prefetch.h"
+#include "core/base/word_index.h"
 
 namespace zermelo {
 
@@ -29,16 +30,23 @@ inline size_t PlaceInPart(uint64_t hash, size_t size) {
   return static_cast<size_t>(__uint128_t{hash << kLayerPartBits} * size >> 64);
 }
 
-inline uint64_t MixBits(uint64_t bits) {
-  bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
-  return (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
+// The same place in an array of all the parts.
+inline size_t PlaceInParts(uint64_t hash, size_t part_size) {
+  return static_cast<size_t>(__uint128_t{hash} * (part_size * kLayerParts) >> 64);
 }
 
+// The top bits are linear in the key on purpose. A move often adds a constant to the key, as when
+// it marks a cell. From positions in order of hash, each such move then leads to positions in order
+// of hash, so tables are read as a few streams and not at random.
 template <size_t kWords>
 uint64_t LayerHash(const uint64_t* key) {
+  constexpr std::array<uint64_t, 3> kFactors = {0x9e3779b97f4a7c15, 0xd6e8feb86659fd93,
+                                                0xa0761d6478bd642f};
   uint64_t hash = 0;
-  for (size_t i = 0; i < kWords; ++i) hash = MixBits(hash ^ key[i]);
-  return hash;
+  for (size_t i = 0; i < kWords; ++i) hash += key[i] * kFactors[i];
+  // That alone tells keys of one word apart, but not longer ones that differ in their words' top
+  // bits.
+  return kWords == 1 ? hash : hash + (WordIndex::Hash({key, kWords}) >> 28);
 }
 
 template <size_t kWords>
@@ -93,7 +101,7 @@ class LayerTable {
       }
       if (i < ways.size()) {
         hash = LayerHash<kWords>(keys + i * kWords);
-        const Slot* home = slots + LayerPartOf(hash) * part_size + PlaceInPart(hash, part_size);
+        const Slot* home = slots + PlaceInParts(hash, part_size);
         StartLoading(home);
         StartLoading(home + 1);
       }

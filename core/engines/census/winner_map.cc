@@ -6,6 +6,7 @@
 #include "core/engines/census/winner_map.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/engines/census/layer.h"
 
@@ -55,8 +56,7 @@ void WinnerMap::Store(size_t part, std::span<Entry> entries) {
 void WinnerMap::LookUp(std::span<const uint64_t> hashes, uint8_t* winners, Entry* scratch) const {
   const uint8_t* const cells = cells_.begin();
   const auto cell_of = [cells](Level level, uint64_t hash) {
-    return cells + level.first_cell + LayerPartOf(hash) * level.part_size +
-           PlaceInPart(hash, level.part_size);
+    return cells + level.first_cell + PlaceInParts(hash, level.part_size);
   };
   const Level top = levels_[0];
   for (size_t i = 0; i < hashes.size(); ++i) winners[i] = *cell_of(top, hashes[i]);
