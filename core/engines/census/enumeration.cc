@@ -12,6 +12,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
+#include <span>
 #include <utility>
 
 #include "core/engines/census/layers.h"
@@ -24,6 +27,25 @@
 
 namespace zermelo {
 namespace {
+
+bool WinsPoints(const Edges& edges) {
+  return std::any_of(edges.points.begin(), edges.points.begin() + edges.targets.size(),
+                     [](int64_t points) { return points != 0; });
+}
+
+// One pass of a counting sort, on numbers below `end`. Positions with close numbers have close
+// targets, so a level in about that order touches far fewer pages at a time.
+void SortRoughly(std::span<Edges::Id> ids, size_t end, Budget& budget) {
+  constexpr size_t kBuckets = 4096;
+  if (ids.size() < kBuckets / 4) return;
+  const auto shift = std::bit_width(end / kBuckets);
+  Array<uint32_t> starts(budget, kBuckets + 1);
+  for (const Edges::Id id : ids) ++starts[(id >> shift) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Array<Edges::Id> unsorted(budget);
+  unsorted.Append(ids);
+  for (const Edges::Id id : unsorted) ids[starts[id >> shift]++] = id;
+}
 
 class Enumeration {
  public:
@@ -46,7 +68,7 @@ class Enumeration {
   Census Run() {
     budget_.progress().SetPhase("counting");
     if (!sorts_ && !options_.depth) space_.DropEdges();
-    StartWays();
+    StartWays(is_scored_);
     for (Id first = 0, end = 1; first < end; first = std::exchange(end, space_.size())) {
       order_.level_sizes.push_back(end - first);
       if (options_.depth && order_.level_sizes.size() > *options_.depth) break;
@@ -65,9 +87,9 @@ class Enumeration {
   }
 
  private:
-  void StartWays() {
+  void StartWays(bool has_points) {
     if (options_.depth || options_.wanted == Wanted::kPositions) return;
-    ways_.emplace(margin_, is_scored_ && options_.wanted == Wanted::kEverything, budget_);
+    ways_.emplace(margin_, has_points && options_.wanted == Wanted::kEverything, budget_);
   }
 
   // Gives the whole census, if the level from `first` on shows that layers.h suits the game.
@@ -91,6 +113,7 @@ class Enumeration {
     const bool counts_entering = sorts_ && !order_.is_layered;
     space_.Explore(level, [&](const Edges& edges, Id numbered) {
       for (size_t i = 0; i < edges.size(); ++i) endings_ += edges.is_ending(i) ? 1 : 0;
+      has_points_ = has_points_ || (is_scored_ && WinsPoints(edges));
       if (counts_entering) CountEntering(edges, numbered);
       order_.is_layered =
           order_.is_layered && std::ranges::all_of(edges.targets, [&](Id id) { return id >= end; });
@@ -129,22 +152,28 @@ class Enumeration {
   bool SortAndCount() {
     budget_.progress().SetPhase("counting games");
     const Id size = space_.size();
-    StartWays();
+    StartWays(has_points_);
     std::optional<PlyCounter> plies;
     if (options_.wanted == Wanted::kEverything) plies.emplace(size, budget_);
     order_.ids.Resize(size);
     order_.level_sizes.Truncate(0);
     size_t sorted = entering_[StateSpace::kRoot] == 0 ? 1 : 0;
+    const auto count_ways = [&](const Edges& edges) {
+      if (ways_) ways_->Follow(edges, size);
+    };
+    const auto sort_and_count_plies = [&](const Edges& edges) {
+      for (const Id target : edges.targets) StartLoading(&entering_[target]);
+      for (const Id target : edges.targets) {
+        order_.ids[sorted] = target;  // Spares a branch.
+        sorted += --entering_[target] == 0 ? 1 : 0;
+      }
+      if (plies) plies->Follow(edges);
+    };
     for (size_t first = 0, end = sorted; first < end; first = std::exchange(end, sorted)) {
       budget_.progress().SetFraction(static_cast<double>(first) / size);
       order_.level_sizes.push_back(end - first);
-      space_.InOrder(order_.Slice(first, end - first), [&](const Edges& edges) {
-        for (const Id target : edges.targets) {
-          if (--entering_[target] == 0) order_.ids[sorted++] = target;
-        }
-        if (ways_) ways_->Follow(edges, size);
-        if (plies) plies->Follow(edges);
-      });
+      SortRoughly({&order_.ids[first], end - first}, size, budget_);
+      space_.InOrder(order_.Slice(first, end - first), count_ways, sort_and_count_plies);
     }
     if (sorted < size) return false;
     if (plies) census_.by_ply = plies->ByPly();
@@ -152,7 +181,7 @@ class Enumeration {
   }
 
   void CountTree() {
-    TreeCounts& tree = census_.tree.emplace(ways_->tree());
+    TreeCounts& tree = census_.tree.emplace(ways_->tree(is_scored_));
     if (ways_->knows_winners()) return;
     const Array<MarginRange> ranges = ways_->TakeRanges();
     ways_.reset();
@@ -175,6 +204,7 @@ class Enumeration {
 
   Census census_;
   uint64_t endings_ = 0;
+  bool has_points_ = false;  // Some move wins any.
   TopologicalOrder order_;
   Array<uint32_t> entering_;  // How many moves lead to each position from one that is not sorted.
   std::optional<WayCounter> ways_;

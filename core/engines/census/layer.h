@@ -14,6 +14,7 @@
 #include "core/base/array.h"
 #include "core/base/prefetch.h"
 #include "core/base/word_index.h"
+#include "core/engines/graph/edges.h"
 
 namespace zermelo {
 
@@ -64,6 +65,59 @@ struct Layer {
 
   Array<uint64_t> words;
   Array<size_t> part_starts;  // Counted in keys.
+};
+
+// Throws UnfitForLayers if a position of this part is in two layers. The arrays are scratch space.
+template <size_t kWords>
+void CheckDistinct(std::span<const Layer> layers, size_t part, Array<uint64_t>& words,
+                   Array<uint32_t>& places) {
+  size_t count = 0;
+  for (const Layer& layer : layers) count += layer.part_starts[part + 1] - layer.part_starts[part];
+  if (count < 2) return;
+  SizeScratch(words, count * kWords);
+  uint64_t* keys = words.begin();
+  for (uint64_t* next = keys; const Layer& layer : layers) {
+    next = std::copy(layer.words.begin() + layer.part_starts[part] * kWords,
+                     layer.words.begin() + layer.part_starts[part + 1] * kWords, next);
+  }
+  const size_t size = 8 * count;
+  SizeScratch(places, size);
+  uint32_t* table = places.begin();  // Of places in `keys`, counted from 1.
+  std::fill_n(table, size, 0);
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t* key = keys + i * kWords;
+    size_t slot = PlaceInPart(LayerHash<kWords>(key), size);
+    for (; table[slot] != 0; slot = slot + 1 == size ? 0 : slot + 1) {
+      if (SameKey<kWords>(keys + (table[slot] - 1) * kWords, key)) throw UnfitForLayers();
+    }
+    table[slot] = static_cast<uint32_t>(i + 1);
+  }
+}
+
+// The moves from some neighbours in a layer, as much as the backward pass needs.
+struct HashedMoves {
+  // Appends it to `words`, from which Take reads it.
+  void Keep(Array<uint64_t>& words) const {
+    words.Resize(words.size() + 2 + 2 * count + starts[count]);
+    uint64_t* next = words.end() - (2 + 2 * count + starts[count]);
+    *next++ = count;
+    next = std::copy_n(starts, count + 1, next);
+    next = std::copy_n(outcomes, count, next);
+    std::copy_n(hashes, starts[count], next);
+  }
+  static HashedMoves Take(Words& words) {
+    const size_t count = words[0];
+    const HashedMoves moves = {count, &words[1],
+                               reinterpret_cast<const int64_t*>(&words[2 + count]),
+                               words.data() + 2 + 2 * count};
+    words = words.subspan(2 + 2 * count + moves.starts[count]);
+    return moves;
+  }
+
+  size_t count;
+  const size_t* starts;  // These two are as in Edges.
+  const int64_t* outcomes;
+  const uint64_t* hashes;  // Of the targets.
 };
 
 // Sums the ways to reach each key, for many threads at once. Each part is probed linearly.

@@ -11,7 +11,6 @@
 #include "core/engines/census/layers.h"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "core/base/error.h"
@@ -25,32 +24,6 @@ namespace {
 
 constexpr size_t kMostLayers = 1024;
 constexpr size_t kPartsPerItem = 16;  // For a thread to take at once.
-
-// The moves from some neighbours in a layer, as much as the backward pass needs.
-struct HashedMoves {
-  // Appends it to `words`, from which Take reads it.
-  void Keep(Array<uint64_t>& words) const {
-    words.Resize(words.size() + 2 + 2 * count + starts[count]);
-    uint64_t* next = words.end() - (2 + 2 * count + starts[count]);
-    *next++ = count;
-    next = std::copy_n(starts, count + 1, next);
-    next = std::copy_n(outcomes, count, next);
-    std::copy_n(hashes, starts[count], next);
-  }
-  static HashedMoves Take(Words& words) {
-    const size_t count = words[0];
-    const HashedMoves moves = {count, &words[1],
-                               reinterpret_cast<const int64_t*>(&words[2 + count]),
-                               words.data() + 2 + 2 * count};
-    words = words.subspan(2 + 2 * count + moves.starts[count]);
-    return moves;
-  }
-
-  size_t count;
-  const size_t* starts;  // These two are as in Edges.
-  const int64_t* outcomes;
-  const uint64_t* hashes;  // Of the targets.
-};
 
 template <size_t kWords>
 class LayerCensus {
@@ -76,7 +49,7 @@ class LayerCensus {
     std::fill(&first.part_starts[part + 1], first.part_starts.end(), 1);
     ways_.push_back(1);
     GoForward();
-    ForEachPart(census_.positions, [&](Worker& worker, size_t i) { CheckDistinct(worker, i); });
+    ForEachPart(census_.positions, [&](Worker& worker, size_t i) { CheckPart(worker, i); });
     if (!options_.depth) {
       census_.endings = tally_.endings;
       census_.cyclic = false;
@@ -189,7 +162,7 @@ class LayerCensus {
       room_to_keep_ -= count * (2 + moves_each);
       AddLayer(table);
       growth = static_cast<double>(layers_.back().size()) / count;
-      CheckDistinct(workers_[0], 0);
+      CheckPart(workers_[0], 0);
     }
     if (layers_.back().size() == 0) layers_.pop_back();
     ways_ = Array<uint64_t>(budget_);
@@ -256,30 +229,8 @@ class LayerCensus {
     });
   }
 
-  // Throws UnfitForLayers if a position of this part is in two layers.
-  void CheckDistinct(Worker& worker, size_t part) {
-    size_t count = 0;
-    for (const Layer& layer : layers_)
-      count += layer.part_starts[part + 1] - layer.part_starts[part];
-    if (count < 2) return;
-    SizeScratch(worker.words, count * kWords);
-    uint64_t* keys = worker.words.begin();
-    for (uint64_t* next = keys; const Layer& layer : layers_) {
-      next = std::copy(layer.words.begin() + layer.part_starts[part] * kWords,
-                       layer.words.begin() + layer.part_starts[part + 1] * kWords, next);
-    }
-    const size_t size = 8 * count;
-    SizeScratch(worker.places, size);
-    uint32_t* table = worker.places.begin();  // Of places in `keys`, counted from 1.
-    std::fill_n(table, size, 0);
-    for (size_t i = 0; i < count; ++i) {
-      const uint64_t* key = keys + i * kWords;
-      size_t slot = PlaceInPart(LayerHash<kWords>(key), size);
-      for (; table[slot] != 0; slot = slot + 1 == size ? 0 : slot + 1) {
-        if (SameKey<kWords>(keys + (table[slot] - 1) * kWords, key)) throw UnfitForLayers();
-      }
-      table[slot] = static_cast<uint32_t>(i + 1);
-    }
+  void CheckPart(Worker& worker, size_t part) {
+    CheckDistinct<kWords>(layers_, part, worker.words, worker.places);
   }
 
   void GoBackward() {
@@ -331,7 +282,7 @@ class LayerCensus {
       const uint8_t win = turn == 0 ? WinnerMap::kFirstWins : WinnerMap::kSecondWins;
       const uint8_t loss = win ^ (WinnerMap::kFirstWins | WinnerMap::kSecondWins);
       const size_t count = moves.starts[i + 1] - moves.starts[i];
-      const uint8_t open = UnionOf(after + moves.starts[i], count);
+      const uint8_t open = WinnerMap::UnionOf(after + moves.starts[i], count);
       const int best = ((open & win) != 0 ? 2 : 0) | ((open & WinnerMap::kDrawn) != 0 ? 1 : 0);
       const size_t rank = count == 0 ? moves.outcomes[i] + 1 : best;
       winners[i] = std::array{loss, WinnerMap::kDrawn, win, win}[rank];
@@ -340,21 +291,6 @@ class LayerCensus {
     }
     counts.won = moves.count - counts.lost - counts.drawn;
     worker.values += counts;
-  }
-
-  // Reads up to eight bytes too many.
-  static uint8_t UnionOf(const uint8_t* bytes, size_t count) {
-    uint64_t all = 0;
-    uint64_t word = 0;
-    for (; count >= 8; count -= 8, bytes += 8) {
-      std::memcpy(&word, bytes, 8);
-      all |= word;
-    }
-    std::memcpy(&word, bytes, 8);
-    all |= word & ((uint64_t{1} << 8 * count) - 1);
-    all |= all >> 32;
-    all |= all >> 16;
-    return static_cast<uint8_t>(all | all >> 8);
   }
 
   static void Store(Worker& worker, const Layer& layer, size_t part, const Array<uint8_t>& winners,

@@ -10,8 +10,8 @@
 namespace zermelo {
 namespace {
 
-constexpr size_t kCellsPerRead = 4096;               // Of an EdgeStore, so as to stay in the cache.
-constexpr std::chrono::nanoseconds kTimePerCell{8};  // About what a pass spends.
+constexpr size_t kCellsPerRead = 4096;  // Of an EdgeStore, so as to stay in the cache.
+constexpr std::chrono::nanoseconds kTimePerCell{16};  // About what a pass spends.
 
 }  // namespace
 
@@ -36,16 +36,24 @@ void StateSpace::Explore(IdList ids, absl::FunctionRef<void(const Edges&, Id num
 }
 
 void StateSpace::InOrder(IdList ids, Take take) {
-  if (!store_) {
+  if (store_) {
+    ReadInOrder(ids, readers_[0].edges, take);
+  } else {
     bulk_.InOrder(ids, index_, [&](const Expansions& batch) { take(batch.edges()); });
+  }
+}
+
+void StateSpace::InOrder(IdList ids, Take take, Take other) {
+  if (store_ && ThreadsForStored(ids) > 1) {
+    ParallelFor(2, 2, [&](int worker, size_t item) {
+      ReadInOrder(ids, readers_[worker].edges, item == 0 ? take : other);
+    });
     return;
   }
-  const size_t size = StoredBatchSize();
-  for (size_t first = 0; first < ids.count; first += size) {
-    budget().Poll();
-    store_->Read(ids.Slice(first, std::min(size, ids.count - first)), readers_[0].edges);
-    take(readers_[0].edges);
-  }
+  InOrder(ids, [&](const Edges& edges) {
+    take(edges);
+    other(edges);
+  });
 }
 
 void StateSpace::InAnyOrder(IdList ids, Take take) {
@@ -53,13 +61,7 @@ void StateSpace::InAnyOrder(IdList ids, Take take) {
     bulk_.InAnyOrder(ids, index_, [&](const Expansions& batch) { take(batch.edges()); });
     return;
   }
-  if (kTimePerCell * static_cast<int64_t>(ids.count * store_->cells_per_position()) <
-      worth_sharing_) {
-    InOrder(ids, take);
-    return;
-  }
-  const int threads = budget().threads();
-  while (std::ssize(readers_) < threads) readers_.push_back({Edges(budget())});
+  const int threads = ThreadsForStored(ids);
   const size_t size = std::min(StoredBatchSize(), ids.count / threads + 1);
   ParallelFor(threads, (ids.count + size - 1) / size, [&](int worker, size_t item) {
     budget().Poll();
@@ -77,6 +79,23 @@ void StateSpace::Backward(const TopologicalOrder& order, Take take,
     first -= count;
     before_level();
     InAnyOrder(order.Slice(first, count), take);
+  }
+}
+
+// It makes their readers.
+int StateSpace::ThreadsForStored(IdList ids) {
+  const auto cells = static_cast<int64_t>(ids.count * store_->cells_per_position());
+  if (kTimePerCell * cells < worth_sharing_) return 1;
+  while (std::ssize(readers_) < budget().threads()) readers_.push_back({Edges(budget())});
+  return budget().threads();
+}
+
+void StateSpace::ReadInOrder(IdList ids, Edges& edges, Take take) const {
+  const size_t size = StoredBatchSize();
+  for (size_t first = 0; first < ids.count; first += size) {
+    budget().Poll();
+    store_->Read(ids.Slice(first, std::min(size, ids.count - first)), edges);
+    take(edges);
   }
 }
 

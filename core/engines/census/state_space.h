@@ -44,7 +44,9 @@ class StateSpace {
   // Give `take` positions that have been explored. The second calls it from many threads at once.
   void InOrder(IdList ids, Take take);
   void InAnyOrder(IdList ids, Take take);
-  // The second for each level, from the last to the first. Calls `before_level` between them.
+  // InOrder for two that share nothing, and so may have a thread each.
+  void InOrder(IdList ids, Take take, Take other);
+  // InAnyOrder for each level, from the last to the first. Calls `before_level` between them.
   void Backward(
       const TopologicalOrder& order, Take take, absl::FunctionRef<void()> before_level = [] {});
 
@@ -65,6 +67,8 @@ class StateSpace {
   BulkExpander& bulk() { return bulk_; }
 
  private:
+  int ThreadsForStored(IdList ids);
+  void ReadInOrder(IdList ids, Edges& edges, Take take) const;
   size_t StoredBatchSize() const;
   std::vector<Position> PathTo(Id id);
 

@@ -73,9 +73,11 @@ ValueCounts SolveBackward(StateSpace& space, const TopologicalOrder& order) {
   MemoryCharge digits(budget);
   ValueCounts total;
   space.Backward(order, [&](const Edges& edges) {
-    for (const Edges::Id target : edges.targets) {
-      is_scored ? StartLoading(&scores[target]) : StartLoading(&winners[target]);
-    }
+    const auto prefetch = [&](Edges::Id id) {
+      is_scored ? StartLoading(&scores[id]) : StartLoading(&winners[id]);
+    };
+    for (size_t i = 0; i < edges.size(); ++i) prefetch(edges.ids[i]);
+    std::ranges::for_each(edges.targets, prefetch);
     ValueCounts counts;
     size_t bytes = 0;
     for (size_t i = 0; i < edges.size(); ++i) {

@@ -5,24 +5,33 @@
 namespace zermelo {
 
 WayCounter::WayCounter(const Integer& margin, bool has_margins, Budget& budget)
-    : has_margins_(has_margins), stride_(has_margins ? 3 : 1), cells_(budget), ranges_(budget) {
+    : root_margin_(margin),
+      has_margins_(has_margins),
+      stride_(has_margins ? 3 : 1),
+      cells_(budget),
+      ranges_(budget) {
   cells_.GrowTo(stride_);
   has_margins ? Arrive(0, 1, margin, margin) : cells_.Add(kWays, 1);
+}
+
+inline void WayCounter::Prefetch(Id id) const {
+  cells_.Prefetch(CellsOf(id));
+  if (has_margins_) cells_.Prefetch(CellsOf(id) + kMinusLowest);
 }
 
 void WayCounter::Follow(const Edges& edges, Id positions) {
   cells_.GrowTo(CellsOf(positions));
   if (has_margins_ && ranges_fit_) SizeScratch(ranges_, positions);
-  for (size_t i = 0; i < edges.size(); ++i) cells_.Prefetch(CellsOf(edges.ids[i]));
-  for (const Id target : edges.targets) cells_.Prefetch(CellsOf(target));
+  for (size_t i = 0; i < edges.size(); ++i) Prefetch(edges.ids[i]);
+  for (const Id target : edges.targets) Prefetch(target);
   for (size_t i = 0; i < edges.size(); ++i) {
     const Integer ways = cells_.Take(CellsOf(edges.ids[i]) + kWays);
     nodes_.Add(ways);
     if (has_margins_) {
       FollowWithMargins(edges, i, ways);
     } else if (edges.is_ending(i)) {
-      const int sign = edges.Lead(i, edges.outcomes[i]).sign();
-      CountEnding(ways, sign, sign);
+      const Integer margin = root_margin_ + edges.Lead(i, edges.outcomes[i]);
+      CountEnding(ways, margin, margin);
     } else {
       for (const size_t move : edges.moves(i)) cells_.Add(CellsOf(edges.targets[move]), ways);
     }
@@ -44,12 +53,11 @@ void WayCounter::FollowWithMargins(const Edges& edges, size_t i, const Integer& 
   }
   if (!edges.is_ending(i)) return;
   const Integer lead = edges.Lead(i, edges.outcomes[i]);
-  CountEnding(ways, (lowest + lead).sign(), (highest + lead).sign());
-  first_best_ = std::max(first_best_, highest + lead);
-  second_best_ = std::max(second_best_, -(lowest + lead));
+  CountEnding(ways, lowest + lead, highest + lead);
 }
 
-void WayCounter::Arrive(Id id, const Integer& ways, const Integer& lowest, const Integer& highest) {
+inline void WayCounter::Arrive(Id id, const Integer& ways, const Integer& lowest,
+                               const Integer& highest) {
   const size_t cells = CellsOf(id);
   if (cells_.is_zero(cells + kWays)) {
     cells_.Add(cells + kHighest, highest);
@@ -61,10 +69,12 @@ void WayCounter::Arrive(Id id, const Integer& ways, const Integer& lowest, const
   cells_.Add(cells + kWays, ways);
 }
 
-void WayCounter::CountEnding(const Integer& ways, int lowest_sign, int highest_sign) {
+void WayCounter::CountEnding(const Integer& ways, const Integer& lowest, const Integer& highest) {
   games_.Add(ways);
-  if (lowest_sign == highest_sign) {
-    games_by_sign_.at(lowest_sign + 1).Add(ways);
+  first_best_ = std::max(first_best_, highest);
+  second_best_ = std::max(second_best_, -lowest);
+  if (lowest.sign() == highest.sign()) {
+    games_by_sign_.at(lowest.sign() + 1).Add(ways);
   } else {
     knows_winners_ = false;
   }
@@ -75,13 +85,13 @@ void WayCounter::ForgetBefore(Id id) {
   base_ = id;
 }
 
-TreeCounts WayCounter::tree() const {
+TreeCounts WayCounter::tree(bool is_scored) const {
   TreeCounts tree = {.nodes = nodes_.value(),
                      .games = games_.value(),
                      .first_wins = games_by_sign_[2].value(),
                      .second_wins = games_by_sign_[0].value(),
                      .draws = games_by_sign_[1].value()};
-  if (has_margins_) {
+  if (is_scored) {
     tree.first_best = first_best_;
     tree.second_best = second_best_;
   }

@@ -19,12 +19,13 @@ struct MarginRange {
 };
 
 // Counts the game tree, by passing the number of ways to reach each position on to those that it
-// leads to. With margins, it passes on their range too.
+// leads to. Where moves win points, it passes on the range of margins too.
 class WayCounter {
  public:
   using Id = Edges::Id;
 
-  // Position 0 is the root, where the first player leads by `margin`.
+  // Position 0 is the root, where the first player leads by `margin`. Unless it `has_margins`, it
+  // takes moves to win no points.
   WayCounter(const Integer& margin, bool has_margins, Budget& budget);
 
   // Takes positions in topological order. They and their targets are below `positions`.
@@ -34,7 +35,7 @@ class WayCounter {
 
   // These are for when all have been.
 
-  TreeCounts tree() const;
+  TreeCounts tree(bool is_scored) const;
   // False if the winner at some ending depends on the way to it. tree() then lacks such games in
   // its counts by winner.
   bool knows_winners() const { return knows_winners_; }
@@ -46,10 +47,12 @@ class WayCounter {
   enum Cell : size_t { kWays, kHighest, kMinusLowest };
 
   size_t CellsOf(Id id) const { return (id - base_) * stride_; }
+  void Prefetch(Id id) const;
   void FollowWithMargins(const Edges& edges, size_t i, const Integer& ways);
   void Arrive(Id id, const Integer& ways, const Integer& lowest, const Integer& highest);
-  void CountEnding(const Integer& ways, int lowest_sign, int highest_sign);
+  void CountEnding(const Integer& ways, const Integer& lowest, const Integer& highest);
 
+  Integer root_margin_;
   bool has_margins_;
   size_t stride_;
   Id base_ = 0;

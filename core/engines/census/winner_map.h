@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "core/base/array.h"
@@ -22,6 +23,21 @@ class WinnerMap {
     uint64_t hash;
     uint32_t item;  // A winner to be stored, or the place for one that is looked up.
   };
+
+  // Of some winners. It reads up to eight bytes too many.
+  static uint8_t UnionOf(const uint8_t* bytes, size_t count) {
+    uint64_t all = 0;
+    uint64_t word = 0;
+    for (; count >= 8; count -= 8, bytes += 8) {
+      std::memcpy(&word, bytes, 8);
+      all |= word;
+    }
+    std::memcpy(&word, bytes, 8);
+    all |= word & ((uint64_t{1} << 8 * count) - 1);
+    all |= all >> 32;
+    all |= all >> 16;
+    return static_cast<uint8_t>(all | all >> 8);
+  }
 
   explicit WinnerMap(Budget& budget) : cells_(budget) {}
 

@@ -136,6 +136,14 @@ TEST(Enumeration, ScoredGames) { ExpectCensuses({.scored = true}); }
 TEST(Enumeration, GamesThatRepeat) { ExpectCensuses({.cyclic = true}); }
 TEST(Enumeration, Sums) { ExpectCensuses({.splits = true, .nodes = 5}); }
 
+TEST(Enumeration, ScoresOnlyAtTheEnd) {
+  ExpectCensuses({.scored = true}, 24, [](Graph& graph, int /*seed*/) {
+    for (GraphNode& node : graph.nodes) {
+      for (GraphMove& move : node.moves) move.points = 0;
+    }
+  });
+}
+
 TEST(Enumeration, SmallScores) {
   ExpectCensuses({.scored = true}, 80, [](Graph& graph, int seed) {
     for (GraphNode& node : graph.nodes) {
@@ -222,6 +230,18 @@ TEST(Enumeration, CountsBeyondAWord) {
     ExpectLongGame(Track(length, {1, 1, 1}, /*scored=*/false));
   }
   ExpectLongGame(Track(24, {1, 2, 3}, /*scored=*/true));
+}
+
+TEST(Enumeration, WideLevelsThatAreNotLayers) {
+  constexpr int kWidth = 1100;
+  Graph graph = {.nodes = std::vector<GraphNode>(2 + 2 * kWidth), .scored = true};
+  for (int i = 1; i <= kWidth; ++i) {
+    graph.nodes[0].moves.push_back({{i}, i % 5});
+    graph.nodes[i].moves = {{{kWidth + 1 + i * 7 % kWidth}, 1}, {{kWidth + i}, 3}};
+    graph.nodes[kWidth + i].moves = {{{2 * kWidth + 1}}};
+  }
+  graph.nodes[0].moves.push_back({{2 * kWidth + 1}});
+  ExpectLongGame(graph);
 }
 
 // Marks are placed in any order, so the game is in layers.
