@@ -83,7 +83,7 @@ struct ProofJob {
 
  private:
   // By then, the entry of a move is likely to have arrived from memory.
-  static constexpr size_t kProbeLag = 4;
+  static constexpr size_t kProbeLag = 7;
 
   enum class Verdict : uint8_t { kOpen, kFails, kSucceeds };
 

@@ -85,6 +85,17 @@ PositionView PositionTable::KeyIn(const uint64_t* slot, Position& scratch) const
   return scratch;
 }
 
+[[gnu::always_inline]] inline size_t PositionTable::HomeOf(const uint64_t* slot,
+                                                           Position& scratch) const {
+  if (view_.folds && view_.key_words == 1) {
+    const std::array key = {slot[1], *slot & (SlotView::kTaken - 1)};
+    return view_.Home(Hash(key));
+  }
+  const bool is_in_slot = !view_.folds && (*slot & SlotView::kLong) == 0;
+  return view_.Home(
+      Hash(is_in_slot ? PositionView(slot + 1, view_.key_words) : KeyIn(slot, scratch)));
+}
+
 // An eighth of the memory is left for the stacks of the search and for the line of play.
 size_t PositionTable::SpareWords() const {
   const size_t left = budget_.memory_left();
@@ -107,15 +118,15 @@ bool PositionTable::GrowSlots() {
   for (size_t place = old_capacity; place-- > 0;) {
     uint64_t* slot = view_.Slot(place);
     if (*slot == 0) continue;
-    size_t to = view_.Home(Hash(KeyIn(slot, scratch)));
+    size_t to = HomeOf(slot, scratch);
     while (to > place && to < view_.capacity && *view_.Slot(to) != 0) ++to;
     if (to == place) continue;
     if (to < place || to == view_.capacity) {
       last.insert(last.end(), slot, slot + view_.slot_words);
+      std::fill_n(slot, view_.slot_words, 0);
     } else {
-      std::copy_n(slot, view_.slot_words, view_.Slot(to));
+      std::swap_ranges(slot, slot + view_.slot_words, view_.Slot(to));
     }
-    std::fill_n(slot, view_.slot_words, 0);
   }
   for (size_t at = 0; at < last.size(); at += view_.slot_words) Replace(&last[at], scratch);
   return true;
@@ -171,7 +182,7 @@ void PositionTable::Rebuild(absl::FunctionRef<bool(const uint64_t* slot)> drop) 
 }
 
 void PositionTable::Replace(const uint64_t* slot, Position& scratch) {
-  size_t place = view_.Home(Hash(KeyIn(slot, scratch)));
+  size_t place = HomeOf(slot, scratch);
   while (*view_.Slot(place) != 0) place = view_.Next(place);
   std::copy_n(slot, view_.slot_words, view_.Slot(place));
 }

@@ -89,6 +89,7 @@ class PositionTable {
   bool IsLong(PositionView key) const { return view_.IsLong(KeyWords(key)); }
   Words LongKeyAt(size_t offset) const { return {&arena_[offset + 1], arena_[offset]}; }
   PositionView KeyIn(const uint64_t* slot, Position& scratch) const;
+  size_t HomeOf(const uint64_t* slot, Position& scratch) const;
   size_t SpareWords() const;
   bool GrowSlots();
   bool GrowArena(size_t least);

@@ -79,9 +79,9 @@ class AlphaBeta {
   // A game both deep and wide would fill memory with moves to try. Past this size a position keeps
   // one at a time, and makes its moves again for the next.
   static constexpr size_t kRoomyBytes = size_t{8} << 20;
-  static constexpr uint64_t kExpansionWork = 6;
-  static constexpr uint64_t kProbeWork = 2;
-  static constexpr uint64_t kStoreWork = 6;
+  static constexpr uint64_t kExpansionWork = 4;
+  static constexpr uint64_t kProbeWork = 3;
+  static constexpr uint64_t kStoreWork = 8;
   static constexpr uint64_t kFrameWork = 12;
   static constexpr bool kKeepsCodes = std::is_same_v<Table, WinnerTable>;
   static constexpr size_t kMostProbed = WinnerTable::kMostAtOnce;

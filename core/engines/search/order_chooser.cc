@@ -25,12 +25,11 @@ constexpr uint64_t kGrowth = 6;  // Of the search's work, from one race to the n
 constexpr double kEvenWork = 100'000;
 constexpr double kRacePower = 0.7;
 
-constexpr uint64_t kLeastGames = 8;  // If each takes just its share of the work.
+constexpr uint64_t kLeastGames = 12;  // If each takes just its share of the work.
 constexpr size_t kMostGames = 32;
 constexpr uint64_t kMostShares = 4;  // That one entrant may spend on a game.
-// The rules' order may be a hint from their author, and a change wastes some of what the table
-// holds. So a challenger must beat this share of the cost.
-constexpr double kCheaper = 0.8;
+constexpr double kLazyStart = 0.3;
+constexpr double kMostLogRatio = 2;  // That one game counts for.
 // Fewer random moves teach too little.
 constexpr uint64_t kLeastMovesToLearn = 20'000;
 
@@ -39,7 +38,6 @@ class Race {
  public:
   explicit Race(Expander& expander) : expander_(expander) {}
 
-  // The first is the one to beat.
   void Enter(const SearchOptions& options) { entrants_.emplace_back(expander_, options); }
 
   void Run(RandomGames& games, std::vector<Position> line, uint64_t work) {
@@ -54,18 +52,13 @@ class Race {
     }
   }
 
-  // The best of those that beat the first and for which `counts(ordering)` holds, if any.
-  template <typename Counts>
-  std::optional<Ordering> Winner(Counts counts) const {
-    double least = entrants_.front().log_cost + static_cast<double>(games_) * std::log(kCheaper);
-    std::optional<Ordering> winner;
+  // The logarithm of an entrant's cost, as against the first's, if it has entered.
+  std::optional<double> CostOf(const std::optional<Ordering>& ordering) const {
     for (const Entrant& entrant : entrants_) {
-      const std::optional<Ordering>& ordering = entrant.options.ordering;
-      if (entrant.log_cost >= least || !ordering || !counts(*ordering)) continue;
-      least = entrant.log_cost;
-      winner = ordering;
+      if (entrant.options.ordering == ordering)
+        return entrant.log_cost / static_cast<double>(games_);
     }
-    return winner;
+    return std::nullopt;
   }
 
  private:
@@ -98,7 +91,7 @@ class Race {
     SearchOptions options;
     SearchEffort before;  // This game.
     SearchEffort judged;  // Of this game.
-    double log_cost = 0;  // Of all games.
+    double log_cost = 0;  // Of all games, less the first entrant's.
   };
 
   // A position that none can solve is left out. Otherwise those that fail are charged what they
@@ -128,8 +121,12 @@ class Race {
       }
       if (!goes_on || work >= share * entrants_.size() / 2) break;
     }
+    const auto log_cost = [](const Entrant& entrant) {
+      return std::log1p(entrant.judged.work) + std::log1p(entrant.judged.failures);
+    };
+    const double first = log_cost(entrants_.front());
     for (Entrant& entrant : entrants_) {
-      entrant.log_cost += std::log1p(entrant.judged.work) + std::log1p(entrant.judged.failures);
+      entrant.log_cost += std::clamp(log_cost(entrant) - first, -kMostLogRatio, kMostLogRatio);
     }
   }
 
@@ -138,23 +135,43 @@ class Race {
   size_t games_ = 0;
 };
 
-// Those that differ from `base` in one way.
-std::vector<Ordering> ChallengersOf(const Ordering& base, bool has_safe_replies,
-                                    const BitWeights* weights) {
-  using Replies = Ordering::Replies;
-  using Ties = Ordering::Ties;
-  std::vector<Ordering> challengers = {{Replies::kIgnored, base.ties, base.weights},
-                                       {Replies::kOpen, base.ties, base.weights},
-                                       {base.replies, Ties::kGiven},
-                                       {base.replies, Ties::kBackwards}};
-  if (has_safe_replies) challengers.push_back({Replies::kSafe, base.ties, base.weights});
-  if (weights != nullptr && base.ties != Ties::kWeighed)
-    challengers.push_back({base.replies, Ties::kWeighed, weights});
-  std::erase(challengers, base);
-  return challengers;
+// Those that differ from `base` only in their replies, and those that differ only in their ties.
+std::array<Ordering, 3> WithEachReplies(const Ordering& base) {
+  return {{{Ordering::Replies::kIgnored, base.ties, base.weights},
+           {Ordering::Replies::kOpen, base.ties, base.weights},
+           {Ordering::Replies::kSafe, base.ties, base.weights}}};
+}
+std::array<Ordering, 3> WithEachTies(const Ordering& base, const BitWeights* weights) {
+  return {{{base.replies, Ordering::Ties::kGiven},
+           {base.replies, Ordering::Ties::kBackwards},
+           {base.replies, Ordering::Ties::kWeighed, weights}}};
 }
 
 }  // namespace
+
+void Standings::Add(const std::array<std::optional<double>, 3>& costs) {
+  constexpr double kLatest = 0.6;
+  for (size_t i = 0; i < costs.size(); ++i) {
+    const std::optional<double>& ran = costs[i];
+    if (!ran) continue;
+    const double cost = *ran - costs[0].value_or(0);
+    costs_[i] = std::lerp(costs_[i].value_or(cost), cost, kLatest);
+  }
+}
+
+// A change wastes some of what the table holds, and the rules' order may be a hint from their
+// author. So the current choice and the first each have a start.
+size_t Standings::Leader(size_t current) const {
+  constexpr double kStart = 0.12;
+  const auto handicapped = [&](size_t i) {
+    return costs_[i].value_or(HUGE_VAL) - (i == current ? kStart : 0) - (i == 0 ? kStart : 0);
+  };
+  size_t leader = current;
+  for (size_t i = 0; i < costs_.size(); ++i) {
+    if (handicapped(i) < handicapped(leader)) leader = i;
+  }
+  return leader;
+}
 
 template <typename Table>
 std::optional<Ordering> OrderChooser<Table>::Reconsider(PositionView key,
@@ -192,28 +209,38 @@ std::optional<Ordering> OrderChooser<Table>::Choose(PositionView key, SearchOpti
     weights_ = games.LearnWeights(moves);
   }
 
-  // The kernel pays even in the rules' order.
-  if (kHasKernel) options.ordering = base;
-  std::optional<Ordering> chosen = options.ordering;
+  const std::array<Ordering, 3> by_replies = WithEachReplies(base);
+  const std::array<Ordering, 3> by_ties = WithEachTies(base, weights_.get());
+  const bool is_lazy = !options.ordering && !options.look_ahead;
+  has_safe_replies_ = has_safe_replies_ || (kHasKernel && games.has_met_result());
   Race<Table> race(*expander);
-  race.Enter(options);
-  std::vector<Ordering> challengers =
-      ChallengersOf(base, kHasKernel && games.has_met_result(), weights_.get());
-  if (!options.ordering && !options.look_ahead) challengers.push_back(base);
-  for (const Ordering& challenger : challengers) {
-    options.ordering = challenger;
+  const auto enter = [&](const std::optional<Ordering>& ordering) {
+    options.ordering = ordering;
     race.Enter(options);
+  };
+  enter(base);
+  if (is_lazy) enter(std::nullopt);
+  for (const Ordering& one : by_replies) {
+    if (one != base && (one.replies != Ordering::Replies::kSafe || has_safe_replies_)) enter(one);
+  }
+  for (const Ordering& one : by_ties) {
+    if (one.ties != base.ties && (one.ties != Ordering::Ties::kWeighed || weights_ != nullptr))
+      enter(one);
   }
   race.Run(games, std::move(line), work);
 
-  const auto by_replies = race.Winner([&](const Ordering& one) { return one.ties == base.ties; });
-  const auto by_ties =
-      race.Winner([&](const Ordering& one) { return one.replies == base.replies; });
-  if (by_replies || by_ties) {
-    chosen = by_ties.value_or(base);
-    chosen->replies = by_replies.value_or(base).replies;
-  }
-  return chosen;
+  const auto costs_of = [&](const std::array<Ordering, 3>& three) {
+    return std::array{race.CostOf(three[0]), race.CostOf(three[1]), race.CostOf(three[2])};
+  };
+  replies_.Add(costs_of(by_replies));
+  ties_.Add(costs_of(by_ties));
+  const size_t replies = replies_.Leader(static_cast<size_t>(base.replies));
+  const size_t ties = ties_.Leader(static_cast<size_t>(base.ties));
+  // Counts cannot show how dear a move is, so it takes a clear gain to stop making them lazily.
+  const double cost =
+      race.CostOf(by_replies[replies]).value_or(0) + race.CostOf(by_ties[ties]).value_or(0);
+  if (is_lazy && cost > race.CostOf(std::nullopt).value_or(0) - kLazyStart) return std::nullopt;
+  return WithEachReplies(by_ties[ties])[replies];
 }
 
 template class OrderChooser<WinnerTable>;

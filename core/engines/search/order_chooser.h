@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,6 +11,19 @@
 #include "core/engines/search/bit_weights.h"
 
 namespace zermelo {
+
+// What the races so far say of the three choices for one part of an Ordering.
+class Standings {
+ public:
+  // Logarithms of costs, for those that ran. Each race counts for more than all before it.
+  void Add(const std::array<std::optional<double>, 3>& costs);
+  // The choice to go on with, after `current`, which ran in the last race.
+  size_t Leader(size_t current) const;
+
+ private:
+  // Weighted means, as against choice 0, which always runs.
+  std::array<std::optional<double>, 3> costs_;
+};
 
 // Chooses the Ordering of one AlphaBeta from seeded samples. It does so each time that the search's
 // work has grown several times over, and spends a falling share of that work.
@@ -32,6 +46,9 @@ class OrderChooser {
   uint64_t positions_before_;
   uint64_t work_before_ = 0;
   uint64_t races_ = 0;
+  Standings replies_;
+  Standings ties_;
+  bool has_safe_replies_ = false;
   size_t deepest_ = 0;
   std::unique_ptr<const BitWeights> weights_;
 };
