@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <map>
 
 #include "core/base/text.h"
 #include "core/rules/infer/arguments.h"
@@ -190,9 +191,10 @@ bool IsScored(Checker& c) {
   return true;
 }
 
-void ListShortLiterals(const Node& node, std::vector<std::string_view>& literals) {
+void ListShortLiterals(const Node& node, std::multimap<size_t, std::string_view>& literals) {
   constexpr size_t kMostBytes = 12;
-  if (node.kind == Syntax::kText && node.text.size() <= kMostBytes) literals.push_back(node.text);
+  if (node.kind == Syntax::kText && node.text.size() <= kMostBytes)
+    literals.emplace(node.text.size(), node.text);
   if (node.kind == Syntax::kTemplate || node.kind == Syntax::kImport ||
       (node.kind == Syntax::kDef && node.text == "show")) {
     return;
@@ -206,12 +208,11 @@ void ListShortLiterals(const Node& node, std::vector<std::string_view>& literals
 // See ProgramInfo::letters.
 std::string LettersOf(const Module& file) {
   constexpr size_t kMostLiterals = 64;
-  std::vector<std::string_view> literals;
+  std::multimap<size_t, std::string_view> literals;  // By size.
   ListShortLiterals(file.tree, literals);
-  std::ranges::stable_sort(literals, {}, &std::string_view::size);
   std::string letters;
   size_t count = 0;
-  for (const std::string_view literal : literals) {
+  for (const auto& [size, literal] : literals) {
     if (letters.find(literal) != std::string::npos) continue;
     if (++count > kMostLiterals) break;
     letters += literal;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 #include "core/rules/infer/arguments.h"
 #include "core/rules/infer/assignments.h"

@@ -66,16 +66,16 @@ class FieldPattern::Writer {
     if (!ValuesByKeys(runtime_, dict, part.start, values)) return false;
     size_t count = 0;
     for (size_t first = 0; first < part.size; first += 64) {
-      const size_t bits = BitsInWord(part.size, first);
+      const size_t keys = BitsInWord(part.size, first);
       uint64_t is_there = 0;
-      for (size_t i = 0; i < bits; ++i) {
+      for (size_t i = 0; i < keys; ++i) {
         const Word value = values[first + i];
         const uint64_t bit = value == kUnset ? 0 : 1;
         is_there |= bit << i;
         if (part.parts.empty()) values[count] = value;
         count += bit;
       }
-      out_.Put(is_there, bits);
+      out_.Put(is_there, keys);
     }
     if (part.parts.empty()) PutLeaves(values.first(count), part.leaf);
     for (size_t i = 0; i < part.parts.size(); ++i) {

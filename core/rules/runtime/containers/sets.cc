@@ -122,6 +122,52 @@ void SkipMembers(Runtime& runtime, std::span<const Word>& members, Word key, siz
   }
 }
 
+Word MergeMembers(Runtime& runtime, Combination how, Word a, Word b, Class subclass) {
+  using enum Combination;
+  const bool keeps_left = how != kIntersection;
+  const bool keeps_both = how == kUnion || how == kIntersection;
+  const bool keeps_right = how == kUnion || how == kSymmetricDifference;
+  if (how == kIntersection && CountMembers(b) <= CountMembers(a)) std::swap(a, b);
+  const Members left(a);
+  std::span<const Word> x = left.span();
+  if (!keeps_right && IsSplitSet(b) && IsFarSmallerSet(a, b)) {
+    Object& kept = ObjectOf(NewObject(runtime, Object::Kind::kSet, x, subclass));
+    const auto is_dropped = [&](Word member) { return SetHas(runtime, b, member) != keeps_both; };
+    kept.size -= static_cast<uint32_t>(std::ranges::remove_if(kept.span(), is_dropped).size());
+    return WordOf(kept);
+  }
+  const Members right(b);
+  std::span<const Word> y = right.span();
+  const size_t most =
+      keeps_left ? x.size() + (keeps_right ? y.size() : 0) : std::min(x.size(), y.size());
+  Object& result = runtime.heap.New(Object::Kind::kSet, 0, std::min(most, kMostItems));
+  result.subclass = subclass;
+  const auto take = [&](std::span<const Word>& from, size_t count) {
+    if (most > kMostItems) CheckItemCount(result.size + count);
+    for (const Word member : from.first(count)) result.items[result.size++] = member;
+    from = from.subspan(count);
+  };
+  const auto pass = [&](std::span<const Word>& lower, std::span<const Word> higher, bool keep) {
+    keep ? take(lower, 1) : SkipMembers(runtime, lower, higher[0], higher.size());
+  };
+  while (!x.empty() && !y.empty()) {
+    runtime.budget.Poll();
+    const int order = RankMembers(runtime, x[0], y[0]);
+    if (order < 0) {
+      pass(x, y, keeps_left);
+    } else if (order > 0) {
+      pass(y, x, keeps_right);
+    } else {
+      if (keeps_both) take(x, 1);
+      if (!keeps_both) x = x.subspan(1);
+      y = y.subspan(1);
+    }
+  }
+  if (keeps_left) take(x, x.size());
+  if (keeps_right) take(y, y.size());
+  return WordOf(result);
+}
+
 Word CombineMasks(Combination how, Word a, Word b) {
   if (how == Combination::kUnion) return a | b;
   if (how == Combination::kIntersection) return a & b;
@@ -168,53 +214,11 @@ bool IsSubset(Runtime& runtime, Word part, Word whole) {
 }
 
 Word MergeSets(Runtime& runtime, Combination how, Word a, Word b) {
-  using enum Combination;
-  const bool keeps_left = how != kIntersection;
-  const bool keeps_both = how == kUnion || how == kIntersection;
-  const bool keeps_right = how == kUnion || how == kSymmetricDifference;
   const Class subclass = IsObject(a) ? ObjectOf(a).subclass : Class::kObject;
   if (Word x = 0, y = 0; AsSmallSet(b, y) && AsSmallSet(a, x)) {
     return WordOf(NewSetOfMask(runtime, CombineMasks(how, x, y), subclass));
   }
-  if (how == kIntersection && CountMembers(b) <= CountMembers(a)) std::swap(a, b);
-  const Members left(a);
-  std::span<const Word> x = left.span();
-  if (!keeps_right && IsSplitSet(b) && IsFarSmallerSet(a, b)) {
-    Object& kept = ObjectOf(NewObject(runtime, Object::Kind::kSet, x, subclass));
-    const auto is_dropped = [&](Word member) { return SetHas(runtime, b, member) != keeps_both; };
-    kept.size -= static_cast<uint32_t>(std::ranges::remove_if(kept.span(), is_dropped).size());
-    return WordOf(kept);
-  }
-  const Members right(b);
-  std::span<const Word> y = right.span();
-  const size_t most =
-      keeps_left ? x.size() + (keeps_right ? y.size() : 0) : std::min(x.size(), y.size());
-  Object& result = runtime.heap.New(Object::Kind::kSet, 0, std::min(most, kMostItems));
-  result.subclass = subclass;
-  const auto take = [&](std::span<const Word>& from, size_t count) {
-    if (most > kMostItems) CheckItemCount(result.size + count);
-    for (const Word member : from.first(count)) result.items[result.size++] = member;
-    from = from.subspan(count);
-  };
-  const auto pass = [&](std::span<const Word>& lower, std::span<const Word> higher, bool keep) {
-    keep ? take(lower, 1) : SkipMembers(runtime, lower, higher[0], higher.size());
-  };
-  while (!x.empty() && !y.empty()) {
-    runtime.budget.Poll();
-    const int order = RankMembers(runtime, x[0], y[0]);
-    if (order < 0) {
-      pass(x, y, keeps_left);
-    } else if (order > 0) {
-      pass(y, x, keeps_right);
-    } else {
-      if (keeps_both) take(x, 1);
-      if (!keeps_both) x = x.subspan(1);
-      y = y.subspan(1);
-    }
-  }
-  if (keeps_left) take(x, x.size());
-  if (keeps_right) take(y, y.size());
-  return WordOf(result);
+  return MergeMembers(runtime, how, a, b, subclass);
 }
 
 void AddToSet(Runtime& runtime, Word set, Word item) {
