@@ -54,8 +54,9 @@ const Stretch* BulkSolver::Solve() {
   Stretch& stretch = stretches_[next_stretch_];
   if (stretch.is_refused) {
     if (--stretch.passed == 0) ++next_stretch_;
+    ++refused_;
     // Solving cells may lead to an array, or to a better one, so it looks again ever more seldom.
-    if (std::has_single_bit(++refused_) && std::cmp_greater(refused_, kLeastBulkCells)) {
+    if (std::has_single_bit(refused_) && std::cmp_greater(refused_, kLeastBulkCells)) {
       stretches_.clear();
       evaluator_.reset();
     }
@@ -130,7 +131,9 @@ void BulkSolver::ListRows() {
   rows_.clear();
   try {
     scout_->Seek(cursor_.offsets());
-    for (int64_t left = batch_cells_; auto row = RowAtScout(left);) {
+    for (int64_t left = batch_cells_;;) {
+      std::optional<CellRow> row = RowAtScout(left);
+      if (!row) return;
       left -= row->size;
       rows_.push_back(*std::move(row));
       if (left == 0 || rows_.size() == kMostBatchRows || !scout_->NextRow()) return;
