@@ -13,6 +13,7 @@ constexpr size_t kMostHoistedBytes = size_t{256} << 10;
 
 // A special method might take any time.
 class NoCalls final : public Executor {
+ public:
   Word Call(const Function& /*function*/) override { BailOut(Bail::kUnusual); }
   Word Resume(Word /*coroutine*/) override { BailOut(Bail::kUnusual); }
 };

@@ -68,8 +68,8 @@ Register Evaluator::Evaluate(Path& path, const Instruction& in, const Registers&
     if (in.op != Op::kGlobal) saved_ += in.op == Op::kRoutine ? kSavedByRoutine : 1;
     return *folded;
   }
-  if (!IsArithmetic(in.op) && !(in.op == Op::kItem && IsListField(in.b)))
-    return Emit(path, in, list, kind);
+  const bool reads_field = in.op == Op::kItem && IsListField(in.b);
+  if (!IsArithmetic(in.op) && !reads_field) return Emit(path, in, list, kind);
 
   // These give the same value whenever they are run.
   constexpr size_t kMostCompared = 200;

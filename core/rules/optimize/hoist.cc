@@ -1,8 +1,10 @@
 #include "core/rules/optimize/hoist.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "core/rules/ir/operands.h"

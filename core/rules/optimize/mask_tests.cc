@@ -174,6 +174,7 @@ class TestMerger {
       for (const Register input : InputsOf(function_, in)) is_read[input] = true;
     }
     std::vector<bool> goes;
+    goes.reserve(function_.code.size());
     for (const Instruction& in : function_.code) goes.push_back(IsSafeItem(in) && !is_read[in.a]);
     RemoveInstructions(function_, goes);
   }
