@@ -159,12 +159,13 @@ void Standings::Add(const std::array<std::optional<double>, 3>& costs) {
   }
 }
 
-// A change wastes some of what the table holds, and the rules' order may be a hint from their
-// author. So the current choice and the first each have a start.
+// A change wastes some of what the table holds, so the current choice has a start, as the favourite
+// does.
 size_t Standings::Leader(size_t current) const {
   constexpr double kStart = 0.12;
   const auto handicapped = [&](size_t i) {
-    return costs_[i].value_or(HUGE_VAL) - (i == current ? kStart : 0) - (i == 0 ? kStart : 0);
+    return costs_[i].value_or(HUGE_VAL) - (i == current ? kStart : 0) -
+           (i == favourite_ ? kStart : 0);
   };
   size_t leader = current;
   for (size_t i = 0; i < costs_.size(); ++i) {

@@ -15,12 +15,15 @@ namespace zermelo {
 // What the races so far say of the three choices for one part of an Ordering.
 class Standings {
  public:
+  explicit Standings(size_t favourite) : favourite_(favourite) {}
+
   // Logarithms of costs, for those that ran. Each race counts for more than all before it.
   void Add(const std::array<std::optional<double>, 3>& costs);
   // The choice to go on with, after `current`, which ran in the last race.
   size_t Leader(size_t current) const;
 
  private:
+  size_t favourite_;
   // Weighted means, as against choice 0, which always runs.
   std::array<std::optional<double>, 3> costs_;
 };
@@ -46,8 +49,10 @@ class OrderChooser {
   uint64_t positions_before_;
   uint64_t work_before_ = 0;
   uint64_t races_ = 0;
-  Standings replies_;
-  Standings ties_;
+  // Safe replies spare the table, which a race's small one does not show. And the rules' order may
+  // be a hint from their author.
+  Standings replies_{static_cast<size_t>(Ordering::Replies::kSafe)};
+  Standings ties_{static_cast<size_t>(Ordering::Ties::kGiven)};
   bool has_safe_replies_ = false;
   size_t deepest_ = 0;
   std::unique_ptr<const BitWeights> weights_;
