@@ -18,7 +18,7 @@ void MoveSorter::Sort(const Ordering& ordering, const MoveList& moves, Array<siz
       const float worth = ordering.weights->Worth(moves.target(ranked.move));
       ranked.tie = (again ? -worth : worth) - BitWeights::Rounded(moves.points(ranked.move));
     }
-    std::sort(ranked_.begin(), ranked_.end(), [](const Ranked& a, const Ranked& b) {
+    std::ranges::sort(ranked_, [](const Ranked& a, const Ranked& b) {
       return std::tie(a.replies, a.tie, a.move) < std::tie(b.replies, b.tie, b.move);
     });
   }

@@ -41,7 +41,7 @@ const ProofJob& Prover::Run(PositionView key, bool needs_win, const Ordering& or
   return job_;
 }
 
-std::span<const ProofJob::Node> Prover::SortOpenMoves() {
+std::span<const ProofJob::Node> Prover::SortOpenMoves() const {
   const ProofJob::Node& root = job_.nodes[0];
   const std::span moves(job_.nodes + root.children, root.open);
   if (moves.size() > 1) std::ranges::sort(moves, {}, &ProofJob::Node::rank);

@@ -22,7 +22,7 @@ class Prover {
   const ProofJob& Run(PositionView key, bool needs_win, const Ordering& ordering, bool searches);
 
   // Of the last key, best first. REQUIRES: ProofJob::is_ranked, and no answer.
-  std::span<const ProofJob::Node> SortOpenMoves();
+  std::span<const ProofJob::Node> SortOpenMoves() const;
   PositionView TargetOf(const ProofJob::Node& move) const;
 
  private:
