@@ -30,11 +30,21 @@ class ArrayLoop {
   virtual Stop Run(void* job, uint64_t points) = 0;
 };
 
+// Each makes the code slower.
+struct CodeOptions {
+  // It takes the rules' top-level values and the form's numbers as they come, and so is compiled
+  // only once for all the games of a definition.
+  bool is_shared = false;
+  // It works with ints and sets of any size. Otherwise it fails beyond those that it has met.
+  bool is_roomy = false;
+};
+
 // An array kernel with a game's rules compiled into it, which happens in the background.
 class ArrayCode {
  public:
   virtual ~ArrayCode() = default;
 
+  virtual bool is_compiling() const = 0;
   // Waits while it polls `budget`. Returns false if it could not be compiled.
   virtual bool Await(Budget& budget) = 0;
   // REQUIRES: Await has returned true.
@@ -76,11 +86,9 @@ class Coordinates {
   // it.
   virtual std::optional<Subtractions> SubtractionsAround(int64_t value) = 0;
 
-  // The form's box must be within the ranges. Code that `is_shared` takes the rules' top-level
-  // values and the form's numbers as they come, so it is slower, but is compiled only once for all
-  // the games of a definition. Null if the rules are too large.
+  // The form's box must be within the ranges. Null if the rules are too large.
   virtual std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,
-                                             bool is_shared) = 0;
+                                             const CodeOptions& options) = 0;
 };
 
 }  // namespace zermelo

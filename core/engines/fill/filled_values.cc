@@ -1,11 +1,14 @@
 #include "core/engines/fill/filled_values.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdlib>
 #include <utility>
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/engines/arrays/survey.h"
 #include "core/game/choice.h"
 #include "core/game/move_list.h"
@@ -77,23 +80,24 @@ FilledValues::FilledValues(const Game& rules, Measure measure, const ArrayForm& 
 
 std::unique_ptr<FilledValues> FilledValues::Compile(const Game& rules, Measure measure,
                                                     std::unique_ptr<Coordinates> coordinates,
-                                                    const ArrayForm& form, bool is_shared,
-                                                    Budget& budget) {
+                                                    const ArrayForm& form,
+                                                    const CodeOptions& options, Budget& budget) {
   std::unique_ptr<FilledValues> values(new FilledValues(rules, measure, form, budget));
   values->coordinates_ = std::move(coordinates);
   values->code_ =
-      values->coordinates_->Compile(kFillKernels.at(static_cast<size_t>(measure)), form, is_shared);
+      values->coordinates_->Compile(kFillKernels.at(static_cast<size_t>(measure)), form, options);
   return values->code_ != nullptr ? std::move(values) : nullptr;
 }
 
 bool FilledValues::Start(PositionView root) {
   start_ = CopyOf(root);
-  if (!code_->Await(budget_)) return false;
   try {
     bytes_.Resize(slots_.emplace(form_, budget_).count() * form_.value_bytes);
   } catch (const Error&) {
     return false;  // A search may need less.
   }
+  while (code_->is_compiling() && touched_bytes_ < bytes_.size()) TouchPages(touched_bytes_ + 1, 1);
+  if (!code_->Await(budget_)) return false;
   codes_ = {bytes_.begin(), form_.value_bytes};
   const uint64_t most_grundy =
       std::min({codes_.bias(), std::bit_ceil(2 * form_.box.size), kMostGrundyValues});
@@ -128,13 +132,13 @@ std::optional<size_t> FilledValues::BestMove(PositionView position) {
 
 // It goes down through the first move that has no value, as that is where the kernel stopped or
 // what it was left wanting.
-std::optional<Position> FilledValues::FindMisfit(PositionView position) {
+FilledValues::Cause FilledValues::FindCause(PositionView position) {
   Position at = CopyOf(position);
   MoveList moves(budget_);
   try {
     while (true) {
       const uint64_t rank = RankOf(at);
-      if (rank > IndexOf(at) || rank == Box::kOutside) return at;
+      if (rank > IndexOf(at) || rank == Box::kOutside) return {at};
       if (form_.uses_canonical != 0) referee().Canonicalize(at);
       moves.Truncate(0);
       if (!referee().Result(at)) referee().ListMoves(at, 0, /*keeps_turn=*/true, moves);
@@ -148,13 +152,13 @@ std::optional<Position> FilledValues::FindMisfit(PositionView position) {
       for (size_t i = 0; i < moves.size(); ++i) {
         rules_.traits().splits ? ForEachPart(moves.target(i), check) : check(moves.target(i));
       }
-      if (!fits) return at;
-      if (!unknown) return std::nullopt;
+      if (!fits) return {at};
+      if (!unknown) return {};
       at = *std::move(unknown);
     }
   } catch (const Error& error) {
     if (error.ran_out()) throw;
-    return std::nullopt;  // A search will report it, if it cannot do without.
+    return {.rules_fail = true};
   }
 }
 
@@ -205,6 +209,21 @@ uint64_t FilledValues::RankOf(PositionView position) {
   return IndexOf(canonical);
 }
 
+// Has the system provide the array's memory up to this byte. Otherwise the threads, which follow
+// each other closely, would all wait while one did that.
+void FilledValues::TouchPages(size_t end, int threads) {
+  constexpr size_t kTouchedAtOnce = size_t{4} << 20;
+  if (bytes_.size() < kTouchedAtOnce) touched_bytes_ = bytes_.size();
+  if (end <= touched_bytes_) return;
+  const size_t count = (end - touched_bytes_ + kTouchedAtOnce - 1) / kTouchedAtOnce;
+  ParallelFor(threads, count, [&](int /*worker*/, size_t piece) {
+    budget_.Poll();
+    const size_t first = touched_bytes_ + piece * kTouchedAtOnce;
+    madvise(&bytes_[first], std::min(kTouchedAtOnce, bytes_.size() - first), MADV_POPULATE_WRITE);
+  });
+  touched_bytes_ += count * kTouchedAtOnce;
+}
+
 // It goes somewhat further, so that a sweep does not start the threads for each cell.
 void FilledValues::FillThrough(uint64_t index) {
   constexpr uint64_t kMergesPerReport = uint64_t{1} << 24;
@@ -213,6 +232,7 @@ void FilledValues::FillThrough(uint64_t index) {
   if (index < filler_->done()) return;
   const uint64_t end =
       std::min(form_.box.size, std::max(index + 1, filler_->done() / 4 * 5 + 1024));
+  TouchPages(slots_->CountBefore(end) * codes_.bytes, budget_.threads());
   for (uint64_t done = filler_->done(); done < end; done = filler_->done()) {
     filler_->FillTo(form_.uses_canonical != 0 ? std::min(end, done + kMergesPerReport) : end);
     if (filler_->done() == done) return;

@@ -18,7 +18,7 @@ class FilledValues {
   // Starts to compile, and gives null if it cannot. `rules` and `budget` must outlive it.
   static std::unique_ptr<FilledValues> Compile(const Game& rules, Measure measure,
                                                std::unique_ptr<Coordinates> coordinates,
-                                               const ArrayForm& form, bool is_shared,
+                                               const ArrayForm& form, const CodeOptions& options,
                                                Budget& budget);
 
   // Waits for the code and makes the array. Returns false if it cannot. All the rest need this
@@ -30,9 +30,13 @@ class FilledValues {
   // For Measure::kWinner, a move as Solver::BestMove gives it. REQUIRES: Find has given a value.
   std::optional<size_t> BestMove(PositionView position);
 
-  // Why a position in the array has no value: one that play reaches from it, whose moves or
-  // canonical form do not suit the array. Gives none if the cause is another.
-  std::optional<Position> FindMisfit(PositionView position);
+  // Why a position in the array has no value.
+  struct Cause {
+    // One that play reaches from it, whose moves or canonical form do not suit the array.
+    std::optional<Position> misfit;
+    bool rules_fail = false;  // With neither, it is the compiled code that failed.
+  };
+  Cause FindCause(PositionView position);
   // Whether Find got as far as the position's code.
   bool Covers(PositionView position) { return IndexOf(position) < filler_->done(); }
   bool has_overflowed() const { return filler_->has_overflowed(); }
@@ -50,6 +54,7 @@ class FilledValues {
   Referee& referee();
   uint64_t IndexOf(PositionView position);
   uint64_t RankOf(PositionView position);
+  void TouchPages(size_t end, int threads);
   void FillThrough(uint64_t index);
   std::optional<Value> ValueAt(uint64_t index) const;
 
@@ -63,6 +68,7 @@ class FilledValues {
   Position start_;  // One that play reaches.
   std::optional<Slots> slots_;
   Array<uint8_t> bytes_;
+  size_t touched_bytes_ = 0;
   CodeArray codes_;
   std::optional<Filler> filler_;
 };

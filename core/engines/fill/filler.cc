@@ -21,10 +21,10 @@ namespace {
 
 using FillClock = std::chrono::steady_clock;
 
-constexpr std::chrono::microseconds kJobTime(16);
+constexpr std::chrono::microseconds kJobTime(24);
 constexpr std::chrono::microseconds kFillAloneFor(400);
-constexpr uint64_t kLongestJob = 1 << 15;
-constexpr uint64_t kMostPutOff = 16;
+constexpr uint64_t kLongestJob = 1 << 13;
+constexpr uint64_t kMostPutOff = 32;
 constexpr uint64_t kIdle = UINT64_MAX;
 
 uint64_t SliceOf(const ArrayForm& form, const Coordinates& coordinates) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include "core/base/array.h"
 #include "core/kernels/array_kernel.h"
@@ -17,6 +18,11 @@ class Slots {
     return left_out_.empty() ? index : index - left_out_[index / row_size_];
   }
   uint64_t count() const { return count_; }
+  // About how many the points below this index have.
+  uint64_t CountBefore(uint64_t index) const {
+    return static_cast<uint64_t>(std::clamp<int64_t>(static_cast<int64_t>(Of(index - 1)) + 1, 0,
+                                                     static_cast<int64_t>(count_)));
+  }
   // As in FillJob.
   const uint64_t* left_out() const { return left_out_.begin(); }
 

@@ -96,8 +96,12 @@ class CycleSolver final : public RetrogradeSolver {
     std::optional<ArraySurvey> survey = ArraySurvey::Of(game_, sample_, slack, budget_);
     const std::optional<ArrayForm> form = survey ? survey->FormForCycles() : std::nullopt;
     if (!form || !Fits(form->box)) return;
+    // If the box is as it was, that was not the cause.
+    const CodeOptions code_options = {.is_roomy =
+                                          slack > 1 || (slack > 0 && form->box.size == last_size_)};
+    last_size_ = form->box.size;
     next_ = std::make_unique<ArrayRetrograde>(game_, std::move(*survey).TakeCoordinates(), *form,
-                                              budget_);
+                                              code_options, budget_);
   }
 
   // A position at which the rules fail is left to the edges, which know the way there.
@@ -137,6 +141,7 @@ class CycleSolver final : public RetrogradeSolver {
   double work_ = 0;
   double moves_each_ = 8;
   double points_ = 0;
+  uint64_t last_size_ = 0;
   std::unique_ptr<ArrayRetrograde> next_;  // It is being compiled.
   std::unique_ptr<ArrayRetrograde> array_;
 };

@@ -18,7 +18,7 @@
 namespace zermelo {
 namespace {
 
-constexpr int kMostMisfits = 4;
+constexpr int kMostMisfits = 5;
 constexpr uint64_t kMostSampledMoves = 1'000'000;
 constexpr uint64_t kLeastCompactRow = 24;
 constexpr double kNever = HUGE_VAL;
@@ -117,7 +117,7 @@ void FillPlan::FollowPrecedent(PositionView root) {
       starts ? layout->MovedTo(*starts, *coordinates) : std::nullopt;
   if (!form) return;
   std::shared_ptr<FilledValues> values = FilledValues::Compile(
-      rules_, measure_, std::move(coordinates), *form, /*is_shared=*/true, budget_);
+      rules_, measure_, std::move(coordinates), *form, layout->options, budget_);
   if (values != nullptr && values->Start(root)) values_ = std::move(values);
 }
 
@@ -158,15 +158,15 @@ bool FillPlan::Prepare() {
     review_at_ = std::min(review_at_, needed);
     return false;
   }
-  is_shared_ =
+  code_options_.is_shared =
       outlook_.precedent != nullptr &&
       PointsOf(*form) * (kWorkPerPoint + kWorkPerMove * sample_->moves_each()) < kWorkOfCompiling;
   form->is_compact = form->has_limits() && form->box.axes[form->inner].size >= kLeastCompactRow &&
-                             bytes >= options_.least_compact_bytes && !is_shared_
+                             bytes >= options_.least_compact_bytes && !code_options_.is_shared
                          ? 1
                          : 0;
   next_ = FilledValues::Compile(rules_, measure_, std::move(*survey).TakeCoordinates(), *form,
-                                is_shared_, budget_);
+                                code_options_, budget_);
   review_at_ = next_ != nullptr ? options_.work_before_array : kNever;
   return next_ != nullptr;
 }
@@ -202,24 +202,30 @@ bool FillPlan::Adopt(PositionView root) {
   values_ = has_started ? std::move(next_) : nullptr;
   next_.reset();
   review_at_ = has_started ? work_ + options_.work_before_array : kNever;
-  if (!has_started || !is_shared_) return has_started;
+  if (!has_started || !code_options_.is_shared) return has_started;
   if (const auto starts = Precedent::Starts::Of(StartsWith(root), values_->coordinates())) {
     const std::span<const Coordinates::Range> ranges = values_->coordinates().ranges();
     const double work_per_point = kWorkPerPoint + kWorkPerMove * sample_->moves_each();
     const double most = std::min(64 * static_cast<double>(values_->form().box.size),
                                  2 * kWorkOfCompiling / work_per_point);
     outlook_.precedent->SetLayout(
-        measure_, std::make_shared<Precedent::Layout>(Precedent::Layout{
-                      values_->form(), *starts, {ranges.begin(), ranges.end()}, most}));
+        measure_,
+        std::make_shared<Precedent::Layout>(Precedent::Layout{
+            values_->form(), code_options_, *starts, {ranges.begin(), ranges.end()}, most}));
   }
   return true;
 }
 
 // Drops an array that has failed to give a value, and takes a better one if it can.
 void FillPlan::Mend(PositionView root) {
-  const std::optional<Position> misfit = values_->FindMisfit(root);
-  const bool widens = !misfit && values_->has_overflowed() && values_->form().value_bytes < 8;
-  if (widens) least_value_bytes_ = 2 * values_->form().value_bytes;
+  const auto [misfit, rules_fail] = values_->FindCause(root);
+  bool may_mend = misfit.has_value();
+  if (!misfit && values_->has_overflowed() && values_->form().value_bytes < 8) {
+    least_value_bytes_ = 2 * values_->form().value_bytes;
+    may_mend = true;
+  } else if (!misfit && !rules_fail) {
+    may_mend = !std::exchange(code_options_.is_roomy, true);
+  }
   work_ = std::max(work_, sample_ ? 8 * WorkToJustify(PointsOf(values_->form())) : 0);
   values_.reset();
   next_.reset();
@@ -228,7 +234,7 @@ void FillPlan::Mend(PositionView root) {
     return;
   }
   review_at_ = kNever;
-  if ((!misfit && !widens) || ++misfits_ > kMostMisfits) return;
+  if (!may_mend || ++misfits_ > kMostMisfits) return;
   if (misfit) {
     sample_->AddStart(*misfit);
     if (!sample_->AddMovesOf(*misfit)) return;

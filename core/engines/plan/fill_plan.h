@@ -67,7 +67,7 @@ class FillPlan {
   int misfits_ = 0;
   uint64_t least_value_bytes_ = 1;
   std::shared_ptr<FilledValues> next_;  // It is being compiled.
-  bool is_shared_ = false;
+  CodeOptions code_options_;
   std::shared_ptr<FilledValues> values_;
 };
 

@@ -21,7 +21,7 @@ struct PlanOptions {
   double work_before_array = 250e3;
   uint64_t sampled_moves = 16'000;
   // An array of which half lies beyond its limits leaves that half out, if the rest is this large.
-  double least_compact_bytes = 32e6;
+  double least_compact_bytes = 256e6;
   SearchTuning search;
 };
 

@@ -30,6 +30,7 @@ class Precedent {
     std::optional<ArrayForm> MovedTo(const Starts& to, const Coordinates& coordinates) const;
 
     ArrayForm form;
+    CodeOptions options;
     Starts starts;
     std::vector<Coordinates::Range> ranges;
     double most_points;  // That the work which it saved would justify.

@@ -63,12 +63,12 @@ double ArrayRetrograde::BytesFor(const Box& box) {
 }
 
 ArrayRetrograde::ArrayRetrograde(const Game& game, std::unique_ptr<Coordinates> coordinates,
-                                 const ArrayForm& form, Budget& budget)
+                                 const ArrayForm& form, const CodeOptions& options, Budget& budget)
     : game_(game),
       coordinates_(std::move(coordinates)),
       form_(form),
       budget_(budget),
-      code_(coordinates_->Compile(ArrayKernel::kRetrograde, form, /*is_shared=*/false)),
+      code_(coordinates_->Compile(ArrayKernel::kRetrograde, form, options)),
       referee_(game.NewReferee(budget)),
       marks_(budget),
       distance_bytes_(budget),

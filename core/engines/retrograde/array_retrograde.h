@@ -21,7 +21,7 @@ class ArrayRetrograde {
 
   // `game` and `budget` must outlive it. REQUIRES: the form suits it.
   ArrayRetrograde(const Game& game, std::unique_ptr<Coordinates> coordinates, const ArrayForm& form,
-                  Budget& budget);
+                  const CodeOptions& options, Budget& budget);
   ~ArrayRetrograde();
 
   bool Holds(PositionView position) { return IndexOf(position) != Box::kOutside; }
@@ -30,7 +30,7 @@ class ArrayRetrograde {
   // the root. Returns false if it cannot, or if undoing moves would cost far more than making
   // `moves_each` of them. All the rest need it to have succeeded.
   bool Reach(std::optional<PositionView> root, double moves_each);
-  // If that failed at a position: there the rules fail, or lead out of the box.
+  // If that failed at a position: there the rules or their code fail, or lead out of the box.
   const std::optional<Position>& misfit() const { return misfit_; }
 
   bool HasReached(PositionView position);

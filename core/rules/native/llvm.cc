@@ -16,8 +16,10 @@ namespace {
 constexpr const char* kLibrary =
     "libLLVM.so." ZERMELO_EXPANDED(LLVM_VERSION_MAJOR) "." ZERMELO_EXPANDED(LLVM_VERSION_MINOR);
 
-// The checks in compiled rules make them look larger than they are.
-constexpr std::array kOptions = {"zermelo", "-inline-threshold=800", "-unroll-threshold=800"};
+// The checks in compiled rules make them look larger than they are. Their loops have many exits,
+// for which strength reduction only adds instructions.
+constexpr std::array kOptions = {"zermelo", "-inline-threshold=800", "-unroll-threshold=800",
+                                 "-disable-lsr"};
 
 void* Found(void* address) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps a message for each thread.

@@ -17,7 +17,7 @@ struct ArraySpec {
   ArrayKernel kernel;
   const PointCoding& coding;
   const ArrayForm& form;
-  bool is_shared;  // See Coordinates::Compile.
+  bool is_shared;  // See CodeOptions.
 };
 
 class PointWriter {

@@ -56,6 +56,8 @@ class RulesArrayCode final : public ArrayCode {
   RulesArrayCode(const RulesArrayCode&) = delete;
   RulesArrayCode& operator=(const RulesArrayCode&) = delete;
 
+  bool is_compiling() const override { return !compilation_->WaitFor({}); }
+
   bool Await(Budget& budget) override {
     while (!compilation_->WaitFor(std::chrono::milliseconds(1))) budget.Poll();
     Resume();
@@ -148,13 +150,15 @@ class RulesCoordinates final : public Coordinates {
   }
 
   std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,
-                                     bool is_shared) override {
+                                     const CodeOptions& options) override {
+    const bool is_shared = options.is_shared;
     const Selection selection = Select(rules_);
     if (!selection.is_whole) return nullptr;
     const ArrayForm constants = is_shared ? StructureOf(form) : form;
     const ArraySpec array = {kernel, coding_, constants, is_shared};
-    const ModuleSpec spec = {
-        .entries = selection.entries, .widths = code_.widths(), .array = &array};
+    Widths widths = code_.widths();
+    if (options.is_roomy) widths.int_bits = widths.set_bits = Widths::kAny;
+    const ModuleSpec spec = {.entries = selection.entries, .widths = widths, .array = &array};
     const auto translate = [&] { return Translate(rules_, spec); };
     return std::make_unique<RulesArrayCode>(rules_, code_, form,
                                             is_shared ? shared_.FindOrStart(KeyOf(spec), translate)

@@ -12,7 +12,7 @@ namespace zermelo::rules {
 namespace {
 
 constexpr int64_t kFar = IntRange::kFar;
-constexpr int64_t kMostUnpolledTurns = 4096;
+constexpr int64_t kMostUnpolledTurns = 1 << 16;
 
 bool IsBounded(IntRange range) { return range.low > -kFar && range.high < kFar; }
 

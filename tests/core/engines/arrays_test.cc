@@ -25,7 +25,8 @@ seed = param(0)
 def mix(*numbers):
     total = seed
     for number in numbers:
-        total = (total * 7919 + number * 104729 + 1) ** 2 % 1000003
+        total = (total * 7919 + number * 104729 + 1) % 1000003
+        total = total * total % 1000003
     return total
 ENDS = [WIN, LOSS, DRAW]
 )";
@@ -158,6 +159,18 @@ def moves(s):
       .ExpectSolvedBy(kFilled, Goal::kValue);
 }
 
+TEST(FilledArray, IsCompiledAgainForRulesWithLongInts) {
+  ArrayBench(R"(
+class State:
+    n: int = 90
+def moves(s):
+    if s.n > 2:
+        yield move(1, n=s.n - 1)
+        yield move(2, n=s.n - 2 - 3**s.n % 5 // 3)
+)")
+      .ExpectSolvedBy(kFilled, Goal::kFastest);
+}
+
 TEST(FilledArray, IgnoresFailuresThatPlayCannotReach) {
   ArrayBench(R"(
 class State:
@@ -280,6 +293,7 @@ def moves(s):
     Plan plan(*game, budget, seed == 0 ? kForced : PlanOptions());
     plan.Follow(precedent);
     const Position start = game->Start({}, 0, budget);
+    plan.solver(Goal::kValue).Solve(start);
     ExpectAgreement(Minimax(*game, start), plan.solver(Goal::kValue), Goal::kValue, false, seed);
     EXPECT_EQ(budget.progress().engine(), kFilled) << seed;
   }
@@ -310,7 +324,7 @@ TEST(PeriodicValues, AgreeWithALoop) {
       values.push_back(has_ends && n < 30 ? std::array{kWin, kLoss, kDraw}.at(n % 3) : best);
       grundy.push_back(std::countr_one(reached));
     }
-    for (int n = kHeap; n > 200; n -= 98) {
+    for (int n = kHeap; n > 200; n -= 96) {
       ASSERT_EQ(bench.plan.solver(Goal::kValue).Solve(bench.At(n)).score, values[n]) << seed << n;
       ASSERT_TRUE(has_ends || bench.plan.grundy().Of(bench.At(n)) == grundy[n]) << seed << n;
       ASSERT_EQ(bench.engine(), "period of a subtraction game");
