@@ -10,7 +10,8 @@ execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE LLVM_HEADERS
 # Each layer links only those below it.
 zermelo_library(zermelo_base base PkgConfig::GMP Threads::Threads fmt::fmt absl::function_ref
                 absl::inlined_vector absl::flat_hash_map absl::flat_hash_set absl::strings)
-zermelo_library(zermelo_game game zermelo_base)
+zermelo_library(zermelo_index index zermelo_base)
+zermelo_library(zermelo_game game zermelo_index)
 zermelo_library(zermelo_rules rules zermelo_game absl::cleanup ${CMAKE_DL_LIBS})
 zermelo_bitcode(zermelo_rules rules/native/hot/exports.cc rules/native/bitcode.cc.in)
 target_include_directories(zermelo_rules SYSTEM PRIVATE ${LLVM_HEADERS})

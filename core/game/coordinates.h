@@ -74,7 +74,7 @@ class Coordinates {
 
   // For each coordinate, the turn included.
   virtual std::span<const Range> ranges() const = 0;
-  // If the field is an int.
+  // If the field is an int with an axis of its own, which may change while the other fields stay.
   virtual std::optional<size_t> AxisOf(size_t field) const = 0;
 
   // Returns false if the position is none that it can describe.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "core/rules/native/hot/points.h"
 
@@ -80,6 +81,52 @@ std::optional<Coordinates::Range> Describe(const FieldLayout& layout, const Fiel
   return field.is_mask ? Coordinates::Range{0, (int64_t{1} << length) - 1, true} : items;
 }
 
+// Takes away the field's axis.
+PointCoding WithDerived(PointCoding coding, size_t index, AffineSum sum) {
+  const size_t axis = coding.fields[index].first_axis;
+  coding.fields[index].kind = FieldKind::kDerived;
+  coding.least_derived = coding.ranges[axis].low.value_or(-kFarthestCoordinate);
+  coding.greatest_derived = coding.ranges[axis].high.value_or(kFarthestCoordinate);
+  coding.ranges.erase(coding.ranges.begin() + Signed(axis));
+  for (size_t i = index + 1; i < coding.fields.size(); ++i) --coding.fields[i].first_axis;
+  for (AffineSum::Term& term : sum.terms) term.axis -= term.axis > axis ? 1 : 0;
+  coding.derived = std::move(sum);
+  return coding;
+}
+
+// A sum is fitted to some of the sample, and must then hold for all of it.
+PointCoding DeriveAField(PointCoding coding, const Layout& layout, const MoveList& sample,
+                         Runtime& runtime) {
+  constexpr size_t kLeastFitted = 32;
+  constexpr size_t kMostFitted = 1024;
+  if (coding.fields.size() < 2 || sample.size() < kLeastFitted) return coding;
+  std::vector<Word> state(layout.field_count() + 1);
+  const auto read = [&](const PointCoding& by, size_t at, Point& point) {
+    runtime.heap.Clear();
+    layout.Unpack(sample.target(at), runtime, state.data());
+    return by.Read(state, point);
+  };
+  std::vector<Point> points(std::min(sample.size(), kMostFitted));
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (!read(coding, i * sample.size() / points.size(), points[i])) return coding;
+  }
+  std::vector<size_t> mask_bits(coding.ranges.size());
+  for (const FieldCoordinates& field : coding.fields) {
+    if (field.is_mask) mask_bits[field.first_axis] = field.length;
+  }
+  for (size_t i = coding.fields.size(); i-- > 0;) {
+    if (coding.fields[i].kind != FieldKind::kNumber || coding.fields[i].is_bool) continue;
+    std::optional<AffineSum> sum = AffineSum::Fit(points, coding.fields[i].first_axis, mask_bits);
+    if (!sum) continue;
+    PointCoding smaller = WithDerived(coding, i, *std::move(sum));
+    Point point{};
+    size_t at = 0;
+    while (at < sample.size() && read(smaller, at, point)) ++at;
+    if (at == sample.size()) return smaller;
+  }
+  return coding;
+}
+
 }  // namespace
 
 std::optional<PointCoding> PointCoding::For(const Layout& layout, const MoveList& sample,
@@ -109,13 +156,18 @@ std::optional<PointCoding> PointCoding::For(const Layout& layout, const MoveList
     coding.ranges.insert(coding.ranges.end(), field.axes(), *range);
   }
   if (coding.ranges.size() == 1) return std::nullopt;
-  return coding;
+  return DeriveAField(std::move(coding), layout, sample, runtime);
 }
 
 bool PointCoding::Read(std::span<const Word> state, Point& point) const {
   point[kTurnAxis] = SmallValue(state.back());
+  std::optional<Word> given;  // To the derived field.
   for (size_t i = 0; i < fields.size(); ++i) {
     const FieldCoordinates& field = fields[i];
+    if (field.kind == FieldKind::kDerived) {
+      given = state[i];
+      continue;
+    }
     int64_t* values = &point[field.first_axis];
     if (field.kind == FieldKind::kSet) {
       *values = Signed(state[i] >> 2 >> field.least);
@@ -132,14 +184,17 @@ bool PointCoding::Read(std::span<const Word> state, Point& point) const {
       SetCoordinateOfItem(values, Signed(at), items[at], field.is_mask, field.is_bool);
     }
   }
-  return true;
+  return !given || CoordinateOf(*given, /*is_bool=*/false) == derived.At(point);
 }
 
 void PointCoding::Write(const Point& point, Runtime& runtime, std::span<Word> state) const {
   state.back() = Small(point[kTurnAxis]);
   for (size_t i = 0; i < fields.size(); ++i) {
     const FieldCoordinates& field = fields[i];
-    const int64_t* values = &point[field.first_axis];
+    const int64_t* values = point.data() + field.first_axis;
+    if (field.kind == FieldKind::kDerived) {
+      state[i] = Small(std::clamp(derived.At(point), least_derived, greatest_derived));
+    }
     if (field.kind == FieldKind::kNumber) state[i] = ItemOfCoordinate(*values, field.is_bool);
     if (field.kind == FieldKind::kSet) state[i] = *values << 2 << field.least | kEmptySet;
     if (field.kind == FieldKind::kList) {

@@ -1,6 +1,6 @@
 // How a State is seen as a Point. An int or a bool is one coordinate, and so is a set of small
 // ints, as a mask. A list must keep its length. It is one coordinate for each item, or a mask if
-// its items are all 0 or 1.
+// its items are all 0 or 1. One int may have none, if it follows from the rest.
 
 #pragma once
 
@@ -12,15 +12,19 @@
 
 #include "core/game/coordinates.h"
 #include "core/game/move_list.h"
+#include "core/index/affine_sum.h"
 #include "core/rules/runtime/coding/layout.h"
 
 namespace zermelo::rules {
 
 // It has no padding, so that its bytes can be compared.
 struct FieldCoordinates {
-  enum class Kind : uint8_t { kNumber, kSet, kList };
+  enum class Kind : uint8_t { kNumber, kSet, kList, kDerived };
 
-  size_t axes() const { return kind == Kind::kList && !is_mask ? length : 1; }
+  size_t axes() const {
+    if (kind == Kind::kDerived) return 0;
+    return kind == Kind::kList && !is_mask ? length : 1;
+  }
 
   Kind kind = Kind::kNumber;
   bool is_bool = false;  // It, or each item.
@@ -41,6 +45,10 @@ struct PointCoding {
 
   std::vector<FieldCoordinates> fields;
   std::vector<Coordinates::Range> ranges;
+  // Of the field that is kDerived, if there is one.
+  AffineSum derived;
+  int64_t least_derived = 0;
+  int64_t greatest_derived = 0;
 };
 
 }  // namespace zermelo::rules

@@ -29,6 +29,10 @@ std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
                              TruthOf(field.is_mask), TruthOf(field.is_bool)});
       continue;
     }
+    if (field.kind == FieldCoordinates::Kind::kDerived) {
+      values[i] = {Form::kNumber, Derive("%position")};
+      continue;
+    }
     const std::string value = Load("%position", field.first_axis);
     if (field.is_mask) {
       const std::string members = out_.Let("shl nuw i64 {}, {}", value, 2 + field.least);
@@ -55,7 +59,13 @@ PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const
       out_.Do("store i64 {}, ptr {}", kept, AddressOf(target_, axis).text);
       if (fields[i].value) changed |= uint64_t{1} << axis;
     }
-    if (fields[i].value) Store(field, fields[i]);
+    if (fields[i].value && field.kind != FieldCoordinates::Kind::kDerived) Store(field, fields[i]);
+  }
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (spec_.coding.fields[i].kind != FieldCoordinates::Kind::kDerived) continue;
+    const std::optional<Value>& given = fields[i].value;
+    const std::string value = given ? out_.As(Form::kNumber, *given) : Derive("%position");
+    out_.Require(out_.Let("icmp eq i64 {}, {}", value, Derive(target_)));
   }
   std::string base = "%index";
   std::string digits = "0";
@@ -80,6 +90,24 @@ PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const
     digits = out_.Let("add i64 {}, {}", digits, out_.Let("mul i64 {}, {}", to, stride));
   }
   return {target_, keeps_digits ? out_.Let("add i64 {}, {}", base, digits) : digits, changed};
+}
+
+// Fails if the field could not hold it.
+std::string PointWriter::Derive(const std::string& point) {
+  const PointCoding& coding = spec_.coding;
+  std::string total = std::to_string(coding.derived.constant);
+  for (const AffineSum::Term& term : coding.derived.terms) {
+    std::string factor = Load(point, term.axis);
+    if (term.bits != 0) {
+      factor = out_.Let("call i64 @llvm.ctpop.i64(i64 {})",
+                        out_.Let("and i64 {}, {}", factor, term.bits));
+    }
+    total = out_.Let("add i64 {}, {}", total, out_.Let("mul i64 {}, {}", factor, term.weight));
+  }
+  out_.Require(out_.Let("icmp ule i64 {}, {}",
+                        out_.Let("sub i64 {}, {}", total, coding.least_derived),
+                        coding.greatest_derived - coding.least_derived));
+  return total;
 }
 
 // It is at least the axis's size if the coordinate is outside it.

@@ -48,6 +48,7 @@ class PointWriter {
   std::string Load(const std::string& point, size_t axis);
   std::string NumberOf(size_t axis, size_t offset, uint64_t constant);
   std::string Digit(const std::string& point, size_t axis);
+  std::string Derive(const std::string& point);
   void Store(const FieldCoordinates& field, const NextField& next);
 
   const ArraySpec& spec_;

@@ -1,6 +1,7 @@
 #include "core/rules/native/rules_coordinates.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <stdexcept>
 #include <utility>
@@ -122,7 +123,9 @@ class RulesCoordinates final : public Coordinates {
 
   std::optional<size_t> AxisOf(size_t field) const override {
     const FieldCoordinates& found = coding_.fields[field];
-    if (found.kind != FieldCoordinates::Kind::kNumber) return std::nullopt;
+    const bool has_dependent =
+        std::ranges::count(coding_.derived.terms, found.first_axis, &AffineSum::Term::axis) > 0;
+    if (found.kind != FieldCoordinates::Kind::kNumber || has_dependent) return std::nullopt;
     return found.first_axis;
   }
 
@@ -172,7 +175,12 @@ class RulesCoordinates final : public Coordinates {
     const GlobalShapes shapes = GlobalShapes::Of(rules_.program, rules_.globals);
     std::string key(1, static_cast<char>(spec.array->kernel));
     AppendBytes(std::span(&spec.widths, 1), key);
-    AppendBytes(std::span(spec.array->coding.fields), key);
+    const PointCoding& coding = spec.array->coding;
+    const std::array derived = {coding.derived.constant, coding.least_derived,
+                                coding.greatest_derived};
+    AppendBytes(std::span(coding.fields), key);
+    AppendBytes<int64_t>(derived, key);
+    AppendBytes(std::span(coding.derived.terms), key);
     AppendBytes(std::span(&spec.array->form, 1), key);
     AppendBytes(std::span(&shapes, 1), key);
     return key;

@@ -122,6 +122,34 @@ def moves(s):
       .ExpectSolvedBy(kFilled, Goal::kValue);
 }
 
+TEST(FilledArray, GivesNoAxisToAFieldThatFollowsFromTheOthers) {
+  // With the second seed it follows but for one move, which the sample does not see.
+  for (int seed = 0; seed < 2; ++seed) {
+    ArrayBench bench(R"(
+class State:
+    total: int = 5
+    used: set[int] = set()
+    passes: int = 2
+def result(s):
+    if s.total > 19000:
+        return ENDS[mix(s.total) % 2]
+def moves(s):
+    for x in range(1, 8):
+        if x not in s.used:
+            slip = seed and s.used == {1, 2, 4} and x == 3 and s.passes == 1
+            yield move(x, used=s.used | {x}, total=s.total + 1000 * x + slip)
+    if s.passes:
+        yield move("pass", passes=s.passes - 1, total=s.total - 7)
+)",
+                     seed, {.arrays = PlanOptions::Arrays::kAlways, .sampled_moves = 200});
+    const Minimax minimax(bench.game(), bench.start);
+    ExpectAgreement(minimax, bench.plan.solver(Goal::kFastest), Goal::kFastest, false, 1);
+    if (seed > 0) continue;
+    bench.ExpectSolvedBy(kFilled, Goal::kValue);
+    EXPECT_LT(bench.budget.progress().positions(), 20'000);
+  }
+}
+
 TEST(FilledArray, WithCanonicalInEitherOrder) {
   for (const char* order : {"x, y, z", "z, y, x"}) {
     ArrayBench(fmt::format(R"(
