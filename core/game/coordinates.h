@@ -36,7 +36,7 @@ struct CodeOptions {
   // only once for all the games of a definition.
   bool is_shared = false;
   // It works with ints and sets of any size. Otherwise it fails beyond those that it has met.
-  bool is_roomy = false;
+  bool has_wide_values = false;
 };
 
 // An array kernel with a game's rules compiled into it, which happens in the background.

@@ -61,7 +61,7 @@ struct FillJob {
   uint64_t end = 0;
   // It stops once it has put off this many points. With 0 it puts off none: all before `at` is
   // done.
-  uint64_t patience = 0;
+  uint64_t most_put_off = 0;
   uint64_t first_put_off = kNonePutOff;
   bool is_repeated = false;     // Some of its points may have values.
   bool has_overflowed = false;  // A value was too large for its code.
@@ -136,7 +136,7 @@ struct FillJob {
           array.Prefetch(targets.last + kPointsAhead * (targets.last - before));
         if (code != kNotYetKnown) [[likely]] {
           array.Set(index - shift, code);
-        } else if (patience == 0) {
+        } else if (most_put_off == 0) {
           array.Set(index - shift, kNeverKnown);
         } else if (!PutOff(index)) {
           return;
@@ -169,7 +169,7 @@ struct FillJob {
   // Returns whether to go on.
   bool PutOff(uint64_t index) {
     first_put_off = Least(first_put_off, index);
-    return --patience > 0;
+    return --most_put_off > 0;
   }
 };
 

@@ -27,7 +27,7 @@ enum class PointMark : uint8_t {
 // Where moves note how they change a position. A move's kind is  | mover | goes again |
 struct ChangeNotes {
   static constexpr size_t kKinds = 4;
-  static constexpr size_t kMostAxes = 17;
+  static constexpr size_t kMostNotedAxes = 17;
   // Only the difference is noted for a longer one.
   static constexpr uint64_t kLongestPairedAxis = 512;
 
@@ -43,7 +43,7 @@ struct ChangeNotes {
     return (2 * kind + (is_joint ? 1 : 0)) * KeysOf(axis);
   }
 
-  std::array<uint8_t*, kMostAxes> pairs{};  // For each axis, its tables.
+  std::array<uint8_t*, kMostNotedAxes> pairs{};  // For each axis, its tables.
   // At  | a bit for each axis but the turn's | kind: 2 |, for moves that change none or several.
   uint8_t* groups = nullptr;
 };

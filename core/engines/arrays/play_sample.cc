@@ -13,7 +13,7 @@ namespace {
 constexpr std::chrono::seconds kMostSampleTime(1);
 
 constexpr size_t kMostGames = 24;
-constexpr size_t kMostKeptMoves = 32;  // Of a position.
+constexpr size_t kFirstKeptMoves = 16;
 constexpr size_t kMostGrowthWords = 2;
 
 // Returns false if the rules fail in `work`, or take too long.
@@ -37,8 +37,7 @@ PlaySample::PlaySample(const Game& rules, Budget& budget)
       budget_(budget),
       positions_(budget),
       moves_(budget),
-      merges_(budget),
-      listed_(budget) {}
+      merges_(budget) {}
 
 void PlaySample::AddStart(PositionView start) {
   most_words_ = std::max(most_words_, start.size() + kMostGrowthWords);
@@ -61,9 +60,10 @@ void PlaySample::Play(uint64_t moves) {
   have_games_ended_ = have_games_ended_ && has_run;
 }
 
-bool PlaySample::AddMovesOf(PositionView position, size_t most_kept) {
+bool PlaySample::AddMovesOf(PositionView position, size_t kept_first) {
   const uint32_t place = Add(position);
-  return WithReferee(rules_, budget_, [&](Referee& referee) { Expand(place, most_kept, referee); });
+  return WithReferee(rules_, budget_,
+                     [&](Referee& referee) { Expand(place, kept_first, referee); });
 }
 
 uint32_t PlaySample::Add(PositionView position) {
@@ -79,7 +79,7 @@ bool PlaySample::PlayGame(uint32_t start, Choice choice, uint64_t moves, Referee
   for (size_t plies = 1; made_ < end && !has_outgrown_; ++plies) {
     budget_.Poll();
     const size_t first = moves_.size();
-    if (!Expand(place, kMostKeptMoves, referee) || moves_.size() == first) return true;
+    if (!Expand(place, kFirstKeptMoves, referee) || moves_.size() == first) return true;
     longest_game_ = std::max(longest_game_, plies);
     size_t chosen = choice == Choice::kFirst ? first : moves_.size() - 1;
     if (choice == Choice::kRandom) chosen = first + random_.Below(moves_.size() - first);
@@ -88,8 +88,8 @@ bool PlaySample::PlayGame(uint32_t start, Choice choice, uint64_t moves, Referee
   return false;
 }
 
-// Keeps the first move, the last, and some from between. Returns false if the game is over.
-bool PlaySample::Expand(uint32_t place, size_t most_kept, Referee& referee) {
+// Keeps the first moves, ever fewer of the rest, and the last. Returns false if the game is over.
+bool PlaySample::Expand(uint32_t place, size_t kept_first, Referee& referee) {
   const Position position = CopyOf(positions_.target(place));
   if (traits_.has_symmetry) {
     Position canonical = position;
@@ -97,23 +97,29 @@ bool PlaySample::Expand(uint32_t place, size_t most_kept, Referee& referee) {
     merges_.push_back({place, Add(canonical)});
   }
   std::optional<Integer> outcome = referee.Result(position);
-  listed_.Truncate(0);
-  if (!outcome) referee.ListMoves(position, 0, /*keeps_turn=*/true, listed_);
-  if (!outcome && listed_.empty()) outcome = referee.Stuck(position);
-  if (outcome) {
-    NotePoints(*outcome);
-    return false;
-  }
-  const size_t count = listed_.size();
-  ++asked_;
+  const auto add = [&](PositionView part) { moves_.push_back({place, Add(part)}); };
+  const auto keep = [&](PositionView target) {
+    traits_.splits ? ForEachPart(target, add) : add(target);
+  };
+  size_t count = 0;
+  Position last;
+  const auto visit = [&](const MoveView& move) {
+    NotePoints(move.points);
+    last.clear();
+    if (++count <= kept_first || random_.Below(count) < kept_first) {
+      keep(move.target);
+    } else {
+      last.assign(move.target.begin(), move.target.end());
+    }
+    return true;
+  };
+  if (!outcome) referee.Moves(position, visit);
+  if (!last.empty()) keep(last);
+  if (!outcome && count == 0) outcome = referee.Stuck(position);
+  if (outcome) NotePoints(*outcome);
+  asked_ += outcome ? 0 : 1;
   made_ += count;
-  for (size_t i = 0; i < count; ++i) {
-    if (traits_.scored) NotePoints(listed_.points(i));
-    if (count > most_kept && i > 0 && i + 1 < count && random_.Below(count) >= most_kept) continue;
-    const auto add = [&](PositionView target) { moves_.push_back({place, Add(target)}); };
-    traits_.splits ? ForEachPart(listed_.target(i), add) : add(listed_.target(i));
-  }
-  return true;
+  return !outcome;
 }
 
 void PlaySample::NotePoints(const Integer& points) {

@@ -29,7 +29,7 @@ class PlaySample {
   // Plays games from the starts, until about this many more moves have been made.
   void Play(uint64_t moves);
   // Adds a position that play reaches, with its moves. Returns false if the rules fail there.
-  bool AddMovesOf(PositionView position, size_t most_kept = SIZE_MAX);
+  bool AddMovesOf(PositionView position, size_t kept_first = 4096);
 
   const MoveList& positions() const { return positions_; }
   const ChargedVector<Edge>& moves() const { return moves_; }
@@ -52,7 +52,7 @@ class PlaySample {
 
   uint32_t Add(PositionView position);
   bool PlayGame(uint32_t start, Choice choice, uint64_t moves, Referee& referee);
-  bool Expand(uint32_t place, size_t most_kept, Referee& referee);
+  bool Expand(uint32_t place, size_t kept_first, Referee& referee);
   void NotePoints(const Integer& points);
 
   const Game& rules_;
@@ -63,7 +63,7 @@ class PlaySample {
   ChargedVector<Edge> moves_;
   ChargedVector<Edge> merges_;
   std::vector<uint32_t> starts_;
-  MoveList listed_;
+
   size_t most_words_ = 0;
   bool has_outgrown_ = false;
   bool have_games_ended_ = false;

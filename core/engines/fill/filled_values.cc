@@ -94,6 +94,7 @@ bool FilledValues::Start(PositionView root) {
   try {
     bytes_.Resize(slots_.emplace(form_, budget_).count() * form_.value_bytes);
   } catch (const Error&) {
+    budget_.Poll();
     return false;  // A search may need less.
   }
   while (code_->is_compiling() && touched_bytes_ < bytes_.size()) TouchPages(touched_bytes_ + 1, 1);

@@ -33,12 +33,13 @@ class FilledValues {
   // Why a position in the array has no value.
   struct Cause {
     // One that play reaches from it, whose moves or canonical form do not suit the array.
-    std::optional<Position> misfit;
+    std::optional<Position> counterexample;
     bool rules_fail = false;  // With neither, it is the compiled code that failed.
   };
   Cause FindCause(PositionView position);
   // Whether Find got as far as the position's code.
   bool Covers(PositionView position) { return IndexOf(position) < filler_->done(); }
+  bool has_given_up() const { return filler_->has_given_up(); }
   bool has_overflowed() const { return filler_->has_overflowed(); }
 
   // A row is the points from `first` on, as one coordinate rises. See RowReader.

@@ -86,7 +86,7 @@ class Filler::Worker {
         end = std::min(shared.end, (first / size + 1) * size);
       } while (first < shared.end && !shared.next.compare_exchange_weak(first, end));
       if (first >= shared.end) break;
-      if (!FillBlock(shared, place, first, end)) return !is_hopeless_;
+      if (!FillBlock(shared, place, first, end)) return !must_give_up_;
       taken += end - first;
       // If each value waits for the last, only one thread is of use.
       if (number > 0 && blocks >= kBlocksToJudge && done_early_ < taken / 16) break;
@@ -107,7 +107,7 @@ class Filler::Worker {
       const uint64_t before = shared.DoneBefore(first);
       const uint64_t stop = std::min(end, at + std::min(step_, longest));
       const uint64_t reached = RunJob(at, stop, before == first, at < tried);
-      if (is_hopeless_) return false;
+      if (must_give_up_) return false;
       tried = std::max(tried, stop);
       if (before < first) done_early_ += reached - at;
       unreported_ += reached - at;
@@ -130,7 +130,7 @@ class Filler::Worker {
     job_.left_out = filler_.slots_.left_out();
     job_.at = at;
     job_.end = stop;
-    job_.patience = is_foremost ? 0 : kMostPutOff;
+    job_.most_put_off = is_foremost ? 0 : kMostPutOff;
     job_.first_put_off = FillJob::kNonePutOff;
     job_.is_repeated = is_repeated;
     job_.reached = reached_.begin();
@@ -139,7 +139,7 @@ class Filler::Worker {
     const FillClock::time_point began = std::exchange(now_, FillClock::now());
     Pace(job_.at == stop && !is_repeated ? stop - at : 0, now_ - began);
     if (how == ArrayLoop::Stop::kTooLong) {
-      is_hopeless_ = stop - at == 1;
+      must_give_up_ = stop - at == 1;
       step_ = 1;
     }
     if (how == ArrayLoop::Stop::kFailed && is_foremost) Fail();
@@ -158,7 +158,7 @@ class Filler::Worker {
   void Fail() {
     constexpr uint64_t kFreeFailures = 4096;
     constexpr uint64_t kPointsPerFailure = 256;
-    is_hopeless_ = ++failures_ > kFreeFailures + job_.at / kPointsPerFailure;
+    must_give_up_ = ++failures_ > kFreeFailures + job_.at / kPointsPerFailure;
     CodeArray{filler_.codes_, filler_.form_.value_bytes}.Set(filler_.slots_.Of(job_.at++),
                                                              kNeverKnown);
   }
@@ -194,7 +194,7 @@ class Filler::Worker {
   uint64_t unreported_ = 0;
   uint64_t done_early_ = 0;  // While earlier blocks were not.
   uint64_t failures_ = 0;
-  bool is_hopeless_ = false;
+  bool must_give_up_ = false;
 };
 
 Filler::Filler(const ArrayCode& code, const ArrayForm& form, const Coordinates& coordinates,
@@ -214,10 +214,10 @@ void Filler::FillTo(uint64_t end) {
   const auto threads = static_cast<size_t>(budget_.threads());
   workers_.resize(std::max(workers_.size(), threads));
   Shared shared = {.end = end, .places = std::vector<Shared::Place>(threads), .next = done_};
-  std::atomic<bool> is_hopeless = false;
+  std::atomic<bool> must_give_up = false;
   const absl::Cleanup note = [&] {
     done_ = shared.DoneBefore(shared.next);
-    has_given_up_ = is_hopeless;
+    has_given_up_ = must_give_up;
   };
   const auto work = [&](size_t number, FillClock::time_point until) {
     absl::Cleanup stop = [&] { shared.is_stopped = true; };
@@ -227,11 +227,11 @@ void Filler::FillTo(uint64_t end) {
     if (worker->Work(shared, number, until)) {
       std::move(stop).Cancel();
     } else {
-      is_hopeless = true;
+      must_give_up = true;
     }
   };
   work(0, FillClock::now() + kFillAloneFor);
-  if (shared.next == end || is_hopeless) return;
+  if (shared.next == end || must_give_up) return;
   ParallelFor(budget_.threads(), threads,
               [&](int /*worker*/, size_t number) { work(number, FillClock::time_point::max()); });
 }

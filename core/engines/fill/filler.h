@@ -24,6 +24,7 @@ class Filler {
 
   // Every index below this has its last code.
   uint64_t done() const { return done_; }
+  bool has_given_up() const { return has_given_up_; }
   bool has_overflowed() const;
 
  private:

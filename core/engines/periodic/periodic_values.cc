@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 #include <utility>
+#include "absl/cleanup/cleanup.h"
 #include "core/base/error.h"
 #include "core/game/move_list.h"
 
@@ -13,17 +14,26 @@ namespace {
 
 constexpr int64_t kLeastPeriodicHeap = 20'000;
 constexpr int64_t kLongestWindow = 1 << 14;
+constexpr int kMostPeriodAttempts = 4;
 constexpr size_t kMostTakes = 127;
 constexpr uint64_t kLongestPeriod = uint64_t{1} << 24;
 
 }  // namespace
 
 std::optional<int64_t> PeriodicValues::Find(PositionView position, Solve solve) {
-  if (!std::exchange(has_begun_, true)) Begin(position, solve);
+  if (!std::exchange(has_looked_, true)) {
+    MoveList root(budget_);
+    root.Add(position, 0, false);
+    coordinates_ = game_.NewCoordinates(root, budget_);
+    if (coordinates_ != nullptr && coordinates_->ranges().size() != 2) coordinates_.reset();
+  }
   Point point;  // NOLINT(*-member-init): Read sets all that is used.
-  if (coordinates_ == nullptr || !coordinates_->Read(position, point)) return std::nullopt;
+  if (coordinates_ == nullptr || is_beginning_ || !coordinates_->Read(position, point))
+    return std::nullopt;
   const int64_t heap = point[1];
-  if (heap < first_ || heap > last_ || (heap - first_) % unit_ != 0) return std::nullopt;
+  if (!Covers(heap) && heap >= kLeastPeriodicHeap && attempts_ < kMostPeriodAttempts)
+    Begin(heap, solve);
+  if (!Covers(heap)) return std::nullopt;
   auto index = static_cast<uint64_t>((heap - first_) / unit_);
   if (index < window_ || !ExtendTo(index)) return std::nullopt;
   if (index >= values_.size()) index = marked_ + (index - marked_) % period_;
@@ -31,20 +41,23 @@ std::optional<int64_t> PeriodicValues::Find(PositionView position, Solve solve) 
   return values_[index];
 }
 
+bool PeriodicValues::Covers(int64_t heap) const {
+  return window_ > 0 && heap >= first_ && heap <= last_ && (heap - first_) % unit_ == 0;
+}
+
 // The first window lies just below the proved range. Only heaps that play reaches may be asked
 // about: those of the root's remainder, which it is far enough above to reach them all.
-void PeriodicValues::Begin(PositionView position, Solve solve) {
-  MoveList root(budget_);
-  root.Add(position, 0, false);
-  std::unique_ptr<Coordinates> coordinates = game_.NewCoordinates(root, budget_);
-  Point point{};
-  if (coordinates == nullptr || !coordinates->Read(position, point)) return;
-  const int64_t heap = point[1];
-  const auto proof =
-      heap < kLeastPeriodicHeap ? std::nullopt : coordinates->SubtractionsAround(heap);
+void PeriodicValues::Begin(int64_t heap, Solve solve) {
+  ++attempts_;
+  is_beginning_ = true;
+  const absl::Cleanup end = [&] { is_beginning_ = false; };
+  const std::optional<Subtractions> proof = coordinates_->SubtractionsAround(heap);
   if (!proof || proof->low < -kLeastPeriodicHeap ||
       (are_grundy_ && proof->takes.size() > kMostTakes))
     return;
+  window_ = period_ = 0;
+  values_.Truncate(0);
+  takes_.clear();
   unit_ = 0;
   for (const int64_t take : proof->takes) unit_ = std::gcd(unit_, take);
   const int64_t window = std::ranges::max(proof->takes) / unit_;
@@ -52,11 +65,10 @@ void PeriodicValues::Begin(PositionView position, Solve solve) {
   if (window > kLongestWindow || above < window * (window + 1)) return;
   first_ = heap - (above + window) * unit_;
   last_ = proof->high;
-  point[kTurnAxis] = 0;
+
   try {
     for (int64_t i = 0; i < window; ++i) {
-      point[1] = first_ + i * unit_;
-      const int64_t value = solve(coordinates->Write(point));
+      const int64_t value = solve(coordinates_->Write({0, first_ + i * unit_}));
       if (std::cmp_greater(value, kMostTakes)) return;
       values_.push_back(static_cast<int8_t>(value));
     }
@@ -66,7 +78,6 @@ void PeriodicValues::Begin(PositionView position, Solve solve) {
   }
   for (const int64_t take : proof->takes) takes_.push_back(take / unit_);
   marked_ = window_ = window;
-  coordinates_ = std::move(coordinates);
 }
 
 // Stops early once it has the period, which it finds by Brent's method. Returns false if that is

@@ -93,11 +93,12 @@ class CycleSolver final : public RetrogradeSolver {
   }
 
   void Compile(int slack) {
+    next_.reset();
     std::optional<ArraySurvey> survey = ArraySurvey::Of(game_, sample_, slack, budget_);
     const std::optional<ArrayForm> form = survey ? survey->FormForCycles() : std::nullopt;
     if (!form || !Fits(form->box)) return;
     // If the box is as it was, that was not the cause.
-    const CodeOptions code_options = {.is_roomy =
+    const CodeOptions code_options = {.has_wide_values =
                                           slack > 1 || (slack > 0 && form->box.size == last_size_)};
     last_size_ = form->box.size;
     next_ = std::make_unique<ArrayRetrograde>(game_, std::move(*survey).TakeCoordinates(), *form,
@@ -106,20 +107,20 @@ class CycleSolver final : public RetrogradeSolver {
 
   // A position at which the rules fail is left to the edges, which know the way there.
   void TakeArray(PositionView root) {
-    constexpr int kMostMisfits = 4;
+    constexpr int kMostRevisions = 4;
     if (points_ == 0) Survey(root);
     if (next_ == nullptr || !next_->Holds(root)) {
       sample_.AddStart(root);
       Compile(0);
     }
-    for (int misfits = 1; next_ != nullptr; ++misfits) {
+    for (int revisions = 1; next_ != nullptr; ++revisions) {
       std::unique_ptr<ArrayRetrograde> tried = std::move(next_);
       if (tried->Reach(root, moves_each_)) {
         array_ = std::move(tried);
-      } else if (misfits <= kMostMisfits && tried->misfit() &&
-                 sample_.AddMovesOf(*tried->misfit())) {
+      } else if (revisions <= kMostRevisions && tried->counterexample() &&
+                 sample_.AddMovesOf(*tried->counterexample())) {
         tried.reset();
-        Compile(misfits);
+        Compile(revisions);
       }
     }
     is_settled_ = true;

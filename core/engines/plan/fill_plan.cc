@@ -18,7 +18,7 @@
 namespace zermelo {
 namespace {
 
-constexpr int kMostMisfits = 5;
+constexpr int kMostRevisions = 5;
 constexpr uint64_t kMostSampledMoves = 1'000'000;
 constexpr uint64_t kLeastCompactRow = 24;
 constexpr double kNever = HUGE_VAL;
@@ -37,56 +37,68 @@ double PointsOf(const ArrayForm& form) {
 }  // namespace
 
 FillPlan::FillPlan(const Game& game, Measure measure, const PlanOptions& options,
-                   const Outlook& outlook, Budget& budget)
+                   const PlanHints& hints, Budget& budget)
     : rules_(game.part_game() != nullptr ? *game.part_game() : game),
       is_sum_(game.part_game() != nullptr),
       measure_(measure),
       options_(options),
-      outlook_(outlook),
+      hints_(hints),
       budget_(budget),
-      review_at_(options.work_before_sampling) {
-  // Only Grundy values can be found a part at a time.
-  if (options.arrays == PlanOptions::Arrays::kNever || (is_sum_ && measure != Measure::kGrundy)) {
-    review_at_ = kNever;
-  }
-}
+      review_at_(options.work_before_sampling),
+      // Only Grundy values can be found a part at a time.
+      has_given_up_(options.arrays == PlanOptions::Arrays::kNever ||
+                    (is_sum_ && measure != Measure::kGrundy)) {}
 
 std::optional<Value> FillPlan::Find(PositionView root) {
-  if (outlook_.are_apart && values_ == nullptr) work_ = 0;
+  if (hints_.are_apart && values_ == nullptr && !is_due_) work_ = 0;
   while (ValuesFor(root) != nullptr) {
     if (std::optional<Value> value = values_->Find(root)) return value;
-    if (!values_->Covers(root)) break;
-    Mend(root);
+    if (values_->has_given_up()) {
+      values_.reset();
+      GiveUp();
+    } else if (values_->Covers(root)) {
+      Revise(root);
+    } else {
+      break;
+    }
   }
   return std::nullopt;
 }
 
 std::shared_ptr<FilledValues> FillPlan::ValuesFor(PositionView root) {
-  if (review_at_ != kNever) Consider(root);
+  if (std::exchange(is_due_, false) && next_ != nullptr) Adopt(root);
+  if (!has_given_up_) Consider(root);
   return values_;
 }
 
 bool FillPlan::AddVisits(PositionView root, uint64_t visits) {
-  return review_at_ != kNever &&
+  return !has_given_up_ &&
          AddWork(root, static_cast<double>(visits) * WorkOfVisit(MovesEach(root)));
 }
 
+// The array is made only after that engine has let go of its memory.
 bool FillPlan::AddWork(PositionView root, double work) {
-  if (review_at_ == kNever) return false;
+  if (has_given_up_) return false;
   work_ += work;
-  const bool is_due_for_all = outlook_.precedent != nullptr &&
-                              outlook_.precedent->AddWork(work, options_.work_before_array);
+  const bool is_due_for_all = hints_.shared_layouts != nullptr &&
+                              hints_.shared_layouts->AddWork(work, options_.work_before_array);
   if (next_ == nullptr && (work_ >= review_at_ || is_due_for_all)) Review(root);
-  const bool is_due = work_ >= options_.work_before_array || is_due_for_all;
-  return next_ != nullptr && is_due && Adopt(root);
+  return is_due_ = next_ != nullptr && (work_ >= options_.work_before_array || is_due_for_all);
+}
+
+void FillPlan::GiveUp() {
+  has_given_up_ = true;
+  next_.reset();
+  sample_.reset();
+  if (hints_.shared_layouts != nullptr && values_ == nullptr)
+    hints_.shared_layouts->SetLayout(measure_, nullptr);
 }
 
 MoveList FillPlan::StartsWith(PositionView root) const {
   MoveList starts(budget_);
   const auto add = [&](PositionView start) { starts.Add(start, 0, false); };
   add(root);
-  for (const Position& start : outlook_.starts.sample)
-    is_sum_ ? ForEachPart(start, add) : add(start);
+  for (const Position& start : hints_.starts.sample) is_sum_ ? ForEachPart(start, add) : add(start);
   return starts;
 }
 
@@ -95,24 +107,28 @@ MoveList FillPlan::StartsWith(PositionView root) const {
 void FillPlan::Consider(PositionView root) {
   constexpr double kWorkPerCell = 12;
   constexpr double kLeastExpected = 256;
-  if (!std::exchange(has_seen_precedent_, true) && outlook_.precedent) FollowPrecedent(root);
+  if (!std::exchange(has_seen_shared_layout_, true) && hints_.shared_layouts)
+    TakeSharedLayout(root);
   if (std::exchange(has_seen_starts_, true)) return;
   const bool is_forced = options_.arrays == PlanOptions::Arrays::kAlways;
-  const double count = outlook_.starts.count;
+  const double count = hints_.starts.count;
   if (!is_forced && (count < kLeastExpected || values_ != nullptr)) return;
   const double expected = count * (kWorkPerCell + MovesEach(root));
   if (!is_forced && expected < options_.work_before_array) return;
   work_ += expected;
+  expected_work_ += expected;
   if (next_ == nullptr) Review(root);
   if (next_ != nullptr) Adopt(root);
 }
 
-void FillPlan::FollowPrecedent(PositionView root) {
-  const std::shared_ptr<const Precedent::Layout> layout = outlook_.precedent->layout(measure_);
+void FillPlan::TakeSharedLayout(PositionView root) {
+  const std::shared_ptr<const SharedLayouts::Layout> layout =
+      hints_.shared_layouts->layout(measure_);
   if (layout == nullptr) return;
   const MoveList positions = StartsWith(root);
   std::unique_ptr<Coordinates> coordinates = rules_.NewCoordinates(positions, budget_);
-  const auto starts = coordinates ? Precedent::Starts::Of(positions, *coordinates) : std::nullopt;
+  const auto starts =
+      coordinates ? SharedLayouts::Starts::Of(positions, *coordinates) : std::nullopt;
   const std::optional<ArrayForm> form =
       starts ? layout->MovedTo(*starts, *coordinates) : std::nullopt;
   if (!form) return;
@@ -126,40 +142,42 @@ void FillPlan::FollowPrecedent(PositionView root) {
 void FillPlan::Review(PositionView root) {
   const MoveList starts = StartsWith(root);
   if (rules_.NewCoordinates(starts, budget_) == nullptr) {
-    review_at_ = kNever;
+    GiveUp();
     return;
   }
   if (!sample_) sample_.emplace(rules_, budget_);
   for (size_t i = 0; i < starts.size(); ++i) sample_->AddStart(starts.target(i));
-  sampled_moves_ = std::clamp(static_cast<uint64_t>(std::min(review_at_ / 16, 1e9)),
+  const double searched = work_ - expected_work_;
+  sampled_moves_ = std::clamp(static_cast<uint64_t>(std::clamp(searched / 16, 0.0, 1e9)),
                               options_.sampled_moves, kMostSampledMoves);
   sample_->Play(sampled_moves_);
   moves_each_ = sample_->moves_each();
   Prepare();
 }
 
-// Returns whether it has started to compile.
-bool FillPlan::Prepare() {
+// Starts to compile, unless no array suits the sample or none is worth it yet.
+void FillPlan::Prepare() {
   // A longer sample helps only if games were cut short.
   const bool may_learn = !sample_->have_games_ended() && sampled_moves_ < kMostSampledMoves;
-  review_at_ = may_learn || values_ != nullptr ? 16 * std::max(work_, review_at_) : kNever;
-  std::optional<ArraySurvey> survey = ArraySurvey::Of(rules_, *sample_, misfits_, budget_);
+  review_at_ = may_learn || values_ != nullptr ? 16 * std::max(work_, options_.work_before_sampling)
+                                               : kNever;
+  std::optional<ArraySurvey> survey = ArraySurvey::Of(rules_, *sample_, revisions_, budget_);
   std::optional<ArrayForm> form = survey ? survey->FormForFilling() : std::nullopt;
   if (!form) {
-    review_at_ = kNever;
-    return false;
+    GiveUp();
+    return;
   }
   form->value_bytes = ValueBytes(*form);
   const double bytes = PointsOf(*form) * static_cast<double>(form->value_bytes);
-  if (bytes > 0.875 * static_cast<double>(budget_.memory().limit())) return false;
+  if (bytes > 0.875 * static_cast<double>(budget_.memory().limit())) return;
   const double needed = WorkToJustify(PointsOf(*form));
   if (needed > std::max(work_, options_.work_before_array) &&
       options_.arrays != PlanOptions::Arrays::kAlways) {
     review_at_ = std::min(review_at_, needed);
-    return false;
+    return;
   }
   code_options_.is_shared =
-      outlook_.precedent != nullptr &&
+      hints_.shared_layouts != nullptr &&
       PointsOf(*form) * (kWorkPerPoint + kWorkPerMove * sample_->moves_each()) < kWorkOfCompiling;
   form->is_compact = form->has_limits() && form->box.axes[form->inner].size >= kLeastCompactRow &&
                              bytes >= options_.least_compact_bytes && !code_options_.is_shared
@@ -167,8 +185,7 @@ bool FillPlan::Prepare() {
                          : 0;
   next_ = FilledValues::Compile(rules_, measure_, std::move(*survey).TakeCoordinates(), *form,
                                 code_options_, budget_);
-  review_at_ = next_ != nullptr ? options_.work_before_array : kNever;
-  return next_ != nullptr;
+  if (next_ == nullptr) GiveUp();
 }
 
 uint64_t FillPlan::ValueBytes(const ArrayForm& form) const {
@@ -196,59 +213,61 @@ double FillPlan::WorkToJustify(double points) const {
   return work / (prunes ? 8 : 128) + std::max(0.0, work - kWorkOfSeconds) / 8;
 }
 
-bool FillPlan::Adopt(PositionView root) {
+// Each array must wait for twice the work of the last, so a search that none can replace does end.
+void FillPlan::Adopt(PositionView root) {
   values_.reset();
-  const bool has_started = next_->Start(root);
-  values_ = has_started ? std::move(next_) : nullptr;
-  next_.reset();
-  review_at_ = has_started ? work_ + options_.work_before_array : kNever;
-  if (!has_started || !code_options_.is_shared) return has_started;
-  if (const auto starts = Precedent::Starts::Of(StartsWith(root), values_->coordinates())) {
+  if (!next_->Start(root)) {
+    GiveUp();
+    return;
+  }
+  values_ = std::move(next_);
+  review_at_ = work_ + (work_ - expected_work_) + options_.work_before_array;
+  if (!code_options_.is_shared) return;
+  if (const auto starts = SharedLayouts::Starts::Of(StartsWith(root), values_->coordinates())) {
     const std::span<const Coordinates::Range> ranges = values_->coordinates().ranges();
     const double work_per_point = kWorkPerPoint + kWorkPerMove * sample_->moves_each();
     const double most = std::min(64 * static_cast<double>(values_->form().box.size),
                                  2 * kWorkOfCompiling / work_per_point);
-    outlook_.precedent->SetLayout(
+    hints_.shared_layouts->SetLayout(
         measure_,
-        std::make_shared<Precedent::Layout>(Precedent::Layout{
+        std::make_shared<SharedLayouts::Layout>(SharedLayouts::Layout{
             values_->form(), code_options_, *starts, {ranges.begin(), ranges.end()}, most}));
   }
-  return true;
 }
 
 // Drops an array that has failed to give a value, and takes a better one if it can.
-void FillPlan::Mend(PositionView root) {
-  const auto [misfit, rules_fail] = values_->FindCause(root);
-  bool may_mend = misfit.has_value();
-  if (!misfit && values_->has_overflowed() && values_->form().value_bytes < 8) {
+void FillPlan::Revise(PositionView root) {
+  const auto [counterexample, rules_fail] = values_->FindCause(root);
+  bool may_revise = counterexample.has_value();
+  if (!counterexample && values_->has_overflowed() && values_->form().value_bytes < 8) {
     least_value_bytes_ = 2 * values_->form().value_bytes;
-    may_mend = true;
-  } else if (!misfit && !rules_fail) {
-    may_mend = !std::exchange(code_options_.is_roomy, true);
+    may_revise = true;
+  } else if (!counterexample && !rules_fail) {
+    may_revise = !std::exchange(code_options_.has_wide_values, true);
   }
   work_ = std::max(work_, sample_ ? 8 * WorkToJustify(PointsOf(values_->form())) : 0);
   values_.reset();
   next_.reset();
-  if (!sample_) {  // It followed a precedent.
-    outlook_.precedent->SetLayout(measure_, nullptr);
+  if (!sample_) {  // It took a shared layout, or has given up since.
+    if (hints_.shared_layouts != nullptr) hints_.shared_layouts->SetLayout(measure_, nullptr);
     return;
   }
-  review_at_ = kNever;
-  if (!may_mend || ++misfits_ > kMostMisfits) return;
-  if (misfit) {
-    sample_->AddStart(*misfit);
-    if (!sample_->AddMovesOf(*misfit)) return;
+  if (counterexample) sample_->AddStart(*counterexample);
+  if (!may_revise || ++revisions_ > kMostRevisions ||
+      (counterexample && !sample_->AddMovesOf(*counterexample))) {
+    GiveUp();
+    return;
   }
-  review_at_ = work_;
-  if (Prepare()) Adopt(root);
+  Prepare();
+  if (next_ != nullptr) Adopt(root);
 }
 
 double FillPlan::MovesEach(PositionView root) {
   if (moves_each_) return *moves_each_;
   PlaySample first(rules_, budget_);
   const MoveList starts = StartsWith(root);
-  first.AddMovesOf(starts.target(0), /*most_kept=*/0);
-  if (starts.size() > 1) first.AddMovesOf(starts.target(starts.size() - 1), /*most_kept=*/0);
+  first.AddMovesOf(starts.target(0), /*kept_first=*/0);
+  if (starts.size() > 1) first.AddMovesOf(starts.target(starts.size() - 1), /*kept_first=*/0);
   return moves_each_.emplace(first.moves_each());
 }
 

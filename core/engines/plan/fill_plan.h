@@ -5,14 +5,14 @@
 #include "core/engines/arrays/play_sample.h"
 #include "core/engines/fill/filled_values.h"
 #include "core/engines/plan/options.h"
-#include "core/engines/plan/precedent.h"
+#include "core/engines/plan/shared_layouts.h"
 
 namespace zermelo {
 
 // What is known of the questions to come.
-struct Outlook {
+struct PlanHints {
   ExpectedStarts starts;  // Of the whole game.
-  std::shared_ptr<Precedent> precedent;
+  std::shared_ptr<SharedLayouts> shared_layouts;
   // Each has a time limit of its own, so none may be made to pay for the others.
   bool are_apart = false;
 };
@@ -22,7 +22,7 @@ struct Outlook {
 class FillPlan {
  public:
   // For a sum, it is about the parts. All must outlive it.
-  FillPlan(const Game& game, Measure measure, const PlanOptions& options, const Outlook& outlook,
+  FillPlan(const Game& game, Measure measure, const PlanOptions& options, const PlanHints& hints,
            Budget& budget);
 
   // The value, if there is an array and it can tell. If not, the other engine must, and must report
@@ -35,36 +35,40 @@ class FillPlan {
 
   // The array as Find would have it, or null.
   std::shared_ptr<FilledValues> ValuesFor(PositionView root);
-  // Outlook::starts have changed.
+  // PlanHints::starts have changed.
   void Reconsider() { has_seen_starts_ = false; }
 
  private:
   MoveList StartsWith(PositionView root) const;
   void Consider(PositionView root);
-  void FollowPrecedent(PositionView root);
+  void TakeSharedLayout(PositionView root);
   void Review(PositionView root);
-  bool Prepare();
+  void Prepare();
   uint64_t ValueBytes(const ArrayForm& form) const;
   double WorkToJustify(double points) const;
-  bool Adopt(PositionView root);
-  void Mend(PositionView root);
+  void Adopt(PositionView root);
+  void GiveUp();
+  void Revise(PositionView root);
   double MovesEach(PositionView root);
 
   const Game& rules_;
   bool is_sum_;
   Measure measure_;
   const PlanOptions& options_;
-  const Outlook& outlook_;
+  const PlanHints& hints_;
   Budget& budget_;
 
   bool has_seen_starts_ = false;
-  bool has_seen_precedent_ = false;
+  bool has_seen_shared_layout_ = false;
   std::optional<PlaySample> sample_;
   uint64_t sampled_moves_ = 0;
   std::optional<double> moves_each_;
   double work_ = 0;
-  double review_at_;
-  int misfits_ = 0;
+  double expected_work_ = 0;  // The part of that which is yet to be asked for.
+  double review_at_;          // The work at which it next considers an array.
+  bool has_given_up_;
+  bool is_due_ = false;  // The other engine has been told to stop.
+  int revisions_ = 0;
   uint64_t least_value_bytes_ = 1;
   std::shared_ptr<FilledValues> next_;  // It is being compiled.
   CodeOptions code_options_;

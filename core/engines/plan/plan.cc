@@ -52,8 +52,8 @@ std::optional<Value> Plan::FindGrundy(PositionView part) {
 }
 
 void Plan::Expect(ExpectedStarts starts) {
-  if (outlook_.are_apart) return;
-  outlook_.starts = std::move(starts);
+  if (hints_.are_apart) return;
+  hints_.starts = std::move(starts);
   for (const std::unique_ptr<FillPlan>& fill : fills_) {
     if (fill != nullptr) fill->Reconsider();
   }
@@ -61,12 +61,12 @@ void Plan::Expect(ExpectedStarts starts) {
 
 std::unique_ptr<RowReader> Plan::NewRowReader(Measure measure, PositionView base,
                                               std::span<const size_t> fields) {
-  if (outlook_.starts.sample.empty() || (measure == Measure::kScore) != traits_.scored)
+  if (hints_.starts.sample.empty() || (measure == Measure::kScore) != traits_.scored)
     return nullptr;
   if (measure == Measure::kGrundy && !traits_.last_move_wins) return nullptr;
   if (game_.part_game() == nullptr) return NewArrayRows(fill(measure), base, fields, false);
   // A start with no moves has no parts, but any other has the same unswept fields.
-  const std::vector<Position>& others = outlook_.starts.sample;
+  const std::vector<Position>& others = hints_.starts.sample;
   const auto other = std::ranges::find_if(others, HasOnePart);
   if (measure == Measure::kDistance || other == others.end()) return nullptr;
   const PositionView sum = HasOnePart(base) ? base : *other;
@@ -75,8 +75,7 @@ std::unique_ptr<RowReader> Plan::NewRowReader(Measure measure, PositionView base
 
 FillPlan& Plan::fill(Measure measure) {
   std::unique_ptr<FillPlan>& fill = fills_.at(static_cast<size_t>(measure));
-  if (fill == nullptr)
-    fill = std::make_unique<FillPlan>(game_, measure, options_, outlook_, budget_);
+  if (fill == nullptr) fill = std::make_unique<FillPlan>(game_, measure, options_, hints_, budget_);
   return *fill;
 }
 

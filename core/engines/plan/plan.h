@@ -18,7 +18,7 @@ namespace zermelo {
 //     otherwise   alpha-beta, and retrograde analysis if that meets a cycle
 //
 // Each of the general ones gives way to an array where that is quicker: see fill_plan.cc and
-// cycle_solver.cc. The choices go by counts of work and a seeded sample, never by the clock.
+// cycle_solver.cc. The choices go by counts of work and a seeded sample, so a run can be repeated.
 class Plan {
  public:
   // `game` and `budget` must outlive it.
@@ -31,10 +31,12 @@ class Plan {
   // The game must have Traits::last_move_wins.
   GrundyTable& grundy();
 
-  // These are hints. See Outlook.
+  // These are hints. See PlanHints.
   void Expect(ExpectedStarts starts);
-  void Follow(std::shared_ptr<Precedent> precedent) { outlook_.precedent = std::move(precedent); }
-  void KeepQuestionsApart() { outlook_.are_apart = true; }
+  void Share(std::shared_ptr<SharedLayouts> shared_layouts) {
+    hints_.shared_layouts = std::move(shared_layouts);
+  }
+  void KeepQuestionsApart() { hints_.are_apart = true; }
 
   // Null unless an array suits the starts that are expected. `base` is one of them, and `fields`
   // are the indexes of int fields. It must not outlive this.
@@ -49,7 +51,7 @@ class Plan {
   Traits traits_;
   Budget& budget_;
   PlanOptions options_;
-  Outlook outlook_;
+  PlanHints hints_;
   std::array<std::unique_ptr<FillPlan>, kMeasures> fills_;
   PeriodicValues periodic_grundy_;
   std::unique_ptr<GrundyTable> grundy_;

@@ -59,10 +59,6 @@ class PlannedSolver final : public Solver {
     return Ask(position, from_array, [&](Solver& engine) { return engine.BestMove(position); });
   }
 
-  void PrepareChildren(PositionView position) override {
-    if (search_ != nullptr) search_->PrepareChildren(position);
-  }
-
  private:
   struct ArrayIsDue {};
 

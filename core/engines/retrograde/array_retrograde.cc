@@ -55,7 +55,7 @@ struct alignas(64) ArrayRetrograde::Worker {
 };
 
 bool ArrayRetrograde::Suits(const Box& box) {
-  return box.count <= ChangeNotes::kMostAxes && box.size <= uint64_t{1} << 31;
+  return box.count <= ChangeNotes::kMostNotedAxes && box.size <= uint64_t{1} << 31;
 }
 
 double ArrayRetrograde::BytesFor(const Box& box) {
@@ -145,14 +145,18 @@ int ArrayRetrograde::ThreadsFor(size_t points) {
 
 // Returns false if the rules fail.
 bool ArrayRetrograde::Run(Worker& worker, Task task, std::span<const uint32_t> indexes) {
-  for (size_t piece = 0; piece * kPointsAtOnce < indexes.size(); ++piece) {
-    const std::span<const uint32_t> part = PieceOf(indexes, piece, kPointsAtOnce);
-    RetrogradeJob job = {task, marks_.begin(), part.data(), part.size(), predecessors_->notes()};
-    if (worker.loop->Run(&job, part.size()) != ArrayLoop::Stop::kDone) return false;
-    if (job.has_failed) {
-      worker.failed_at = job.failed_at;
-      return false;
+  size_t at_once = kPointsAtOnce;
+  for (std::span<const uint32_t> left = indexes; !left.empty();) {
+    const size_t count = std::min(at_once, left.size());
+    RetrogradeJob job = {task, marks_.begin(), left.data(), count, predecessors_->notes()};
+    const ArrayLoop::Stop how = worker.loop->Run(&job, count);
+    if (how == ArrayLoop::Stop::kTooLong && count > 1) {
+      at_once = 1;
+      continue;
     }
+    if (job.has_failed) worker.failed_at = job.failed_at;
+    if (job.has_failed || how != ArrayLoop::Stop::kDone) return false;
+    left = left.subspan(count);
   }
   budget_.progress().AddPositions(indexes.size());
   return true;
@@ -184,7 +188,8 @@ bool ArrayRetrograde::SweepReached() {
     if (expanded == before) return true;
   }
   for (const std::unique_ptr<Worker>& worker : workers_) {
-    if (worker->failed_at) misfit_ = coordinates_->Write(form_.box.PointOf(*worker->failed_at));
+    if (worker->failed_at)
+      counterexample_ = coordinates_->Write(form_.box.PointOf(*worker->failed_at));
   }
   return false;
 }

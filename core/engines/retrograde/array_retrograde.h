@@ -26,12 +26,12 @@ class ArrayRetrograde {
 
   bool Holds(PositionView position) { return IndexOf(position) != Box::kOutside; }
 
-  // Marks what the root leads to, or with none, every point, and forgets all values. It must hold
-  // the root. Returns false if it cannot, or if undoing moves would cost far more than making
-  // `moves_each` of them. All the rest need it to have succeeded.
+  // Marks what the root leads to. That may be done once, and the box must hold the root. With none
+  // it starts again from every point. Returns false if it cannot, or if undoing moves would cost
+  // far more than making `moves_each` of them. All the rest need it to have succeeded.
   bool Reach(std::optional<PositionView> root, double moves_each);
   // If that failed at a position: there the rules or their code fail, or lead out of the box.
-  const std::optional<Position>& misfit() const { return misfit_; }
+  const std::optional<Position>& counterexample() const { return counterexample_; }
 
   bool HasReached(PositionView position);
   // These two need that.
@@ -65,7 +65,7 @@ class ArrayRetrograde {
   std::vector<std::unique_ptr<Worker>> workers_;
   Array<uint32_t> won_, lost_;  // In the last round.
   uint64_t round_ = 0;          // The distance of the next positions to be decided.
-  std::optional<Position> misfit_;
+  std::optional<Position> counterexample_;
 };
 
 }  // namespace zermelo

@@ -16,7 +16,7 @@ namespace zermelo {
 
 class Predecessors {
  public:
-  // REQUIRES: the box has at most ChangeNotes::kMostAxes, none reversed, and outlives this.
+  // REQUIRES: the box has at most ChangeNotes::kMostNotedAxes, none reversed, and outlives this.
   Predecessors(const Box& box, Budget& budget);
 
   static double BytesFor(const Box& box);

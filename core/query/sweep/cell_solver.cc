@@ -180,7 +180,7 @@ GameInstance& CellSolver::Instance() {
   if (plan_.limits_cells) {
     instance.plan().KeepQuestionsApart();
   } else if (plan_.grid.outer_ranges() > 0) {
-    instance.plan().Follow(precedent_);
+    instance.plan().Share(shared_layouts_);
   }
   return instance;
 }

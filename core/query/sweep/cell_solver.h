@@ -71,7 +71,7 @@ class CellSolver {
   std::optional<Evaluator> where_;
   std::optional<Evaluator> value_;
 
-  std::shared_ptr<Precedent> precedent_ = std::make_shared<Precedent>();
+  std::shared_ptr<SharedLayouts> shared_layouts_ = std::make_shared<SharedLayouts>();
   Datum looked_up_;
   SymmetryStatus symmetry_;
   ProofBackoff proof_backoff_;

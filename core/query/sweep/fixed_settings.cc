@@ -52,8 +52,8 @@ void CheckFixedSettings(const SweepPlan& plan, Budget& budget) {
   }
   if (!has_fixed) return;
   // Cells that are solved will run the rules' top level again, so a slow one is left to them.
-  const std::chrono::milliseconds patience(plan.solves ? 100 : 10'000);
-  Budget brief(budget, {.time = patience, .cancel = budget.stopped()});
+  const std::chrono::milliseconds most_put_off(plan.solves ? 100 : 10'000);
+  Budget brief(budget, {.time = most_put_off, .cancel = budget.stopped()});
   std::optional<Error> refusal;
   try {
     refusal = FindRefusal(plan, brief);

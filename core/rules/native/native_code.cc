@@ -30,9 +30,15 @@ NativeCode& NativeCode::For(Kernel kernel) {
   std::unique_ptr<NativeCode>& code = kernels_[kernel];
   if (code == nullptr) {
     code = std::make_unique<NativeCode>(rules_, mode_, budget_, wanted_, kernel);
-    code->pauses_ = pauses_;
+    code->ahead_ = ahead_;
   }
   return *code;
+}
+
+void NativeCode::WaitBehind(std::weak_ptr<const Compilation> other) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [kernel, code] : kernels_) code->WaitBehind(other);
+  ahead_ = std::move(other);
 }
 
 Widths NativeCode::widths() {
@@ -42,7 +48,8 @@ Widths NativeCode::widths() {
 
 void NativeCode::NoteTime(std::chrono::nanoseconds time) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || mode_ != NativeMode::kAuto || *pauses_ > 0) return;
+  if (!lock || mode_ != NativeMode::kAuto) return;
+  if (const auto ahead = ahead_.lock(); ahead != nullptr && !ahead->WaitFor(0ms)) return;
   spent_ += time;
   if (pending_ != nullptr) {
     if (!pending_->WaitFor(0ms)) return;

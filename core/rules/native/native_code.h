@@ -33,8 +33,8 @@ class NativeCode {
   bool has_failed() const { return has_failed_.load(std::memory_order_relaxed); }
   // Those that the rules have needed so far.
   Widths widths();
-  // While this is above 0 other code is on its way, and the interpreter's time counts for nothing.
-  std::atomic<int>& pauses() { return *pauses_; }
+  // Until that has ended, the interpreter's time counts for nothing, as its work is about to.
+  void WaitBehind(std::weak_ptr<const Compilation> other);
 
   NativeMode mode() const { return mode_; }
 
@@ -59,8 +59,7 @@ class NativeCode {
   const std::optional<Kernel> kernel_;
   Budget& budget_;
   std::atomic<bool> has_failed_ = false;
-  std::atomic<int> own_pauses_ = 0;
-  std::atomic<int>* pauses_ = &own_pauses_;  // A kernel has those of its rules.
+
   std::atomic<const Version*> latest_ = nullptr;
 
   std::mutex mutex_;
@@ -70,6 +69,7 @@ class NativeCode {
   std::chrono::nanoseconds spent_{0};  // Since the latest version came.
   std::unique_ptr<Compilation> pending_;
   std::vector<std::unique_ptr<Version>> versions_;
+  std::weak_ptr<const Compilation> ahead_;
   std::map<Kernel, std::unique_ptr<NativeCode>> kernels_;
 };
 

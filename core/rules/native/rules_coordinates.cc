@@ -50,18 +50,13 @@ class RulesArrayCode final : public ArrayCode {
                  std::shared_ptr<Compilation> compilation, size_t bytes, Budget& budget)
       : rules_(rules), form_(form), compilation_(std::move(compilation)), charge_(budget) {
     charge_.Add(bytes);
-    pauses_ = &entries.pauses();
-    ++*pauses_;
+    entries.WaitBehind(compilation_);
   }
-  ~RulesArrayCode() override { Resume(); }
-  RulesArrayCode(const RulesArrayCode&) = delete;
-  RulesArrayCode& operator=(const RulesArrayCode&) = delete;
 
   bool is_compiling() const override { return !compilation_->WaitFor({}); }
 
   bool Await(Budget& budget) override {
     while (!compilation_->WaitFor(std::chrono::milliseconds(1))) budget.Poll();
-    Resume();
     try {
       return compilation_->code().kernel() != nullptr;
     } catch (const std::runtime_error&) {
@@ -74,15 +69,10 @@ class RulesArrayCode final : public ArrayCode {
   }
 
  private:
-  void Resume() {
-    if (pauses_ != nullptr) --*std::exchange(pauses_, nullptr);
-  }
-
   BoundRules rules_;
   ArrayForm form_;
   std::shared_ptr<Compilation> compilation_;
   MemoryCharge charge_;
-  std::atomic<int>* pauses_ = nullptr;
 };
 
 // With none of the numbers that shared code reads as it runs.
@@ -160,7 +150,7 @@ class RulesCoordinates final : public Coordinates {
     const ArrayForm constants = is_shared ? StructureOf(form) : form;
     const ArraySpec array = {kernel, coding_, constants, is_shared};
     Widths widths = code_.widths();
-    if (options.is_roomy) widths.int_bits = widths.set_bits = Widths::kAny;
+    if (options.has_wide_values) widths.int_bits = widths.set_bits = Widths::kAny;
     const ModuleSpec spec = {.entries = selection.entries, .widths = widths, .array = &array};
     const auto translate = [&] { return Translate(rules_, spec); };
     return std::make_unique<RulesArrayCode>(rules_, code_, form,

@@ -227,6 +227,10 @@ TEST(FilledArray, GivesWayToASearchWhereTheRulesFailOrNeverEnd) {
                     Reason::kBadRules, {"ten"}));
   ArrayBench endless(with("while s.n % 2: pass"), 0, kBrief);
   EXPECT_EQ(endless.plan.solver(Goal::kValue).Solve(endless.start).score, kLoss);
+  // The search must not be stopped again for the same array.
+  ArrayBench again(with("while s.n % 2: pass"), 0,
+                   {.work_before_sampling = 10, .work_before_array = 20});
+  EXPECT_EQ(again.plan.solver(Goal::kValue).Solve(again.start).score, kLoss);
 }
 
 TEST(FilledArray, ThreadsFindWhatALoopDoes) {
@@ -312,14 +316,14 @@ def moves(s):
             yield move(take, n=s.n - take)
 )"},
                                          budget);
-  const auto precedent = std::make_shared<Precedent>();
+  const auto shared_layouts = std::make_shared<SharedLayouts>();
   for (int seed = 0; seed < 12; ++seed) {
     const Datum takes =
         Datum::Collection(Datum::Kind::kList, {Datum::Int(2 + seed), Datum::Int(1 + seed % 3)});
     const auto game =
         definition->Bind({{"size", Datum::Int(200 + seed % 5 * 31)}, {"takes", takes}}, budget);
     Plan plan(*game, budget, seed == 0 ? kForced : PlanOptions());
-    plan.Follow(precedent);
+    plan.Share(shared_layouts);
     const Position start = game->Start({}, 0, budget);
     plan.solver(Goal::kValue).Solve(start);
     ExpectAgreement(Minimax(*game, start), plan.solver(Goal::kValue), Goal::kValue, false, seed);
@@ -352,6 +356,7 @@ TEST(PeriodicValues, AgreeWithALoop) {
       values.push_back(has_ends && n < 30 ? std::array{kWin, kLoss, kDraw}.at(n % 3) : best);
       grundy.push_back(std::countr_one(reached));
     }
+    bench.plan.solver(Goal::kValue).Solve(bench.At(21));
     for (int n = kHeap; n > 200; n -= 96) {
       ASSERT_EQ(bench.plan.solver(Goal::kValue).Solve(bench.At(n)).score, values[n]) << seed << n;
       ASSERT_TRUE(has_ends || bench.plan.grundy().Of(bench.At(n)) == grundy[n]) << seed << n;
@@ -417,6 +422,25 @@ def moves(s):
 )");
   bench.ExpectSolvedBy(kWorkedBack, Goal::kFastest);
   EXPECT_EQ(bench.plan.solver(Goal::kFastest).Solve(bench.At(650)), (Value{kWin, 1299}));
+}
+
+TEST(ArrayRetrograde, DropsABoxThatALaterStartIsFarFrom) {
+  ArrayBench bench(R"(
+class State:
+    n: int = 2000
+def result(s):
+    if s.n % 10**12 == 0:
+        return FIRST
+def moves(s):
+    yield move("wait")
+    if s.turn == 0:
+        yield move("on", n=s.n - 1)
+)",
+                   0, {.work_before_sampling = 10, .work_before_array = 20'000});
+  for (const int64_t n : {int64_t{2000}, int64_t{1'000'000'009'000}}) {
+    const Position start = bench.game().Start({{"n", Datum::Int(n)}}, 0, bench.budget);
+    EXPECT_EQ(bench.plan.solver(Goal::kFastest).Solve(start), (Value{kWin, 2 * (n % 10'000) - 1}));
+  }
 }
 
 TEST(ArrayRetrograde, LeavesAFailureToBeReportedWithItsPath) {

@@ -1,4 +1,4 @@
-#include "core/engines/plan/precedent.h"
+#include "core/engines/plan/shared_layouts.h"
 
 #include <algorithm>
 #include <functional>
@@ -7,7 +7,7 @@
 
 namespace zermelo {
 
-auto Precedent::Starts::Of(const MoveList& positions, Coordinates& coordinates)
+auto SharedLayouts::Starts::Of(const MoveList& positions, Coordinates& coordinates)
     -> std::optional<Starts> {
   Starts starts{};
   Point point{};
@@ -20,8 +20,8 @@ auto Precedent::Starts::Of(const MoveList& positions, Coordinates& coordinates)
   return starts;
 }
 
-std::optional<ArrayForm> Precedent::Layout::MovedTo(const Starts& to,
-                                                    const Coordinates& coordinates) const {
+std::optional<ArrayForm> SharedLayouts::Layout::MovedTo(const Starts& to,
+                                                        const Coordinates& coordinates) const {
   const std::span<const Coordinates::Range> allowed = coordinates.ranges();
   if (allowed.size() != ranges.size()) return std::nullopt;
   ArrayForm moved = form;
@@ -52,7 +52,7 @@ std::optional<ArrayForm> Precedent::Layout::MovedTo(const Starts& to,
   return moved;
 }
 
-bool Precedent::AddWork(double work, double first) {
+bool SharedLayouts::AddWork(double work, double first) {
   const std::scoped_lock lock(mutex_);
   work_ += work;
   if (work_ < std::max(first, 4 * reviewed_at_)) return false;
@@ -60,12 +60,12 @@ bool Precedent::AddWork(double work, double first) {
   return true;
 }
 
-std::shared_ptr<const Precedent::Layout> Precedent::layout(Measure measure) const {
+std::shared_ptr<const SharedLayouts::Layout> SharedLayouts::layout(Measure measure) const {
   const std::scoped_lock lock(mutex_);
   return layouts_.at(static_cast<size_t>(measure));
 }
 
-void Precedent::SetLayout(Measure measure, std::shared_ptr<const Layout> layout) {
+void SharedLayouts::SetLayout(Measure measure, std::shared_ptr<const Layout> layout) {
   const std::scoped_lock lock(mutex_);
   layouts_.at(static_cast<size_t>(measure)) = std::move(layout);
 }

@@ -13,7 +13,7 @@ namespace zermelo {
 
 // What the plans of many small games of one definition learn together, as in a sweep over
 // parameters. None of them would repay a sample or a compilation alone. Thread-safe.
-class Precedent {
+class SharedLayouts {
  public:
   // The least and the greatest of each coordinate among them.
   struct Starts {
