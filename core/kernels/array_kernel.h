@@ -10,6 +10,7 @@
 //     Ending Stuck(const Point& point, int64_t& outcome);
 //     uint64_t CanonicalIndex(const Point& point, uint64_t index);  Past the box if it fails.
 //     bool Moves(const Point& point, uint64_t index, Sink sink);    False if it fails.
+//     bool Moves(..., bool backwards);  See ArrayForm::tries_backwards.
 //     bool splits();
 //
 // The sink is `bool sink(const ArrayMove&)`, and gives whether it wants the next move. The rules
@@ -58,6 +59,8 @@ struct ArrayForm {
   uint64_t is_monotone = 0;
   uint64_t value_bytes = 1;
   uint64_t uses_canonical = 0;
+  // The rules are compiled a second time, with what loops they allow run from the other end.
+  uint64_t tries_backwards = 0;
 };
 
 enum class Ending : uint8_t { kNotYet, kOver, kFailed };

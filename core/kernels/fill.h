@@ -66,6 +66,8 @@ struct FillJob {
   bool is_repeated = false;     // Some of its points may have values.
   bool has_overflowed = false;  // A value was too large for its code.
 
+  bool goes_backwards = false;  // For who wins, where the order of the moves changes only the time.
+
   // For Grundy values: the last attempt in which a move reached each value. Their count is a power
   // of two.
   uint32_t* reached = nullptr;
@@ -188,25 +190,28 @@ struct FillWinnersJob : FillJob {
   static constexpr uint64_t kWinCode = kDrawCode + 1;
 
   template <typename Rules>
-  static uint64_t CodeOf(Rules& rules, Targets& targets, const Point& point) {
+  uint64_t CodeOf(Rules& rules, Targets& targets, const Point& point) {
     int64_t outcome = 0;
     Ending ending = rules.Result(point, outcome);
     if (ending == Ending::kNotYet) {
       uint64_t met = 0;  // A bit for the code that each move would give.
-      const bool has_run = rules.Moves(point, targets.index, [&](const ArrayMove& move) {
-        if (!targets.Locate(move)) [[unlikely]] {
-          met |= 1U << kNeverKnown;
-          return false;
-        }
-        const uint64_t code = targets.array[targets.last];
-        if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
-          met |= 1U << kLossCode;
-          return true;
-        }
-        const bool wins = code == (move.goes_again ? kWinCode : kLossCode);
-        met |= 1U << (wins ? kWinCode : code);
-        return !wins;
-      });
+      const bool has_run = rules.Moves(
+          point, targets.index,
+          [&](const ArrayMove& move) {
+            if (!targets.Locate(move)) [[unlikely]] {
+              met |= 1U << kNeverKnown;
+              return false;
+            }
+            const uint64_t code = targets.array[targets.last];
+            if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
+              met |= 1U << kLossCode;
+              return true;
+            }
+            const bool wins = code == (move.goes_again ? kWinCode : kLossCode);
+            met |= 1U << (wins ? kWinCode : code);
+            return !wins;
+          },
+          goes_backwards);
       if (met >= 1U << kWinCode) return kWinCode;
       if (met == 1U << kLossCode && has_run) return kLossCode;
       if ((met & 1U << kNotYetKnown) != 0) return kNotYetKnown;

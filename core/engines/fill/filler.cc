@@ -15,6 +15,7 @@
 #include <thread>
 #include "absl/cleanup/cleanup.h"
 #include "core/base/parallel.h"
+#include "core/engines/fill/direction_race.h"
 
 namespace zermelo {
 namespace {
@@ -133,12 +134,16 @@ class Filler::Worker {
     job_.most_put_off = is_foremost ? 0 : kMostPutOff;
     job_.first_put_off = FillJob::kNonePutOff;
     job_.is_repeated = is_repeated;
+    job_.goes_backwards = race_.goes_backwards();
+    const bool is_trial = race_.is_trial();
     job_.reached = reached_.begin();
     job_.reached_count = reached_.size();
     const ArrayLoop::Stop how = loop_->Run(&job_, stop - at);
     const FillClock::time_point began = std::exchange(now_, FillClock::now());
-    Pace(job_.at == stop && !is_repeated ? stop - at : 0, now_ - began);
-    if (how == ArrayLoop::Stop::kTooLong) {
+    const uint64_t count = job_.at == stop && !is_repeated ? stop - at : 0;
+    if (filler_.form_.tries_backwards != 0) race_.AddJob(count, now_ - began);
+    if (!is_trial) Pace(count, now_ - began);
+    if (how == ArrayLoop::Stop::kTooLong && !is_trial) {
       must_give_up_ = stop - at == 1;
       step_ = 1;
     }
@@ -188,6 +193,7 @@ class Filler::Worker {
   std::unique_ptr<ArrayLoop> loop_;
   Array<uint32_t> reached_;
   FillJob job_;
+  DirectionRace race_;
   FillClock::time_point now_;
   uint64_t step_ = 16;  // The indexes in a job. It is a power of two.
   uint64_t jobs_ = 0;

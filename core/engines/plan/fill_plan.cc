@@ -179,6 +179,11 @@ void FillPlan::Prepare() {
   code_options_.is_shared =
       hints_.shared_layouts != nullptr &&
       PointsOf(*form) * (kWorkPerPoint + kWorkPerMove * sample_->moves_each()) < kWorkOfCompiling;
+  form->tries_backwards =
+      measure_ == Measure::kWinner && !code_options_.is_shared &&
+              PointsOf(*form) * sample_->moves_each() >= options_.least_moves_for_backwards
+          ? 1
+          : 0;
   form->is_compact = form->has_limits() && form->box.axes[form->inner].size >= kLeastCompactRow &&
                              bytes >= options_.least_compact_bytes && !code_options_.is_shared
                          ? 1

@@ -22,6 +22,8 @@ struct PlanOptions {
   uint64_t sampled_moves = 16'000;
   // An array of which half lies beyond its limits leaves that half out, if the rest is this large.
   double least_compact_bytes = 256e6;
+  // With this many moves, an array of winners repays compiling them in a second order.
+  double least_moves_for_backwards = 400e6;
   SearchTuning search;
 };
 

@@ -23,6 +23,7 @@ namespace {
 using Task = RetrogradeJob::Task;
 
 constexpr size_t kSweptAtOnce = size_t{1} << 16;
+constexpr size_t kScannedPerListed = 1024;
 constexpr size_t kChildrenAtOnce = 256;
 constexpr size_t kPointsAtOnce = 256;
 
@@ -93,8 +94,6 @@ bool ArrayRetrograde::Reach(std::optional<PositionView> root, double moves_each)
     distance_bytes_.Resize(form_.box.size);
     distances_ = {distance_bytes_.begin(), 1};
   }
-  Collect(marks_, 0, marks_.size(), PointMark::kJustWon, workers_[0]->won);
-  Collect(marks_, 0, marks_.size(), PointMark::kJustLost, workers_[0]->lost);
   round_ = 0;
   EndRound();
   return true;
@@ -236,7 +235,8 @@ void ArrayRetrograde::TryPredecessors(Worker& worker, Task task, std::span<const
   }
 }
 
-// A point that two threads tried is listed once.
+// A point that two threads tried is listed once. Many are better found by a scan, which gives them
+// in order, so that the next round stays in the cache.
 void ArrayRetrograde::EndRound() {
   if (distances_.bytes < 4 && round_ >> 8 * distances_.bytes != 0) WidenDistances();
   won_.Truncate(0);
@@ -249,6 +249,13 @@ void ArrayRetrograde::EndRound() {
     }
     found.Truncate(0);
   };
+  for (const auto& [mark, list] :
+       {std::pair{PointMark::kJustWon, &Worker::won}, {PointMark::kJustLost, &Worker::lost}}) {
+    Array<uint32_t>& first = *workers_[0].*list;
+    if (round_ > 0 && first.size() < marks_.size() / kScannedPerListed) continue;
+    for (const std::unique_ptr<Worker>& worker : workers_) (*worker.*list).Truncate(0);
+    Collect(marks_, 0, marks_.size(), mark, first);
+  }
   for (const std::unique_ptr<Worker>& worker : workers_) {
     settle(worker->won, PointMark::kWon, won_);
     settle(worker->lost, PointMark::kLost, lost_);

@@ -27,7 +27,7 @@ std::optional<int64_t> AtomOf(Word piece) {
 
 // %made counts the moves, %seen marks small labels, and %end is where the next part goes in the
 // target.
-std::string FunctionWriter::WriteEntry(Entry entry) {
+std::string FunctionWriter::WriteEntry(Entry entry, std::string_view variant) {
   entry_ = entry;
   arguments_ = layout_.field_count() + 1;
   if (const ArraySpec* array = translation_.spec.array) {
@@ -58,18 +58,18 @@ std::string FunctionWriter::WriteEntry(Entry entry) {
     if (is_read_[i]) Write(i, state[i]);
   }
   StartRegisters();
-  return fmt::format("define i64 {} uwtable {{\n{}}}\n", SignatureOfEntry(), out_.Finish());
+  return fmt::format("define i64 {} uwtable {{\n{}}}\n", SignatureOfEntry(variant), out_.Finish());
 }
 
 // An EntryFunction, or as in hot/compiled_rules.h.
-std::string FunctionWriter::SignatureOfEntry() const {
+std::string FunctionWriter::SignatureOfEntry(std::string_view variant) const {
   const char* name = kEntryNames[static_cast<size_t>(*entry_)];
   if (!translation_.spec.has_kernel()) {
     return fmt::format("@{}(ptr %context, ptr %position, i64 %first)", name);
   }
   constexpr std::array<std::string_view, kEntryNames.size()> kOthers = {
       ", i64 %index, ptr %state, ptr %sink", "", ", i64 %index", ""};
-  return fmt::format("@{}{}(ptr %context, ptr %position{})", kForKernels, name,
+  return fmt::format("@{}{}{}(ptr %context, ptr %position{})", kForKernels, name, variant,
                      kOthers[static_cast<size_t>(*entry_)]);
 }
 

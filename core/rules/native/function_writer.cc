@@ -24,12 +24,11 @@ std::string LabelOf(size_t instruction) { return fmt::format("%at{}", instructio
 
 }  // namespace
 
-FunctionWriter::FunctionWriter(Translation& translation, uint32_t index, bool is_entry)
+FunctionWriter::FunctionWriter(Translation& translation, const Function& function, bool is_entry)
     : translation_(translation),
       layout_(translation.rules.layout),
-      index_(index),
-      function_(Specialize(translation.rules.program.functions[index],
-                           AssumptionsOf(translation, is_entry))),
+      index_(function.index),
+      function_(Specialize(function, AssumptionsOf(translation, is_entry))),
       uses_(AnalyzeRegisters(function_)),
       out_(translation.widths, translation.declarations),
       is_read_(uses_.size()) {}

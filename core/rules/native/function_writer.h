@@ -35,6 +35,7 @@ struct Translation {
   std::set<std::string> declarations;
   std::map<uint32_t, Callee> callees;
   std::vector<uint32_t> unwritten;
+  bool has_backwards_moves = false;
 };
 
 // Writes @dispatch, which runs a function value or a coroutine by its index, and a
@@ -48,9 +49,10 @@ std::string WriteKernel(Translation& translation);
 // in a coroutine, a part of its object.
 class FunctionWriter {
  public:
-  FunctionWriter(Translation& translation, uint32_t index, bool is_entry = false);
+  FunctionWriter(Translation& translation, const Function& function, bool is_entry = false);
 
-  std::string WriteEntry(Entry entry);
+  // `variant` goes on the end of a kernel's name for it.
+  std::string WriteEntry(Entry entry, std::string_view variant = "");
   std::string WriteCallee();
 
  private:
@@ -103,7 +105,7 @@ class FunctionWriter {
     bool is_fixed;
   };
 
-  std::string SignatureOfEntry() const;
+  std::string SignatureOfEntry(std::string_view variant) const;
   bool IsPackedList(Register field) const;
   void FindPackedPuts();
   bool IsPackedSplice(Register text, Register field) const;

@@ -37,7 +37,10 @@ std::string WriteArrayParts(Translation& translation) {
   numbers.Do("ret ptr {}", array.is_shared ? numbers.Call(Primitive::kFormAddress, {}).text : form);
   Writer decode(translation.widths, translation.declarations);
   PointWriter(array, decode).Decode();
-  return Giving("ptr @rules_form()", "ptr " + form) +
+  const std::string no_moves =
+      Giving("i64 @rules_moves_backwards(ptr, ptr, i64, ptr, ptr)", "i64 0");
+  return (translation.has_backwards_moves ? "" : no_moves) +
+         Giving("ptr @rules_form()", "ptr " + form) +
          fmt::format(
              "define ptr @rules_numbers(ptr %context) {{\n{}}}\n"
              "define void @rules_decode(ptr %context, i64 %index, ptr %position) {{\n{}}}\n",
@@ -53,7 +56,8 @@ std::string WriteKernel(Translation& translation) {
                             .is_scored = program.traits.scored ? 1U : 0U,
                             .has_symmetry = program.canonical ? 1U : 0U,
                             .has_result = program.result ? 1U : 0U,
-                            .splits = program.traits.splits ? 1U : 0U};
+                            .splits = program.traits.splits ? 1U : 0U,
+                            .has_backwards_moves = translation.has_backwards_moves ? 1U : 0U};
   const char* job = spec.kernel ? kKernelExports[static_cast<size_t>(*spec.kernel)]
                                 : kArrayKernelExports[static_cast<size_t>(spec.array->kernel)];
   translation.declarations.insert(fmt::format("declare void @{}(ptr, ptr)\n", job));

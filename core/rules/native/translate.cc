@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "core/rules/ir/operands.h"
 #include "core/rules/native/function_writer.h"
+#include "core/rules/optimize/reverse_loops.h"
 #include "core/rules/runtime/calls.h"
 
 namespace zermelo::rules {
@@ -86,14 +87,23 @@ ModuleText Translate(const BoundRules& rules, const ModuleSpec& spec) {
       .rules = rules, .spec = spec, .widths = spec.widths, .constants = Constants(spec.widths)};
   std::string functions;
   for (const Entry entry : spec.entries) {
-    functions += FunctionWriter(translation, *IndexOf(rules.program, entry), /*is_entry=*/true)
-                     .WriteEntry(entry);
+    functions +=
+        FunctionWriter(translation, rules.program.functions[*IndexOf(rules.program, entry)],
+                       /*is_entry=*/true)
+            .WriteEntry(entry);
+  }
+  if (spec.array != nullptr && spec.array->form.tries_backwards != 0) {
+    if (const auto reversed = ReverseLoops(rules.program.functions[rules.program.moves])) {
+      functions += FunctionWriter(translation, *reversed, /*is_entry=*/true)
+                       .WriteEntry(Entry::kMoves, "_backwards");
+      translation.has_backwards_moves = true;
+    }
   }
   for (const Word kept : rules.kept_functions) translation.Want(FunctionOf(kept).index);
   while (!translation.unwritten.empty()) {
     const uint32_t index = translation.unwritten.back();
     translation.unwritten.pop_back();
-    functions += FunctionWriter(translation, index).WriteCallee();
+    functions += FunctionWriter(translation, rules.program.functions[index]).WriteCallee();
   }
   functions += WriteDispatch(translation);
   if (spec.has_kernel()) functions += WriteKernel(translation);

@@ -34,7 +34,9 @@ IntRange RangeOfArithmetic(Op op, IntRange a, IntRange b) {
   if (op == Op::kModulo && b.low > 0) return {0, b.high == kFar ? kFar : b.high - 1};
   if (op == Op::kAnd && b.low >= 0) return {0, b.high};
   if (!IsBounded(a) || !IsBounded(b)) return {};
-  if (op == Op::kDivide && a.low >= 0 && b.low > 0) return {a.low / b.high, a.high / b.low};
+  if (op == Op::kDivide && b.low > 0) {
+    return {a.low < 0 ? a.low : a.low / b.high, std::max<int64_t>(a.high, 0) / b.low};
+  }
   if (op != Op::kMultiply) return {};
   const auto [low, high] = std::minmax({__int128_t{a.low} * b.low, __int128_t{a.low} * b.high,
                                         __int128_t{a.high} * b.low, __int128_t{a.high} * b.high});

@@ -122,6 +122,30 @@ def moves(s):
       .ExpectSolvedBy(kFilled, Goal::kValue);
 }
 
+TEST(FilledArray, MayTakeTheMovesFromEitherEnd) {
+  for (const char* loop :
+       {"for k in range(s.m, 0, -1 - s.n % 3):", "for k in range(1, s.m + 1, 2):",
+        "for k in range(1, s.m):\n        if mix(k) % 9 == 0: break",
+        "for j in range(s.m):\n        k += 1 + (k == 2 < s.m - j)\n        if k > s.m: "
+        "continue"}) {
+    ArrayBench(fmt::format(R"(
+class State:
+    n: int = 30
+    m: int = 40
+def moves(s):
+    k = 0
+    {}
+        if mix(k, s.n) % 5 == 0:
+            yield move(k, m=s.m - k)
+    for step in range(1, min(s.n, 3) + 1):
+        yield move(-step, n=s.n - step)
+)",
+                           loop),
+               0, {.arrays = PlanOptions::Arrays::kAlways, .least_moves_for_backwards = 0})
+        .ExpectSolvedBy(kFilled, Goal::kValue);
+  }
+}
+
 TEST(FilledArray, GivesNoAxisToAFieldThatFollowsFromTheOthers) {
   // With the second seed it follows but for one move, which the sample does not see.
   for (int seed = 0; seed < 2; ++seed) {

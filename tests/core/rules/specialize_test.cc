@@ -8,6 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "core/rules/ir/operands.h"
 #include "core/rules/ir/print.h"
+#include "core/rules/optimize/reverse_loops.h"
 #include "core/rules/optimize/short_lists.h"
 #include "tests/core/rules/referees.h"
 
@@ -64,6 +65,42 @@ TEST(Specialize, LeavesNoObjectsOrLoopsOfKnownLengths) {
     const std::string code = MovesOnInts(body);
     for (const char* part : {"new_object", "loop", "routine", "call"})
       EXPECT_EQ(Count(code, part), 0) << code;
+  }
+}
+
+// The values that the moves give x, if the loops can be reversed. They are all constants.
+std::optional<std::vector<int64_t>> ReversedTargets(const std::string& body) {
+  const Bound bound(kThreeInts + ("def moves(s):\n " + body));
+  const rules::Program& program = bound.definition.program();
+  const std::optional<rules::Function> reversed = ReverseLoops(program.functions[program.moves]);
+  if (!reversed) return std::nullopt;
+  const rules::Function moves = Specialize(*reversed, {bound.game.bound_rules().globals});
+  std::vector<int64_t> targets;
+  for (const rules::Instruction& in : moves.code) {
+    if (in.op == rules::Op::kMove)
+      targets.push_back(rules::SmallValue(moves.frame[moves.lists[in.c + 2]]));
+  }
+  return targets;
+}
+
+TEST(ReverseLoops, MakesTheSameMovesFromTheOtherEnd) {
+  using Targets = std::vector<int64_t>;
+  EXPECT_EQ(ReversedTargets("for k in range(1, 7, 2): yield move(k, x=k)"), Targets({5, 3, 1}));
+  EXPECT_EQ(ReversedTargets("step = 1 - len('four')\n for k in range(7, -1, step):\n"
+                            "  if k == 4: continue\n  yield move(k, x=2 * k)\n yield move(9, x=9)"),
+            Targets({2, 14, 9}));
+}
+
+TEST(ReverseLoops, LeavesALoopWhoseTurnsDependOnEachOther) {
+  for (const char* body : {
+           "for k in range(s.x):\n  if k == s.y: break\n  yield move(k, x=k)",
+           "for k in range(s.x):\n  yield move(k, x=k)\n  if k == s.y: return",
+           "t = 0\n for k in range(s.x):\n  t += k\n  yield move(k, x=t)",
+           "k = 0\n for k in range(s.x): yield move(k, x=k)\n yield move(-1, y=k)",
+           "seen = []\n for k in range(s.x):\n  seen.append(k)\n  yield move(k, x=len(seen))",
+           "for k, j in zip(range(s.x), [4, 2, s.y]): yield move(k, x=j)",
+       }) {
+    EXPECT_FALSE(ReversedTargets(body)) << body;
   }
 }
 

@@ -20,6 +20,7 @@ struct RulesFacts {
   uint64_t has_symmetry;
   uint64_t has_result;
   uint64_t splits;
+  uint64_t has_backwards_moves;
 };
 
 // A position is its words, or in an array kernel its coordinates. Then `size` is
@@ -37,6 +38,8 @@ Word rules_stuck(HotContext* context, const void* position);
 Word rules_canonical(HotContext* context, const void* position, uint64_t index);
 Word rules_moves(HotContext* context, const void* position, uint64_t index, void* state,
                  MoveSink sink);
+Word rules_moves_backwards(HotContext* context, const void* position, uint64_t index, void* state,
+                           MoveSink sink);
 const ArrayForm* rules_form();
 const ArrayForm* rules_numbers(HotContext* context);
 void rules_decode(HotContext* context, uint64_t index, int64_t* point);
@@ -118,7 +121,7 @@ class CompiledArrayRules {
   }
 
   template <typename Sink>
-  bool Moves(const Point& point, uint64_t index, Sink sink) const {
+  bool Moves(const Point& point, uint64_t index, Sink sink, bool backwards = false) const {
     struct State {
       Sink sink;
       int64_t turn;
@@ -133,6 +136,9 @@ class CompiledArrayRules {
           self.sink(ArrayMove{target, at, changed, SmallValue(gain), goes_again}));
     };
     OpaqueClear(context_->heap);
+    if (backwards && rules_facts()->has_backwards_moves != 0) {
+      return rules_moves_backwards(context_, point.data(), index, &state, take) != kUnset;
+    }
     return rules_moves(context_, point.data(), index, &state, take) != kUnset;
   }
 
