@@ -206,10 +206,10 @@ class Histograms {
     const Histogram& histogram = all_[edges.ids[i]];
     Bin* bins = static_cast<Bin*>(histogram.bins);
     const int64_t width = extent.highest - extent.lowest + 1;
-    const Bin* first = sums + std::clamp<int64_t>(histogram.lowest - extent.lowest, 0, width - 1);
-    const Bin* end = first + histogram.size;
-    std::copy(first, end, bins);
-    bins[0] += std::accumulate<const Bin*>(sums, first, Bin{0});
+    const Bin* kept = sums + std::clamp<int64_t>(histogram.lowest - extent.lowest, 0, width - 1);
+    const Bin* end = kept + histogram.size;
+    std::copy(kept, end, bins);
+    bins[0] += std::accumulate<const Bin*>(sums, kept, Bin{0});
     bins[histogram.size - 1] += std::accumulate<const Bin*>(end, sums + width, Bin{0});
     constexpr int64_t kBinsPerEntry = 64;
     const int64_t waste =

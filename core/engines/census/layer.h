@@ -33,7 +33,8 @@ inline size_t PlaceInPart(uint64_t hash, size_t size) {
 
 // The same place in an array of all the parts.
 inline size_t PlaceInParts(uint64_t hash, size_t part_size) {
-  return static_cast<size_t>(__uint128_t{hash} * (part_size * kLayerParts) >> 64);
+  const size_t size = part_size * kLayerParts;
+  return static_cast<size_t>(__uint128_t{hash} * size >> 64);
 }
 
 // The top bits are linear in the key on purpose. A move often adds a constant to the key, as when

@@ -23,6 +23,7 @@ namespace zermelo {
 namespace {
 
 constexpr size_t kMostLayers = 1024;
+constexpr size_t kPieceSize = 512;    // Positions whose moves stay in the cache.
 constexpr size_t kPartsPerItem = 16;  // For a thread to take at once.
 
 template <size_t kWords>
@@ -83,7 +84,7 @@ class LayerCensus {
     Expansions expansions;
     Tally tally;
     ValueCounts values;
-    typename LayerTable<kWords>::Counts added{};
+    LayerTable<kWords>::Counts added{};
     // Scratch space.
     Array<uint64_t> words;
     Array<uint8_t> winners;
@@ -105,9 +106,9 @@ class LayerCensus {
                 });
   }
 
-  // A layer is expanded in batches of neighbours.
+  // A thread takes a batch of neighbours, which is long so that its streams of targets are.
   size_t BatchSize(const Layer& layer) const {
-    return std::min<size_t>(512, layer.size() / (16 * workers_.size()) + 1);
+    return std::min<size_t>(16 * kPieceSize, layer.size() / (16 * workers_.size()) + 1);
   }
   size_t BatchCount(const Layer& layer) const { return (layer.size() - 1) / BatchSize(layer) + 1; }
 
@@ -118,8 +119,8 @@ class LayerCensus {
     Expansions& expansions = workers_[worker].expansions;
     const size_t end = std::min(layer.size(), (batch + 1) * BatchSize(layer));
     for (size_t first = batch * BatchSize(layer); first < end; first += expansions.edges().size()) {
-      expansions.Expand(bulk_.ExpanderOf(worker),
-                        {&layer.words[first * kWords], nullptr, kWords, end - first});
+      expansions.Expand(bulk_.ExpanderOf(worker), {&layer.words[first * kWords], nullptr, kWords,
+                                                   std::min(kPieceSize, end - first)});
       const PackedList& targets = expansions.targets();
       for (size_t move = 0; targets.width == 0 && move < targets.count; ++move) {
         if (targets[move].size != kWords) throw UnfitForLayers();

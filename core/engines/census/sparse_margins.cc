@@ -58,17 +58,21 @@ class ArrivalLists {
     if (!std::ranges::is_sorted(middle, all.end(), {}, &Arrival::margin)) {
       std::ranges::sort(middle, all.end(), {}, &Arrival::margin);
     }
-    std::ranges::inplace_merge(all, middle, {}, &Arrival::margin);
-    list.merged = 0;
-    for (Arrival& arrival : all) {
+    ChargedVector<Arrival> both(list_of_.budget());
+    both.reserve(all.size());
+    for (auto left = all.begin(), right = middle; left != middle || right != all.end();) {
+      const bool takes_left =
+          right == all.end() || (left != middle && left->margin < right->margin);
+      Arrival& arrival = takes_left ? *left++ : *right++;
       digits_.Remove(arrival.heap_bytes());
-      if (list.merged > 0 && all[list.merged - 1].margin == arrival.margin) {
-        all[list.merged - 1].ways += arrival.ways;
+      if (!both.empty() && both.back().margin == arrival.margin) {
+        both.back().ways += arrival.ways;
       } else {
-        std::swap(all[list.merged++], arrival);
+        both.push_back(std::move(arrival));
       }
     }
-    all.resize(list.merged);
+    all.swap(both);
+    list.merged = all.size();
     for (const Arrival& arrival : all) digits_.Add(arrival.heap_bytes());
   }
 

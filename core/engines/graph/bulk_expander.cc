@@ -239,8 +239,8 @@ int BulkExpander::ThreadsFor(size_t count) {
 
 // For a list of `count` positions. The batches in flight get a small part of the memory.
 size_t BulkExpander::BatchSize(size_t count, int threads) const {
-  const auto share = static_cast<double>(expander_.budget().memory_left() / batches_.size());
-  const double words = std::min(kBatchWords, share / 512);
+  const size_t share = expander_.budget().memory_left() / batches_.size();
+  const double words = std::min(kBatchWords, static_cast<double>(share) / 512);
   const size_t size = 1 + static_cast<size_t>(std::min(words / words_each_,
                                                        kBatchSeconds / (seconds_each_ + 1e-9)));
   return threads == 1 ? size : std::min(size, count / (threads * kBatchesPerThread) + 1);

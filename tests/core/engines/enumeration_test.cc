@@ -168,6 +168,10 @@ TEST(Enumeration, GamesInLayers) {
   });
 }
 
+Integer LeadAt(const Position& position, const Integer& points) {
+  return TurnOf(position) == 0 ? points : -points;
+}
+
 // Games too large to play out are counted ply by ply, with every margin apart.
 Census CountByPly(const Game& game, const Position& root) {
   const Minimax minimax(game, root);
@@ -179,14 +183,12 @@ Census CountByPly(const Game& game, const Position& root) {
     for (const auto& [position, ways_by_margin] : std::exchange(now, {})) {
       const Minimax::Node& node = minimax.nodes().at(position);
       for (const auto& [margin, ways] : ways_by_margin) {
-        const auto with = [&](const Integer& points) {
-          return TurnOf(position) == 0 ? margin + points : margin - points;
-        };
         tree.nodes += ways;
-        for (const Minimax::Edge& edge : node.edges) now[edge.target][with(edge.points)] += ways;
+        for (const Minimax::Edge& edge : node.edges)
+          now[edge.target][margin + LeadAt(position, edge.points)] += ways;
         if (!node.outcome) continue;
         const std::array counts = {&tree.second_wins, &tree.draws, &tree.first_wins};
-        *counts.at(with(*node.outcome).sign() + 1) += ways;
+        *counts.at((margin + LeadAt(position, *node.outcome)).sign() + 1) += ways;
       }
     }
   }
