@@ -142,11 +142,14 @@ std::optional<std::vector<size_t>> ArraySurvey::Order(std::vector<Direction> lef
   return order;
 }
 
-// `canonical` is used if some order also puts each position's canonical form no later than it.
+// `canonical` is used if some order also puts each position's canonical form no later than it. In a
+// very long game it is not, since random play cannot test it near the endings.
 std::optional<ArrayForm> ArraySurvey::FormForFilling() const {
   ArrayForm form = {.box = box_};
   std::vector<Direction> both = DirectionsOf(sample_->merges());
+  constexpr size_t kLongGame = 200;
   std::erase(both, Direction());
+  if (!sample_->have_games_ended() && sample_->longest_game() > kLongGame) both.clear();
   form.uses_canonical = both.empty() ? 0 : 1;
   both.insert(both.end(), moves_.begin(), moves_.end());
   std::optional<std::vector<size_t>> order = Order(both, form.box);

@@ -13,6 +13,7 @@
 #include <bit>
 #include <chrono>
 #include <thread>
+#include <utility>
 #include "absl/cleanup/cleanup.h"
 #include "core/base/parallel.h"
 #include "core/engines/fill/direction_race.h"
@@ -24,6 +25,7 @@ using FillClock = std::chrono::steady_clock;
 
 constexpr std::chrono::microseconds kJobTime(24);
 constexpr std::chrono::microseconds kFillAloneFor(400);
+constexpr std::chrono::microseconds kLongWait(1500);
 constexpr uint64_t kLongestJob = 1 << 13;
 constexpr uint64_t kMostPutOff = 32;
 constexpr uint64_t kIdle = UINT64_MAX;
@@ -61,6 +63,7 @@ struct Filler::Shared {
   std::vector<Place> places;
   alignas(64) std::atomic<uint64_t> next;
   alignas(64) std::atomic<bool> is_stopped = false;
+  std::atomic<int> long_waits = 0;  // Recent ones.
 };
 
 class Filler::Worker {
@@ -91,6 +94,7 @@ class Filler::Worker {
       taken += end - first;
       // If each value waits for the last, only one thread is of use.
       if (number > 0 && blocks >= kBlocksToJudge && done_early_ < taken / 16) break;
+      if (number > 0) RestIfCrowded(shared, place);
     }
     place = kIdle;
     return true;
@@ -100,6 +104,24 @@ class Filler::Worker {
   void RestartClock() { now_ = FillClock::now(); }
 
  private:
+  // On a machine with more threads than cores, each waits in turn for one that is not running,
+  // which is slower than one thread alone.
+  void RestIfCrowded(Shared& shared, std::atomic<uint64_t>& place) {
+    constexpr int kLongWaitsToRest = 4;
+    constexpr int kMillisecondsOfRest = 100;
+    constexpr std::chrono::milliseconds kRecent(32);
+    const bool is_crowded = shared.long_waits >= kLongWaitsToRest;
+    if (!is_crowded && now_ < counted_from_ + kRecent) return;
+    place = kIdle;
+    for (int i = 0;
+         is_crowded && i < kMillisecondsOfRest && !shared.is_stopped && shared.next < shared.end;
+         ++i) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    shared.long_waits = 0;
+    counted_from_ = now_ = FillClock::now();
+  }
+
   // Returns false if it was stopped.
   bool FillBlock(Shared& shared, std::atomic<uint64_t>& place, uint64_t first, uint64_t end) {
     const uint64_t longest = filler_.slice_ != 0 ? filler_.slice_ / 8 : kLongestJob;
@@ -169,7 +191,7 @@ class Filler::Worker {
   }
 
   // Returns false if it was stopped.
-  bool Await(const Shared& shared, uint64_t block, uint64_t wanted) {
+  bool Await(Shared& shared, uint64_t block, uint64_t wanted) {
     constexpr int kSpinsBeforeYielding = 2000;
     for (int spins = 0; shared.DoneBefore(block) < wanted; ++spins) {
       if (shared.is_stopped) return false;
@@ -178,7 +200,8 @@ class Filler::Worker {
       std::this_thread::yield();
       spins = kSpinsBeforeYielding;
     }
-    RestartClock();
+    const FillClock::time_point began = std::exchange(now_, FillClock::now());
+    if (now_ - began > kLongWait) ++shared.long_waits;
     return true;
   }
 
@@ -195,6 +218,7 @@ class Filler::Worker {
   FillJob job_;
   DirectionRace race_;
   FillClock::time_point now_;
+  FillClock::time_point counted_from_;
   uint64_t step_ = 16;  // The indexes in a job. It is a power of two.
   uint64_t jobs_ = 0;
   uint64_t unreported_ = 0;

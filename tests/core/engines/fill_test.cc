@@ -1,62 +1,13 @@
-// The engines that keep values in an array, against a plain minimax.
+// Arrays that are filled in order, and the plan that turns to them, against a plain minimax.
 
-#include <fmt/core.h>
-#include <gtest/gtest.h>
-
-#include <array>
-#include <bit>
 #include <set>
+#include <vector>
 
-#include "core/engines/plan/plan.h"
-#include "core/query/game_instance.h"
+#include "tests/core/engines/array_bench.h"
 #include "tests/core/support/errors.h"
-#include "tests/core/support/minimax.h"
 
 namespace zermelo::testing {
 namespace {
-
-constexpr std::string_view kFilled = "array filled in order";
-constexpr std::string_view kWorkedBack = "retrograde analysis in an array";
-const PlanOptions kForced = {.arrays = PlanOptions::Arrays::kAlways};
-
-// Every game here has these.
-constexpr std::string_view kMixing = R"(
-seed = param(0)
-def mix(*numbers):
-    total = seed
-    for number in numbers:
-        total = (total * 7919 + number * 104729 + 1) % 1000003
-        total = total * total % 1000003
-    return total
-ENDS = [WIN, LOSS, DRAW]
-)";
-
-struct ArrayBench {
-  explicit ArrayBench(std::string_view rules, int seed = 0, const PlanOptions& options = kForced)
-      : budget({.threads = 3}),
-        instance(LoadDefinition({"a.game", fmt::format("{}{}", kMixing, rules)}, budget),
-                 {{"seed", Datum::Int(seed)}}, budget),
-        plan(instance.game(), budget, options) {}
-
-  const Game& game() const { return instance.game(); }
-  Position At(int n) { return game().Start({{"n", Datum::Int(n)}}, 0, budget); }
-  std::string_view engine() const { return budget.progress().engine(); }
-
-  // Every position's value and best move must be right, and come from this engine.
-  void ExpectSolvedBy(std::string_view wanted, Goal goal) {
-    const Minimax minimax(game(), start);
-    Solver& solver = plan.solver(goal);
-    EXPECT_EQ(solver.Solve(start), minimax.ValueOf(start, goal));
-    EXPECT_EQ(engine(), wanted);
-    ExpectAgreement(minimax, solver, goal, game().traits().scored, 1);
-    EXPECT_EQ(engine(), wanted);
-  }
-
-  Budget budget;
-  GameInstance instance;
-  Plan plan;
-  Position start = game().Start({}, 0, budget);
-};
 
 constexpr std::string_view kJumps = R"(
 N, UP = 400, seed % 2
@@ -353,131 +304,6 @@ def moves(s):
     ExpectAgreement(Minimax(*game, start), plan.solver(Goal::kValue), Goal::kValue, false, seed);
     EXPECT_EQ(budget.progress().engine(), kFilled) << seed;
   }
-}
-
-TEST(PeriodicValues, AgreeWithALoop) {
-  constexpr int kHeap = 30'000;
-  for (int seed = 0; seed < 12; ++seed) {
-    const int unit = 1 + seed % 2;
-    const std::array takes = {unit * (1 + seed % 3), unit * (4 + seed), unit * (17 + seed * 5 % 7)};
-    const bool has_ends = seed % 4 >= 2;
-    ArrayBench bench(
-        fmt::format("class State:\n n: int = {}\n{}def moves(s):\n for take in ({}, {}, {}):\n"
-                    "  if take <= s.n and (s.n > 99 or take < 9): yield move(take, n=s.n - take)\n",
-                    kHeap, has_ends ? "def result(s):\n if s.n < 30: return ENDS[s.n % 3]\n" : "",
-                    takes[0], takes[1], takes[2]),
-        0, {});
-    std::vector<int> values;
-    std::vector<uint32_t> grundy;
-    for (int n = 0; n <= kHeap; ++n) {
-      int best = kLoss;
-      uint32_t reached = 0;
-      for (const int take : takes) {
-        if (take > n || (n <= 99 && take >= 9)) continue;
-        best = std::max(best, -values[n - take]);
-        reached |= 1U << grundy[n - take];
-      }
-      values.push_back(has_ends && n < 30 ? std::array{kWin, kLoss, kDraw}.at(n % 3) : best);
-      grundy.push_back(std::countr_one(reached));
-    }
-    bench.plan.solver(Goal::kValue).Solve(bench.At(21));
-    for (int n = kHeap; n > 200; n -= 96) {
-      ASSERT_EQ(bench.plan.solver(Goal::kValue).Solve(bench.At(n)).score, values[n]) << seed << n;
-      ASSERT_TRUE(has_ends || bench.plan.grundy().Of(bench.At(n)) == grundy[n]) << seed << n;
-      ASSERT_EQ(bench.engine(), "period of a subtraction game");
-    }
-  }
-}
-
-TEST(PeriodicValues, AreNotUsedWhereTheMovesDependOnTheHeap) {
-  for (const char* test : {"s.n % 7 != 3", "s.n != 19999", "s.n + s.n > 30001"}) {
-    ArrayBench bench(fmt::format("class State:\n n: int = 20001\ndef moves(s):\n"
-                                 " if s.n: yield move(1, n=s.n - 1)\n"
-                                 " if s.n > 1 and {}: yield move(2, n=s.n - 2)\n",
-                                 test),
-                     0, {});
-    Plan plain(bench.game(), bench.budget, {.arrays = PlanOptions::Arrays::kNever});
-    for (int n = 20'001; n > 19'990; --n) {
-      EXPECT_EQ(bench.plan.solver(Goal::kValue).Solve(bench.At(n)),
-                plain.solver(Goal::kValue).Solve(bench.At(n)))
-          << test;
-    }
-  }
-}
-
-TEST(ArrayRetrograde, GamesThatRepeat) {
-  for (int seed = 0; seed < 3; ++seed) {
-    ArrayBench bench(R"(
-LONG = 600 if seed == 2 else 9
-class State:
-    a: range(LONG) = 0
-    b: int = 0
-    c: bool = False
-def result(s):
-    if s.a > 2 and mix(s.a, s.b, s.turn) % 13 == 0:
-        return ENDS[mix(s.a) % 3]
-def moves(s):
-    yield move("a", a=(s.a + 1 + mix(s.a, s.b) % 2) % LONG)
-    if mix(s.a, s.c) % 2:
-        yield move("b", b=mix(s.b, s.turn) % 4, again=s.c and seed > 0)
-    if mix(s.b, s.a, 1) % 3 == 0:
-        yield move("both", a=max(0, s.a - 2), c=not s.c)
-    if s.a == 1 and s.c:
-        yield move("pass")
-)",
-                     seed);
-    bench.ExpectSolvedBy(kWorkedBack, Goal::kFastest);
-  }
-}
-
-TEST(ArrayRetrograde, LongDistancesAndFurtherStarts) {
-  ArrayBench bench(R"(
-class State:
-    n: range(700) = 600
-def result(s):
-    if s.n == 0:
-        return FIRST
-def moves(s):
-    yield move("wait")
-    if s.turn == 0:
-        yield move("on", n=s.n - 1)
-    if s.n == 600 and s.turn == 0:
-        yield move("back", n=601)
-)");
-  bench.ExpectSolvedBy(kWorkedBack, Goal::kFastest);
-  EXPECT_EQ(bench.plan.solver(Goal::kFastest).Solve(bench.At(650)), (Value{kWin, 1299}));
-}
-
-TEST(ArrayRetrograde, DropsABoxThatALaterStartIsFarFrom) {
-  ArrayBench bench(R"(
-class State:
-    n: int = 2000
-def result(s):
-    if s.n % 10**12 == 0:
-        return FIRST
-def moves(s):
-    yield move("wait")
-    if s.turn == 0:
-        yield move("on", n=s.n - 1)
-)",
-                   0, {.work_before_sampling = 10, .work_before_array = 20'000});
-  for (const int64_t n : {int64_t{2000}, int64_t{1'000'000'009'000}}) {
-    const Position start = bench.game().Start({{"n", Datum::Int(n)}}, 0, bench.budget);
-    EXPECT_EQ(bench.plan.solver(Goal::kFastest).Solve(start), (Value{kWin, 2 * (n % 10'000) - 1}));
-  }
-}
-
-TEST(ArrayRetrograde, LeavesAFailureToBeReportedWithItsPath) {
-  ArrayBench bench(R"(
-class State:
-    n: range(900) = 0
-def moves(s):
-    assert s.n != 800, "far"
-    yield move("wait")
-    yield move("on", n=s.n + 1)
-)");
-  EXPECT_TRUE(Fails([&] { bench.plan.solver(Goal::kValue).Solve(bench.start); }, Reason::kBadRules,
-                    {"far"}));
 }
 
 }  // namespace
