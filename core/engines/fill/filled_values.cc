@@ -89,7 +89,8 @@ std::unique_ptr<FilledValues> FilledValues::Compile(const Game& rules, Measure m
   return values->code_ != nullptr ? std::move(values) : nullptr;
 }
 
-bool FilledValues::Start(PositionView root) {
+bool FilledValues::Start(PositionView root, bool fills_ahead) {
+  fills_ahead_ = fills_ahead;
   start_ = CopyOf(root);
   try {
     bytes_.Resize(slots_.emplace(form_, budget_).count() * form_.value_bytes);
@@ -225,14 +226,13 @@ void FilledValues::TouchPages(size_t end, int threads) {
   touched_bytes_ += count * kTouchedAtOnce;
 }
 
-// It goes somewhat further, so that a sweep does not start the threads for each cell.
 void FilledValues::FillThrough(uint64_t index) {
   constexpr uint64_t kMergesPerReport = uint64_t{1} << 24;
   budget_.progress().NoteEngine("array filled in order");
   budget_.progress().NoteNative();
   if (index < filler_->done()) return;
-  const uint64_t end =
-      std::min(form_.box.size, std::max(index + 1, filler_->done() / 4 * 5 + 1024));
+  const uint64_t ahead = fills_ahead_ ? filler_->done() / 4 * 5 + 1024 : 0;
+  const uint64_t end = std::min(form_.box.size, std::max(index + 1, ahead));
   TouchPages(slots_->CountBefore(end) * codes_.bytes, budget_.threads());
   for (uint64_t done = filler_->done(); done < end; done = filler_->done()) {
     filler_->FillTo(form_.uses_canonical != 0 ? std::min(end, done + kMergesPerReport) : end);

@@ -21,9 +21,12 @@ class FilledValues {
                                                const ArrayForm& form, const CodeOptions& options,
                                                Budget& budget);
 
+  bool is_compiling() const { return code_->is_compiling(); }
   // Waits for the code and makes the array. Returns false if it cannot. All the rest need this
   // first.
-  bool Start(PositionView root);
+  // If it `fills_ahead`, it fills more than is asked for, so that a sweep seldom starts the
+  // threads.
+  bool Start(PositionView root, bool fills_ahead);
 
   // A Grundy value is given as a score.
   std::optional<Value> Find(PositionView position);
@@ -70,6 +73,7 @@ class FilledValues {
   std::optional<Slots> slots_;
   Array<uint8_t> bytes_;
   size_t touched_bytes_ = 0;
+  bool fills_ahead_ = false;
   CodeArray codes_;
   std::optional<Filler> filler_;
 };

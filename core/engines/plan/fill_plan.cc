@@ -50,7 +50,6 @@ FillPlan::FillPlan(const Game& game, Measure measure, const PlanOptions& options
                     (is_sum_ && measure != Measure::kGrundy)) {}
 
 std::optional<Value> FillPlan::Find(PositionView root) {
-  if (hints_.are_apart && values_ == nullptr && !is_due_) work_ = 0;
   while (ValuesFor(root) != nullptr) {
     if (std::optional<Value> value = values_->Find(root)) return value;
     if (values_->has_given_up()) {
@@ -83,7 +82,9 @@ bool FillPlan::AddWork(PositionView root, double work) {
   const bool is_due_for_all = hints_.shared_layouts != nullptr &&
                               hints_.shared_layouts->AddWork(work, options_.work_before_array);
   if (next_ == nullptr && (work_ >= review_at_ || is_due_for_all)) Review(root);
-  return is_due_ = next_ != nullptr && (work_ >= options_.work_before_array || is_due_for_all);
+  if (next_ == nullptr || (hints_.are_apart && next_->is_compiling())) return false;
+  is_due_ = work_ >= options_.work_before_array || is_due_for_all;
+  return is_due_;
 }
 
 void FillPlan::GiveUp() {
@@ -111,7 +112,7 @@ void FillPlan::Consider(PositionView root) {
     TakeSharedLayout(root);
   if (std::exchange(has_seen_starts_, true)) return;
   const bool is_forced = options_.arrays == PlanOptions::Arrays::kAlways;
-  const double count = hints_.starts.count;
+  const double count = hints_.are_apart ? 0 : hints_.starts.count;
   if (!is_forced && (count < kLeastExpected || values_ != nullptr)) return;
   const double expected = count * (kWorkPerCell + MovesEach(root));
   if (!is_forced && expected < options_.work_before_array) return;
@@ -134,7 +135,7 @@ void FillPlan::TakeSharedLayout(PositionView root) {
   if (!form) return;
   std::shared_ptr<FilledValues> values = FilledValues::Compile(
       rules_, measure_, std::move(coordinates), *form, layout->options, budget_);
-  if (values != nullptr && values->Start(root)) values_ = std::move(values);
+  if (values != nullptr && values->Start(root, /*fills_ahead=*/true)) values_ = std::move(values);
 }
 
 // Samples play, and starts to compile if an array is worth it. Otherwise it says when to look
@@ -221,7 +222,7 @@ double FillPlan::WorkToJustify(double points) const {
 // Each array must wait for twice the work of the last, so a search that none can replace does end.
 void FillPlan::Adopt(PositionView root) {
   values_.reset();
-  if (!next_->Start(root)) {
+  if (!next_->Start(root, /*fills_ahead=*/!hints_.are_apart)) {
     GiveUp();
     return;
   }

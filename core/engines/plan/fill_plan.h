@@ -13,7 +13,7 @@ namespace zermelo {
 struct PlanHints {
   ExpectedStarts starts;  // Of the whole game.
   std::shared_ptr<SharedLayouts> shared_layouts;
-  // Each has a time limit of its own, so none may be made to pay for the others.
+  // Each has a time limit of its own, so none may wait for code, or fill what only others need.
   bool are_apart = false;
 };
 

@@ -52,7 +52,6 @@ std::optional<Value> Plan::FindGrundy(PositionView part) {
 }
 
 void Plan::Expect(ExpectedStarts starts) {
-  if (hints_.are_apart) return;
   hints_.starts = std::move(starts);
   for (const std::unique_ptr<FillPlan>& fill : fills_) {
     if (fill != nullptr) fill->Reconsider();
@@ -61,7 +60,8 @@ void Plan::Expect(ExpectedStarts starts) {
 
 std::unique_ptr<RowReader> Plan::NewRowReader(Measure measure, PositionView base,
                                               std::span<const size_t> fields) {
-  if (hints_.starts.sample.empty() || (measure == Measure::kScore) != traits_.scored)
+  if (hints_.are_apart || hints_.starts.sample.empty() ||
+      (measure == Measure::kScore) != traits_.scored)
     return nullptr;
   if (measure == Measure::kGrundy && !traits_.last_move_wins) return nullptr;
   if (game_.part_game() == nullptr) return NewArrayRows(fill(measure), base, fields, false);

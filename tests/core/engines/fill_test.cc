@@ -278,6 +278,16 @@ TEST(Plan, TurnsToAnArrayOnlyAfterSomeWork) {
   EXPECT_EQ(longer.engine(), kFilled);
 }
 
+TEST(Plan, FillsOnlyWhatEachOfQuestionsThatAreApartNeeds) {
+  ArrayBench bench(
+      "class State:\n n: int = 9000\ndef moves(s):\n if s.n: yield move(1, n=s.n - 1)");
+  bench.plan.KeepQuestionsApart();
+  bench.plan.Expect({{bench.At(0), bench.start}, 9001});
+  EXPECT_EQ(bench.plan.solver(Goal::kFastest).Solve(bench.At(7)), (Value{kWin, 7}));
+  EXPECT_EQ(bench.engine(), kFilled);
+  EXPECT_EQ(bench.budget.progress().positions(), 8);
+}
+
 TEST(Plan, SharesALayoutAndItsCodeAmongGames) {
   Budget budget;
   const auto definition = LoadDefinition({"a.game", R"(

@@ -119,7 +119,7 @@ TEST(AnyValue, ACollectionIsSetOnlyToACollection) {
   EXPECT_THAT(ComesTo("heaps", "3"), HasSubstr("the default has a tuple where this has 3"));
   EXPECT_THAT(ComesTo("bag", "'ab'"), HasSubstr("the default has a Counter"));
   EXPECT_THAT(ComesTo("walls", "{1, 2}"), HasSubstr("the default has a tuple"));
-  EXPECT_EQ(ComesTo("heaps", "None"), "None");
+  EXPECT_THAT(ComesTo("heaps", "None"), HasSubstr("the rules never put one there"));
   EXPECT_EQ(ComesTo("tree", "((1, 2), 3)"), "((1, 2), 3)");
   EXPECT_EQ(ComesTo("at", "(1, 2)"), "Point(x=1, y=2)");
   EXPECT_THAT(ComesTo("at", "(1, 2, 3)"), HasSubstr("not a Point, which has the items x and y"));
