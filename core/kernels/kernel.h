@@ -18,13 +18,14 @@
 //
 //     size_t words();  Of every position, or 0 if it varies. Compiled, it is a constant.
 //     bool is_scored(), has_symmetry(), has_result();  Likewise.
-//     bool Result(Packed position, int64_t& outcome);  Whether the game is over, whatever the moves.
-//     void Moves(Packed position, Sink sink);  Calls `bool sink(Packed target, int64_t points)` until
-//                                              that gives false. The sink may not call the rules.
-//                                              The target lasts only as long as that call.
+//     bool Result(Packed position, int64_t& outcome);  Whether the game is over at once.
+//     void Moves(Packed position, Sink sink);
 //     int64_t Stuck(Packed position);
-//     Packed Canonical(Packed position);  It lasts until the next call of Moves or Canonical, which
-//                                         must not be given it.
+//     Packed Canonical(Packed position);
+//
+// Moves calls `bool sink(Packed target, int64_t points)` until that gives false. The sink may not
+// call the rules, and the target lasts only as long as its call. What Canonical gives lasts until
+// the next call of Moves or Canonical, which must not be given it.
 //
 // An outcome or points beyond 62 bits make the rules throw ScoreOverflow.
 
