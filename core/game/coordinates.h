@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <vector>
+
 #include "core/base/budget.h"
 #include "core/game/position.h"
 #include "core/kernels/array_kernel.h"

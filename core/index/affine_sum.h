@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <vector>
+
 #include "core/index/box.h"
 
 namespace zermelo {

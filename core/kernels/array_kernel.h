@@ -19,6 +19,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include "core/index/box.h"
 
 namespace zermelo {

@@ -10,6 +10,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+
 #include "core/kernels/array_kernel.h"
 
 namespace zermelo {
@@ -36,9 +37,9 @@ struct CodeArray {
 
   // The index may be any.
   void Prefetch(uint64_t index) const {
+    const uintptr_t address = reinterpret_cast<uintptr_t>(data) + index * bytes;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be taken out of its array.
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + index * bytes));
+    __builtin_prefetch(reinterpret_cast<const void*>(address));
   }
 
   // A signed value is stored with this added.
@@ -134,11 +135,13 @@ struct FillJob {
         uint64_t code = kNeverKnown;
         if (same < index) code = array[targets.last = same];
         if (same == index) code = code_of(targets, point);
-        if (form.box.count > 2)
-          array.Prefetch(targets.last + kPointsAhead * (targets.last - before));
+        const uint64_t ahead = targets.last + kPointsAhead * (targets.last - before);
+        if (form.box.count > 2) array.Prefetch(ahead);
         if (code != kNotYetKnown) [[likely]] {
           array.Set(index - shift, code);
-        } else if (most_put_off == 0) {
+          continue;
+        }
+        if (most_put_off == 0) {
           array.Set(index - shift, kNeverKnown);
         } else if (!PutOff(index)) {
           return;
@@ -317,7 +320,7 @@ struct FillGrundyJob : FillJob {
         all &= array[targets.last];
         if (rules.splits()) return true;
       }
-      if (all != 0) [[likely]] {
+      if (__builtin_expect(all != 0 ? 1 : 0, 1) != 0) {
         marks[total & (known - 1)] = mark;
       } else if (parts.count <= 2 && late_count < kMostLateMoves) {
         late[late_count++] = parts;

@@ -8,4 +8,5 @@
 #include "core/kernels/kernel.h"
 #include "core/kernels/proof.h"
 #include "core/kernels/retrograde.h"
+
 // IWYU pragma: end_exports

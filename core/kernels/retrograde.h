@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+
 #include "core/kernels/array_kernel.h"
 
 namespace zermelo {

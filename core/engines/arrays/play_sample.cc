@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+
 #include "core/base/error.h"
 #include "core/game/sum.h"
 
@@ -106,7 +107,8 @@ bool PlaySample::Expand(uint32_t place, size_t kept_first, Referee& referee) {
   const auto visit = [&](const MoveView& move) {
     NotePoints(move.points);
     last.clear();
-    if (++count <= kept_first || random_.Below(count) < kept_first) {
+    ++count;
+    if (count <= kept_first || random_.Below(count) < kept_first) {
       keep(move.target);
     } else {
       last.assign(move.target.begin(), move.target.end());

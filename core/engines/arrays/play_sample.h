@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <vector>
+
 #include "core/base/array.h"
 #include "core/base/random.h"
 #include "core/game/game.h"

@@ -122,8 +122,8 @@ void ArraySurvey::ChooseRanges(int slack) {
 std::optional<std::vector<size_t>> ArraySurvey::Order(std::vector<Direction> left, Box& box) const {
   std::vector<size_t> unplaced(box_.count - 1);
   std::iota(unplaced.begin(), unplaced.end(), kTurnAxis + 1);
-  std::ranges::stable_sort(unplaced, {},
-                           [&](size_t i) { return std::bit_width(box.axes[i].size) / 3; });
+  std::ranges::sort(unplaced, {},
+                    [&](size_t i) { return std::pair(std::bit_width(box.axes[i].size) / 3, i); });
   std::vector<size_t> order;
   while (!unplaced.empty()) {
     Direction any;
@@ -206,7 +206,7 @@ std::optional<ArrayForm> ArraySurvey::FormForCycles() const {
   }
   std::vector<size_t> order(box_.count);
   std::iota(order.begin(), order.end(), kTurnAxis);
-  std::ranges::stable_sort(order, {}, [&](size_t i) { return changes[i]; });
+  std::ranges::sort(order, {}, [&](size_t i) { return std::pair(changes[i], i); });
   ArrayForm form = {.box = box_, .inner = order.back()};
   return SetStrides(order, form.box) ? std::optional(form) : std::nullopt;
 }

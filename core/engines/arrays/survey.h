@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <vector>
+
 #include "core/engines/arrays/play_sample.h"
 #include "core/kernels/array_kernel.h"
 

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdlib>
 #include <utility>
+
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/engines/arrays/survey.h"

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+
 #include "core/engines/fill/filler.h"
 #include "core/engines/fill/row_reader.h"
 #include "core/game/game.h"

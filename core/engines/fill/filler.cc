@@ -14,6 +14,7 @@
 #include <chrono>
 #include <thread>
 #include <utility>
+
 #include "absl/cleanup/cleanup.h"
 #include "core/base/parallel.h"
 #include "core/engines/fill/direction_race.h"

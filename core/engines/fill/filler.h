@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <vector>
+
 #include "core/base/array.h"
 #include "core/engines/fill/slots.h"
 #include "core/game/coordinates.h"

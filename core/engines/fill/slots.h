@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+
 #include "core/base/array.h"
 #include "core/kernels/array_kernel.h"
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 #include <utility>
+
 #include "absl/cleanup/cleanup.h"
 #include "core/base/error.h"
 #include "core/game/move_list.h"

@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <vector>
+
 #include "absl/functional/function_ref.h"
 #include "core/base/array.h"
 #include "core/game/game.h"

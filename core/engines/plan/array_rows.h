@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+
 #include "core/engines/plan/fill_plan.h"
 
 namespace zermelo {

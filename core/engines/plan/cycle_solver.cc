@@ -5,6 +5,7 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
+
 #include "absl/cleanup/cleanup.h"
 #include "core/base/error.h"
 #include "core/engines/arrays/survey.h"

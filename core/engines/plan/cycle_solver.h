@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "core/engines/plan/options.h"
 #include "core/engines/retrograde/retrograde.h"
 #include "core/game/game.h"

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
 #include "core/base/error.h"
 #include "core/engines/arrays/survey.h"
 #include "core/game/sum.h"

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+
 #include "core/engines/arrays/play_sample.h"
 #include "core/engines/fill/filled_values.h"
 #include "core/engines/plan/options.h"

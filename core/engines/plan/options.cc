@@ -1,8 +1,10 @@
 #include "core/engines/plan/options.h"
 
 #include <fmt/core.h>
+
 #include <cstdlib>
 #include <string_view>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 

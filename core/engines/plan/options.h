@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include "core/engines/tuning.h"
 
 namespace zermelo {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "core/engines/grundy/sum_solver.h"
 #include "core/engines/plan/array_rows.h"
 #include "core/engines/plan/planned_solver.h"

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+
 #include "core/engines/grundy/grundy.h"
 #include "core/engines/periodic/periodic_values.h"
 #include "core/engines/plan/fill_plan.h"

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <type_traits>
+
 #include "core/engines/periodic/periodic_values.h"
 #include "core/engines/plan/cycle_solver.h"
 #include "core/engines/search/outcome_search.h"

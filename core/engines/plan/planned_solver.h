@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "core/engines/plan/fill_plan.h"
 
 namespace zermelo {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <utility>
+
 #include "core/engines/arrays/survey.h"
 
 namespace zermelo {
@@ -43,8 +44,9 @@ std::optional<ArrayForm> SharedLayouts::Layout::MovedTo(const Starts& to,
   for (size_t i = kTurnAxis + 1; i < ranges.size(); ++i) {
     if (i != form.inner) order.push_back(i);
   }
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](size_t i) { return form.box.axes[i].stride; });
+  std::ranges::sort(order, std::greater(), [&](size_t i) {
+    return std::pair(form.box.axes[i].stride, form.box.axes[i].size);
+  });
   order.insert(order.end(), {form.inner, kTurnAxis});
   if (!SetStrides(order, moved.box) || static_cast<double>(moved.box.size) > most_points) {
     return std::nullopt;

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <vector>
+
 #include "core/engines/fill/row_reader.h"
 #include "core/game/coordinates.h"
 #include "core/game/move_list.h"

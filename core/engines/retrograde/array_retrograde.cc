@@ -13,6 +13,7 @@
 #include <atomic>
 #include <cstring>
 #include <utility>
+
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/game/choice.h"
@@ -65,8 +66,7 @@ double ArrayRetrograde::BytesFor(const Box& box) {
 
 ArrayRetrograde::ArrayRetrograde(const Game& game, std::unique_ptr<Coordinates> coordinates,
                                  const ArrayForm& form, const CodeOptions& options, Budget& budget)
-    : game_(game),
-      coordinates_(std::move(coordinates)),
+    : coordinates_(std::move(coordinates)),
       form_(form),
       budget_(budget),
       code_(coordinates_->Compile(ArrayKernel::kRetrograde, form, options)),

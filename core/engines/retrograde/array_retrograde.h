@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <vector>
+
 #include "core/engines/retrograde/predecessors.h"
 #include "core/game/game.h"
 #include "core/game/solver.h"
@@ -52,7 +53,6 @@ class ArrayRetrograde {
   std::optional<Value> Known(uint64_t index) const;
   int ThreadsFor(size_t points);
 
-  const Game& game_;
   std::unique_ptr<Coordinates> coordinates_;
   ArrayForm form_;
   Budget& budget_;

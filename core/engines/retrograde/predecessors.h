@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <vector>
+
 #include "core/base/array.h"
 #include "core/kernels/retrograde.h"
 

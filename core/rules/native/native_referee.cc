@@ -147,7 +147,8 @@ void NativeReferee::RunKernel(Kernel kernel, void* job, absl::FunctionRef<void(R
 bool NativeReferee::RunCompiled(NativeCode& code, void* job) {
   const NativeCode::Version* version = code.version();
   if (version == nullptr || interpreted_calls_ < native_from_call_) return false;
-  if (std::has_single_bit(++jobs_) && std::countr_zero(jobs_) % 3 == 0) return false;
+  ++jobs_;
+  if (std::has_single_bit(jobs_) && std::countr_zero(jobs_) % 3 == 0) return false;
   context_.budget.Poll();
   if (!context_.budget.progress().native()) context_.budget.progress().NoteNative();
   context_.dispatch = version->code.dispatch();

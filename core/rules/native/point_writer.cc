@@ -114,7 +114,7 @@ std::string PointWriter::Derive(const std::string& point) {
 std::string PointWriter::Digit(const std::string& point, size_t axis) {
   const Axis& along = box_.axes[axis];
   const std::string low = NumberOf(axis, offsetof(Axis, low), along.low);
-  const std::string offset = out_.Let("sub i64 {}, {}", Load(point, axis), low);
+  std::string offset = out_.Let("sub i64 {}, {}", Load(point, axis), low);
   if (along.is_reversed == 0) return offset;
   const std::string size = NumberOf(axis, offsetof(Axis, size), along.size);
   return out_.Let("sub i64 {}, {}", out_.Let("sub i64 {}, 1", size), offset);
@@ -184,7 +184,7 @@ Value PointWriter::AddressOf(const std::string& point, size_t axis) {
 // LLVM is told the range of the position's own coordinates, which spares checks for overflow.
 std::string PointWriter::Load(const std::string& point, size_t axis) {
   constexpr int64_t kFarthest = int64_t{1} << 61;
-  const std::string value = out_.Let("load i64, ptr {}", AddressOf(point, axis).text);
+  std::string value = out_.Let("load i64, ptr {}", AddressOf(point, axis).text);
   if (point == target_ || axis == kTurnAxis) return value;
   const int64_t low = spec_.is_shared ? -kFarthest : box_.axes[axis].low;
   const uint64_t size = spec_.is_shared ? 2 * kFarthest : box_.axes[axis].size;

@@ -105,8 +105,9 @@ class RulesCoordinates final : public Coordinates {
 
   bool Fit(const MoveList& sample) {
     std::optional<PointCoding> coding = PointCoding::For(rules_.layout, sample, runtime_);
-    if (coding) coding_ = *std::move(coding);
-    return coding.has_value();
+    if (!coding) return false;
+    coding_ = *std::move(coding);
+    return true;
   }
 
   std::span<const Range> ranges() const override { return coding_.ranges; }
