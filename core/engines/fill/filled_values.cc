@@ -1,7 +1,5 @@
 #include "core/engines/fill/filled_values.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -9,7 +7,6 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/base/parallel.h"
 #include "core/engines/arrays/survey.h"
 #include "core/game/choice.h"
 #include "core/game/move_list.h"
@@ -99,7 +96,8 @@ bool FilledValues::Start(PositionView root, bool fills_ahead) {
     budget_.Poll();
     return false;  // A search may need less.
   }
-  while (code_->is_compiling() && touched_bytes_ < bytes_.size()) TouchPages(touched_bytes_ + 1, 1);
+  pages_ = PageToucher(bytes_, /*read_in_order=*/form_.is_compact != 0);
+  while (code_->is_compiling() && !pages_.is_done()) pages_.TouchNext(budget_);
   if (!code_->Await(budget_)) return false;
   codes_ = {bytes_.begin(), form_.value_bytes};
   const uint64_t most_grundy =
@@ -212,21 +210,6 @@ uint64_t FilledValues::RankOf(PositionView position) {
   return IndexOf(canonical);
 }
 
-// Has the system provide the array's memory up to this byte. Otherwise the threads, which follow
-// each other closely, would all wait while one did that.
-void FilledValues::TouchPages(size_t end, int threads) {
-  constexpr size_t kTouchedAtOnce = size_t{4} << 20;
-  if (bytes_.size() < kTouchedAtOnce) touched_bytes_ = bytes_.size();
-  if (end <= touched_bytes_) return;
-  const size_t count = (end - touched_bytes_ + kTouchedAtOnce - 1) / kTouchedAtOnce;
-  ParallelFor(threads, count, [&](int /*worker*/, size_t piece) {
-    budget_.Poll();
-    const size_t first = touched_bytes_ + piece * kTouchedAtOnce;
-    madvise(&bytes_[first], std::min(kTouchedAtOnce, bytes_.size() - first), MADV_POPULATE_WRITE);
-  });
-  touched_bytes_ += count * kTouchedAtOnce;
-}
-
 void FilledValues::FillThrough(uint64_t index) {
   constexpr uint64_t kMergesPerReport = uint64_t{1} << 24;
   budget_.progress().NoteEngine("array filled in order");
@@ -234,7 +217,7 @@ void FilledValues::FillThrough(uint64_t index) {
   if (index < filler_->done()) return;
   const uint64_t ahead = fills_ahead_ ? filler_->done() / 4 * 5 + 1024 : 0;
   const uint64_t end = std::min(form_.box.size, std::max(index + 1, ahead));
-  TouchPages(slots_->CountBefore(end) * codes_.bytes, budget_.threads());
+  pages_.TouchBefore(slots_->CountBefore(end) * codes_.bytes, budget_.threads(), budget_);
   for (uint64_t done = filler_->done(); done < end; done = filler_->done()) {
     filler_->FillTo(form_.uses_canonical != 0 ? std::min(end, done + kMergesPerReport) : end);
     if (filler_->done() == done) return;

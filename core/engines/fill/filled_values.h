@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/engines/fill/filler.h"
+#include "core/engines/fill/page_toucher.h"
 #include "core/engines/fill/row_reader.h"
 #include "core/game/game.h"
 #include "core/game/solver.h"
@@ -59,7 +60,7 @@ class FilledValues {
   Referee& referee();
   uint64_t IndexOf(PositionView position);
   uint64_t RankOf(PositionView position);
-  void TouchPages(size_t end, int threads);
+
   void FillThrough(uint64_t index);
   std::optional<Value> ValueAt(uint64_t index) const;
 
@@ -73,7 +74,7 @@ class FilledValues {
   Position start_;  // One that play reaches.
   std::optional<Slots> slots_;
   Array<uint8_t> bytes_;
-  size_t touched_bytes_ = 0;
+  PageToucher pages_;
   bool fills_ahead_ = false;
   CodeArray codes_;
   std::optional<Filler> filler_;
