@@ -87,6 +87,9 @@ class Coordinates {
   // it.
   virtual std::optional<Subtractions> SubtractionsAround(int64_t value) = 0;
 
+  // Whether the kernels that fill would be given some of the moves as ArrayProgressions.
+  virtual bool HasProgressions(const ArrayForm& form) const = 0;
+
   // The form's box must be within the ranges. Null if the rules are too large.
   virtual std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,
                                              const CodeOptions& options) = 0;

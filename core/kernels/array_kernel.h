@@ -9,15 +9,18 @@
 //     Ending Result(const Point& point, int64_t& outcome);
 //     Ending Stuck(const Point& point, int64_t& outcome);
 //     uint64_t CanonicalIndex(const Point& point, uint64_t index);  Past the box if it fails.
-//     bool Moves(const Point& point, uint64_t index, Sink sink);    False if it fails.
+//     bool Moves(const Point& point, uint64_t index, Sink sink, GroupSink group_sink);
 //     bool Moves(..., bool backwards);  See ArrayForm::tries_backwards.
 //     bool splits();
 //
-// The sink is `bool sink(const ArrayMove&)`, and gives whether it wants the next move. The rules
-// may also throw, in which case the job's own members must say where it was.
+// Moves gives false if it fails. The sinks are `bool sink(const ArrayMove&)` and, for the kernels
+// that fill, `bool group_sink(const ArrayProgression&)`. Each gives whether it wants more. The
+// rules may also throw, in which case the job's own members must say where it was.
 
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "core/index/box.h"
@@ -72,6 +75,17 @@ struct ArrayMove {
   uint64_t index;    // Of the target. A move that leads out of the box fails.
   uint64_t changed;  // A bit for each axis, the turn's apart, on which the target may differ.
   int64_t points;    // Within 62 bits.
+  bool goes_again;
+};
+
+// Moves whose targets' coordinates, and whose points, form arithmetic progressions.
+struct ArrayProgression {
+  static constexpr size_t kFirst = 0, kSecond = 1, kLast = 2;
+  using Terms = std::array<ArrayMove, 3>;  // Only their targets, indexes and points are set.
+
+  uint64_t count;
+  uint64_t line_count;  // If the rules split, each part has a line.
+  std::array<Terms, 2> lines;
   bool goes_again;
 };
 

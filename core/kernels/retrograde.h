@@ -85,17 +85,21 @@ struct RetrogradeJob {
       const std::array<uint32_t, 2> rare = {RareMarks(now, false), RareMarks(now, true)};
       bool has_move = false;
       bool has_stopped = false;
-      const bool has_run = rules.Moves(point, index, [&](const ArrayMove& move) {
-        has_move = true;
-        const auto mark = static_cast<uint32_t>(all[move.index]);
-        if (((move.goes_again ? rare[1] : rare[0]) >> mark & 1) != 0) [[unlikely]] {
-          has_stopped = now != Task::kReach;
-          if (has_stopped) return false;
-          all[move.index] = PointMark::kReached;
-        }
-        Note(tables, box, point, move);  // In a later task it is there, which is as quick to see.
-        return true;
-      });
+      const bool has_run = rules.Moves(
+          point, index,
+          [&](const ArrayMove& move) {
+            has_move = true;
+            const auto mark = static_cast<uint32_t>(all[move.index]);
+            if (((move.goes_again ? rare[1] : rare[0]) >> mark & 1) != 0) [[unlikely]] {
+              has_stopped = now != Task::kReach;
+              if (has_stopped) return false;
+              all[move.index] = PointMark::kReached;
+            }
+            Note(tables, box, point,
+                 move);  // In a later task it is there, which is as quick to see.
+            return true;
+          },
+          [](const ArrayProgression& /*none_is_made*/) { return false; });
       if (!has_run) return Fail(index);
       if (now == Task::kSeekWin) return has_stopped ? PointMark::kJustWon : PointMark::kTried;
       if (now == Task::kSeekLoss) return has_stopped ? PointMark::kTried : PointMark::kJustLost;

@@ -27,6 +27,7 @@ class ArraySurvey {
   // One in which the commonest moves change the index least.
   std::optional<ArrayForm> FormForCycles() const;
 
+  const Coordinates& coordinates() const { return *coordinates_; }
   std::unique_ptr<Coordinates> TakeCoordinates() && { return std::move(coordinates_); }
 
  private:

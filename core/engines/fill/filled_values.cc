@@ -11,6 +11,7 @@
 #include "core/game/choice.h"
 #include "core/game/move_list.h"
 #include "core/game/sum.h"
+#include "core/kernels/fill_winners.h"
 
 namespace zermelo {
 namespace {

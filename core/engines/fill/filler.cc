@@ -16,8 +16,10 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/engines/fill/direction_race.h"
+#include "core/engines/fill/mark_splits.h"
 
 namespace zermelo {
 namespace {
@@ -72,7 +74,15 @@ class Filler::Worker {
   explicit Worker(const Filler& filler)
       : filler_(filler),
         loop_(filler.code_.NewLoop(filler.budget_)),
-        reached_(filler.budget_, filler.grundy_values_) {}
+        reached_(filler.budget_, filler.grundy_values_),
+        stretches_(filler.budget_) {
+    constexpr uint64_t kLeastStretches = 1 << 16;
+    job_.mark_splits = SplitMarker();
+    // Together they take at most half as much as the array.
+    job_.stretches.most = kLeastStretches + filler.slots_.count() / 2 /
+                                                sizeof(WinStretches::Stretch) /
+                                                filler.workers_.size();
+  }
 
   // Takes blocks until there are none, or it is of no use, or it is `until`. Returns false if the
   // filling must be given up.
@@ -161,6 +171,7 @@ class Filler::Worker {
     const bool is_trial = race_.is_trial();
     job_.reached = reached_.begin();
     job_.reached_count = reached_.size();
+    if (job_.stretches.wanted > job_.stretches.size) GrowStretches();
     const ArrayLoop::Stop how = loop_->Run(&job_, stop - at);
     const FillClock::time_point began = std::exchange(now_, FillClock::now());
     const uint64_t count = job_.at == stop && !is_repeated ? stop - at : 0;
@@ -172,6 +183,18 @@ class Filler::Worker {
     }
     if (how == ArrayLoop::Stop::kFailed && is_foremost) Fail();
     return std::min(job_.at, job_.first_put_off);
+  }
+
+  void GrowStretches() {
+    WinStretches& stretches = job_.stretches;
+    try {
+      stretches_.Resize(stretches.wanted);
+    } catch (const Error&) {
+      filler_.budget_.Poll();  // They only save time.
+      stretches.most = stretches.wanted = stretches.size;
+    }
+    stretches.pool = stretches_.begin();
+    stretches.size = stretches_.size();
   }
 
   // `count` is how many new indexes the job went through, if it did all.
@@ -216,6 +239,7 @@ class Filler::Worker {
   const Filler& filler_;
   std::unique_ptr<ArrayLoop> loop_;
   Array<uint32_t> reached_;
+  Array<WinStretches::Stretch> stretches_;
   FillJob job_;
   DirectionRace race_;
   FillClock::time_point now_;

@@ -170,6 +170,7 @@ void FillPlan::Prepare() {
     return;
   }
   form->value_bytes = ValueBytes(*form);
+  has_progressions_ = survey->coordinates().HasProgressions(*form);
   const double bytes = PointsOf(*form) * static_cast<double>(form->value_bytes);
   if (bytes > 0.875 * static_cast<double>(budget_.memory().limit())) return;
   const double needed = WorkToJustify(PointsOf(*form));
@@ -182,7 +183,7 @@ void FillPlan::Prepare() {
       hints_.shared_layouts != nullptr &&
       PointsOf(*form) * (kWorkPerPoint + kWorkPerMove * sample_->moves_each()) < kWorkOfCompiling;
   form->tries_backwards =
-      measure_ == Measure::kWinner && !code_options_.is_shared &&
+      measure_ == Measure::kWinner && !code_options_.is_shared && !has_progressions_ &&
               PointsOf(*form) * sample_->moves_each() >= options_.least_moves_for_backwards
           ? 1
           : 0;
@@ -215,7 +216,8 @@ double FillPlan::WorkToJustify(double points) const {
   constexpr double kWorkOfSeconds = 100e6;
   const bool prunes = measure_ == Measure::kWinner || measure_ == Measure::kDistance;
   double moves = sample_->moves_each();
-  if (measure_ == Measure::kWinner) moves = std::min(moves, 16 + moves / 16);
+  if (measure_ == Measure::kWinner)
+    moves = std::min(moves, has_progressions_ ? 16 : 16 + moves / 16);
   const double work = points * (kWorkPerPoint + kWorkPerMove * moves);
   return work / (prunes ? 8 : 128) + std::max(0.0, work - kWorkOfSeconds) / 8;
 }

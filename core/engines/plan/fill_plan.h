@@ -69,6 +69,7 @@ class FillPlan {
   double review_at_;          // The work at which it next considers an array.
   bool has_given_up_;
   bool is_due_ = false;  // The other engine has been told to stop.
+  bool has_progressions_ = false;
   int revisions_ = 0;
   uint64_t least_value_bytes_ = 1;
   std::shared_ptr<FilledValues> next_;  // It is being compiled.

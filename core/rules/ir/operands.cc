@@ -24,6 +24,7 @@ std::span<uint32_t Instruction::* const> InputFields(Op op) {
     case Op::kFail:
     case Op::kReturn:
     case Op::kYield:
+    case Op::kProgression:
       return all.first(1);
     case Op::kGlobal:
     case Op::kSetGlobal:

@@ -55,8 +55,9 @@ constexpr auto kOpNames = std::to_array<std::string_view>({"copy",
                                                            "need_game",
                                                            "declare",
                                                            "part",
-                                                           "move"});
-static_assert(kOpNames.size() == static_cast<size_t>(Op::kMove) + 1);
+                                                           "move",
+                                                           "progression"});
+static_assert(kOpNames.size() == static_cast<size_t>(Op::kProgression) + 1);
 
 std::string RoutineName(Routine routine) { return kRoutineNames[static_cast<size_t>(routine)]; }
 

@@ -74,6 +74,10 @@ enum class Op : uint8_t {
   kDeclare,   // the class statement has set the globals of its fields
   kPart,      // the next move leaves a part with the listed fields
   kMove,      // a move: see Environment::Move. Returns from the function if no more are wanted.
+
+  // Only for array kernels: the next three moves, with nothing but their parts between them, are
+  // the first, the second and the last of b moves whose operands form arithmetic progressions.
+  kProgression,
 };
 
 // As the `d` of an instruction from kAdd to kModulo: a machine's own is enough, as nothing

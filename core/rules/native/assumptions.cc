@@ -4,6 +4,8 @@
 #include <set>
 
 #include "core/rules/ir/operands.h"
+#include "core/rules/optimize/progressions.h"
+#include "core/rules/optimize/specialize.h"
 #include "core/rules/runtime/hot/pack_collections.h"
 
 namespace zermelo::rules {
@@ -68,40 +70,46 @@ IntRange RangeBetween(__int128_t low, __int128_t high) {
 }
 
 // Of the field if it is an int, or of its items if it is a list.
-IntRange RangeOfField(const Translation& translation, size_t index) {
-  const ArraySpec* array = translation.spec.array;
+IntRange RangeOfField(const BoundRules& rules, const ModuleSpec& spec, size_t index) {
+  const ArraySpec* array = spec.array;
   if (array != nullptr) {
     const FieldCoordinates& field = array->coding.fields[index];
     if (array->is_shared || field.kind != FieldCoordinates::Kind::kNumber) return {};
     const Axis& axis = array->form.box.axes[field.first_axis];
     return RangeBetween(axis.low, __int128_t{axis.low} + axis.size - 1);
   }
-  const FieldLayout& field = translation.rules.layout.field(index);
+  const FieldLayout& field = rules.layout.field(index);
   const FieldLayout& number = HasSmallItems(field) ? field.item() : field;
   if (number.encoding != FieldLayout::Encoding::kSmallInt) return {};
   return RangeBetween(number.least, number.greatest);
 }
 
-}  // namespace
-
-Assumptions AssumptionsOf(const Translation& translation, bool is_entry) {
-  const ModuleSpec& spec = translation.spec;
+Assumptions AssumptionsOf(const BoundRules& rules, const ModuleSpec& spec, bool is_entry) {
   Assumptions assumptions = {.keeps_labels = !spec.has_kernel()};
   if (assumptions.keeps_labels) assumptions.move_weight *= 3;
   if (spec.binds_globals()) {
-    assumptions.globals = translation.rules.globals;
+    assumptions.globals = rules.globals;
   } else {
-    assumptions.shapes = GlobalShapes::Of(translation.rules.program, translation.rules.globals);
+    assumptions.shapes = GlobalShapes::Of(rules.program, rules.globals);
   }
   if (!is_entry) return assumptions;
-  for (size_t i = 0; i < translation.rules.layout.field_count(); ++i)
-    assumptions.arguments.push_back(RangeOfField(translation, i));
+  for (size_t i = 0; i < rules.layout.field_count(); ++i)
+    assumptions.arguments.push_back(RangeOfField(rules, spec, i));
   assumptions.arguments.push_back({0, 1});
-  assumptions.lists =
-      spec.array != nullptr
-          ? ListsOfPoints(spec.array->coding)
-          : PackedLists(translation.rules, spec.widths.lists == Widths::Lists::kUsual);
+  assumptions.lists = spec.array != nullptr
+                          ? ListsOfPoints(spec.array->coding)
+                          : PackedLists(rules, spec.widths.lists == Widths::Lists::kUsual);
   return assumptions;
+}
+
+}  // namespace
+
+Function SpecializeFor(const BoundRules& rules, const ModuleSpec& spec, const Function& function,
+                       bool is_entry) {
+  Function special = Specialize(function, AssumptionsOf(rules, spec, is_entry));
+  if (is_entry && spec.array != nullptr && spec.array->kernel != ArrayKernel::kRetrograde)
+    GroupProgressions(special);
+  return special;
 }
 
 }  // namespace zermelo::rules

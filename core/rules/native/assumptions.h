@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/rules/native/function_writer.h"
-#include "core/rules/optimize/specialize.h"
+#include "core/rules/native/translate.h"
 
 namespace zermelo::rules {
 
-// What a function of this module may take for granted.
-Assumptions AssumptionsOf(const Translation& translation, bool is_entry);
+// Rewrites a function with all that this module may take for granted.
+Function SpecializeFor(const BoundRules& rules, const ModuleSpec& spec, const Function& function,
+                       bool is_entry);
 
 }  // namespace zermelo::rules

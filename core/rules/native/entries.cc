@@ -68,7 +68,7 @@ std::string FunctionWriter::SignatureOfEntry(std::string_view variant) const {
     return fmt::format("@{}(ptr %context, ptr %position, i64 %first)", name);
   }
   constexpr std::array<std::string_view, kEntryNames.size()> kOthers = {
-      ", i64 %index, ptr %state, ptr %sink", "", ", i64 %index", ""};
+      ", i64 %index, ptr %state, ptr %sink, ptr %progression_sink", "", ", i64 %index", ""};
   return fmt::format("@{}{}{}(ptr %context, ptr %position{})", kForKernels, name, variant,
                      kOthers[static_cast<size_t>(*entry_)]);
 }
@@ -128,9 +128,8 @@ std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fiel
 
 void FunctionWriter::Part(const Instruction& in) {
   if (points_) {
-    const PointWriter::Target part =
-        points_->Locate(NextFields(ListOf(function_, in)), Value::Number(0));
-    CallSink(part.address, std::to_string(part.changed), part.index, {Form::kWord, "0"});
+    OfferTarget(points_->Locate(NextFields(ListOf(function_, in)), Value::Number(0)),
+                {Form::kWord, "0"});
     return;
   }
   const std::string done = out_.NewName();
@@ -226,26 +225,58 @@ void FunctionWriter::MoveToSink(const Instruction& in) {
   if (packer_) {
     const PackedMove move = PackMove(operands);
     CallSink(move.target.text, move.size.text, "0", move.points);
-  } else if (translation_.rules.program.traits.splits) {
-    CallSink("null", "0", "0", {Form::kWord, "0"});
-  } else {
+  } else if (!translation_.rules.program.traits.splits) {
     const Value turn = TurnAfter(operands[1]);
     const PointWriter::Target target =
         points_->Locate(NextFields(operands.subspan(kOperandsBeforeFields)), turn);
-    CallSink(target.address, std::to_string(target.changed), target.index, Read(operands[0]));
+    OfferTarget(target, Read(operands[0]));
+  } else if (!progression_) {
+    CallSink("null", "0", "0", {Form::kWord, "0"});
   }
+  if (progression_) EndTerm();
+}
+
+void FunctionWriter::OfferTarget(const PointWriter::Target& target, const Value& points) {
+  if (!progression_) {
+    CallSink(target.address, std::to_string(target.changed), target.index, points);
+    return;
+  }
+  out_.Call(Primitive::kSetTerm, {progression_->address,
+                                  Value::Number(progression_->line++),
+                                  Value::Number(progression_->term),
+                                  {Form::kAddress, target.address},
+                                  {Form::kNumber, target.index},
+                                  points});
+}
+
+void FunctionWriter::StartProgression(const Instruction& in) {
+  progression_ = {
+      {Form::kAddress, out_.Reserve(fmt::format("[{} x i8]", sizeof(ArrayProgression)))},
+      {Form::kNumber, Read(in.b, Form::kNumber)}};
+  out_.Call(Primitive::kCountDownTerms, {{Form::kAddress, "%ticks"}, progression_->count});
+}
+
+void FunctionWriter::EndTerm() {
+  const size_t lines = std::exchange(progression_->line, 0);
+  if (progression_->term++ < ArrayProgression::kLast) return;
+  ReturnUnless(out_.Let("call zeroext i1 %progression_sink(ptr %state, ptr {}, i64 {}, i64 {})",
+                        progression_->address.text, progression_->count.text, lines));
+  progression_.reset();
+}
+
+void FunctionWriter::ReturnUnless(const std::string& wants_more) {
+  const std::string done = out_.NewName();
+  out_.JumpIf(wants_more, done);
+  out_.Do("ret i64 0");
+  out_.Put(done);
 }
 
 void FunctionWriter::CallSink(const std::string& target, const std::string& size,
                               const std::string& index, const Value& points) {
-  const std::string done = out_.NewName();
   const std::string gain = out_.As(Form::kWord, points);
   out_.Require(out_.Let("icmp eq i64 {}, 0", out_.Let("and i64 {}, 1", gain)));
-  out_.JumpIf(out_.Let("call zeroext i1 %sink(ptr %state, ptr {}, i64 {}, i64 {}, i64 {})", target,
-                       size, index, gain),
-              done);
-  out_.Do("ret i64 0");
-  out_.Put(done);
+  ReturnUnless(out_.Let("call zeroext i1 %sink(ptr %state, ptr {}, i64 {}, i64 {}, i64 {})", target,
+                        size, index, gain));
 }
 
 void FunctionWriter::ReturnPosition(const Value& state) {

@@ -28,7 +28,7 @@ FunctionWriter::FunctionWriter(Translation& translation, const Function& functio
     : translation_(translation),
       layout_(translation.rules.layout),
       index_(function.index),
-      function_(Specialize(function, AssumptionsOf(translation, is_entry))),
+      function_(SpecializeFor(translation.rules, translation.spec, function, is_entry)),
       uses_(AnalyzeRegisters(function_)),
       out_(translation.widths, translation.declarations),
       is_read_(uses_.size()) {}
@@ -150,6 +150,9 @@ void FunctionWriter::Step(const Instruction& in) {
       break;
     case Op::kMove:
       translation_.spec.has_kernel() ? MoveToSink(in) : Move(in);
+      break;
+    case Op::kProgression:
+      StartProgression(in);
       break;
     case Op::kFail:
     case Op::kSetGlobal:  // These four belong to the top level and to formulas.

@@ -115,6 +115,10 @@ class FunctionWriter {
   void Move(const Instruction& in);
   PackedMove PackMove(std::span<const Register> operands);
   void MoveToSink(const Instruction& in);
+  void OfferTarget(const PointWriter::Target& target, const Value& points);
+  void StartProgression(const Instruction& in);
+  void EndTerm();
+  void ReturnUnless(const std::string& wants_more);
   void CallSink(const std::string& target, const std::string& size, const std::string& index,
                 const Value& points);
   Value TurnAfter(Register again);
@@ -141,6 +145,12 @@ class FunctionWriter {
   // One of these two.
   std::optional<Packer> packer_;
   std::optional<PointWriter> points_;
+  // The ArrayProgression whose three moves are being written.
+  struct OpenProgression {
+    Value address, count;
+    size_t term = 0, line = 0;
+  };
+  std::optional<OpenProgression> progression_;
   // put(s.field, ...) that only goes back into that field is done on its bits. Until then, its
   // index and its item wait here.
   struct PackedPut {

@@ -38,7 +38,7 @@ std::string WriteArrayParts(Translation& translation) {
   Writer decode(translation.widths, translation.declarations);
   PointWriter(array, decode).Decode();
   const std::string no_moves =
-      Giving("i64 @rules_moves_backwards(ptr, ptr, i64, ptr, ptr)", "i64 0");
+      Giving("i64 @rules_moves_backwards(ptr, ptr, i64, ptr, ptr, ptr)", "i64 0");
   return (translation.has_backwards_moves ? "" : no_moves) +
          Giving("ptr @rules_form()", "ptr " + form) +
          fmt::format(

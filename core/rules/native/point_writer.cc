@@ -13,10 +13,7 @@ Value TruthOf(bool truth) { return {Form::kTruth, truth ? "true" : "false"}; }
 }  // namespace
 
 PointWriter::PointWriter(const ArraySpec& spec, Writer& out)
-    : spec_(spec),
-      box_(spec.form.box),
-      out_(out),
-      target_(out.Reserve(fmt::format("[{} x i64]", box_.count))) {}
+    : spec_(spec), box_(spec.form.box), out_(out) {}
 
 std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
   std::vector<Value> values(spec_.coding.fields.size());
@@ -50,6 +47,7 @@ std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
 // The digits that may change are first taken out of the index, which is the same for every move.
 PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const Value& turn,
                                         bool is_move) {
+  target_ = out_.Reserve(fmt::format("[{} x i64]", box_.count));
   out_.Do("store i64 {}, ptr {}", turn.text, target_);
   uint64_t changed = 0;
   for (size_t i = 0; i < fields.size(); ++i) {

@@ -54,7 +54,7 @@ class PointWriter {
   const ArraySpec& spec_;
   const Box& box_;
   Writer& out_;
-  std::string target_;
+  std::string target_;  // Of the last Locate.
 };
 
 }  // namespace zermelo::rules

@@ -47,7 +47,8 @@
                                                                                                 \
   INLINE(ItemOfCoordinates, "pnbb:w") INLINE(SetCoordinateOfItem, "pnwbb:v")                    \
   INLINE(ListOfCoordinates, "pnbb:o") INLINE(SetCoordinatesOfList, "pnobb:v")                   \
-  INLINE(StartCountdown, "p:v") INLINE(CountDown, "p:v")                                        \
+  INLINE(StartCountdown, "p:v") INLINE(CountDown, "p:v") INLINE(CountDownTerms, "pn:v")         \
+  INLINE(SetTerm, "pnnpnw:v")                                                                   \
   INLINE(GlobalsAddress, ":p") INLINE(FormAddress, ":p")
 // clang-format on
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/rules/native/assumptions.h"
 #include "core/rules/optimize/specialize.h"
 #include "core/rules/optimize/subtractions.h"
 #include "core/rules/runtime/bailed.h"
@@ -141,6 +142,15 @@ class RulesCoordinates final : public Coordinates {
       found->low = std::max(found->low, *least + std::ranges::max(found->takes));
     }
     return found;
+  }
+
+  bool HasProgressions(const ArrayForm& form) const override {
+    if (!Select(rules_).is_whole) return false;
+    const ArraySpec array = {ArrayKernel::kFillWinners, coding_, form, /*is_shared=*/false};
+    const Function moves = SpecializeFor(rules_, {.widths = code_.widths(), .array = &array},
+                                         rules_.program.functions[rules_.program.moves],
+                                         /*is_entry=*/true);
+    return std::ranges::count(moves.code, Op::kProgression, &Instruction::op) > 0;
   }
 
   std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,

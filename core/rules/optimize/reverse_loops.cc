@@ -5,6 +5,7 @@
 
 #include "core/rules/ir/operands.h"
 #include "core/rules/optimize/effects.h"
+#include "core/rules/optimize/insertion.h"
 #include "core/rules/optimize/liveness.h"
 
 namespace zermelo::rules {
@@ -75,20 +76,6 @@ bool HasIndependentTurns(const Function& function, const RangeLoop& loop) {
     }
   }
   return makes_moves;
-}
-
-// A jump to `at` from between `from` and `to` leads past the new instructions, and any other to
-// them.
-void InsertBefore(Function& function, uint32_t at, uint32_t from, uint32_t to,
-                  const std::vector<Instruction>& added) {
-  for (uint32_t i = 0; i < function.code.size(); ++i) {
-    Instruction& in = function.code[i];
-    if (HasTarget(in.op) && (in.e > at || (in.e == at && i >= from && i <= to))) {
-      in.e += static_cast<uint32_t>(added.size());
-    }
-  }
-  function.code.insert(function.code.begin() + at, added.begin(), added.end());
-  function.places.insert(function.places.begin() + at, added.size(), Place(function.places[at]));
 }
 
 void Mirror(Function& function, const RangeLoop& loop) {

@@ -29,6 +29,10 @@ struct RulesFacts {
 using MoveSink = bool (*)(void* state, const void* target, uint64_t size, uint64_t index,
                           Word points);
 
+// Only an array kernel has one. The lines have been set.
+using ProgressionSink = bool (*)(void* state, ArrayProgression* progression, uint64_t count,
+                                 uint64_t line_count);
+
 // In an array kernel those that give a Word give kUnset if they fail.
 extern "C" {
 const RulesFacts* rules_facts();
@@ -37,9 +41,9 @@ Word rules_stuck(HotContext* context, const void* position);
 // The size of the position that it has left in HotContext::target, or in an array kernel its index.
 Word rules_canonical(HotContext* context, const void* position, uint64_t index);
 Word rules_moves(HotContext* context, const void* position, uint64_t index, void* state,
-                 MoveSink sink);
+                 MoveSink sink, ProgressionSink progression_sink);
 Word rules_moves_backwards(HotContext* context, const void* position, uint64_t index, void* state,
-                           MoveSink sink);
+                           MoveSink sink, ProgressionSink progression_sink);
 const ArrayForm* rules_form();
 const ArrayForm* rules_numbers(HotContext* context);
 void rules_decode(HotContext* context, uint64_t index, int64_t* point);
@@ -69,11 +73,13 @@ class CompiledRules {
   template <typename Sink>
   void Moves(Packed position, Sink sink) const {
     OpaqueClear(context_->heap);
-    rules_moves(context_, position.words, 0, &sink,
-                [](void* state, const void* target, uint64_t size, uint64_t, Word points) {
-                  return static_cast<bool>((*static_cast<Sink*>(state))(
-                      Packed{static_cast<const uint64_t*>(target), size}, SmallValue(points)));
-                });
+    rules_moves(
+        context_, position.words, 0, &sink,
+        [](void* state, const void* target, uint64_t size, uint64_t, Word points) {
+          return static_cast<bool>((*static_cast<Sink*>(state))(
+              Packed{static_cast<const uint64_t*>(target), size}, SmallValue(points)));
+        },
+        nullptr);
   }
 
   int64_t Stuck(Packed position) const {
@@ -120,26 +126,38 @@ class CompiledArrayRules {
     return found == kUnset ? Box::kOutside : found / 2;
   }
 
-  template <typename Sink>
-  bool Moves(const Point& point, uint64_t index, Sink sink, bool backwards = false) const {
+  template <typename Sink, typename GroupSink>
+  bool Moves(const Point& point, uint64_t index, Sink sink, GroupSink group_sink,
+             bool backwards = false) const {
     struct State {
+      bool GoesAgain(const int64_t* target) const { return !splits() && target[kTurnAxis] == turn; }
+
       Sink sink;
+      GroupSink group_sink;
       int64_t turn;
     };
-    State state = {sink, point[kTurnAxis]};
+    State state = {sink, group_sink, point[kTurnAxis]};
     const MoveSink take = [](void* given, const void* to, uint64_t changed, uint64_t at,
                              Word gain) {
       State& self = *static_cast<State*>(given);
       const auto* target = static_cast<const int64_t*>(to);
-      const bool goes_again = !splits() && target[kTurnAxis] == self.turn;
       return static_cast<bool>(
-          self.sink(ArrayMove{target, at, changed, SmallValue(gain), goes_again}));
+          self.sink(ArrayMove{target, at, changed, SmallValue(gain), self.GoesAgain(target)}));
+    };
+    const ProgressionSink take_group = [](void* given, ArrayProgression* progression,
+                                          uint64_t count, uint64_t line_count) {
+      State& self = *static_cast<State*>(given);
+      progression->count = count;
+      progression->line_count = line_count;
+      progression->goes_again = self.GoesAgain(progression->lines[0][0].target);
+      return static_cast<bool>(self.group_sink(*progression));
     };
     OpaqueClear(context_->heap);
     if (backwards && rules_facts()->has_backwards_moves != 0) {
-      return rules_moves_backwards(context_, point.data(), index, &state, take) != kUnset;
+      return rules_moves_backwards(context_, point.data(), index, &state, take, take_group) !=
+             kUnset;
     }
-    return rules_moves(context_, point.data(), index, &state, take) != kUnset;
+    return rules_moves(context_, point.data(), index, &state, take, take_group) != kUnset;
   }
 
  private:

@@ -64,6 +64,15 @@ inline void CountDown(uint32_t* ticks) {
   }
 }
 
+inline void CountDownTerms(uint32_t* ticks, int64_t terms) {
+  constexpr int64_t kTermsPerTick = 32;
+  const uint64_t spent = static_cast<uint64_t>(terms) / kTermsPerTick;
+  if (spent >= *ticks) [[unlikely]] {
+    RunOutOfTicks();
+  }
+  *ticks -= static_cast<uint32_t>(spent);
+}
+
 inline void Require(bool holds) { BailUnless(holds); }
 
 inline WordBuffer* TargetBuffer(HotContext& context) { return &context.target; }

@@ -45,4 +45,11 @@ inline bool OfferMove(HotContext& context, const uint64_t* target, int64_t size,
   return true;
 }
 
+// For an array kernel, whose ProgressionSink does the rest.
+inline void SetTerm(ArrayProgression* progression, int64_t line, int64_t term,
+                    const int64_t* target, int64_t index, Word points) {
+  BailUnless(IsImmediate(points));
+  progression->lines[line][term] = {target, static_cast<uint64_t>(index), 0, SmallValue(points)};
+}
+
 }  // namespace zermelo::rules

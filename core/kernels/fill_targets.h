@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/kernels/array_kernel.h"
+
+namespace zermelo {
+
+// What an array holds for a point, unless it is a value.
+inline constexpr uint64_t kNotYetKnown = 0;
+inline constexpr uint64_t kNeverKnown = 1;
+
+// An array of unsigned codes, each of 1, 2, 4 or 8 bytes. Compiled code reads and writes them
+// plainly, since LLVM would move nothing past an atomic access.
+struct CodeArray {
+  uint64_t operator[](uint64_t index) const {
+    if (bytes == 1) return static_cast<const uint8_t*>(data)[index];
+    if (bytes == 2) return static_cast<const uint16_t*>(data)[index];
+    if (bytes == 4) return static_cast<const uint32_t*>(data)[index];
+    return static_cast<const uint64_t*>(data)[index];
+  }
+  void Set(uint64_t index, uint64_t code) const {
+    if (bytes == 1) static_cast<uint8_t*>(data)[index] = static_cast<uint8_t>(code);
+    if (bytes == 2) static_cast<uint16_t*>(data)[index] = static_cast<uint16_t>(code);
+    if (bytes == 4) static_cast<uint32_t*>(data)[index] = static_cast<uint32_t>(code);
+    if (bytes == 8) static_cast<uint64_t*>(data)[index] = code;
+  }
+
+  // The index may be any.
+  void Prefetch(uint64_t index) const {
+    const uintptr_t address = reinterpret_cast<uintptr_t>(data) + index * bytes;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be taken out of its array.
+    __builtin_prefetch(reinterpret_cast<const void*>(address));
+  }
+
+  // A signed value is stored with this added.
+  uint64_t bias() const { return uint64_t{1} << (8 * bytes - 1); }
+  // The greatest size that it may have.
+  int64_t most() const { return static_cast<int64_t>(bytes == 8 ? bias() / 2 : bias()) - 2; }
+
+  void* data = nullptr;
+  uint64_t bytes = 1;
+};
+
+// The array as one point's moves see it. See FillJob.
+struct FillTargets {
+  // The targets of an ArrayProgression, or one part of each. A step may wrap round, to go down.
+  struct Line {
+    uint64_t index, step;
+    uint64_t row, row_step;
+  };
+
+  // Each gives false if a target's value can never be used.
+  bool Locate(const ArrayMove& move) {
+    if (!MayUse(move)) return false;
+    last = move.index;
+    if (form->is_compact != 0) last -= left_out[RowOf(move.target)];
+    return true;
+  }
+  bool Locate(const ArrayProgression::Terms& terms, Line& line) const {
+    const auto& [first, second, end] = terms;
+    const uint64_t row = RowOf(first.target);
+    line = {first.index, second.index - first.index, row, RowOf(second.target) - row};
+    return MayUse(first) && MayUse(end);
+  }
+
+  uint64_t PlaceOn(const Line& line, uint64_t term) const {
+    const uint64_t at = line.index + term * line.step;
+    return form->is_compact != 0 ? at - left_out[line.row + term * line.row_step] : at;
+  }
+
+  uint64_t RowOf(const int64_t* point) const {
+    const Box& box = form->box;
+    const uint64_t row_size = box.axes[form->inner].size * box.axes[kTurnAxis].size;
+    uint64_t row = 0;
+    for (size_t i = kTurnAxis + 1; form->is_compact != 0 && i < box.count; ++i) {
+      if (i != form->inner) row += box.axes[i].DigitOf(point[i]) * (box.axes[i].stride / row_size);
+    }
+    return row;
+  }
+
+  bool MayUse(const ArrayMove& move) const {
+    return (form->is_monotone != 0 || move.index < index) &&
+           (form->is_compact == 0 || form->IsWithinLimits(move.target));
+  }
+
+  const ArrayForm* form;
+  CodeArray array;
+  const uint64_t* left_out;
+  uint64_t index = 0;  // Of the point.
+  uint64_t last = 0;   // The place in the array of the last target.
+};
+
+}  // namespace zermelo
