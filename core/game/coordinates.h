@@ -31,13 +31,14 @@ class ArrayLoop {
   virtual Stop Run(void* job, uint64_t points) = 0;
 };
 
-// Each makes the code slower.
 struct CodeOptions {
   // It takes the rules' top-level values and the form's numbers as they come, and so is compiled
   // only once for all the games of a definition.
   bool is_shared = false;
   // It works with ints and sets of any size. Otherwise it fails beyond those that it has met.
   bool has_wide_values = false;
+  // Its loops are written out, which is slower to compile but quicker to run.
+  bool unrolls = false;
 };
 
 // An array kernel with a game's rules compiled into it, which happens in the background.
@@ -60,12 +61,19 @@ struct Subtractions {
   std::vector<int64_t> takes;
 };
 
+// A field that is an int, or an item of one that is a list or a tuple.
+struct FieldInt {
+  size_t field;
+  std::optional<size_t> item;
+};
+
 // A way to see a game's positions, or a sum's parts, as Points. Not thread-safe.
 class Coordinates {
  public:
   // What the rules allow of one coordinate.
   struct Range {
     bool operator==(const Range&) const = default;
+    bool is_free() const { return !low && !high; }
 
     std::optional<int64_t> low, high;
     bool is_mask = false;  // Its bits stand for things of their own, so any value is likely.
@@ -75,8 +83,8 @@ class Coordinates {
 
   // For each coordinate, the turn included.
   virtual std::span<const Range> ranges() const = 0;
-  // If the field is an int with an axis of its own, which may change while the other fields stay.
-  virtual std::optional<size_t> AxisOf(size_t field) const = 0;
+  // If it has an axis of its own, and may change while all else stays.
+  virtual std::optional<size_t> AxisOf(FieldInt place) const = 0;
 
   // Returns false if the position is none that it can describe.
   virtual bool Read(PositionView position, Point& point) = 0;

@@ -65,6 +65,8 @@ struct ArrayForm {
   uint64_t uses_canonical = 0;
   // The rules are compiled a second time, with what loops they allow run from the other end.
   uint64_t tries_backwards = 0;
+  // A move may leave the box if it ends the game.
+  uint64_t ends_outside = 0;
 };
 
 enum class Ending : uint8_t { kNotYet, kOver, kFailed };
@@ -72,10 +74,12 @@ enum class Ending : uint8_t { kNotYet, kOver, kFailed };
 struct ArrayMove {
   // If the rules split, each part comes as a move, and then one with no target ends their move.
   const int64_t* target;
-  uint64_t index;    // Of the target. A move that leads out of the box fails.
+  uint64_t index;    // Of the target. A move that leads out of the box fails, unless it `ends`.
   uint64_t changed;  // A bit for each axis, the turn's apart, on which the target may differ.
   int64_t points;    // Within 62 bits.
   bool goes_again;
+  bool ends = false;    // See ArrayForm::ends_outside. Then it has no index.
+  int64_t outcome = 0;  // If so, for the player to move there.
 };
 
 // Moves whose targets' coordinates, and whose points, form arithmetic progressions.

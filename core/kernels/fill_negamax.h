@@ -37,6 +37,8 @@ struct FillNegamaxJob : FillJob {
         return true;
       };
       const auto take = [&](const ArrayMove& move) {
+        if (move.ends)
+          return weigh(CodeOfEnding(array, move.outcome), move.points, move.goes_again);
         return weigh(targets.Locate(move) ? array[targets.last] : kNeverKnown, move.points,
                      move.goes_again);
       };
@@ -57,7 +59,10 @@ struct FillNegamaxJob : FillJob {
       if (best != INT64_MIN) return Encode(array, best);
       ending = rules.Stuck(point, outcome);
     }
-    if (ending != Ending::kOver) return kNeverKnown;
+    return ending == Ending::kOver ? CodeOfEnding(array, outcome) : kNeverKnown;
+  }
+
+  uint64_t CodeOfEnding(const CodeArray& array, int64_t outcome) {
     return Encode(array, kDistances ? outcome * array.most() : outcome);
   }
 

@@ -34,11 +34,11 @@ struct FillWinnersJob : FillJob {
     if (ending == Ending::kNotYet) {
       uint64_t met = 0;
       const auto take = [&](const ArrayMove& move) {
-        if (!targets.Locate(move)) [[unlikely]] {
+        if (!move.ends && !targets.Locate(move)) [[unlikely]] {
           met |= Met(kNeverKnown);
           return false;
         }
-        const uint64_t code = targets.array[targets.last];
+        const uint64_t code = move.ends ? kDrawCode + move.outcome : targets.array[targets.last];
         if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
           met |= Met(kLossCode);
           return true;

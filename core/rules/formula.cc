@@ -78,6 +78,18 @@ std::optional<uint32_t> SlotOfPossibleTuple(const rules::Module& file, const Var
   return std::nullopt;
 }
 
+std::vector<size_t> VariablesListedBy(const rules::Node& tree,
+                                      const std::vector<Variable>& variables) {
+  if (tree.kind != rules::Syntax::kList && tree.kind != rules::Syntax::kTuple) return {};
+  std::vector<size_t> listed;
+  for (const rules::Node& item : tree.children) {
+    const auto found = std::ranges::find(variables, item.text, &Variable::name);
+    if (item.kind != rules::Syntax::kName || found == variables.end()) return {};
+    listed.push_back(found - variables.begin());
+  }
+  return listed;
+}
+
 }  // namespace
 
 struct Formula::Compiled {
@@ -91,6 +103,7 @@ struct Formula::Compiled {
       slots[i] = SlotOfPossibleTuple(FileOf(scope.definition), scope.variables[i]);
       if (slots[i]) scope.variables[i].type = {Datum::Kind::kAny};
     }
+    listed = VariablesListedBy(rules::ParseFormula(source), scope.variables);
     program = rules::CompileFormula(ParseFor(source, scope, use), scope, use.is_test,
                                     FileOf(scope.definition), budget);
   }
@@ -99,6 +112,7 @@ struct Formula::Compiled {
   FormulaScope scope;
   bool is_dynamic;
   std::vector<std::optional<uint32_t>> slots;  // For each variable, if it is read from the game.
+  std::vector<size_t> listed;
   std::unique_ptr<const rules::Program> program;
 };
 
@@ -125,6 +139,8 @@ bool Formula::Uses(std::string_view variable) const {
            std::ranges::any_of(function.code, reads);
   });
 }
+
+const std::vector<size_t>& Formula::ListedVariables() const { return compiled_->listed; }
 
 std::optional<rules::Term> Formula::ToColumns(TermSource variables, const Game* game,
                                               rules::Column guard,

@@ -32,6 +32,9 @@ class Formula {
   // Whether evaluation may ask for the variable of this name.
   bool Uses(std::string_view variable) const;
 
+  // If it is just a list or a tuple of variables, such as `[x, y]`, their indexes.
+  const std::vector<size_t>& ListedVariables() const;
+
   // Gives the variable with this index, in the lanes that reach it, or nothing to refuse them.
   using TermSource = absl::FunctionRef<std::optional<rules::Term>(size_t, rules::Column)>;
 

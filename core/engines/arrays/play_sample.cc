@@ -38,7 +38,8 @@ PlaySample::PlaySample(const Game& rules, Budget& budget)
       budget_(budget),
       positions_(budget),
       moves_(budget),
-      merges_(budget) {}
+      merges_(budget),
+      endings_(budget) {}
 
 void PlaySample::AddStart(PositionView start) {
   most_words_ = std::max(most_words_, start.size() + kMostGrowthWords);
@@ -57,14 +58,17 @@ void PlaySample::Play(uint64_t moves) {
       const uint32_t start = starts_[random_.Below(starts_.size())];
       if (!PlayGame(start, choice, moves / 4, referee)) have_games_ended_ = false;
     }
+    NoteEndings(referee);
   });
   have_games_ended_ = have_games_ended_ && has_run;
 }
 
 bool PlaySample::AddMovesOf(PositionView position, size_t kept_first) {
   const uint32_t place = Add(position);
-  return WithReferee(rules_, budget_,
-                     [&](Referee& referee) { Expand(place, kept_first, referee); });
+  return WithReferee(rules_, budget_, [&](Referee& referee) {
+    Expand(place, kept_first, referee);
+    NoteEndings(referee);
+  });
 }
 
 uint32_t PlaySample::Add(PositionView position) {
@@ -122,6 +126,18 @@ bool PlaySample::Expand(uint32_t place, size_t kept_first, Referee& referee) {
   asked_ += outcome ? 0 : 1;
   made_ += count;
   return !outcome;
+}
+
+// A position at which `result` fails counts as none.
+void PlaySample::NoteEndings(Referee& referee) {
+  while (endings_.size() < positions_.size() && !has_outgrown_) {
+    endings_.push_back(0);
+    try {
+      endings_.back() = referee.Result(positions_.target(endings_.size() - 1)) ? 1 : 0;
+    } catch (const Error& error) {
+      if (error.ran_out()) throw;
+    }
+  }
 }
 
 void PlaySample::NotePoints(const Integer& points) {

@@ -34,6 +34,8 @@ class PlaySample {
 
   const MoveList& positions() const { return positions_; }
   const ChargedVector<Edge>& moves() const { return moves_; }
+  // Whether `result` ends the game at the position with this place.
+  bool is_ending(size_t place) const { return place < endings_.size() && endings_[place] != 0; }
   // From positions to their canonical forms.
   const ChargedVector<Edge>& merges() const { return merges_; }
 
@@ -54,6 +56,7 @@ class PlaySample {
   uint32_t Add(PositionView position);
   bool PlayGame(uint32_t start, Choice choice, uint64_t moves, Referee& referee);
   bool Expand(uint32_t place, size_t kept_first, Referee& referee);
+  void NoteEndings(Referee& referee);
   void NotePoints(const Integer& points);
 
   const Game& rules_;
@@ -63,6 +66,7 @@ class PlaySample {
   MoveList positions_;
   ChargedVector<Edge> moves_;
   ChargedVector<Edge> merges_;
+  Array<uint8_t> endings_;
   std::vector<uint32_t> starts_;
 
   size_t most_words_ = 0;

@@ -11,17 +11,11 @@ namespace {
 
 constexpr uint64_t kMostPoints = uint64_t{1} << 42;
 
-struct Extent {
-  double size() const { return static_cast<double>(high - low) + 1; }
-
-  int64_t low = INT64_MAX;
-  int64_t high = INT64_MIN;
-};
-
-// How far past `seen` an axis goes on a side towards which moves lead. Its limit is `gap` away.
-int64_t Reach(const Extent& seen, std::optional<int64_t> gap, double snap, double padding) {
-  if (gap && static_cast<double>(*gap) <= snap * seen.size() + 1) return *gap;
-  const auto padded = static_cast<int64_t>(std::min(padding * seen.size(), 0x1p42));
+// How far an axis goes past the `seen` values on a side towards which moves lead. Its limit is
+// `gap` away.
+int64_t Reach(double seen, std::optional<int64_t> gap, double snap, double padding) {
+  if (gap && static_cast<double>(*gap) <= snap * seen + 1) return *gap;
+  const auto padded = static_cast<int64_t>(std::min(padding * seen, 0x1p42));
   return std::min(padded, gap.value_or(padded));
 }
 
@@ -60,7 +54,8 @@ std::optional<ArraySurvey> ArraySurvey::Of(const Game& rules, const PlaySample& 
     survey.points_.Append(std::span(point).first(survey.box_.count));
   }
   survey.moves_ = survey.DirectionsOf(sample.moves());
-  survey.ChooseRanges(slack);
+  survey.box_ = survey.BoxAround(slack, /*leaves_endings=*/false);
+  survey.open_box_ = survey.BoxAround(slack, /*leaves_endings=*/true);
   return survey;
 }
 
@@ -82,17 +77,18 @@ auto ArraySurvey::DirectionsOf(std::span<const PlaySample::Edge> edges) const
 
 // An axis has a natural limit on each side: its declared bound, or failing that, 0 below and the
 // greatest coordinate above. It goes on to that if moves lead there and it is near, or if games
-// were cut short. What is near depends on how much the whole box would grow.
-void ArraySurvey::ChooseRanges(int slack) {
+// were cut short. What is near depends on how much the whole box would grow. If it
+// `leaves_endings`, an axis without bounds goes no further than the first that lies beyond the
+// rest.
+Box ArraySurvey::BoxAround(int slack, bool leaves_endings) const {
+  Box box = box_;
   constexpr double kMostGrowth = 8;
   std::array<Extent, kMostAxes> seen;
   int64_t greatest = 0;
   Direction any;
   for (const Direction move : moves_) any = {any.rises | move.rises, any.falls | move.falls};
   for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
-    for (size_t place = 0; place < sample_->positions().size(); ++place) {
-      seen[i] = {std::min(seen[i].low, At(place, i)), std::max(seen[i].high, At(place, i))};
-    }
+    seen[i] = ExtentOf(i, leaves_endings && coordinates_->ranges()[i].is_free());
     if (!coordinates_->ranges()[i].is_mask) greatest = std::max(greatest, seen[i].high);
   }
   const double padding = (sample_->have_games_ended() ? 0.125 : 1) + 0.5 * slack;
@@ -106,14 +102,30 @@ void ArraySurvey::ChooseRanges(int slack) {
       if (range.low || seen[i].low >= 0) below = seen[i].low - range.low.value_or(0);
       if (range.high || greatest > seen[i].high)
         above = range.high.value_or(greatest) - seen[i].high;
+      for (size_t place = 0; leaves_endings && place < sample_->positions().size(); ++place) {
+        const int64_t under = seen[i].low - At(place, i);
+        const int64_t over = At(place, i) - seen[i].high;
+        if (under > 0) below = std::min(below.value_or(under), under);
+        if (over > 0) above = std::min(above.value_or(over), over);
+      }
       Extent wide = seen[i];
-      if ((any.falls >> i & 1) != 0) wide.low -= Reach(seen[i], below, snap, padding);
-      if ((any.rises >> i & 1) != 0) wide.high += Reach(seen[i], above, snap, padding);
-      box_.axes[i] = {wide.low, static_cast<uint64_t>(wide.high - wide.low) + 1};
+      if ((any.falls >> i & 1) != 0) wide.low -= Reach(seen[i].size(), below, snap, padding);
+      if ((any.rises >> i & 1) != 0) wide.high += Reach(seen[i].size(), above, snap, padding);
+      box.axes[i] = {wide.low, static_cast<uint64_t>(wide.high - wide.low) + 1};
       growth *= wide.size() / seen[i].size();
     }
     if (growth <= kMostGrowth * (1 + slack)) break;
   }
+  return box;
+}
+
+ArraySurvey::Extent ArraySurvey::ExtentOf(size_t axis, bool leaves_endings) const {
+  Extent seen;
+  for (size_t place = 0; place < sample_->positions().size(); ++place) {
+    if (place > 0 && leaves_endings && sample_->is_ending(place)) continue;
+    seen = {std::min(seen.low, At(place, axis)), std::max(seen.high, At(place, axis))};
+  }
+  return seen;
 }
 
 // An axis may come next if the moves that change none before it all go one way on it. That stays so
@@ -144,8 +156,13 @@ std::optional<std::vector<size_t>> ArraySurvey::Order(std::vector<Direction> lef
 
 // `canonical` is used if some order also puts each position's canonical form no later than it. In a
 // very long game it is not, since random play cannot test it near the endings.
-std::optional<ArrayForm> ArraySurvey::FormForFilling() const {
-  ArrayForm form = {.box = box_};
+std::optional<ArrayForm> ArraySurvey::FormForFilling(bool may_end_outside) const {
+  constexpr double kLeastSaving = 1.5;
+  double saving = 1;
+  for (size_t i = 0; i < box_.count; ++i)
+    saving *= static_cast<double>(box_.axes[i].size) / static_cast<double>(open_box_.axes[i].size);
+  const bool ends_outside = may_end_outside && saving >= kLeastSaving;
+  ArrayForm form = {.box = ends_outside ? open_box_ : box_, .ends_outside = ends_outside ? 1U : 0U};
   std::vector<Direction> both = DirectionsOf(sample_->merges());
   constexpr size_t kLongGame = 200;
   std::erase(both, Direction());
@@ -188,8 +205,8 @@ void ArraySurvey::ChooseLimits(ArrayForm& form) const {
       const bool may_widen = std::ranges::any_of(sample_->moves(), [&](PlaySample::Edge move) {
         return gap_at(move.to) > gap_at(move.from);
       });
-      const Axis& upper = box_.axes[sign > 0 ? inner : other];
-      const Axis& lower = box_.axes[sign > 0 ? other : inner];
+      const Axis& upper = form.box.axes[sign > 0 ? inner : other];
+      const Axis& lower = form.box.axes[sign > 0 ? other : inner];
       const bool cuts_much = lower.high() - upper.low > static_cast<int64_t>(upper.size / 2);
       if (least >= 0 && (least <= 1 || !may_widen) && cuts_much) {
         (sign > 0 ? form.least : form.most) = other;

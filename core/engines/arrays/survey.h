@@ -23,7 +23,7 @@ class ArraySurvey {
                                        Budget& budget);
 
   // An order in which every move leads to a lower index. Its values have 1 byte.
-  std::optional<ArrayForm> FormForFilling() const;
+  std::optional<ArrayForm> FormForFilling(bool may_end_outside) const;
   // One in which the commonest moves change the index least.
   std::optional<ArrayForm> FormForCycles() const;
 
@@ -39,11 +39,19 @@ class ArraySurvey {
     uint32_t falls = 0;
   };
 
+  struct Extent {
+    double size() const { return static_cast<double>(high - low) + 1; }
+
+    int64_t low = INT64_MAX;
+    int64_t high = INT64_MIN;
+  };
+
   ArraySurvey(const PlaySample& sample, Budget& budget) : sample_(&sample), points_(budget) {}
 
   int64_t At(size_t place, size_t axis) const { return points_[place * box_.count + axis]; }
   std::vector<Direction> DirectionsOf(std::span<const PlaySample::Edge> edges) const;
-  void ChooseRanges(int slack);
+  Box BoxAround(int slack, bool leaves_endings) const;
+  Extent ExtentOf(size_t axis, bool leaves_endings) const;
   std::optional<std::vector<size_t>> Order(std::vector<Direction> left, Box& box) const;
   void ChooseLimits(ArrayForm& form) const;
 
@@ -51,7 +59,8 @@ class ArraySurvey {
   std::unique_ptr<Coordinates> coordinates_;
   Array<int64_t> points_;  // The coordinates of each position of the sample.
   std::vector<Direction> moves_;
-  Box box_;  // With no strides yet.
+  Box box_;       // With no strides yet.
+  Box open_box_;  // The same, if moves that end the game may leave it.
 };
 
 // Gives the box its strides and size, with the axes in this order from the outermost. Returns false

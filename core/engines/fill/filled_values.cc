@@ -124,12 +124,12 @@ std::optional<size_t> FilledValues::BestMove(PositionView position) {
     if (const auto win = FindImmediateWin(referee(), position, budget_)) return win;
   }
   const uint64_t rank = RankOf(position);
-  return FindMove(referee(), position, budget_,
-                  [&](PositionView target, const Integer& points, bool again) {
-                    const uint64_t index = RankOf(target);
-                    const std::optional<Value> found = index < rank ? ValueAt(index) : std::nullopt;
-                    return found && ValueOfMove(*found, points, again) == value;
-                  });
+  return FindMove(
+      referee(), position, budget_, [&](PositionView target, const Integer& points, bool again) {
+        const uint64_t index = RankOf(target);
+        const std::optional<Value> found = index < rank ? ValueAt(index) : EndingOutside(target);
+        return found && ValueOfMove(*found, points, again) == value;
+      });
 }
 
 // It goes down through the first move that has no value, as that is where the kernel stopped or
@@ -137,8 +137,11 @@ std::optional<size_t> FilledValues::BestMove(PositionView position) {
 FilledValues::Cause FilledValues::FindCause(PositionView position) {
   Position at = CopyOf(position);
   MoveList moves(budget_);
+  MoveList path(budget_);
+  const bool splits = rules_.traits().splits;
   try {
     while (true) {
+      path.Add(at, 0, false);
       const uint64_t rank = RankOf(at);
       if (rank > IndexOf(at) || rank == Box::kOutside) return {at};
       if (form_.uses_canonical != 0) referee().Canonicalize(at);
@@ -148,11 +151,15 @@ FilledValues::Cause FilledValues::FindCause(PositionView position) {
       std::optional<Position> unknown;
       const auto check = [&](PositionView target) {
         const uint64_t index = IndexOf(target);
+        path.Add(target, 0, false);
+        const bool ends = EndingOutside(target).has_value();
+        path.Truncate(path.size() - 1);
+        if (ends) return;
         fits = fits && MayLead(form_, rank, index);
         if (fits && !unknown && !ValueAt(index)) unknown = CopyOf(target);
       };
       for (size_t i = 0; i < moves.size(); ++i) {
-        rules_.traits().splits ? ForEachPart(moves.target(i), check) : check(moves.target(i));
+        splits ? ForEachPart(moves.target(i), check) : check(moves.target(i));
       }
       if (!fits) return {at};
       if (!unknown) return {};
@@ -160,7 +167,9 @@ FilledValues::Cause FilledValues::FindCause(PositionView position) {
     }
   } catch (const Error& error) {
     if (error.ran_out()) throw;
-    return {.rules_fail = true};
+    std::vector<Position> way;
+    for (size_t i = 0; i < path.size(); ++i) way.push_back(CopyOf(path.target(i)));
+    return {.fault = Fault(error, std::move(way))};
   }
 }
 
@@ -189,6 +198,13 @@ void FilledValues::ReadRow(Point first, size_t axis, std::span<int64_t> values) 
   read([zero, most = codes_.most()](uint64_t code) {
     return code == zero ? -1 : most - std::abs(static_cast<int64_t>(code - zero));
   });
+}
+
+// See ArrayForm::ends_outside.
+std::optional<Value> FilledValues::EndingOutside(PositionView position) {
+  if (form_.ends_outside == 0 || IndexOf(position) != Box::kOutside) return std::nullopt;
+  const std::optional<Integer> outcome = referee().Result(position);
+  return outcome ? std::optional(Value{*outcome}) : std::nullopt;
 }
 
 Referee& FilledValues::referee() {

@@ -8,6 +8,7 @@
 #include "core/engines/fill/filler.h"
 #include "core/engines/fill/page_toucher.h"
 #include "core/engines/fill/row_reader.h"
+#include "core/game/fault.h"
 #include "core/game/game.h"
 #include "core/game/solver.h"
 
@@ -39,7 +40,7 @@ class FilledValues {
   struct Cause {
     // One that play reaches from it, whose moves or canonical form do not suit the array.
     std::optional<Position> counterexample;
-    bool rules_fail = false;  // With neither, it is the compiled code that failed.
+    std::optional<Fault> fault;  // Of the rules. With neither, it is the compiled code that failed.
   };
   Cause FindCause(PositionView position);
   // Whether Find got as far as the position's code.
@@ -57,6 +58,7 @@ class FilledValues {
  private:
   FilledValues(const Game& rules, Measure measure, const ArrayForm& form, Budget& budget);
 
+  std::optional<Value> EndingOutside(PositionView position);
   Referee& referee();
   uint64_t IndexOf(PositionView position);
   uint64_t RankOf(PositionView position);

@@ -8,7 +8,7 @@ namespace {
 
 class ArrayRows final : public RowReader {
  public:
-  ArrayRows(FillPlan& fill, PositionView base, std::span<const size_t> fields, bool as_winners)
+  ArrayRows(FillPlan& fill, PositionView base, std::span<const FieldInt> fields, bool as_winners)
       : fill_(fill),
         base_(CopyOf(base)),
         fields_(fields.begin(), fields.end()),
@@ -21,7 +21,7 @@ class ArrayRows final : public RowReader {
     values_ = std::move(latest);
     axes_.clear();
     if (values_ == nullptr || !values_->coordinates().Read(base_, point_)) return false;
-    for (const size_t field : fields_) {
+    for (const FieldInt field : fields_) {
       const std::optional<size_t> axis = values_->coordinates().AxisOf(field);
       if (!axis) break;
       axes_.push_back(*axis);
@@ -55,7 +55,7 @@ class ArrayRows final : public RowReader {
 
   FillPlan& fill_;
   Position base_;
-  std::vector<size_t> fields_;
+  std::vector<FieldInt> fields_;
   bool as_winners_;
   std::shared_ptr<FilledValues> values_;
   std::vector<size_t> axes_;  // Of the fields, or none.
@@ -65,7 +65,7 @@ class ArrayRows final : public RowReader {
 }  // namespace
 
 std::unique_ptr<RowReader> NewArrayRows(FillPlan& fill, PositionView base,
-                                        std::span<const size_t> fields, bool as_winners) {
+                                        std::span<const FieldInt> fields, bool as_winners) {
   auto rows = std::make_unique<ArrayRows>(fill, base, fields, as_winners);
   return rows->Update() ? std::move(rows) : nullptr;
 }

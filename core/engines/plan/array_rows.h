@@ -10,6 +10,6 @@ namespace zermelo {
 // Reads rows of the array that `fill` has for `base`, which for a sum is one part. Gives null if it
 // has none. With `as_winners`, Grundy values are read as who wins. `fill` must outlive it.
 std::unique_ptr<RowReader> NewArrayRows(FillPlan& fill, PositionView base,
-                                        std::span<const size_t> fields, bool as_winners);
+                                        std::span<const FieldInt> fields, bool as_winners);
 
 }  // namespace zermelo

@@ -164,7 +164,9 @@ void FillPlan::Prepare() {
   review_at_ = may_learn || values_ != nullptr ? 16 * std::max(work_, options_.work_before_sampling)
                                                : kNever;
   std::optional<ArraySurvey> survey = ArraySurvey::Of(rules_, *sample_, revisions_, budget_);
-  std::optional<ArrayForm> form = survey ? survey->FormForFilling() : std::nullopt;
+  std::optional<ArrayForm> form =
+      survey ? survey->FormForFilling(/*may_end_outside=*/measure_ != Measure::kGrundy)
+             : std::nullopt;
   if (!form) {
     GiveUp();
     return;
@@ -182,6 +184,8 @@ void FillPlan::Prepare() {
   code_options_.is_shared =
       hints_.shared_layouts != nullptr &&
       PointsOf(*form) * (kWorkPerPoint + kWorkPerMove * sample_->moves_each()) < kWorkOfCompiling;
+  code_options_.unrolls = !code_options_.is_shared &&
+                          PointsOf(*form) * sample_->moves_each() >= options_.least_moves_to_unroll;
   form->tries_backwards =
       measure_ == Measure::kWinner && !code_options_.is_shared && !has_progressions_ &&
               PointsOf(*form) * sample_->moves_each() >= options_.least_moves_for_backwards
@@ -246,12 +250,15 @@ void FillPlan::Adopt(PositionView root) {
 
 // Drops an array that has failed to give a value, and takes a better one if it can.
 void FillPlan::Revise(PositionView root) {
-  const auto [counterexample, rules_fail] = values_->FindCause(root);
+  const auto [counterexample, fault] = values_->FindCause(root);
+  // Grundy values are asked for in the midst of a search, which will come to it with the whole
+  // path.
+  if (fault && measure_ != Measure::kGrundy) throw Fault(*fault);
   bool may_revise = counterexample.has_value();
   if (!counterexample && values_->has_overflowed() && values_->form().value_bytes < 8) {
     least_value_bytes_ = 2 * values_->form().value_bytes;
     may_revise = true;
-  } else if (!counterexample && !rules_fail) {
+  } else if (!counterexample && !fault) {
     may_revise = !std::exchange(code_options_.has_wide_values, true);
   }
   work_ = std::max(work_, sample_ ? 8 * WorkToJustify(PointsOf(values_->form())) : 0);

@@ -25,6 +25,8 @@ struct PlanOptions {
   double least_compact_bytes = 256e6;
   // With this many moves, an array of winners repays compiling them in a second order.
   double least_moves_for_backwards = 400e6;
+  // With this many, any array repays compiling its loops written out.
+  double least_moves_to_unroll = 100e6;
   SearchTuning search;
 };
 

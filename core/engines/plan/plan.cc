@@ -60,7 +60,7 @@ void Plan::Expect(ExpectedStarts starts) {
 }
 
 std::unique_ptr<RowReader> Plan::NewRowReader(Measure measure, PositionView base,
-                                              std::span<const size_t> fields) {
+                                              std::span<const FieldInt> fields) {
   if (hints_.are_apart || hints_.starts.sample.empty() ||
       (measure == Measure::kScore) != traits_.scored)
     return nullptr;

@@ -39,10 +39,10 @@ class Plan {
   }
   void KeepQuestionsApart() { hints_.are_apart = true; }
 
-  // Null unless an array suits the starts that are expected. `base` is one of them, and `fields`
-  // are the indexes of int fields. It must not outlive this.
+  // Null unless an array suits the starts that are expected. `base` is one of them. It must not
+  // outlive this.
   std::unique_ptr<RowReader> NewRowReader(Measure measure, PositionView base,
-                                          std::span<const size_t> fields);
+                                          std::span<const FieldInt> fields);
 
  private:
   FillPlan& fill(Measure measure);

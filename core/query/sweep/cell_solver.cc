@@ -43,7 +43,7 @@ CellSolver::Outcome CellSolver::Solve() {
   return {Outcome::Kind::kUnknown};
 }
 
-RowReader* CellSolver::OpenReader(Measure measure, std::span<const size_t> fields) {
+RowReader* CellSolver::OpenReader(Measure measure, std::span<const FieldInt> fields) {
   Expect();
   if (expected_.sample.empty()) return nullptr;
   start_.reset();

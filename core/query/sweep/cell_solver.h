@@ -46,7 +46,7 @@ class CellSolver {
   uint64_t instance_number() const { return handle_ ? instances_taken_ : 0; }
   // For starts that differ from the cursor's in these fields. It is null if no array suits, and
   // lasts until the instance is given up. Throws Error. REQUIRES: instance().
-  RowReader* OpenReader(Measure measure, std::span<const size_t> fields);
+  RowReader* OpenReader(Measure measure, std::span<const FieldInt> fields);
   void CloseReaders() { readers_.clear(); }
   // Brings symmetry() up to date.
   bool HasFailedCheck();

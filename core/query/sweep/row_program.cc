@@ -118,6 +118,30 @@ class RowInputs {
   std::map<Measure, std::optional<Column>> read_;
 };
 
+// An int of the start, with the axis whose value it has.
+struct SweptInt {
+  FieldInt place;
+  size_t axis;
+};
+
+// None unless the axis sets an int field, or is just a list of ints that other axes set.
+std::vector<SweptInt> IntsSetBy(const SweepPlan& plan, size_t index) {
+  const Grid& grid = plan.grid;
+  const Grid::Axis& axis = grid.axes()[index];
+  if (axis.role != Role::kField) return {};
+  const std::vector<Variable>& all = plan.definition->outline().fields;
+  const auto field = static_cast<size_t>(
+      std::ranges::find(all, axis.variable.name, &Variable::name) - all.begin());
+  if (axis.variable.type == DatumType{}) return {{{field}, index}};
+  std::vector<SweptInt> ints;
+  if (axis.formulas.size() != 1) return ints;
+  for (const size_t source : axis.formulas[0].ListedVariables()) {
+    if (grid.variables()[source].type != DatumType{}) return {};
+    ints.push_back({{field, ints.size()}, source});
+  }
+  return ints;
+}
+
 }  // namespace
 
 RowLayout::RowLayout(const SweepPlan& plan) : fixed_ranges(plan.grid.outer_ranges()) {
@@ -125,25 +149,23 @@ RowLayout::RowLayout(const SweepPlan& plan) : fixed_ranges(plan.grid.outer_range
   // Filling an array ahead would take away the costs of later cells.
   if (grid.ranges().empty() || !plan.after.empty() || plan.uses_costs) return;
   const size_t last = grid.ranges().back();
-  const auto is_int_field = [&](size_t axis) {
-    return grid.axes()[axis].role == Role::kField && grid.variables()[axis].type == DatumType{};
-  };
+  std::vector<SweptInt> swept;
   size_t fixed = fixed_ranges;
   for (size_t axis = 0; axis < grid.axes().size(); ++axis) {
-    if (axis == last || grid.axes()[axis].role == Role::kUnknown) continue;
-    if (grid.RangesBehind(axis) == grid.ranges().size()) return;
-    if (!is_int_field(axis)) fixed = std::max(fixed, grid.RangesBehind(axis));
+    if (grid.axes()[axis].role == Role::kUnknown) continue;
+    const std::vector<SweptInt> ints = IntsSetBy(plan, axis);
+    if (ints.empty()) fixed = std::max(fixed, grid.RangesBehind(axis));
+    swept.insert(swept.end(), ints.begin(), ints.end());
   }
-  if (!is_int_field(last)) return;
+  std::erase_if(swept, [&](const SweptInt& one) { return grid.RangesBehind(one.axis) <= fixed; });
+  const auto along_row = std::ranges::partition(swept, [&](const SweptInt& one) {
+    return grid.RangesBehind(one.axis) < grid.ranges().size();
+  });
+  if (along_row.size() != 1 || along_row[0].axis != last) return;
   fixed_ranges = fixed;
-  for (size_t axis = 0; axis < grid.axes().size(); ++axis) {
-    if (axis != last && is_int_field(axis) && grid.RangesBehind(axis) > fixed) axes.push_back(axis);
-  }
-  axes.push_back(last);
-  const std::vector<Variable>& all = plan.definition->outline().fields;
-  for (const size_t axis : axes) {
-    fields.push_back(std::ranges::find(all, grid.variables()[axis].name, &Variable::name) -
-                     all.begin());
+  for (const auto& [place, axis] : swept) {
+    fields.push_back(place);
+    axes.push_back(axis);
   }
 }
 

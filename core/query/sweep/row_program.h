@@ -16,8 +16,8 @@ struct RowLayout {
 
   // While this many of the first ranges stay as they are, starts differ only in `fields`.
   size_t fixed_ranges = 0;
-  // Int fields, of which the last is the last range. There are none if rows cannot be read.
-  std::vector<size_t> fields;
+  // The last is set to the last range. There are none if rows cannot be read.
+  std::vector<FieldInt> fields;
   std::vector<size_t> axes;  // That set them.
 };
 

@@ -59,7 +59,8 @@ std::vector<std::optional<ListField>> ListsOfPoints(const PointCoding& coding) {
   for (const FieldCoordinates& field : coding.fields) {
     lists.emplace_back();
     if (field.kind == FieldCoordinates::Kind::kList)
-      lists.back() = {field.is_bool, field.length, /*item_bits=*/field.is_mask ? 1U : 0U};
+      lists.back() = {field.is_bool, field.length, /*item_bits=*/field.is_mask ? 1U : 0U,
+                      /*least=*/0, field.is_tuple};
   }
   return lists;
 }
@@ -74,9 +75,10 @@ IntRange RangeOfField(const BoundRules& rules, const ModuleSpec& spec, size_t in
   const ArraySpec* array = spec.array;
   if (array != nullptr) {
     const FieldCoordinates& field = array->coding.fields[index];
-    if (array->is_shared || field.kind != FieldCoordinates::Kind::kNumber) return {};
-    const Axis& axis = array->form.box.axes[field.first_axis];
-    return RangeBetween(axis.low, __int128_t{axis.low} + axis.size - 1);
+    if (array->is_shared || field.axes() == 0 || field.is_mask) return {};
+    const auto axes = std::span(array->form.box.axes).subspan(field.first_axis, field.axes());
+    return RangeBetween(std::ranges::min(axes, {}, &Axis::low).low,
+                        std::ranges::max(axes, {}, &Axis::high).high());
   }
   const FieldLayout& field = rules.layout.field(index);
   const FieldLayout& number = HasSmallItems(field) ? field.item() : field;
@@ -84,7 +86,8 @@ IntRange RangeOfField(const BoundRules& rules, const ModuleSpec& spec, size_t in
   return RangeBetween(number.least, number.greatest);
 }
 
-Assumptions AssumptionsOf(const BoundRules& rules, const ModuleSpec& spec, bool is_entry) {
+Assumptions AssumptionsOf(const BoundRules& rules, const ModuleSpec& spec, const Function& function,
+                          bool is_entry) {
   Assumptions assumptions = {.keeps_labels = !spec.has_kernel()};
   if (assumptions.keeps_labels) assumptions.move_weight *= 3;
   if (spec.binds_globals()) {
@@ -93,8 +96,10 @@ Assumptions AssumptionsOf(const BoundRules& rules, const ModuleSpec& spec, bool 
     assumptions.shapes = GlobalShapes::Of(rules.program, rules.globals);
   }
   if (!is_entry) return assumptions;
+  if (spec.array != nullptr && spec.array->unrolls) assumptions.free_unrolled_weight *= 10;
+  const bool is_anywhere = spec.array != nullptr && !spec.array->IsInBox(function);
   for (size_t i = 0; i < rules.layout.field_count(); ++i)
-    assumptions.arguments.push_back(RangeOfField(rules, spec, i));
+    assumptions.arguments.push_back(is_anywhere ? IntRange() : RangeOfField(rules, spec, i));
   assumptions.arguments.push_back({0, 1});
   assumptions.lists = spec.array != nullptr
                           ? ListsOfPoints(spec.array->coding)
@@ -106,8 +111,9 @@ Assumptions AssumptionsOf(const BoundRules& rules, const ModuleSpec& spec, bool 
 
 Function SpecializeFor(const BoundRules& rules, const ModuleSpec& spec, const Function& function,
                        bool is_entry) {
-  Function special = Specialize(function, AssumptionsOf(rules, spec, is_entry));
-  if (is_entry && spec.array != nullptr && spec.array->kernel != ArrayKernel::kRetrograde)
+  Function special = Specialize(function, AssumptionsOf(rules, spec, function, is_entry));
+  if (is_entry && spec.array != nullptr && spec.array->kernel != ArrayKernel::kRetrograde &&
+      spec.array->form.ends_outside == 0)
     GroupProgressions(special);
   return special;
 }

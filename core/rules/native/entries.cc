@@ -2,6 +2,7 @@
 
 #include "core/rules/ir/operands.h"
 #include "core/rules/native/function_writer.h"
+#include "core/rules/native/hot/compiled_rules.h"
 #include "core/rules/native/hot/labels.h"
 #include "core/rules/runtime/labels.h"
 
@@ -31,7 +32,7 @@ std::string FunctionWriter::WriteEntry(Entry entry, std::string_view variant) {
   entry_ = entry;
   arguments_ = layout_.field_count() + 1;
   if (const ArraySpec* array = translation_.spec.array) {
-    points_.emplace(*array, out_);
+    points_.emplace(*array, out_, array->IsInBox(translation_.rules.program.functions[index_]));
   } else {
     packer_.emplace(layout_, translation_.constants, out_);
   }
@@ -74,7 +75,9 @@ std::string FunctionWriter::SignatureOfEntry(std::string_view variant) const {
 }
 
 bool FunctionWriter::IsPackedList(Register field) const {
-  return points_ ? points_->IsList(field) : packer_->IsPackedList(field);
+  if (points_)
+    return points_->IsList(field) && !translation_.spec.array->coding.fields[field].is_tuple;
+  return packer_->IsPackedList(field);
 }
 
 bool FunctionWriter::IsPackedSplice(Register text, Register field) const {
@@ -237,16 +240,30 @@ void FunctionWriter::MoveToSink(const Instruction& in) {
 }
 
 void FunctionWriter::OfferTarget(const PointWriter::Target& target, const Value& points) {
-  if (!progression_) {
-    CallSink(target.address, std::to_string(target.changed), target.index, points);
+  if (progression_) {
+    out_.Call(Primitive::kSetTerm, {progression_->address,
+                                    Value::Number(progression_->line++),
+                                    Value::Number(progression_->term),
+                                    {Form::kAddress, target.address},
+                                    {Form::kNumber, target.index},
+                                    points});
     return;
   }
-  out_.Call(Primitive::kSetTerm, {progression_->address,
-                                  Value::Number(progression_->line++),
-                                  Value::Number(progression_->term),
-                                  {Form::kAddress, target.address},
-                                  {Form::kNumber, target.index},
-                                  points});
+  const std::string done = out_.NewName();
+  if (target.is_outside != "false") {
+    const std::string inside = out_.NewName();
+    out_.JumpIf(out_.Let("xor i1 {}, true", target.is_outside), inside);
+    const Value ending = {Form::kWord,
+                          out_.Let("call i64 @rules_result(ptr %context, ptr {})", target.address)};
+    const Value outcome =
+        out_.Call(Primitive::kOutcomeAt, {{Form::kAddress, target.address}, ending});
+    CallSink(target.address, std::to_string(Signed(kEndsOutside)), outcome.text, points);
+    out_.Do("br label {}", done);
+    out_.Put(inside);
+  }
+  CallSink(target.address, std::to_string(target.changed), target.index, points);
+  out_.Do("br label {}", done);
+  out_.Put(done);
 }
 
 void FunctionWriter::StartProgression(const Instruction& in) {

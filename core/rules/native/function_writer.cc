@@ -100,11 +100,11 @@ void FunctionWriter::Step(const Instruction& in) {
       Next(in);
       break;
     case Op::kItem:
-      Write(in.a, Item(in.b, Index(in.b, in.c), uses_[in.a].form));
+      WriteItem(in, Item(in.b, Index(in.b, in.c), uses_[in.a].form));
       break;
     case Op::kMember:
-      Write(in.a, out_.LoadItem(out_.Call(Primitive::kMembersAddress, {Read(in.b)}),
-                                Value::Number(in.c), uses_[in.a].form));
+      WriteItem(in, out_.LoadItem(out_.Call(Primitive::kMembersAddress, {Read(in.b)}),
+                                  Value::Number(in.c), uses_[in.a].form));
       break;
     case Op::kLength:
       Write(in.a, Length(in.b));
@@ -186,6 +186,12 @@ void FunctionWriter::Write(Register reg, const Value& value) {
   out_.Do("store {} {}, ptr {}, align 8", out_.TypeOf(form), out_.As(form, value), slots_[reg]);
 }
 
+void FunctionWriter::WriteItem(const Instruction& in, const Value& item) {
+  const bool is_immediate = in.d == kExact && item.form == Form::kWord;
+  Write(in.a,
+        is_immediate ? Value{Form::kNumber, out_.Let("ashr exact i64 {}, 1", item.text)} : item);
+}
+
 // `instruction` ends the block.
 void FunctionWriter::Leave(std::string_view instruction) {
   out_.Do("{}", instruction);
@@ -256,7 +262,7 @@ void FunctionWriter::Next(const Instruction& in) {
     Write(in.b, out_.Call(Primitive::kMembersAfter, {set}));
   } else {
     out_.JumpIf(out_.Let("icmp uge i64 {}, {}", index.text, Length(in.b).text), LabelOf(in.e));
-    Write(in.a, Item(in.b, index, uses_[in.a].form));
+    WriteItem(in, Item(in.b, index, uses_[in.a].form));
   }
   Write(in.c, {Form::kNumber, out_.Let("add i64 {}, 1", index.text)});
 }

@@ -65,6 +65,7 @@ class FunctionWriter {
   Value Read(Register reg);
   std::string Read(Register reg, Form form) { return out_.As(form, Read(reg)); }
   void Write(Register reg, const Value& value);
+  void WriteItem(const Instruction& in, const Value& item);
   void Leave(std::string_view instruction);
   void BailOut();
   Value Arithmetic(const Instruction& in);

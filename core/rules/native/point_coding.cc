@@ -38,19 +38,28 @@ struct FieldSurvey {
   bool Add(FieldKind kind, Word value) {
     if (kind == FieldKind::kSet) members |= value >> 2;
     if (kind != FieldKind::kList) return kind == FieldKind::kNumber || IsSmallSet(value);
-    if (!Is(value, Object::Kind::kList)) return false;
+    if (!IsListOrTuple(value) || ObjectOf(value).subclass != Class::kObject) return false;
+    const bool is_one = Is(value, Object::Kind::kTuple);
+    if (is_tuple.emplace(is_tuple.value_or(is_one)) != is_one) return false;
     for (const Word item : ItemsOf(value)) has_only_bits &= item == Small(0) || item == Small(1);
     return length.emplace(length.value_or(ObjectOf(value).size)) == ObjectOf(value).size;
   }
 
   uint64_t members = 0;
   std::optional<size_t> length;
+  std::optional<bool> is_tuple;
   bool has_only_bits = true;
 };
 
-std::optional<FieldKind> KindOfField(const FieldLayout& layout) {
+std::optional<FieldKind> KindOfField(const FieldLayout& layout, const Word* globals) {
   const Field& field = *layout.bounds->field;
-  if (field.is_general) return std::nullopt;
+  if (field.is_general) {
+    const Shape& shape = field.shape;
+    const bool is_row = shape.kind == Kind::kList && !shape.optional && !shape.items[0].optional &&
+                        (shape.items[0].kind == Kind::kInt || shape.items[0].kind == Kind::kBool);
+    const bool has_bounds = field.range && globals[*field.range] != kNone;
+    return is_row && !has_bounds ? std::optional(FieldKind::kList) : std::nullopt;
+  }
   if (layout.is_int()) return FieldKind::kNumber;
   if (layout.is_set()) return FieldKind::kSet;
   const DatumType& type = field.type;
@@ -65,14 +74,19 @@ std::optional<Coordinates::Range> Describe(const FieldLayout& layout, const Fiel
     field.is_bool = layout.is_bool;
     return DeclaredRange(layout);
   }
-  const Coordinates::Range items = DeclaredRange(layout.item());
+  const Field& declared = *layout.bounds->field;
+  const Coordinates::Range items =
+      declared.is_general ? Coordinates::Range() : DeclaredRange(layout.item());
   size_t length = seen.length.value_or(0);
   if (field.kind == FieldKind::kSet) {
     field.least = static_cast<uint8_t>(seen.members == 0 ? 0 : std::countr_zero(seen.members));
     length = std::bit_width(seen.members >> field.least);
     field.is_mask = true;
   } else {
-    field.is_bool = layout.item().is_bool;
+    field.is_general = declared.is_general;
+    field.is_tuple = seen.is_tuple.value_or(false);
+    field.is_bool =
+        field.is_general ? declared.shape.items[0].kind == Kind::kBool : layout.item().is_bool;
     const bool allows_bits = items.low.value_or(0) <= 0 && items.high.value_or(1) >= 1;
     field.is_mask = field.is_bool || (seen.has_only_bits && allows_bits);
   }
@@ -134,7 +148,7 @@ std::optional<PointCoding> PointCoding::For(const Layout& layout, const MoveList
   PointCoding coding = {.ranges = {{0, 1}}};
   bool has_collections = false;
   for (size_t i = 0; i < layout.field_count(); ++i) {
-    const std::optional<FieldKind> kind = KindOfField(layout.field(i));
+    const std::optional<FieldKind> kind = KindOfField(layout.field(i), runtime.globals);
     if (!kind) return std::nullopt;
     coding.fields.push_back({.kind = *kind});
     has_collections = has_collections || kind != FieldKind::kNumber;
@@ -175,6 +189,7 @@ bool PointCoding::Read(std::span<const Word> state, Point& point) const {
       continue;
     }
     const bool is_list = field.kind == FieldKind::kList;
+    if (is_list && !IsSequenceOfKind(ObjectOf(state[i]), field.is_tuple)) return false;
     const std::span<const Word> items = is_list ? ItemsOf(state[i]) : state.subspan(i, 1);
     if (is_list && items.size() != field.length) return false;
     if (field.is_mask) *values = 0;
@@ -198,8 +213,8 @@ void PointCoding::Write(const Point& point, Runtime& runtime, std::span<Word> st
     if (field.kind == FieldKind::kNumber) state[i] = ItemOfCoordinate(*values, field.is_bool);
     if (field.kind == FieldKind::kSet) state[i] = *values << 2 << field.least | kEmptySet;
     if (field.kind == FieldKind::kList) {
-      state[i] =
-          WordOf(ListOfCoordinates(runtime, values, field.length, field.is_mask, field.is_bool));
+      state[i] = WordOf(ListOfCoordinates(runtime, values, field.length, field.is_mask,
+                                          field.is_bool, field.is_tuple));
     }
   }
 }

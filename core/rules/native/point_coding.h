@@ -1,6 +1,6 @@
 // How a State is seen as a Point. An int or a bool is one coordinate, and so is a set of small
-// ints, as a mask. A list must keep its length. It is one coordinate for each item, or a mask if
-// its items are all 0 or 1. One int may have none, if it follows from the rest.
+// ints, as a mask. A list or a tuple must keep its length. It is one coordinate for each item, or a
+// mask if its items are all 0 or 1. One int may have none, if it follows from the rest.
 
 #pragma once
 
@@ -29,6 +29,8 @@ struct FieldCoordinates {
   Kind kind = Kind::kNumber;
   bool is_bool = false;  // It, or each item.
   bool is_mask = false;
+  bool is_tuple = false;
+  bool is_general = false;  // Such a field does not make a list of a tuple.
   uint8_t first_axis = 0;
   uint8_t length = 0;  // Of a list, or of a set's mask.
   uint8_t least = 0;   // The member that is a set's lowest bit.

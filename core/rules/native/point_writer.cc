@@ -12,8 +12,8 @@ Value TruthOf(bool truth) { return {Form::kTruth, truth ? "true" : "false"}; }
 
 }  // namespace
 
-PointWriter::PointWriter(const ArraySpec& spec, Writer& out)
-    : spec_(spec), box_(spec.form.box), out_(out) {}
+PointWriter::PointWriter(const ArraySpec& spec, Writer& out, bool is_in_box)
+    : spec_(spec), box_(spec.form.box), out_(out), is_in_box_(is_in_box) {}
 
 std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
   std::vector<Value> values(spec_.coding.fields.size());
@@ -21,9 +21,10 @@ std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
     const FieldCoordinates& field = spec_.coding.fields[i];
     if (!wanted[i]) continue;
     if (IsList(i)) {
-      values[i] = out_.Call(Primitive::kListOfCoordinates,
-                            {AddressOf("%position", field.first_axis), Length(i),
-                             TruthOf(field.is_mask), TruthOf(field.is_bool)});
+      values[i] =
+          out_.Call(Primitive::kListOfCoordinates,
+                    {AddressOf("%position", field.first_axis), Length(i), TruthOf(field.is_mask),
+                     TruthOf(field.is_bool), TruthOf(field.is_tuple)});
       continue;
     }
     if (field.kind == FieldCoordinates::Kind::kDerived) {
@@ -67,6 +68,7 @@ PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const
   }
   std::string base = "%index";
   std::string digits = "0";
+  std::string is_outside = "false";
   bool keeps_digits = false;
   for (size_t i = box_.has_turn() ? 0 : 1; i < box_.count; ++i) {
     if (i != kTurnAxis && (changed >> i & 1) == 0) {
@@ -76,18 +78,22 @@ PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const
     const Axis& axis = box_.axes[i];
     const std::string from = Digit("%position", i);
     const std::string to = Digit(target_, i);
-    if (is_move && spec_.form.is_monotone != 0) {
-      out_.Require(out_.Let("icmp ule i64 {}, {}", to, from));
+    const std::string fits =
+        is_move && spec_.form.is_monotone != 0
+            ? out_.Let("icmp ule i64 {}, {}", to, from)
+            : out_.Let("icmp ult i64 {}, {}", to, NumberOf(i, offsetof(Axis, size), axis.size));
+    if (is_move && spec_.form.ends_outside != 0 && spec_.coding.ranges[i].is_free()) {
+      is_outside = out_.Let("select i1 {}, i1 {}, i1 true", fits, is_outside);
     } else {
-      out_.Require(
-          out_.Let("icmp ult i64 {}, {}", to, NumberOf(i, offsetof(Axis, size), axis.size)));
+      out_.Require(fits);
     }
     const bool is_last = i == spec_.form.inner && !box_.has_turn();
     const std::string stride = is_last ? "1" : NumberOf(i, offsetof(Axis, stride), axis.stride);
     base = out_.Let("sub i64 {}, {}", base, out_.Let("mul i64 {}, {}", from, stride));
     digits = out_.Let("add i64 {}, {}", digits, out_.Let("mul i64 {}, {}", to, stride));
   }
-  return {target_, keeps_digits ? out_.Let("add i64 {}, {}", base, digits) : digits, changed};
+  return {target_, keeps_digits ? out_.Let("add i64 {}, {}", base, digits) : digits, changed,
+          is_outside};
 }
 
 // Fails if the field could not hold it.
@@ -125,6 +131,10 @@ void PointWriter::Store(const FieldCoordinates& field, const NextField& next) {
   if (next.index) {
     out_.Call(Primitive::kSetCoordinateOfItem, {at, *next.index, *next.value, is_mask, is_bool});
   } else if (field.kind == FieldCoordinates::Kind::kList) {
+    if (field.is_general) {
+      out_.Require(
+          out_.Call(Primitive::kIsSequenceOfKind, {*next.value, TruthOf(field.is_tuple)}).text);
+    }
     out_.Call(Primitive::kSetCoordinatesOfList,
               {at, Value::Number(field.length), *next.value, is_mask, is_bool});
   } else if (field.is_mask) {
@@ -183,7 +193,7 @@ Value PointWriter::AddressOf(const std::string& point, size_t axis) {
 std::string PointWriter::Load(const std::string& point, size_t axis) {
   constexpr int64_t kFarthest = int64_t{1} << 61;
   std::string value = out_.Let("load i64, ptr {}", AddressOf(point, axis).text);
-  if (point == target_ || axis == kTurnAxis) return value;
+  if (point == target_ || axis == kTurnAxis || !is_in_box_) return value;
   const int64_t low = spec_.is_shared ? -kFarthest : box_.axes[axis].low;
   const uint64_t size = spec_.is_shared ? 2 * kFarthest : box_.axes[axis].size;
   const std::string offset = out_.Let("sub i64 {}, {}", value, low);

@@ -14,10 +14,16 @@ namespace zermelo::rules {
 
 // What an array kernel's module is made for.
 struct ArraySpec {
+  // Whether this entry is only ever given points of the box.
+  bool IsInBox(const Function& entry) const {
+    return form.ends_outside == 0 || entry.index != entry.program->result;
+  }
+
   ArrayKernel kernel;
   const PointCoding& coding;
   const ArrayForm& form;
-  bool is_shared;  // See CodeOptions.
+  bool is_shared;  // For these two, see CodeOptions.
+  bool unrolls = false;
 };
 
 class PointWriter {
@@ -26,13 +32,15 @@ class PointWriter {
     std::string address;  // Of its coordinates.
     std::string index;
     uint64_t changed;  // See ArrayMove.
+    std::string is_outside = "false";
   };
 
-  PointWriter(const ArraySpec& spec, Writer& out);
+  PointWriter(const ArraySpec& spec, Writer& out, bool is_in_box = true);
 
   // Gives each field that is wanted, and then the turn.
   std::vector<Value> Unpack(const std::vector<bool>& wanted);
-  // Fails outside the box. Only if it `is_move` must it keep to ArrayForm::is_monotone.
+  // Fails outside the box, but see ArrayForm::ends_outside. Only if it `is_move` must it keep to
+  // ArrayForm::is_monotone.
   Target Locate(std::span<const NextField> fields, const Value& turn, bool is_move = true);
   // Sets the coordinates at %position to those of %index.
   void Decode();
@@ -54,6 +62,7 @@ class PointWriter {
   const ArraySpec& spec_;
   const Box& box_;
   Writer& out_;
+  bool is_in_box_;      // The point at %position.
   std::string target_;  // Of the last Locate.
 };
 

@@ -46,7 +46,8 @@
   INLINE(OfferMove, "pnbnwpnn:b")                                                               \
                                                                                                 \
   INLINE(ItemOfCoordinates, "pnbb:w") INLINE(SetCoordinateOfItem, "pnwbb:v")                    \
-  INLINE(ListOfCoordinates, "pnbb:o") INLINE(SetCoordinatesOfList, "pnobb:v")                   \
+  INLINE(ListOfCoordinates, "pnbbb:o") INLINE(SetCoordinatesOfList, "pnobb:v")                  \
+  INLINE(IsSequenceOfKind, "ob:b") INLINE(OutcomeAt, "pw:n")                                    \
   INLINE(StartCountdown, "p:v") INLINE(CountDown, "p:v") INLINE(CountDownTerms, "pn:v")         \
   INLINE(SetTerm, "pnnpnw:v")                                                                   \
   INLINE(GlobalsAddress, ":p") INLINE(FormAddress, ":p")

@@ -113,12 +113,17 @@ class RulesCoordinates final : public Coordinates {
 
   std::span<const Range> ranges() const override { return coding_.ranges; }
 
-  std::optional<size_t> AxisOf(size_t field) const override {
-    const FieldCoordinates& found = coding_.fields[field];
+  std::optional<size_t> AxisOf(FieldInt place) const override {
+    using enum FieldCoordinates::Kind;
+    const FieldCoordinates& field = coding_.fields[place.field];
+    const size_t axis = field.first_axis + place.item.value_or(0);
     const bool has_dependent =
-        std::ranges::count(coding_.derived.terms, found.first_axis, &AffineSum::Term::axis) > 0;
-    if (found.kind != FieldCoordinates::Kind::kNumber || has_dependent) return std::nullopt;
-    return found.first_axis;
+        std::ranges::count(coding_.derived.terms, axis, &AffineSum::Term::axis) > 0;
+    if (field.kind != (place.item ? kList : kNumber) || field.is_mask || has_dependent ||
+        place.item >= field.axes()) {
+      return std::nullopt;
+    }
+    return axis;
   }
 
   bool Read(PositionView position, Point& point) override {
@@ -136,7 +141,8 @@ class RulesCoordinates final : public Coordinates {
   }
 
   std::optional<Subtractions> SubtractionsAround(int64_t value) override {
-    if (coding_.fields.size() != 1 || !AxisOf(0) || coding_.fields[0].is_bool) return std::nullopt;
+    if (coding_.fields.size() != 1 || !AxisOf({0}) || coding_.fields[0].is_bool)
+      return std::nullopt;
     std::optional<Subtractions> found = ProveSubtractions(rules_.program, rules_.globals, value);
     if (const std::optional<int64_t> least = coding_.ranges.back().low; found && least) {
       found->low = std::max(found->low, *least + std::ranges::max(found->takes));
@@ -159,7 +165,7 @@ class RulesCoordinates final : public Coordinates {
     const Selection selection = Select(rules_);
     if (!selection.is_whole) return nullptr;
     const ArrayForm constants = is_shared ? StructureOf(form) : form;
-    const ArraySpec array = {kernel, coding_, constants, is_shared};
+    const ArraySpec array = {kernel, coding_, constants, is_shared, options.unrolls};
     Widths widths = code_.widths();
     if (options.has_wide_values) widths.int_bits = widths.set_bits = Widths::kAny;
     const ModuleSpec spec = {.entries = selection.entries, .widths = widths, .array = &array};
@@ -184,6 +190,7 @@ class RulesCoordinates final : public Coordinates {
     AppendBytes(std::span(coding.derived.terms), key);
     AppendBytes(std::span(&spec.array->form, 1), key);
     AppendBytes(std::span(&shapes, 1), key);
+    for (const Range& range : coding.ranges) key += range.is_free() ? 'f' : 'b';
     return key;
   }
 

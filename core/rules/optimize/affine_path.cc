@@ -1,8 +1,11 @@
 #include "core/rules/optimize/affine_path.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/rules/ir/operands.h"
 #include "core/rules/optimize/effects.h"
@@ -21,6 +24,7 @@ class PathFinder {
       : function_(function), top_(top), end_(end), moves_from_(end - top + 1, kNoWay) {}
 
   std::optional<AffinePath> Find() && {
+    if (HasInnerLoop()) return std::nullopt;
     CountMoves();
     if (moves_from_[0] <= 0) return std::nullopt;
     Follow();
@@ -40,6 +44,14 @@ class PathFinder {
     if (HasTarget(in.op)) return in.op != Op::kNext;
     return in.op == Op::kMove || in.op == Op::kPart || in.op == Op::kFailIfSame ||
            IsRoutine(in, Routine::kStore) || EffectOf(in) != Effect::kAnything;
+  }
+
+  bool HasInnerLoop() const {
+    for (uint32_t at = top_; at <= end_; ++at) {
+      const Instruction& in = function_.code[at];
+      if (HasTarget(in.op) && in.e > top_ && in.e <= at) return true;
+    }
+    return false;
   }
 
   // The most moves in the rest of the turn, if the instruction at `from` leads to `to`.
@@ -62,11 +74,46 @@ class PathFinder {
     uint32_t at = top_;
     do {
       const Instruction& in = function_.code[at];
+      if (const uint32_t after = FollowChoices(at); after != at) {
+        at = after;
+        continue;
+      }
       const bool jumps = HasTarget(in.op) &&
                          (!FallsThrough(in.op) || MovesAfter(at, in.e) > MovesAfter(at, at + 1));
       if (FallsThrough(in.op)) path_.steps.push_back({at, jumps, Change::kNone});
       at = jumps ? in.e : at + 1;
     } while (at != top_);
+  }
+
+  // Gives where the two ways of such a test meet, or else `at`.
+  uint32_t FollowChoices(uint32_t at) {
+    const std::vector<Instruction>& code = function_.code;
+    if (!HasTarget(code[at].op) || !FallsThrough(code[at].op) || MovesAfter(at, code[at].e) <= 0)
+      return at;
+    std::array<std::map<Register, Register>, 2> sources;
+    const auto source_of = [&](size_t way, Register reg) {
+      return sources[way].contains(reg) ? sources[way].at(reg) : reg;
+    };
+    std::array<uint32_t, 2> next = {code[at].e, at + 1};
+    while (next[0] != next[1]) {
+      const size_t way = next[0] < next[1] ? 0 : 1;
+      const Instruction& in = code[next[way]];
+      if (in.op == Op::kCopy && function_.kinds[in.a] == Kind::kInt) {
+        sources[way][in.a] = source_of(way, in.b);
+        ++next[way];
+      } else if (in.op == Op::kJump && in.e > next[way] && in.e <= end_) {
+        next[way] = in.e;
+      } else {
+        return at;
+      }
+    }
+    std::map<Register, Register> all = sources[0];
+    all.insert(sources[1].begin(), sources[1].end());
+    if (all.empty()) return at;
+    path_.steps.push_back({at});
+    for (const auto& [reg, source] : all)
+      path_.steps.back().choices.push_back({reg, source_of(0, reg), source_of(1, reg)});
+    return next[0];
   }
 
   // A register that the path reads before it sets it must be a counter.
@@ -81,8 +128,14 @@ class PathFinder {
     };
     for (const AffinePath::Step& step : path_.steps) {
       const Instruction& in = function_.code[step.at];
-      for (const Register input : InputsOf(function_, in)) {
-        if (!written.contains(input)) read_first.insert(input);
+      std::vector<Register> inputs = InputsOf(function_, in);
+      for (const AffinePath::Choice& choice : step.choices)
+        inputs.insert(inputs.end(), {choice.if_jumps, choice.if_not});
+      std::ranges::copy_if(inputs, std::inserter(read_first, read_first.end()),
+                           [&](Register input) { return !written.contains(input); });
+      for (const AffinePath::Choice& choice : step.choices) {
+        written.insert(choice.reg);
+        origins.erase(choice.reg);
       }
       if (!HasResult(in.op)) continue;
       const bool is_step = in.op == Op::kAdd || in.op == Op::kSubtract;
@@ -119,9 +172,12 @@ class PathFinder {
       step.change = *change;
       if (HasResult(in.op)) changes_[in.a] = *change;
       const bool varies = *change != Change::kNone;
-      if (HasTarget(in.op) && varies &&
-          MovesAfter(step.at, in.e) == MovesAfter(step.at, step.at + 1)) {
-        return false;
+      for (const AffinePath::Choice& choice : step.choices) changes_[choice.reg] = Change::kInt;
+      if (HasTarget(in.op) && varies) {
+        const auto [fewer, more] =
+            std::minmax({MovesAfter(step.at, in.e), MovesAfter(step.at, step.at + 1)});
+        if (fewer == more && step.choices.empty()) return false;
+        path_.has_inner_tests |= fewer != kNoWay;
       }
       if (in.op == Op::kPart && ++parts > kMostPathParts) return false;
       if (in.op == Op::kMove && std::exchange(parts, 0) == 0 && in.d == 0) return false;

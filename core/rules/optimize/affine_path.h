@@ -14,10 +14,15 @@ namespace zermelo::rules {
 struct AffinePath {
   enum class Change : uint8_t { kNone, kInt, kList };  // A list's items are of the first two.
 
+  // What a test sets, if each way only copies and the two meet again, as for `min`.
+  struct Choice {
+    Register reg, if_jumps, if_not;
+  };
   struct Step {
     uint32_t at;
-    bool jumps;     // If it is a test.
+    bool jumps;     // If it is a test without choices.
     Change change;  // Of its result, or of what it tests.
+    std::vector<Choice> choices;
   };
   // Each turn adds `amount` to it, or takes that from it.
   struct Counter {
@@ -28,10 +33,11 @@ struct AffinePath {
 
   std::vector<Step> steps;  // Without the plain jumps.
   std::vector<Counter> counters;
+  bool has_inner_tests = false;  // A turn may leave the path by a test that varies, and yet go on.
 };
 
 // For the loop from `top` to `end`, which is its last jump back. There is none if no path makes a
-// move that varies, or if a test that varies leads to as many moves either way.
+// move that varies, or if a test that varies leads to as many moves either way and is no Choice.
 std::optional<AffinePath> FindAffinePath(const Function& function, uint32_t top, uint32_t end);
 
 }  // namespace zermelo::rules

@@ -13,8 +13,7 @@ namespace {
 // In Residual::weight. Past the first, nothing more is unrolled or inlined.
 constexpr size_t kUsualGrowth = 1500;
 constexpr size_t kMostGrowth = 3000;
-// An unrolled loop may weigh this, and twice what it saves.
-constexpr size_t kFreeUnrolledWeight = 120;
+
 constexpr size_t kMostTurns = 128;
 constexpr size_t kMostInlinedSize = 120;
 constexpr size_t kMostInlinedDepth = 4;
@@ -160,12 +159,11 @@ void Evaluator::Branch(Frame& frame, uint32_t at, Path path) {
   Instruction test = source;
   for (const auto field : InputFields(test.op)) test.*field = path.values[test.*field];
   const bool is_next = test.op == Op::kNext;
+  CompareByItems(path, test);
   if (const std::optional<bool> jumps = is_next ? DecideNext(path, source) : Decide(path, test)) {
     if (is_next && !*jumps)
       path.values[source.a] = Convert(path, path.values[source.a], frame.source.kinds[source.a]);
-    if (Turn* turn = frame.turn; turn != nullptr && turn->branches == branches_) {
-      turn->is_certain |= source.e < turn->head || source.e >= turn->end;
-    }
+    frame.NoteTest(source.e, /*is_decided=*/true);
     ++saved_;
     Goto(frame, *jumps ? source.e : at + 1, std::move(path));
     return;
@@ -182,7 +180,7 @@ void Evaluator::Branch(Frame& frame, uint32_t at, Path path) {
     path.values[source.c] = test.c = own(test.c, Kind::kInt);
     test.a = out_.NewRegister(frame.source.kinds[source.a]);
   }
-  ++branches_;
+  frame.NoteTest(source.e, /*is_decided=*/false);
   steps_ += path.values.size() / 32;
   Path taken = path;
   taken.block = out_.NewBlock();
@@ -207,6 +205,7 @@ void Evaluator::Goto(Frame& frame, uint32_t at, Path path) {
     } else if (in.op == Op::kJumpIfTrue || in.op == Op::kJumpIfFalse) {
       const std::optional<bool> jumps = Decide(path, {.op = in.op, .b = path.values[in.b]});
       if (!jumps) break;
+      frame.NoteTest(in.e, /*is_decided=*/true);
       at = *jumps ? in.e : at + 1;
     } else {
       break;
@@ -252,14 +251,14 @@ bool Evaluator::Unroll(Frame& frame, uint32_t head, Path path) {
   const size_t saved = saved_;
   frame.waiting[head].push_back(std::move(path));
   for (size_t turns = 0; turns <= kMostTurns && steps_ < kMostSteps / 2; ++turns) {
-    Turn turn = {head, frame.source.loop_end[head], branches_};
+    Turn turn = {head, frame.source.loop_end[head]};
     const Override<Turn*> current(frame.turn, &turn);
     AdvanceOne(frame, head);
     Advance(frame, head + 1, turn.end);
     if (frame.waiting[head].empty()) return true;
     ++saved_;
-    if (!turn.is_certain || out_.weight > kUsualGrowth ||
-        out_.weight - weight > kFreeUnrolledWeight + 2 * (saved_ - saved)) {
+    if (turn.is_certain != true || out_.weight > kUsualGrowth ||
+        out_.weight - weight > assumptions_.free_unrolled_weight + 2 * (saved_ - saved)) {
       break;
     }
   }

@@ -75,12 +75,16 @@ class Evaluator {
   // One turn of a loop that is being unrolled.
   struct Turn {
     uint32_t head = 0, end = 0;
-    size_t branches = 0;  // That had been written when it began.
-    bool is_certain = false;
+    std::optional<bool> is_certain;  // Whether constants decided the first test that could end it.
   };
 
   // One call that is being evaluated.
   struct Frame {
+    void NoteTest(uint32_t target, bool is_decided) const {
+      const bool may_end = turn != nullptr && (target < turn->head || target >= turn->end);
+      if (may_end && !turn->is_certain) turn->is_certain = is_decided;
+    }
+
     const Source& source;
     const Frame* caller = nullptr;
     bool is_in_try = false;
@@ -162,6 +166,9 @@ class Evaluator {
   std::optional<Register> FoldNewSequence(Path& path, const Instruction& in);
   std::optional<Register> FoldSearch(Path& path, const Instruction& in);
   std::optional<Register> FoldUntyped(Path& path, const Instruction& in);
+  std::optional<Register> FoldRange(Path& path, const Instruction& in);
+
+  void CompareByItems(Path& path, Instruction& test);
   bool Sort(Path& path, Registers& items);
 
   const Assumptions& assumptions_;
@@ -175,8 +182,8 @@ class Evaluator {
   std::set<Register> present_;          // Untyped values that are not None.
   size_t steps_ = 0;
   size_t loop_depth_ = 0;
-  size_t branches_ = 0;  // That have been written.
-  size_t saved_ = 0;     // Roughly, the instructions that have been folded away.
+
+  size_t saved_ = 0;  // Roughly, the instructions that have been folded away.
 };
 
 }  // namespace zermelo::rules::optimize

@@ -178,6 +178,7 @@ std::optional<Register> Evaluator::FoldRoutine(Path& path, const Instruction& in
     case kAppend:
     case kExtend:
     case kSetItem:
+    case kPop:
     case kSort:
       return FoldListChange(path, in);
     case kPut:
@@ -185,7 +186,10 @@ std::optional<Register> Evaluator::FoldRoutine(Path& path, const Instruction& in
     case kConcat:
     case kSlice:
       return FoldNewSequence(path, in);
+    case kRangeToList:
+      return FoldRange(path, in);
     case kFind:
+    case kFindAnything:
     case kToSet:
     case kUnpack:
       return FoldSearch(path, in);

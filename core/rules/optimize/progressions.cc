@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/rules/ir/dump.h"
@@ -17,6 +18,7 @@ namespace {
 // With fewer, the loop is quicker.
 constexpr int64_t kLeastTerms = 4;
 constexpr int64_t kMostTerms = int64_t{1} << 42;
+constexpr uint32_t kReturnPlace = 1;
 
 // Writes the code that goes before one loop. Its jumps count from its own start, until it is
 // placed.
@@ -27,6 +29,7 @@ class ProgressionWriter {
 
   // `is_live` says which registers the loop may read before it sets them.
   std::vector<Instruction> Write(const std::vector<bool>& is_live) && {
+    if (path_.has_inner_tests) WriteReturn();
     for (const AffinePath::Counter& counter : path_.counters)
       slopes_[counter.reg] = Let(counter.op, zero_, counter.amount);
     last_turn_ = Let(Op::kCopy, Constant(kMostTerms));
@@ -69,6 +72,14 @@ class ProgressionWriter {
     return code_.back().a;
   }
 
+  // The loop comes back to kReturnPlace after each turn, as the first few may be off the path.
+  void WriteReturn() {
+    constexpr int64_t kMostAttempts = 6;
+    const Register attempts = Let(Op::kCopy, Constant(kMostAttempts));
+    LeaveIf({.op = Op::kJumpIfAtMost, .b = attempts, .c = zero_});
+    code_.push_back({.op = Op::kSubtract, .a = attempts, .b = attempts, .c = one_, .d = kExact});
+  }
+
   void LeaveIf(const Instruction& jump) {
     exits_.push_back(code_.size());
     code_.push_back(jump);
@@ -99,7 +110,9 @@ class ProgressionWriter {
     for (const AffinePath::Step& step : path_.steps) {
       const Instruction original = function_.code[step.at];
       Instruction in = Renamed(original, turn);
-      if (HasTarget(in.op)) {
+      if (!step.choices.empty()) {
+        WriteChoices(in, step, turn, counts);
+      } else if (HasTarget(in.op)) {
         if (counts) WriteTest(in, step);
       } else if (in.op == Op::kPart || in.op == Op::kMove) {
         turn.moves.back().push_back(in);
@@ -122,14 +135,43 @@ class ProgressionWriter {
                                   : Let(in.op, in.b, SlopeOf(in.c));
   }
 
-  // Leaves unless the first turn keeps to the path, and lowers last_turn_ to the last that does.
+  void WriteChoices(const Instruction& test, const AffinePath::Step& step, Turn& turn,
+                    bool counts) {
+    const Turn before = turn;
+    for (const AffinePath::Choice& choice : step.choices) {
+      const Register name = turn.names[choice.reg] = function_.AddRegister(Kind::kInt);
+      if (counts) slopes_[name] = function_.AddRegister(Kind::kInt);
+    }
+    const auto write_way = [&](bool jumps) {
+      for (const AffinePath::Choice& choice : step.choices) {
+        const Register name = turn.names.at(choice.reg);
+        const Register value = before.NameOf(jumps ? choice.if_jumps : choice.if_not);
+        code_.push_back({.op = Op::kCopy, .a = name, .b = value});
+        if (counts) code_.push_back({.op = Op::kCopy, .a = slopes_.at(name), .b = SlopeOf(value)});
+      }
+      if (counts && step.change != AffinePath::Change::kNone) CountTurns(test, jumps);
+    };
+    Unless(test, [&] {
+      write_way(false);
+      code_.push_back({.op = Op::kJump});
+    });
+    const size_t past = code_.size() - 1;
+    write_way(true);
+    code_[past].e = static_cast<uint32_t>(code_.size());
+  }
+
+  // Leaves unless the first turn keeps to the path.
   void WriteTest(const Instruction& test, const AffinePath::Step& step) {
     if (step.jumps) {
       Unless(test, [&] { LeaveIf({.op = Op::kJump}); });
     } else {
       LeaveIf(test);
     }
-    if (step.change == AffinePath::Change::kNone) return;
+    if (step.change != AffinePath::Change::kNone) CountTurns(test, step.jumps);
+  }
+
+  // Lowers last_turn_ to the last in which the test goes as it does in the first.
+  void CountTurns(const Instruction& test, bool jumps) {
     const bool has_two_sides = test.op != Op::kJumpIfTrue && test.op != Op::kJumpIfFalse;
     const Register other = has_two_sides ? test.c : zero_;
     const Register gap = Let(Op::kSubtract, test.b, other);
@@ -140,9 +182,9 @@ class ProgressionWriter {
     };
     bool is_strict = true;
     if (test.op == Op::kJumpIfLess || test.op == Op::kJumpIfAtMost) {
-      if (step.jumps) mirror();
-      is_strict = step.jumps == (test.op == Op::kJumpIfLess);
-    } else if (step.jumps == (test.op == Op::kJumpIfEqual || test.op == Op::kJumpIfFalse)) {
+      if (jumps) mirror();
+      is_strict = jumps == (test.op == Op::kJumpIfLess);
+    } else if (jumps == (test.op == Op::kJumpIfEqual || test.op == Op::kJumpIfFalse)) {
       LeaveIf({.op = Op::kJumpIfUnequal, .b = slope, .c = zero_});
       return;
     } else {
@@ -190,7 +232,12 @@ bool GroupProgressions(Function& function) {
     if (!path) continue;
     for (Register reg = 0; reg < is_live.size(); ++reg)
       is_live[reg] = liveness.IsLiveBefore(top, reg);
-    InsertBefore(function, top, top, end, ProgressionWriter(function, *path).Write(is_live));
+    const std::vector<Instruction> added = ProgressionWriter(function, *path).Write(is_live);
+    const auto new_top = static_cast<uint32_t>(top + added.size());
+    InsertBefore(function, top, top, end, added);
+    for (Instruction& in : std::span(function.code).subspan(new_top, end - top + 1)) {
+      if (path->has_inner_tests && HasTarget(in.op) && in.e == new_top) in.e = top + kReturnPlace;
+    }
     ++grouped;
     end = top;
   }

@@ -1,6 +1,7 @@
 #include "core/rules/optimize/ranges.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -33,7 +34,14 @@ IntRange RangeOfArithmetic(Op op, IntRange a, IntRange b) {
   if (op == Op::kSubtract) return RangeOfSum(a, {-b.high, -b.low});
   if (op == Op::kModulo && b.low > 0) return {0, b.high == kFar ? kFar : b.high - 1};
   if (op == Op::kAnd && b.low >= 0) return {0, b.high};
+  if (op == Op::kAnd && a.low >= 0) return {0, a.high};
   if (!IsBounded(a) || !IsBounded(b)) return {};
+  const bool are_natural = a.low >= 0 && b.low >= 0;
+  if ((op == Op::kOr || op == Op::kXor) && are_natural)
+    return Clamped(0, std::bit_ceil(static_cast<uint64_t>(std::max(a.high, b.high)) + 1) - 1);
+  if (op == Op::kShiftRight && are_natural) return {0, a.high >> std::min<int64_t>(b.low, 62)};
+  if (op == Op::kShiftLeft && are_natural && b.high < 62)
+    return Clamped(a.low, __int128_t{a.high} << b.high);
   if (op == Op::kDivide && b.low > 0) {
     return {a.low < 0 ? a.low : a.low / b.high, std::max<int64_t>(a.high, 0) / b.low};
   }
@@ -143,6 +151,7 @@ class RangeFinder {
       return RangeIn(ranges, in.b);
     if (in.op != Op::kRoutine) return {};
     if (in.routine == Routine::kBoolToInt) return {0, 1};
+    if (in.routine == Routine::kBitCount && IsBounded(RangeIn(ranges, in.b))) return {0, 62};
     const int64_t most = RangeIn(ranges, in.b).high;
     if (in.routine != Routine::kIsqrt || most == kFar) return {};
     return {0,
@@ -152,6 +161,10 @@ class RangeFinder {
   void Mark(uint32_t at, const Ranges& ranges) {
     Instruction& in = function_.code[at];
     if (in.op == Op::kLoop && is_entry_ && IsShortLoop(at, ranges)) in.op = Op::kJump;
+    if ((in.op == Op::kItem || in.op == Op::kNext || in.op == Op::kMember) &&
+        function_.kinds[in.a] == Kind::kInt && IsBounded(RangeIn(ranges, in.b))) {
+      in.d = kExact;
+    }
     if (in.op < Op::kAdd || in.op > Op::kModulo) return;
     const IntRange b = RangeIn(ranges, in.b);
     const IntRange c = RangeIn(ranges, in.c);

@@ -78,7 +78,9 @@ bool Evaluator::IsListField(Register reg) const {
 
 // Of a plain list or tuple.
 std::optional<Object::Kind> Evaluator::SequenceKind(const Path& path, Register sequence) const {
-  if (path.lists.contains(sequence) || IsListField(sequence)) return Object::Kind::kList;
+  if (path.lists.contains(sequence)) return Object::Kind::kList;
+  if (IsListField(sequence))
+    return assumptions_.lists[sequence]->is_tuple ? Object::Kind::kTuple : Object::Kind::kList;
   if (const auto record = records_.find(sequence); record != records_.end()) {
     const uint32_t form = record->second.form;
     if (form != kListForm && form != kTupleForm) return std::nullopt;
@@ -184,6 +186,11 @@ std::optional<Register> Evaluator::FoldListChange(Path& path, const Instruction&
     const std::optional<size_t> offset = OffsetIn(items.size(), out_.IntIn(in.c));
     if (!offset) return std::nullopt;
     items[*offset] = in.d;
+  } else if (in.routine == Routine::kPop) {
+    const std::optional<size_t> offset = OffsetIn(items.size(), out_.IntIn(in.c));
+    if (!offset) return std::nullopt;
+    list->second.items.erase(list->second.items.begin() + Signed(*offset));
+    return items[*offset];
   } else {
     const std::optional<bool> falls = Decide(path, {.op = Op::kJumpIfTrue, .b = in.c});
     if (!falls || !Sort(path, items)) return std::nullopt;
@@ -260,8 +267,9 @@ std::optional<Register> Evaluator::FoldSearch(Path& path, const Instruction& in)
   if (length > kMostComparedItems) return std::nullopt;
   const std::optional<Registers> items = KnownItems(path, in.b);
   const auto is_int = [&](Register item) { return out_.KindOf(item) == Kind::kInt; };
-  if (!items || !std::ranges::all_of(*items, is_int)) return std::nullopt;
+  if (!items) return std::nullopt;
   if (in.routine == Routine::kToSet) {
+    if (!std::ranges::all_of(*items, is_int)) return std::nullopt;
     Register set = out_.Constant(kEmptySet, Kind::kSet);
     for (const Register& item : *items) {
       const Register one = Call(path, Routine::kSetOf, Kind::kSet, {item});
@@ -269,13 +277,46 @@ std::optional<Register> Evaluator::FoldSearch(Path& path, const Instruction& in)
     }
     return set;
   }
-  if (!is_int(in.c)) return std::nullopt;
   Register found = out_.Int(-1);
   for (size_t i = items->size(); i-- > 0;) {
-    found = Choose(path, {.op = Op::kJumpIfEqual, .b = (*items)[i], .c = in.c}, out_.Int(Signed(i)),
-                   found);
+    Instruction is_same = {.op = Op::kJumpIfEqual, .b = (*items)[i], .c = in.c};
+    CompareByItems(path, is_same);
+    if (!is_int(is_same.b) || !is_int(is_same.c)) return std::nullopt;
+    found = Choose(path, is_same, out_.Int(Signed(i)), found);
   }
   return found;
+}
+
+std::optional<Register> Evaluator::FoldRange(Path& path, const Instruction& in) {
+  const std::optional<int64_t> start = out_.IntIn(in.b);
+  const std::optional<int64_t> stop = out_.IntIn(in.c);
+  if (!start || !stop || out_.IntIn(in.d) != 1 ||
+      std::cmp_greater(*stop - *start, kMostKnownItems)) {
+    return std::nullopt;
+  }
+  Registers items;
+  for (int64_t item = *start; item < *stop; ++item) items.push_back(out_.Int(item));
+  return NewObject(path, kListForm, items, Kind::kList);
+}
+
+// If it asks whether two short sequences of ints are equal, makes it a test of their items' bits.
+void Evaluator::CompareByItems(Path& path, Instruction& test) {
+  if (test.op != Op::kJumpIfEqual && test.op != Op::kJumpIfUnequal) return;
+  const size_t length = LengthOf(path, test.b).value_or(SIZE_MAX);
+  if (length > kMostComparedItems || length != LengthOf(path, test.c) ||
+      SequenceKind(path, test.b) != SequenceKind(path, test.c)) {
+    return;
+  }
+  const std::optional<Registers> left = KnownItems(path, test.b);
+  const std::optional<Registers> right = KnownItems(path, test.c);
+  const auto are_ints = [&](const std::optional<Registers>& items) {
+    return items && std::ranges::all_of(
+                        *items, [&](Register item) { return out_.KindOf(item) == Kind::kInt; });
+  };
+  if (!are_ints(left) || !are_ints(right)) return;
+  test.b = test.c = out_.Int(0);
+  for (size_t i = 0; i < length; ++i)
+    test.b = Compute(path, Op::kOr, test.b, Compute(path, Op::kXor, (*left)[i], (*right)[i]));
 }
 
 // The routines for values of any type, when they are given a plain list or tuple.

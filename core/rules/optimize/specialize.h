@@ -16,7 +16,7 @@
 
 namespace zermelo::rules {
 
-// A field that holds a list of ints or of bools.
+// A field that holds a list, or a tuple, of ints or of bools.
 struct ListField {
   bool holds_bools = false;
   // At a position where it has another, the code fails.
@@ -25,6 +25,7 @@ struct ListField {
   // lowest, which hold the item less `least`.
   size_t item_bits = 0;
   int64_t least = 0;
+  bool is_tuple = false;
 };
 
 // What is known of globals whose values are not. It has no padding, so its bytes can be compared.
@@ -56,6 +57,7 @@ struct Assumptions {
   bool keeps_labels = false;
   // What each move or part costs to compile, in simple instructions. It limits unrolling.
   size_t move_weight = 20;
+  size_t free_unrolled_weight = 120;  // An unrolled loop may weigh this, and twice what it saves.
 };
 
 // The arguments keep their registers. A coroutine also keeps all the others.

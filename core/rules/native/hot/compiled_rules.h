@@ -24,8 +24,9 @@ struct RulesFacts {
 };
 
 // A position is its words, or in an array kernel its coordinates. Then `size` is
-// ArrayMove::changed.
-// The points are an immediate.
+// ArrayMove::changed, or else kEndsOutside with the outcome as the `index`. The points are an
+// immediate.
+inline constexpr uint64_t kEndsOutside = UINT64_MAX;
 using MoveSink = bool (*)(void* state, const void* target, uint64_t size, uint64_t index,
                           Word points);
 
@@ -142,7 +143,8 @@ class CompiledArrayRules {
       State& self = *static_cast<State*>(given);
       const auto* target = static_cast<const int64_t*>(to);
       return static_cast<bool>(
-          self.sink(ArrayMove{target, at, changed, SmallValue(gain), self.GoesAgain(target)}));
+          self.sink(ArrayMove{target, at, changed, SmallValue(gain), self.GoesAgain(target),
+                              changed == kEndsOutside, static_cast<int64_t>(at)}));
     };
     const ProgressionSink take_group = [](void* given, ArrayProgression* progression,
                                           uint64_t count, uint64_t line_count) {

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/index/box.h"
+#include "core/rules/runtime/hot/outcomes.h"
 #include "core/rules/runtime/hot/sequences.h"
 
 namespace zermelo::rules {
@@ -35,12 +37,17 @@ inline void SetCoordinateOfItem(int64_t* values, int64_t index, Word item, bool 
 }
 
 inline Object& ListOfCoordinates(Runtime& runtime, const int64_t* values, int64_t length,
-                                 bool is_mask, bool is_bool) {
-  Object& list = runtime.heap.New(Object::Kind::kList, length);
+                                 bool is_mask, bool is_bool, bool is_tuple) {
+  Object& list = runtime.heap.New(is_tuple ? Object::Kind::kTuple : Object::Kind::kList, length);
   list.access = Object::Access::kReadOnly;
   for (int64_t i = 0; i < length; ++i)
     list.items[i] = ItemOfCoordinates(values, i, is_mask, is_bool);
   return list;
+}
+
+inline bool IsSequenceOfKind(const Object& sequence, bool is_tuple) {
+  return sequence.kind == (is_tuple ? Object::Kind::kTuple : Object::Kind::kList) &&
+         sequence.subclass == Class::kObject;
 }
 
 inline void SetCoordinatesOfList(int64_t* values, int64_t length, const Object& list, bool is_mask,
@@ -48,6 +55,13 @@ inline void SetCoordinatesOfList(int64_t* values, int64_t length, const Object& 
   BailUnless(Length(list) == length);
   for (int64_t i = 0; i < length; ++i)
     SetCoordinateOfItem(values, i, list.items[i], is_mask, is_bool);
+}
+
+// Of what `result` gave at a point, where the game must be over.
+inline int64_t OutcomeAt(const int64_t* point, Word ending) {
+  int64_t outcome = 0;
+  BailUnless(SmallScoreOf(ending, point[kTurnAxis], outcome));
+  return outcome;
 }
 
 }  // namespace zermelo::rules
