@@ -38,8 +38,9 @@ class LayerCensus {
     for (int worker = bulk.Fork(); worker > 0; --worker) workers_.emplace_back(budget_);
     // Rules that pack positions of varying sizes cost far more than writing their moves down.
     constexpr size_t kForCheapRules = size_t{64} << 20;
-    const bool is_dear = bulk.ExpanderOf(0).traits().position_words == 0;
-    const size_t bytes = std::min(budget_.memory_left() / 4, is_dear ? SIZE_MAX : kForCheapRules);
+    const bool sizes_vary = bulk.ExpanderOf(0).traits().position_words == 0;
+    const size_t bytes =
+        std::min(budget_.memory_left() / 4, sizes_vary ? SIZE_MAX : kForCheapRules);
     if (options.values && tuning.keeps_moves) room_to_keep_ = static_cast<double>(bytes) / 8;
   }
 
@@ -65,12 +66,14 @@ class LayerCensus {
  private:
   struct Tally {
     void Add(const Tally& more) {
+      positions += more.positions;
       endings += more.endings;
       moves += more.moves;
       nodes += more.nodes;
       for (size_t i = 0; i < games.size(); ++i) games.at(i) += more.games.at(i);
     }
 
+    uint64_t positions = 0;
     uint64_t endings = 0;
     uint64_t moves = 0;
     __uint128_t nodes = 0;
@@ -156,7 +159,9 @@ class LayerCensus {
         kept_.clear();
       }
       auto expected = static_cast<size_t>(count * growth) + kLayerParts;
-      while (!TryToGather(table, expected)) expected *= 4;
+      for (; !TryToGather(table, expected); expected *= 4) {
+        if (DoKeysClump(expected)) throw UnfitForLayers();
+      }
       const uint64_t moves_before = tally_.moves;
       for (const Worker& worker : workers_) tally_.Add(worker.tally);
       moves_each = static_cast<double>(tally_.moves - moves_before) / count;
@@ -194,6 +199,16 @@ class LayerCensus {
     return true;
   }
 
+  // After a table for `expected` keys was too small: whether it was large, and had room for all the
+  // layer's moves many times over. Its own count of keys cannot tell, as it fills in order of hash.
+  bool DoKeysClump(size_t expected) const {
+    constexpr size_t kLargeTable = size_t{1} << 17;
+    Tally seen;
+    for (const Worker& worker : workers_) seen.Add(worker.tally);
+    const size_t moves = (seen.moves / seen.positions + 1) * layers_.back().size();
+    return expected >= std::max(kLargeTable, 8 * moves);
+  }
+
   static void Gather(Worker& worker, const uint64_t* ways, LayerTable<kWords>& table) {
     const Edges& edges = worker.expansions.edges();
     const PackedList& targets = worker.expansions.targets();
@@ -201,7 +216,7 @@ class LayerCensus {
     SizeScratch(worker.words, targets.count + kStride);
     uint64_t* ways_by_move = worker.words.begin();
     const size_t* starts = edges.starts.begin();
-    Tally tally = {.moves = targets.count};
+    Tally tally = {.positions = edges.size(), .moves = targets.count};
     for (size_t i = 0, count = edges.size(); i < count; ++i) {
       const uint64_t own = ways[i];
       const size_t end = starts[i + 1];

@@ -287,6 +287,23 @@ TEST(Enumeration, LayersAgreeWithTheGraph) {
   }
 }
 
+// Sums of Fibonacci numbers have nearly the same hash.
+TEST(Enumeration, LayersGiveUpOnKeysThatClump) {
+  RulesCensus rules(R"(
+F = [1, 1]
+while len(F) < 60: F.append(F[-1] + F[-2])
+class State:
+    i: range(16) = 0
+    total: range(2**42) = 0
+def moves(s):
+    if s.i < 15:
+        yield move(0, i=s.i + 1)
+        yield move(1, i=s.i + 1, total=s.total + F[28 + 2 * s.i]))",
+                    {});
+  EXPECT_EQ(rules.Take({}).positions, 65'535);
+  EXPECT_STRNE(rules.budget.progress().engine(), "census in layers");
+}
+
 TEST(Enumeration, LayersMeetTheSameFailure) {
   RulesCensus rules(Placing("", "    assert s.ply < 3 or s.marks % 11"), {.threads = 3});
   const auto path = [&](const CensusTuning& tuning) {
