@@ -120,14 +120,14 @@ bool PrimeTester::IsPrime(const mpz_class& n) {
   if (n < 2) return false;
   if (n.fits_ulong_p()) return zermelo::IsPrime(n.get_ui());
   CheckSize(BitLength(n));
-  const bool is_dear = LimbsOf(n).size() > kMostQuickLimbs;
-  if (is_dear) {
+  const bool has_many_limbs = LimbsOf(n).size() > kMostQuickLimbs;
+  if (has_many_limbs) {
     std::ranges::rotate(asked_, asked_.begin() + 1);
     asked_.back() = n;
   }
   if (HasSmallFactor(LimbsOf(n))) return false;
   budget_.Poll();
-  const bool passed = is_dear ? PassesSharedTest(n) : PassesBailliePsw(n.get_mpz_t());
+  const bool passed = has_many_limbs ? PassesSharedTest(n) : PassesBailliePsw(n.get_mpz_t());
   if (passed) budget_.NoteProbablePrime();
   return passed;
 }

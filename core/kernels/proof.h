@@ -110,7 +110,7 @@ struct ProofJob {
 
   // Takes `code_of(child)` for each open move, and drops those that fail.
   template <typename CodeOf>
-  [[gnu::always_inline]] uint32_t Sift(Node& node, bool must_win, CodeOf code_of) {
+  [[gnu::always_inline]] uint32_t SettleMoves(Node& node, bool must_win, CodeOf code_of) {
     Node* const first = nodes + node.children;
     Node* const end = first + node.open;
     Node* kept = first;
@@ -178,7 +178,7 @@ struct ProofJob {
     }
     if (is_stale) code = Probe(rules, node, must_win, 0);
     if (code != 0 || plies == 0) return code;
-    code = Sift(node, must_win, [&](Node& child, bool is_alone) -> uint32_t {
+    code = SettleMoves(node, must_win, [&](Node& child, bool is_alone) -> uint32_t {
       if (is_stopped_ || (is_alone && plies == depth)) return 0;  // It will be searched anyway.
       const Used used = used_;
       const bool child_must_win = child.again == must_win;
@@ -205,7 +205,7 @@ struct ProofJob {
       if (const uint32_t code = Probe(rules, node, must_win, probed); code != 0) return code;
     }
     if (!rules.has_result()) return 0;
-    const uint32_t code = Sift(node, must_win, [&](const Node& child, bool /*is_alone*/) {
+    const uint32_t code = SettleMoves(node, must_win, [&](const Node& child, bool /*is_alone*/) {
       int64_t outcome = 0;
       return rules.Result(KeyOf(rules, child), outcome) ? CodeView::OfOutcome(outcome) : 0;
     });
@@ -283,7 +283,7 @@ struct ProofJob {
   // List has `probed` that many already.
   template <typename Rules>
   [[gnu::noinline]] uint32_t Probe(Rules& rules, Node& node, bool must_win, size_t probed) {
-    return Sift(node, must_win, [&](const Node& child, bool /*is_alone*/) {
+    return SettleMoves(node, must_win, [&](const Node& child, bool /*is_alone*/) {
       return child.index < probed ? child.best : Find(rules, child);
     });
   }

@@ -10,7 +10,9 @@
 namespace zermelo {
 
 Prover::Prover(Expander& expander, WinnerTable& table)
-    : expander_(expander), table_(table), stack_(std::make_unique_for_overwrite<Stack>()) {
+    : expander_(expander), table_(table), charge_(expander.budget()) {
+  charge_.Add(sizeof(Stack));
+  stack_ = std::make_unique_for_overwrite<Stack>();
   job_.nodes = stack_->nodes.data();
   job_.words = stack_->words.data();
   job_.keeps_turn = expander.key_shape().has_turn;

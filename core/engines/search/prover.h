@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "core/base/budget.h"
 #include "core/engines/graph/expander.h"
 #include "core/engines/search/ordering.h"
 #include "core/kernels/proof.h"
@@ -34,6 +35,7 @@ class Prover {
 
   Expander& expander_;
   WinnerTable& table_;
+  MemoryCharge charge_;
   std::unique_ptr<Stack> stack_;
   ProofJob job_;
 };

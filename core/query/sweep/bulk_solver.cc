@@ -93,7 +93,7 @@ bool BulkSolver::SolveBatch() {
   ListRows();
   PrepareRows();
   if (cells_.HasFailedCheck()) return false;
-  stretches_ = evaluator_->Evaluate(rows_, shared_.budget);
+  stretches_ = evaluator_->Evaluate(rows_);
   uint64_t cells = 0;
   for (const Stretch& stretch : stretches_) cells += stretch.passed;
   Resize(cells, Clock::now() - began);
@@ -113,7 +113,8 @@ bool BulkSolver::Compile() {
   cell_budget_.RestartClock();
   try {
     if (auto program = RowProgram::For(shared_.plan, layout_, cursor_, cells_)) {
-      evaluator_.emplace(*std::move(program), shared_.plan.has_rows, shared_.threads_per_cell);
+      evaluator_.emplace(*std::move(program), shared_.plan.has_rows, shared_.threads_per_cell,
+                         shared_.budget);
     }
   } catch (const Error&) {
     return false;
@@ -122,21 +123,22 @@ bool BulkSolver::Compile() {
 }
 
 void BulkSolver::ListRows() {
-  if (!scout_) {
+  if (!lookahead_) {
     Budget& sweep = shared_.budget;
-    scout_budget_.emplace(sweep, ChildAllowance{.time = kPatienceAhead, .cancel = sweep.stopped()});
-    scout_.emplace(shared_.plan.grid, *scout_budget_);
+    lookahead_budget_.emplace(sweep,
+                              ChildAllowance{.time = kPatienceAhead, .cancel = sweep.stopped()});
+    lookahead_.emplace(shared_.plan.grid, *lookahead_budget_);
   }
-  scout_budget_->RestartClock();
+  lookahead_budget_->RestartClock();
   rows_.clear();
   try {
-    scout_->Seek(cursor_.offsets());
+    lookahead_->Seek(cursor_.offsets());
     for (int64_t left = batch_cells_;;) {
       std::optional<CellRow> row = RowAtScout(left);
       if (!row) return;
       left -= row->size;
       rows_.push_back(*std::move(row));
-      if (left == 0 || rows_.size() == kMostBatchRows || !scout_->NextRow()) return;
+      if (left == 0 || rows_.size() == kMostBatchRows || !lookahead_->NextRow()) return;
     }
   } catch (const Error&) {
     return;  // The batch ends before this row.
@@ -147,18 +149,18 @@ void BulkSolver::ListRows() {
 std::optional<CellRow> BulkSolver::RowAtScout(int64_t most_cells) {
   const Grid& grid = shared_.plan.grid;
   const Mark& through = shared_.piece.through;
-  CellRow row = {scout_->offsets()};
-  if (scout_->IsPast(through) ||
+  CellRow row = {lookahead_->offsets()};
+  if (lookahead_->IsPast(through) ||
       !std::equal(compiled_at_.begin(), compiled_at_.end(), row.offsets.begin())) {
     return std::nullopt;
   }
-  row.size = std::min(most_cells,
-                      scout_->LastOffset(row.offsets.size() - 1, through) - row.offsets.back() + 1);
-  const Integer first = scout_->ValueOf(grid.ranges().back()).number;
+  row.size = std::min(
+      most_cells, lookahead_->LastOffset(row.offsets.size() - 1, through) - row.offsets.back() + 1);
+  const Integer first = lookahead_->ValueOf(grid.ranges().back()).number;
   bool fits = first.is_small() && (first + row.size).is_small();
   row.first = first.small();
   const auto value_of = [&](size_t axis) {
-    const Datum& value = scout_->ValueOf(axis);
+    const Datum& value = lookahead_->ValueOf(axis);
     fits = fits && value.kind == grid.variables()[axis].type.kind && value.number.is_small();
     return value.number.small();
   };

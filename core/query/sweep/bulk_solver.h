@@ -41,8 +41,8 @@ class BulkSolver {
   CellSolver& cells_;
   Budget& cell_budget_;
   RowLayout layout_;
-  std::optional<Budget> scout_budget_;
-  std::optional<Cursor> scout_;  // Goes ahead of the cursor.
+  std::optional<Budget> lookahead_budget_;
+  std::optional<Cursor> lookahead_;  // Goes ahead of the cursor.
 
   uint64_t run_ = 0;
   uint64_t wait_ = 0;       // Cells to leave to the CellSolver before the next batch.

@@ -42,8 +42,11 @@ Stretch& OpenStretch(std::vector<Stretch>& stretches, bool is_refused) {
 
 }  // namespace
 
-RowEvaluator::RowEvaluator(RowProgram program, bool shows, int threads)
-    : program_(std::move(program)), shows_(shows), machines_(std::max(threads, 1)) {}
+RowEvaluator::RowEvaluator(RowProgram program, bool shows, int threads, Budget& budget)
+    : program_(std::move(program)),
+      shows_(shows),
+      budget_(budget),
+      machines_(std::max(threads, 1)) {}
 
 // It asks only for bounds, and bisects.
 int64_t RowEvaluator::CellsToPrepare(const CellRow& row) {
@@ -72,12 +75,12 @@ int64_t RowEvaluator::CellsToPrepare(const CellRow& row) {
   return enough;
 }
 
-std::vector<Stretch> RowEvaluator::Evaluate(std::span<const CellRow> rows, const Budget& budget) {
+std::vector<Stretch> RowEvaluator::Evaluate(std::span<const CellRow> rows) {
   std::vector<Share> shares = CutIntoShares(rows);
   std::atomic<size_t> made = 0;
   ParallelFor(static_cast<int>(machines_.size()), shares.size(), [&](int worker, size_t item) {
     if (item > 0 && made.load(std::memory_order_relaxed) > kMostStretches) return;
-    budget.Poll();
+    budget_.Poll();
     ColumnMachine& machine = MachineOf(worker);
     std::vector<Stretch> stretches;
     size_t row = shares[item].row;
@@ -108,7 +111,8 @@ ColumnMachine& RowEvaluator::MachineOf(int worker) {
   std::unique_ptr<ColumnMachine>& machine = machines_[worker];
   if (machine == nullptr) {
     machine = std::make_unique<ColumnMachine>(
-        program_.columns, std::array{program_.reads, program_.kept, program_.value.column});
+        program_.columns, std::array{program_.reads, program_.kept, program_.value.column},
+        budget_);
   }
   return *machine;
 }

@@ -38,7 +38,7 @@ struct Stretch {
 class RowEvaluator {
  public:
   // With `shows`, it gives each cell's value, and otherwise their sum.
-  RowEvaluator(RowProgram program, bool shows, int threads);
+  RowEvaluator(RowProgram program, bool shows, int threads, Budget& budget);
 
   const RowProgram& program() const { return program_; }
 
@@ -46,7 +46,7 @@ class RowEvaluator {
   int64_t CellsToPrepare(const CellRow& row);
 
   // The cells in order. It stops short if that takes many stretches.
-  std::vector<Stretch> Evaluate(std::span<const CellRow> rows, const Budget& budget);
+  std::vector<Stretch> Evaluate(std::span<const CellRow> rows);
 
  private:
   rules::ColumnMachine& MachineOf(int worker);
@@ -57,6 +57,7 @@ class RowEvaluator {
 
   const RowProgram program_;
   bool shows_;
+  Budget& budget_;
   std::vector<std::unique_ptr<rules::ColumnMachine>> machines_;  // For each thread.
 };
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/array.h"
 #include "core/rules/columns/column_program.h"
 #include "core/rules/columns/interval.h"
 
@@ -23,7 +24,7 @@ class ColumnMachine {
   };
 
   // It works out the `outputs`, and whatever may fail. The program must outlive it, unchanged.
-  ColumnMachine(const ColumnProgram& program, std::span<const Column> outputs);
+  ColumnMachine(const ColumnProgram& program, std::span<const Column> outputs, Budget& budget);
   ColumnMachine(const ColumnMachine&) = delete;
   ColumnMachine& operator=(const ColumnMachine&) = delete;
 
@@ -63,7 +64,7 @@ class ColumnMachine {
 
   const ColumnProgram& program_;
   std::vector<Column> live_;  // The steps to run.
-  std::vector<int64_t> storage_;
+  ChargedVector<int64_t> storage_;
   std::vector<Values> columns_;
   size_t lanes_ = 0;
   std::bitset<kMostLanes> failed_;

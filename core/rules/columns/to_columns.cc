@@ -194,11 +194,11 @@ class ColumnWriter {
   // The latest to arrive parted last, so their conditions are the likeliest to cancel out.
   Path Join(std::vector<Path> paths) {
     Path joined = std::move(paths.back());
-    for (paths.pop_back(); !paths.empty(); paths.pop_back()) Absorb(paths.back(), joined);
+    for (paths.pop_back(); !paths.empty(); paths.pop_back()) MergePath(paths.back(), joined);
     return joined;
   }
 
-  void Absorb(const Path& other, Path& joined) {
+  void MergePath(const Path& other, Path& joined) {
     std::vector<Condition>& conditions = joined.conditions;
     const auto [other_parts, own_parts] = std::ranges::mismatch(other.conditions, conditions);
     const std::span<const Condition> theirs(other_parts, other.conditions.end());

@@ -47,7 +47,7 @@ enum class Op : uint8_t {
   kNext,    // a = the next item of the sequence or set b, or goto. Advances the index c, or uses up
             // b.
   kItem,    // a = b[c], as Python indexes. A string gives a code point.
-  kMember,  // a = the item of b with the constant index c, which exists. b is never a list.
+  kMember,  // a = the item of b with the constant index c, which exists. A list must be frozen.
   kLength,  // a = len(b), for a sequence
   // Only for native code: a = the bits of the d items of the field b from index c on, all three
   // being constants. See ListField, in optimize/specialize.h.

@@ -6,9 +6,9 @@
 
 namespace zermelo::rules {
 
-// Takes the labels off the kMoves, and removes the instructions that only made those, or whose
-// results nothing reads. One that may fail goes only if it helps to make a label, and is in no
-// `try`. The function loses its handlers, so it is fit only for native code.
+// Removes the instructions whose results nothing reads. Unless it `keeps_labels`, it first takes
+// the labels off the kMoves. One that may fail goes only if it helped to make such a label, and is
+// in no `try`. The function loses its handlers, so it is fit only for native code.
 void RemoveLabelsAndDeadCode(Function& function, bool keeps_labels);
 
 // A jump to an instruction that goes leads to the next that stays.

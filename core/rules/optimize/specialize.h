@@ -1,8 +1,9 @@
 // Rewrites a function for native code, now that the game's parameters are known.
 //
-// The result makes the same moves, without their labels, and returns the same values. It fails
-// wherever the original does, unless that is in making a label, and it has no handlers: native code
-// leaves every failure to the interpreter. evaluator.h explains the method.
+// The result makes the same moves and returns the same values. It fails wherever the original does,
+// and has no handlers: native code leaves every failure to the interpreter. But without
+// Assumptions::keeps_labels it makes no labels, and so cannot fail in making one. evaluator.h
+// explains the method.
 
 #pragma once
 

@@ -198,7 +198,9 @@ size_t ExpectColumnsAgree(const std::string& text, const Formula& formula, Rando
   };
   Budget budget;
   Evaluator evaluator(formula, budget);
-  rules::ColumnMachine machine(program, std::array{term->column});
+  const size_t used = budget.memory_used();
+  rules::ColumnMachine machine(program, std::array{term->column}, budget);
+  EXPECT_GT(budget.memory_used(), used);
   size_t done = 0;
   for (int block = 0; block < 3; ++block) {
     machine.Begin(kLanes);
