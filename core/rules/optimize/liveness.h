@@ -8,6 +8,13 @@
 
 namespace zermelo::rules {
 
+// Whether a pass can afford something for each instruction and register, as Liveness takes. Such
+// memory is not charged to a budget.
+inline bool IsSmallEnoughToAnalyse(const Function& function) {
+  constexpr size_t kMostCells = 1'000'000;
+  return function.code.size() * function.frame.size() <= kMostCells;
+}
+
 // Which registers may be read, from each instruction on, before they are set again. It does not
 // follow exceptions to their handlers. It takes a bit for each instruction and register.
 class Liveness {

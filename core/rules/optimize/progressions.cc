@@ -175,9 +175,8 @@ class ProgressionWriter {
 
 // Loops are taken from the last, so that what is put before one moves none that is still to come.
 bool GroupProgressions(Function& function) {
-  constexpr size_t kMostCells = 1'000'000;
   constexpr int kMostGroupedLoops = 24;
-  if (function.code.size() * function.frame.size() > kMostCells) return false;
+  if (!IsSmallEnoughToAnalyse(function)) return false;
   function.kinds = HeldKinds(function);
   const Liveness liveness(function);
   std::vector<bool> is_live(function.frame.size());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/rules/ir/operands.h"
+#include "core/rules/optimize/liveness.h"
 
 namespace zermelo::rules {
 namespace {
@@ -191,9 +192,7 @@ class RangeFinder {
 }  // namespace
 
 void RemoveNeedlessChecks(Function& function, const Assumptions& assumptions) {
-  constexpr size_t kMostCells = 1'000'000;
-  if (function.code.size() * function.frame.size() <= kMostCells)
-    RangeFinder(function, assumptions).Run();
+  if (IsSmallEnoughToAnalyse(function)) RangeFinder(function, assumptions).Run();
 }
 
 }  // namespace zermelo::rules

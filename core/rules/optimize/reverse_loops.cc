@@ -110,9 +110,7 @@ void Mirror(Function& function, const RangeLoop& loop) {
 
 // A loop around one that has been taken is left as it is.
 std::optional<Function> ReverseLoops(const Function& function) {
-  constexpr size_t kMostCells = 1'000'000;
-  if (!function.handlers.empty() || function.code.size() * function.frame.size() > kMostCells)
-    return std::nullopt;
+  if (!function.handlers.empty() || !IsSmallEnoughToAnalyse(function)) return std::nullopt;
   Function reversed = function;
   uint32_t taken_to = 0;
   for (uint32_t end = 0; end < reversed.code.size(); ++end) {

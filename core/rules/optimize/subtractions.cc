@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/rules/optimize/liveness.h"
 #include "core/rules/optimize/specialize.h"
 
 namespace zermelo::rules {
@@ -135,8 +136,10 @@ std::optional<Subtractions> ProveSubtractions(const Program& program, std::span<
   const Traits& traits = program.traits;
   if (traits.scored || traits.splits || traits.turn_matters) return std::nullopt;
   SubtractionTrace trace(n);
-  const auto run = [&](uint32_t function) {
-    return trace.Run(Specialize(program.functions[function], {.globals = globals}));
+  const auto run = [&](uint32_t index) -> std::optional<Word> {
+    const Function& function = program.functions[index];
+    if (!IsSmallEnoughToAnalyse(function)) return std::nullopt;
+    return trace.Run(Specialize(function, {.globals = globals}));
   };
   if ((program.result && run(*program.result) != kNone) || !run(program.moves)) return std::nullopt;
   Subtractions& found = trace.found();

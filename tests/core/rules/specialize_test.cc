@@ -10,6 +10,7 @@
 #include "core/rules/ir/print.h"
 #include "core/rules/optimize/reverse_loops.h"
 #include "core/rules/optimize/short_lists.h"
+#include "core/rules/optimize/subtractions.h"
 #include "tests/core/rules/referees.h"
 
 namespace zermelo::testing {
