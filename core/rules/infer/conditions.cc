@@ -99,6 +99,14 @@ Value CompareTexts(Checker& c, const char* equality, const Value& a, const Value
   return Compare(c, equality, first, right ? *right : code_of(b));
 }
 
+// Whether the class of either may have __eq__ or __ne__.
+bool MayHaveOwnEquality(const Checker& c, const Value& a, const Value& b) {
+  const auto may_be_instance = [](const Value& value) {
+    return value.type.is_any() || value.kind() == Kind::kState;
+  };
+  return c.file.defines_equality && (may_be_instance(a) || may_be_instance(b));
+}
+
 Value Relate(Checker& c, const std::string& relation, const Value& a, const Value& b) {
   MeetInstances(c, a, b);
   MeetInstances(c, b, a);
@@ -111,6 +119,8 @@ Value Relate(Checker& c, const std::string& relation, const Value& a, const Valu
     return relation == "is" ? same : Not(c, same);
   }
   CheckComparable(c, a.type, b.type);
+  if (!relation.starts_with("is") && MayHaveOwnEquality(c, a, b))
+    return Run(c, {Kind::kBool}, Routine::kEqualityOperator, {a, b, Truth(c, relation == "!=")});
   if (a.type.is_int() && b.type.is_int() && a.kind() != b.kind() && !a.type.optional &&
       !b.type.optional) {
     const Value left = Expect(c, Kind::kInt, a, "");
@@ -172,6 +182,15 @@ Value Compare(Checker& c, std::string relation, const Value& a, const Value& b) 
   return {
       {Kind::kBool},
       &c.NewTerm({Operation::kCompare, {Kind::kBool}, 0, std::move(relation), {a.term, b.term}})};
+}
+
+Value CompareAsItems(Checker& c, const Value& a, const Value& b) {
+  const bool may_be_one_nan = a.type.is_any() && b.type.is_any();
+  if (!may_be_one_nan && !MayHaveOwnEquality(c, a, b))
+    return TruthOf(c, c.NestedValue([&] { return Relate(c, "==", a, b); }));
+  MeetInstances(c, a, b);
+  MeetInstances(c, b, a);
+  return Run(c, {Kind::kBool}, Routine::kEqualAsItems, {a, b});
 }
 
 Value Not(Checker& c, const Value& value) { return Combine(c, Operation::kNot, {AsTest(value)}); }

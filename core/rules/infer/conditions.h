@@ -16,6 +16,9 @@ Block AsTest(const Value& value);
 // `relation` is "==", "!=", "<" or "<=".
 Value Compare(Checker& c, std::string relation, const Value& a, const Value& b);
 
+// The bool `a is b or a == b`, which is how Python searches a container.
+Value CompareAsItems(Checker& c, const Value& a, const Value& b);
+
 Value Not(Checker& c, const Value& value);
 
 // True or False.

@@ -96,7 +96,7 @@ def iter(items, *sentinel):
     return items if type(items) is _generator else _each(items)
 
 def _until(function, sentinel):
-    while (item := function()) != sentinel:
+    while not _equal_as_items(sentinel, item := function()):
         yield item
 
 def _each(iterable):
@@ -202,7 +202,7 @@ def _lcm_all(iterable):
 
 def _has(iterable, wanted):
     for item in iterable:
-        if item == wanted:
+        if _equal_as_items(item, wanted):
             return True
     return False
 

@@ -210,14 +210,14 @@ def _itertools_groupby(items, key=None):
         return bool(waiting)
 
     def group(number, wanted):
-        while number == groups and has_waiting() and waiting[0][0] == wanted:
+        while number == groups and has_waiting() and _equal_as_items(wanted, waiting[0][0]):
             yield waiting.pop()[1]
 
     while has_waiting():
         current = waiting[0][0]
         yield current, group(groups, current)
         groups += 1
-        while has_waiting() and waiting[0][0] == current:
+        while has_waiting() and _equal_as_items(current, waiting[0][0]):
             waiting.pop()
 
 def _itertools_tee(items, n=2):

@@ -96,7 +96,7 @@ def _operator_not_(a): return not a
 def _operator_truth(a): return bool(a)
 def _operator_contains(a, b): return b in a
 def _operator_getitem(a, b): return a[b]
-def _operator_countOf(a, b): return sum(item == b for item in a)
+def _operator_countOf(a, b): return sum(_equal_as_items(item, b) for item in a)
 
 def _operator_iadd(a, b): a += b; return a
 def _operator_isub(a, b): a -= b; return a

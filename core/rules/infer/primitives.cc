@@ -236,6 +236,11 @@ Result Whole(Checker& c, std::string_view /*name*/, Arguments& arguments) {
   return Expect(c, Kind::kInt, arguments.positional[0], arguments.positional[1].node->text);
 }
 
+Result ItemsEqual(Checker& c, std::string_view /*name*/, Arguments& arguments) {
+  const Value first = Solid(c, arguments.positional[0]);
+  return CompareAsItems(c, first, Solid(c, arguments.positional[1]));
+}
+
 using Primitive = Result (*)(Checker&, std::string_view name, Arguments&);
 
 const NameMap<Primitive>& Primitives() {
@@ -271,6 +276,7 @@ const NameMap<Primitive>& Primitives() {
                                          {"_count", CountOrIndex},
                                          {"_index", CountOrIndex},
                                          {"_join", Join},
+                                         {"_equal_as_items", ItemsEqual},
                                          {"_int", Whole}};
     for (const Signature& signature : kSignatures) table->emplace(signature.name, CallRoutine);
     return table;

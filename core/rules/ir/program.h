@@ -39,7 +39,7 @@ enum class Op : uint8_t {
   kLoop,           // goto, after polling and collecting garbage: every cycle has one
   kJumpIfLess,     // if b < c goto, for any totally ordered type
   kJumpIfAtMost,   // if b <= c goto
-  kJumpIfEqual,    // if b == c goto, for any type
+  kJumpIfEqual,    // if b == c goto, for any type, as Equal has it in runtime/hot/compare.h
   kJumpIfUnequal,  // if b != c goto
   kJumpIfTrue,     // if b goto, for any type
   kJumpIfFalse,    // if not b goto

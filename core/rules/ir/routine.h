@@ -90,6 +90,7 @@
   CALL(CallMethod, "wwww:w") CALL(DictFrom, "w:w") INLINE(DictGet, "www:w")                   \
   INLINE(Recall, "www:w") CALL(Remember, "wwww:w") INLINE(CombineWithInts, "www:w")           \
   CALL(MakeClass, "www:w") CALL(DefaultOfField, "w:w")                                        \
+  CALL(EqualityOperator, "www:w") INLINE(EqualAsItems, "ww:b") CALL(SpendWork, "www:w")       \
                                                                                               \
   CALL(AsMove, "w:w") CALL(AsLabel, "w:w") CALL(AsEnding, "w:w") INLINE(GoesAgain, "ww:b")    \
   CALL(NamedChanges, "w:w")                                                                   \

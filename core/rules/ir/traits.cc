@@ -72,8 +72,10 @@ bool LooksInsideStates(const Function& function) {
     const bool is_routine = in.op == Op::kRoutine;
     const bool compares =
         (in.op >= Op::kJumpIfLess && in.op <= Op::kJumpIfUnequal) ||
-        (is_routine && (in.routine == Routine::kFindAnything ||
-                        in.routine == Routine::kCountAnything || in.routine == Routine::kSame));
+        (is_routine &&
+         (in.routine == Routine::kFindAnything || in.routine == Routine::kCountAnything ||
+          in.routine == Routine::kSame || in.routine == Routine::kEqualityOperator ||
+          in.routine == Routine::kEqualAsItems));
     if (compares) return has_states(in.b) && has_states(in.c);
     return is_routine && !OnlyMovesItems(in.routine) &&
            std::ranges::any_of(InputsOf(function, in), has_states);

@@ -19,6 +19,7 @@ constexpr size_t kMostSearchedSize = 2000;  // Of a function.
 constexpr uint32_t kMostHoistedSize = 200;
 constexpr size_t kMostHoisted = 16;
 constexpr int64_t kMostHoistedTurns = 4000;
+constexpr int64_t kMostHoistedItemsRead = 1'000'000;
 
 // Instructions that are entered at the first, left after the last, and set just one register that
 // is read later.
@@ -31,7 +32,7 @@ bool IsSequenceForm(uint32_t form) {
   return form == ObjectForm(Object::Kind::kList) || form == ObjectForm(Object::Kind::kTuple);
 }
 
-// Whether it is quick, and changes nothing but the lists that it is given.
+// Whether its work can be limited, and it changes nothing but the lists that it is given.
 bool MayBeHoisted(const Instruction& in) {
   using enum Routine;
   if (in.op == Op::kNewObject) return IsSequenceForm(in.b);
@@ -146,6 +147,32 @@ class StretchFinder {
   std::vector<uint32_t> first_, last_;  // Of the instructions that name each register.
 };
 
+// Whether it may read all of a long operand without making anything as long. What is made is
+// limited by the heap.
+bool MayReadWholeOperands(const Function& function, const Instruction& in) {
+  using enum Routine;
+  if (in.op >= Op::kJumpIfLess && in.op <= Op::kJumpIfUnequal)
+    return function.kinds[in.b] != Kind::kInt && function.kinds[in.c] != Kind::kInt;
+  if (in.op != Op::kRoutine) return in.op == Op::kDivide || in.op == Op::kModulo;
+  constexpr std::array kReadLittle = {kAppend,  kExtend,      kSetItem,   kSlice,   kUnpack,
+                                      kSetSize, kSetContains, kCharacter, kOnlyCode};
+  return std::ranges::count(kReadLittle, in.routine) == 0;
+}
+
+// Makes the function bail out before it reads too many items.
+void LimitItemsRead(Function& function) {
+  const Register left = function.AddRegister(Kind::kInt, Small(kMostHoistedItemsRead));
+  const Register unset = function.AddRegister(Kind::kMixed);
+  for (uint32_t at = 0, end = static_cast<uint32_t>(function.code.size()); at < end; ++at) {
+    const Instruction in = function.code[at];
+    if (!MayReadWholeOperands(function, in)) continue;
+    function.code[at] = {.op = Op::kJump, .e = static_cast<uint32_t>(function.code.size())};
+    function.code.push_back({Op::kRoutine, Routine::kSpendWork, 0, left, left, in.b, in.c, unset});
+    function.code.push_back(in);
+    function.code.push_back({.op = Op::kJump, .e = at + 1});
+  }
+}
+
 // The stretch, as a function that returns None after too many turns of its loops.
 Function Extracted(const Function& source, const Stretch& stretch) {
   Function made = source;
@@ -168,6 +195,7 @@ Function Extracted(const Function& source, const Stretch& stretch) {
     made.code.push_back({.op = Op::kJumpIfFalse, .b = turns, .e = give_up});
     made.code.push_back(jump);
   }
+  LimitItemsRead(made);
   made.places.assign(made.code.size(), source.places[stretch.begin]);
   RemoveUnusedRegisters(made);
   return made;

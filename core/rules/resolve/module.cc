@@ -99,7 +99,7 @@ void ListFields(Module& file) {
 }
 
 constexpr auto kComparisons = std::to_array<std::string_view>(
-    {"__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__contains__", "__delitem__"});
+    {"__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__contains__", "__delitem__"});
 
 bool TellsBoolsFromInts(const Node& node) {
   if (node.kind == Syntax::kRelation)
@@ -152,6 +152,7 @@ Module::Module(std::string name, std::string_view text, Reason blame)
     if (node.kind == kClass) ListMembers(*this, node);
     if (node.kind == kName && std::ranges::count(kComparisons, node.text) > 0)
       defines_comparisons = true;
+    if (node.IsName("__eq__") || node.IsName("__ne__")) defines_equality = true;
     tells_bools_from_ints = tells_bools_from_ints || TellsBoolsFromInts(node);
     names_points = names_points || NamesPoints(node);
     if (node.kind == kImport) NoteImport(*this, node);

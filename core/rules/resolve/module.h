@@ -57,6 +57,7 @@ struct Module {
   std::set<std::string_view> words;        // Every attribute, keyword and string in the file.
   bool calls_parts = false;
   bool defines_comparisons = false;  // Some class has a method for ==, <, `in` or `del`.
+  bool defines_equality = false;     // Some class has a method for == or !=.
   bool tells_bools_from_ints = false;
   bool names_points = false;  // It has points=, or "points" as a key.
 };

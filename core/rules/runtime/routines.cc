@@ -6,6 +6,7 @@
 #include "core/rules/runtime/classes/classes.h"
 #include "core/rules/runtime/coding/layout.h"
 #include "core/rules/runtime/coding/recent_calls.h"
+#include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/iteration.h"
 #include "core/rules/runtime/containers/sequences.h"
@@ -20,6 +21,7 @@
 #include "core/rules/runtime/text/format.h"
 #include "core/rules/runtime/text/repr.h"
 #include "core/rules/runtime/text/strings.h"
+#include "core/rules/runtime/work.h"
 
 namespace zermelo::rules {
 namespace {

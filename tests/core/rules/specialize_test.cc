@@ -263,8 +263,8 @@ def moves(s):
 }
 
 // How many values are hoisted from this body of `moves`, and how many of those Bind has set.
-std::pair<size_t, size_t> Hoisted(const std::string& body) {
-  const Bound bound("allowed = param([3, 1, 3])\n" + InMoves(body));
+std::pair<size_t, size_t> Hoisted(const std::string& body, const std::string& top = "") {
+  const Bound bound("allowed = param([3, 1, 3])\n" + top + InMoves(body));
   const auto& hoisted = bound.definition.program().hoisted;
   return {hoisted.size(), std::ranges::count_if(hoisted, [&](const auto& one) {
             return bound.game.bound_rules().globals[one.slot] != rules::kNone;
@@ -278,6 +278,25 @@ TEST(Hoist, TakesCostlyValuesThatAreOnlyRead) {
   EXPECT_EQ(Hoisted("yield move(sum(k * s.n for k in allowed))"), Counts(0, 0));
   EXPECT_EQ(Hoisted("a = sorted(allowed)\n a[s.n] = 1\n yield move(a)"), Counts(0, 0));
   EXPECT_EQ(Hoisted("a = [[k] for k in allowed]\n a[s.n].append(1)\n yield move(1)"), Counts(0, 0));
+}
+
+TEST(Hoist, GivesUpOnMuchWork) {
+  for (const char* item : {"A.count(k)", "[A] == [B]"}) {
+    const std::string body = fmt::format("yield move([{} for k in range(3000)][s.n])", item);
+    EXPECT_EQ(Hoisted(body, "A, B = [0] * 9, [0] * 9").second, 1) << item;
+    EXPECT_EQ(Hoisted(body, "A, B = [0] * 9999, [0] * 9999").second, 0) << item;
+  }
+}
+
+TEST(Subtractions, AreNotSoughtInLongCode) {
+  for (const int lines : {3, 1000}) {
+    std::string source = "class State:\n n: int = 99\ndef moves(s):\n x = 0\n";
+    for (int i = 0; i < lines; ++i) source += fmt::format(" x = (x * {} + 1) % 7\n", i);
+    const Bound bound(source + " if s.n > x: yield move(1, n=s.n - 1)");
+    EXPECT_EQ(ProveSubtractions(bound.definition.program(), bound.game.bound_rules().globals, 99)
+                  .has_value(),
+              lines == 3);
+  }
 }
 
 TEST(Hoist, LeavesNoLoopInCodeThatManyGamesShare) {

@@ -3,7 +3,9 @@
 #include "core/rules/runtime/containers/compare.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "core/base/budget.h"
 #include "core/rules/runtime/classes/classes.h"
@@ -18,6 +20,21 @@
 namespace zermelo::rules {
 namespace {
 
+// Whether they are equal according to __eq__, or to __ne__ if `is_ne_asked`. It is absent if
+// neither class says. A subclass is asked before its base.
+std::optional<bool> EqualBySpecial(Runtime& runtime, Word a, Word b, bool is_ne_asked) {
+  if (HasDefinedClass(a) && HasDefinedClass(b) && ObjectOf(a).subclass != ObjectOf(b).subclass &&
+      IsSubclass(runtime, ClassOf(runtime, b), ClassOf(runtime, a))) {
+    std::swap(a, b);
+  }
+  for (const auto& [self, other] : {std::pair(a, b), std::pair(b, a)}) {
+    const bool uses_ne = is_ne_asked && FindSpecial(runtime, self, "__ne__") != kUnset;
+    const Word answer = CallSpecial(runtime, self, uses_ne ? "__ne__" : "__eq__", {other});
+    if (answer != kUnset) return IsTrue(runtime, answer) != uses_ne;
+  }
+  return std::nullopt;
+}
+
 class EqualityTest {
  public:
   // If `is_strict`, it throws Fault for the comparisons that are surely mistakes.
@@ -25,16 +42,16 @@ class EqualityTest {
 
   bool operator()(Word a, Word b) const {
     if (a == b) return true;
-    if (IsImmediate(a | b) || a == kNone || b == kNone) return false;
-    if (HasTag(a, Tag::kSignal) || HasTag(b, Tag::kSignal)) return false;
-    if (HasDefinedClass(a) || HasDefinedClass(b)) {
-      Word answer = CallSpecial(runtime_, a, "__eq__", {b});
-      if (answer == kUnset) answer = CallSpecial(runtime_, b, "__eq__", {a});
-      if (answer != kUnset) return IsTrue(runtime_, answer);
-    } else if (IsObject(a) && IsObject(b) && ObjectOf(a).kind == ObjectOf(b).kind) {
-      return OfOneKind(a, b);
-    }
-    return OfPlainValues(Plain(runtime_, a), Plain(runtime_, b));
+    if (IsImmediate(a | b) || HasTag(a, Tag::kSignal) || HasTag(b, Tag::kSignal)) return false;
+    if (HasDefinedClass(a) || HasDefinedClass(b)) return OfDefinedClass(a, b, false);
+    if (IsObject(a) && IsObject(b) && ObjectOf(a).kind == ObjectOf(b).kind) return OfOneKind(a, b);
+    return a != kNone && b != kNone && OfPlainValues(Plain(runtime_, a), Plain(runtime_, b));
+  }
+
+  // The file has defined the class of one or both.
+  bool OfDefinedClass(Word a, Word b, bool is_ne_asked) const {
+    const std::optional<bool> answer = EqualBySpecial(runtime_, a, b, is_ne_asked);
+    return answer ? *answer : OfPlainValues(Plain(runtime_, a), Plain(runtime_, b));
   }
 
  private:
@@ -160,6 +177,14 @@ std::span<const Word> DataclassFields(const Runtime& runtime, Word instance) {
 bool ObjectsEqual(Runtime& runtime, Word a, Word b) {
   if (IsText(a) && IsText(b) && ObjectOf(a).size <= kShortSequence) return HaveSameWords(a, b);
   return EqualityTest(runtime, true)(a, b);
+}
+
+Word EqualityOperator(Runtime& runtime, Word a, Word b, Word is_negated) {
+  const bool negates = is_negated == kTrue;
+  const bool are_equal = HasDefinedClass(a) || HasDefinedClass(b)
+                             ? EqualityTest(runtime, true).OfDefinedClass(a, b, negates)
+                             : Equal(runtime, a, b);
+  return Bool(are_equal != negates);
 }
 
 bool EqualAsKeys(Runtime& runtime, Word a, Word b) { return EqualityTest(runtime, false)(a, b); }

@@ -35,7 +35,10 @@ inline bool HaveSameWords(Word a, Word b) {
 // The names and values, in turn, of the fields of a dataclass's instance.
 std::span<const Word> DataclassFields(const Runtime& runtime, Word instance);
 
-// As Equal, but a list merely differs from a tuple, and an outcome from a number.
+// A routine: `a == b`, or `a != b` if `is_negated` is True, for values of any class.
+Word EqualityOperator(Runtime& runtime, Word a, Word b, Word is_negated);
+
+// As EqualAsItems, but a list merely differs from a tuple, and an outcome from a number.
 bool EqualAsKeys(Runtime& runtime, Word a, Word b);
 
 // It is hash(value): it fits an immediate as a signed number, and its bits are not well mixed.

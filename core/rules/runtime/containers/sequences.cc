@@ -118,13 +118,15 @@ int64_t FindAnything(Runtime& runtime, const Object& sequence, Word item) {
     if (first == items.end()) return -1;
     if (*first == item) return first - items.begin();
   }
-  const auto found = std::ranges::find_if(items, [&](Word x) { return Equal(runtime, x, item); });
+  const auto found =
+      std::ranges::find_if(items, [&](Word x) { return EqualAsItems(runtime, x, item); });
   return found == items.end() ? -1 : found - items.begin();
 }
 
 int64_t CountAnything(Runtime& runtime, const Object& sequence, Word item) {
   runtime.budget.Poll();
-  return std::ranges::count_if(sequence.span(), [&](Word x) { return Equal(runtime, x, item); });
+  return std::ranges::count_if(sequence.span(),
+                               [&](Word x) { return EqualAsItems(runtime, x, item); });
 }
 
 Word Extend(Runtime& runtime, Word list, Word more) {

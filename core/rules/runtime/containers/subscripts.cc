@@ -49,7 +49,8 @@ Word SubscriptClass(Runtime& runtime, Word type, Word key) {
 bool ViewContains(Runtime& runtime, const Object& view, Word item) {
   if (view.subclass == Class::kKeys) return DictFind(runtime, view.items[0], item) != kUnset;
   if (!Is(item, Object::Kind::kTuple) || ObjectOf(item).size != 2) return false;
-  return Equal(runtime, DictFind(runtime, view.items[0], ItemsOf(item)[0]), ItemsOf(item)[1]);
+  return EqualAsItems(runtime, DictFind(runtime, view.items[0], ItemsOf(item)[0]),
+                      ItemsOf(item)[1]);
 }
 
 bool BuiltInContains(Runtime& runtime, Word container, Word item) {
@@ -71,7 +72,8 @@ bool BuiltInContains(Runtime& runtime, Word container, Word item) {
   if (IsNumber(Plain(runtime, container))) {
     FailOperand(runtime, container, "has no items, so it cannot follow 'in'");
   }
-  return AnyItem(runtime, container, [&](Word other) { return Equal(runtime, other, item); });
+  return AnyItem(runtime, container,
+                 [&](Word other) { return EqualAsItems(runtime, other, item); });
 }
 
 // The list or deque whose items are to be assigned or deleted.

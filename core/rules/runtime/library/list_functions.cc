@@ -139,7 +139,7 @@ Word SequenceIndex(Runtime& runtime, Builtin::Arguments arguments) {
   const int64_t stop = bound(arguments[3], sequence.size);
   runtime.budget.Poll();
   for (int64_t i = bound(arguments[2], 0); i < stop && i < int64_t{sequence.size}; ++i) {
-    if (Equal(runtime, sequence.items[i], arguments[1])) return Small(i);
+    if (EqualAsItems(runtime, sequence.items[i], arguments[1])) return Small(i);
   }
   FailAbsentItem(runtime, arguments[0], arguments[1]);
 }
