@@ -28,9 +28,7 @@ constexpr auto kMissingNames = std::to_array<std::pair<std::string_view, std::st
     {"bytearray", "use a list of ints"},
     {"id", "compare with is, or number the objects"},
     {"slice", "write items[start:stop]"},
-    {"vars", "name the attributes, or use dataclasses.asdict"},
-    {"Flag", "use an IntEnum, or a frozenset of members"},
-    {"IntFlag", "use an IntEnum, or a frozenset of members"},
+    {"SystemRandom", kNoChance},
     {"OrderedDict", "use a dict, which keeps its order"},
     {"null", "write None"},
     {"State", "define class State, with a line such as n: int = 0 for each field"},
@@ -44,7 +42,7 @@ struct ModuleMember {
 std::optional<ModuleMember> SplitModuleMember(std::string_view name) {
   constexpr auto kModules = std::to_array<std::string_view>(
       {"bisect", "collections", "copy", "dataclasses", "enum", "fractions", "functools", "heapq",
-       "itertools", "math", "operator", "string", "textwrap", "typing"});
+       "itertools", "math", "operator", "random", "string", "textwrap", "typing"});
   const size_t end = name.find('_', 1);
   if (!name.starts_with('_') || end == std::string_view::npos ||
       std::ranges::count(kModules, name.substr(1, end - 1)) == 0)
@@ -150,7 +148,6 @@ void FailUndefined(Checker& c, const Binding& binding) {
   for (const auto& [missing, advice] : kMissingNames) {
     if (name == missing) c.Fail(fmt::format("there is no {} here: {}", name, advice));
   }
-  if (IsAboutChance(name)) c.Fail(kNoChance);
   const Frame& frame = c.frame();
   if (!frame.is_formula && std::ranges::count(c.fields, name, &Field::name) > 0) {
     c.Fail(
@@ -160,6 +157,8 @@ void FailUndefined(Checker& c, const Binding& binding) {
     // A formula cannot import, but has math.
     if (frame.is_formula)
       c.Fail(Quote(name) + " is not defined" + (module == "math" ? "; write math." + name : ""));
+    if (name == module)
+      c.Fail(fmt::format("{} is not defined; write import {}", Quote(name), name));
     c.Fail(fmt::format("{} is not defined; write from {} import {}", Quote(name), module, name));
   }
   std::vector<std::string> known;

@@ -77,18 +77,21 @@ enum class Class : uint8_t {
   kClassMethod,    // The function.
   kStaticMethod,   // The function.
   kField,          // See class_table.h.
-  kAuto,           // The value that it was given in an enum, or kUnset.
+  kAuto,           // See classes/enums.h.
   kSuper,          // The class whose bases are searched, and `self`.
   kInitializer,    // A dataclass, whose __init__ it is.
   kComparisonKey,  // The function that was given to cmp_to_key, and a value.
   kPattern,        // See regex/pattern.h.
   kMatch,          // See regex/matches.h.
+  kRandom,         // See numbers/mersenne_twister.h.
   kLogger,         // It has none.
                    // These are only bases.
   kNamedTuple,
   kEnum,
   kIntEnum,
   kStrEnum,
+  kFlag,
+  kIntFlag,
   kNegative,  // No class: it marks a kBigInt.
   kFirstDefined,
 };

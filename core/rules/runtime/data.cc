@@ -9,6 +9,7 @@
 
 #include "core/base/budget.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/hot/dynamic.h"
@@ -138,7 +139,11 @@ class Exporter {
     const std::span<const Word> pairs = AttributesOf(instance);
     Datum object = OfClass(instance, Datum::Form::kAttributes);
     if (FlavourOf(runtime_, ClassOf(runtime_, instance)) == Flavour::kEnum) {
-      return Datum::Name(object.text + "." + Value(pairs[1]).ToString());
+      if (IsNamedMember(instance))
+        return Datum::Name(object.text + "." + Value(pairs[1]).ToString());
+      object.form = Datum::Form::kCall;
+      object.items.push_back(Value(pairs[3]));
+      return object;
     }
     for (size_t at = 0; at < pairs.size(); at += 2) {
       AddAttribute(object, ToUtf8(pairs[at]), pairs[at + 1]);

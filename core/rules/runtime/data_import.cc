@@ -14,6 +14,7 @@
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/class_table.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/data.h"
@@ -107,6 +108,8 @@ class Importer {
       const Word made = Value(datum, {});
       if (ClassOf(runtime_, made) == type) return made;
     }
+    if (datum.kind == Datum::Kind::kInt && IsFlagClass(runtime_, type))
+      return FlagWithValue(runtime_, type, Value(datum, {}));
     std::vector<std::string> names;
     for (const Word member : EnumMembers(runtime_, type)) {
       const Word value = AttributesOf(member)[3];

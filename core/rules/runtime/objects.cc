@@ -137,6 +137,10 @@ bool IsSubclass(const Runtime& runtime, Class type, Class base) {
       return base == Class::kEnum || base == Class::kInt;
     case Class::kStrEnum:
       return base == Class::kEnum || base == Class::kStr;
+    case Class::kFlag:
+      return base == Class::kEnum;
+    case Class::kIntFlag:
+      return base == Class::kEnum || base == Class::kFlag || base == Class::kInt;
     default:
       return false;
   }

@@ -9,6 +9,8 @@
 #include <string_view>
 
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/enums.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/sequences.h"
@@ -216,7 +218,9 @@ Word OperateOnAnything(Runtime& runtime, Operator operation, Word a, Word b) {
   if (HasDefinedClass(b) && ClassOf(runtime, a) != ClassOf(runtime, b)) {
     result = CallSpecial(runtime, b, methods.reflected, {a});
   }
+  if (result == kUnset) result = OperateOnFlags(runtime, operation, a, b);
   if (result == kUnset) result = OperateOnPlain(runtime, operation, x, Plain(runtime, b));
+  if (result == kUnset) result = OperateOnAutos(runtime, operation, a, b);
   if (result == kUnset) {
     RefuseNoneOperand(a);
     RefuseNoneOperand(b);
@@ -254,7 +258,10 @@ Word OperateOnOne(Runtime& runtime, Word sign, Word value) {
     const std::string_view sign_method = symbol == '-' ? "__neg__" : "__pos__";
     const Word result = CallSpecial(runtime, value, symbol == '~' ? "__invert__" : sign_method);
     if (result != kUnset) return result;
+    if (symbol == '~' && IsFlag(runtime, value)) return InvertFlag(runtime, value);
   }
+  if (symbol == '~' && IsRecord(value, Class::kAuto))
+    return OperateOnAutos(runtime, Operator::kSubtract, Small(-1), value);
   const Word plain = Plain(runtime, value);
   if (IsNumberOrComplex(plain) && symbol == '+') return plain;
   if (IsInt(plain)) return Subtract(runtime, Small(symbol == '-' ? 0 : -1), plain);

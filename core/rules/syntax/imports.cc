@@ -17,9 +17,9 @@ namespace zermelo::rules {
 namespace {
 
 constexpr auto kImportable = std::to_array<std::string_view>(
-    {"abc",       "bisect", "collections", "copy",     "dataclasses", "enum",     "fractions",
-     "functools", "heapq",  "itertools",   "logging",  "math",        "operator", "pprint",
-     "re",        "string", "sys",         "textwrap", "typing",      "zermelo"});
+    {"abc",       "bisect", "collections", "copy",    "dataclasses", "enum",     "fractions",
+     "functools", "heapq",  "itertools",   "logging", "math",        "operator", "pprint",
+     "random",    "re",     "string",      "sys",     "textwrap",    "typing",   "zermelo"});
 
 constexpr std::string_view kFuture = "__future__";
 constexpr std::string_view kAbstractCollections = "collections.abc";
@@ -29,6 +29,9 @@ constexpr auto kModuleHints = std::to_array<std::pair<std::string_view, std::str
     {"decimal", "use fractions.Fraction"},
     {"numpy", "use lists, or lists of lists"},
 });
+
+// Of a package, or the last part of a module's name, as in numpy.random.
+bool IsAboutChance(std::string_view name) { return name == "random" || name == "secrets"; }
 
 // Rules that import one of these mean to reach outside, or to leave something to chance.
 bool IsBarred(std::string_view module) {

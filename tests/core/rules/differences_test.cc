@@ -34,7 +34,6 @@ TEST(RulesDifferences, WhatIsMissingIsRefusedByName) {
       {AtTop("class $A:\n def __new__(a): pass"), "__new__ is not supported"},
       {AtTop("class A:\n def __iter__(a): return a\n def __next__(a): return 1\nx = $list(A())"),
        "make __iter__ yield"},
-      {AtTop("from enum import $Flag"), "use an IntEnum"},
       {AtTop("from collections import $OrderedDict"), "use a dict"},
       {AtTop("from collections import deque\nx = $deque([], maxlen=2)"), "call popleft"},
       {AtTop("x = $eval('1')"), "there is no eval"},
@@ -44,6 +43,26 @@ TEST(RulesDifferences, WhatIsMissingIsRefusedByName) {
       {AtTop("import $os"), "rules can only compute"},
       {AtTop("import numpy\nx = $numpy.zeros(3)"), "use lists"},
   });
+}
+
+TEST(RulesDifferences, NothingIsLeftToChance) {
+  const std::string import = "from random import *\n";
+  ExpectRefused({
+      {AtTop(import + "x = $randint(1, 6)"), "give a seed"},
+      {AtTop(import + "seed(1)\nseed()\nx = $random()"), "give a seed"},
+      {AtTop(import + "x = Random().$random()"), "give a seed"},
+      {AtTop(import + "x = $Random('a')"), "a seed must be an int"},
+      {AtTop("from random import $SystemRandom"), "games of chance"},
+  });
+  ExpectRefusedLater({
+      {import + "seed(1)" + Later("yield move($randint(1, 6))"), "games of chance"},
+      {import + Later("$seed(1)"), "games of chance"},
+      {import + "rng = Random(1)" + Later("yield move(rng.$randint(1, 6))"), "games of chance"},
+  });
+}
+
+TEST(RulesDifferences, AFlagIsAtMost62Bits) {
+  ExpectRefused({{AtTop("from enum import Flag\nclass $A(Flag):\n B = 2**62"), "2**62 - 1"}});
 }
 
 TEST(RulesDifferences, WhatPlayNeverUsesIsNotRefused) {

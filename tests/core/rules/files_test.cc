@@ -163,6 +163,15 @@ TEST(RulesFiles, SettingsAreExpressions) {
   }
 }
 
+TEST(RulesFiles, AFlagIsSetAsItIsShown) {
+  const std::string source =
+      "from enum import Flag\nSide = Flag('Side', 'A B')\n"
+      "class State:\n sides = Side.A\ndef moves(s): return []";
+  for (const char* value : {"Side(3)", "3"}) {
+    EXPECT_EQ(SolveRules(source, {}, {{"sides", value}}).line.end, "sides=Side(3)");
+  }
+}
+
 TEST(RulesFiles, ASumIsSolvedWithoutListingItsPositions) {
   // Kayles is a first-player win from any one row, and two equal rows cancel.
   const std::string kayles = ReadFile(Data() / "games/kayles.game");

@@ -15,6 +15,7 @@
 #include "core/rules/runtime/call_arguments.h"
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/class_table.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/classes/state_class.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/library/registry.h"
@@ -115,6 +116,7 @@ Word DataAttributeOfBuiltin(Runtime& runtime, Word value, Class type, Word name)
       if (NameIs(name, kRangeAttributeNames[i])) return ItemsOf(value)[i];
     }
   }
+  if (IsFlagClass(runtime, type) && NameIs(name, "name")) return NameOfFlag(runtime, value);
   if (type == Class::kField && NameIs(name, "name")) return FieldEntryOf(value).name;
   if (type == Class::kPattern && NameIs(name, "pattern")) return PatternOf(value).source;
   if (type == Class::kPattern && NameIs(name, "groups")) return PatternOf(value).groups;

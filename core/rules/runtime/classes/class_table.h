@@ -19,14 +19,14 @@
 namespace zermelo::rules {
 
 inline constexpr auto kBuiltinClassNames = std::to_array<std::string_view>(
-    {"object",       "NoneType",   "bool",     "int",        "float",       "Fraction",
-     "complex",      "str",        "list",     "tuple",      "range",       "set",
-     "frozenset",    "deque",      "dict",     "Counter",    "defaultdict", "generator",
-     "function",     "type",       "Outcome",  "move",       "score",       "dict_keys",
-     "dict_values",  "dict_items", "iterator", "method",     "property",    "classmethod",
-     "staticmethod", "Field",      "auto",     "super",      "function",    "cmp_to_key",
-     "Pattern",      "Match",      "Logger",   "NamedTuple", "Enum",        "IntEnum",
-     "StrEnum"});
+    {"object",       "NoneType",   "bool",     "int",     "float",       "Fraction",
+     "complex",      "str",        "list",     "tuple",   "range",       "set",
+     "frozenset",    "deque",      "dict",     "Counter", "defaultdict", "generator",
+     "function",     "type",       "Outcome",  "move",    "score",       "dict_keys",
+     "dict_values",  "dict_items", "iterator", "method",  "property",    "classmethod",
+     "staticmethod", "Field",      "auto",     "super",   "function",    "cmp_to_key",
+     "Pattern",      "Match",      "Random",   "Logger",  "NamedTuple",  "Enum",
+     "IntEnum",      "StrEnum",    "Flag",     "IntFlag"});
 static_assert(kBuiltinClassNames.size() == static_cast<size_t>(Class::kNegative));
 
 // The items of a tuple.
@@ -49,13 +49,13 @@ struct ClassEntry {
   Word flavour_number;
   Word options;
   Word base;           // One of the file's classes, or `object`.
-  Word root;           // NamedTuple, Enum, IntEnum, StrEnum or `object`.
+  Word root;           // NamedTuple, a base of enums such as IntEnum, or `object`.
   Word mixin;          // What its instances count as: `tuple`, `int`, `str` or `object`.
   Word attributes;     // A list of names and values. kUnset hides a base's attribute.
   Word annotated;      // A list of the names that its own body annotates.
   Word field_names;    // A list.
   Word fields;         // A list with a kField for each of those. State has one more, for the turn.
-  Word members;        // Of an enum: a list, without aliases.
+  Word members;        // Of an enum: a list, without aliases. See also flags.h.
   Word named_members;  // A list of names and members, with aliases.
 };
 

@@ -71,7 +71,7 @@ DeclaredBases SortDeclaredBases(const Runtime& runtime, Word bases) {
       FailBuiltinBase(runtime, type);
     }
   }
-  if (sorted.root == Class::kIntEnum) sorted.mixin = Class::kInt;
+  if (sorted.root == Class::kIntEnum || sorted.root == Class::kIntFlag) sorted.mixin = Class::kInt;
   if (sorted.root == Class::kStrEnum) sorted.mixin = Class::kStr;
   const bool is_enum =
       sorted.root >= Class::kEnum || FlavourOf(runtime, sorted.base) == Flavour::kEnum;

@@ -31,6 +31,7 @@ Flavour FlavourOf(const Runtime& runtime, Class type);
 std::span<const Word> FieldNames(const Runtime& runtime, Class type);
 // Of an enum, in order and without aliases.
 std::span<const Word> EnumMembers(const Runtime& runtime, Class type);
+// REQUIRES: it is no flag.
 size_t EnumIndex(const Runtime& runtime, Word member);
 // Whether a dataclass was given order=True.
 bool IsOrdered(const Runtime& runtime, Class type);

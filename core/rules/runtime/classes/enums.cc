@@ -9,7 +9,9 @@
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/class_table.h"
 #include "core/rules/runtime/classes/construction.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/dicts.h"
+#include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/sequences.h"
 #include "core/rules/runtime/library/library.h"
 #include "core/rules/runtime/objects.h"
@@ -33,7 +35,19 @@ bool DefinesEnumMember(Word name, Word value) {
 // far, or kUnset.
 Word ResolveEnumAuto(Runtime& runtime, const ClassEntry& entry, Word name, Word value, Word& next) {
   if (IsRecord(value, Class::kAuto)) {
-    Word& given = ItemsOf(value)[0];
+    const std::span<Word> items = ItemsOf(value);
+    Word& given = items[0];
+    if (given == kUnset && items.size() > 1) {
+      const Nested nested(runtime);
+      Word unchanged = next;
+      const Word left = ResolveEnumAuto(runtime, entry, name, items[2], unchanged);
+      given = Operate(runtime, SmallValue(items[1]), left,
+                      ResolveEnumAuto(runtime, entry, name, items[3], unchanged));
+    }
+    if (given == kUnset && ClassInWord(entry.root) >= Class::kFlag && next != kUnset) {
+      given = Small(1);
+      while (IntLess(given, next)) given = Add(runtime, given, given);
+    }
     if (given == kUnset && entry.root == WordOf(Class::kStrEnum)) {
       given = CallValue(runtime, FindBuiltin("str.lower"), {name});
     }
@@ -57,17 +71,22 @@ Word FindEnumMember(Runtime& runtime, std::span<const Word> members, Word value)
   runtime.budget.Poll();
   for (const Word member : members) {
     const Word other = ValueOfEnumMember(member);
-    // Equal refuses to compare a list with a tuple.
+    // EqualAsItems refuses to compare a list with a tuple.
     if (IsListOrTuple(value) && IsListOrTuple(other) &&
         ObjectOf(value).kind != ObjectOf(other).kind) {
       continue;
     }
-    if (Equal(runtime, other, value)) return member;
+    if (EqualAsItems(runtime, other, value)) return member;
   }
   return kUnset;
 }
 
 }  // namespace
+
+Word OperateOnAutos(Runtime& runtime, Operator operation, Word a, Word b) {
+  if (!IsRecord(a, Class::kAuto) && !IsRecord(b, Class::kAuto)) return kUnset;
+  return NewRecord(runtime, Class::kAuto, {kUnset, Small(static_cast<int64_t>(operation)), a, b});
+}
 
 void DefineEnumMembers(Runtime& runtime, Class type) {
   ClassEntry& entry = ChangeableEntry(runtime, type);
@@ -75,6 +94,7 @@ void DefineEnumMembers(Runtime& runtime, Class type) {
   entry.attributes = NewObject(runtime, Object::Kind::kList, {});
   const Word name_attribute = InternName(runtime, "name");
   const Word value_attribute = InternName(runtime, "value");
+  const bool is_flag = IsFlagClass(runtime, type);
   Word next = kUnset;
   for (size_t i = 0; i < body.size(); i += 2) {
     const Word spelling = body[i];
@@ -84,9 +104,10 @@ void DefineEnumMembers(Runtime& runtime, Class type) {
     }
     Word value = ResolveEnumAuto(runtime, entry, spelling, body[i + 1], next);
     const std::string what = fmt::format("the value of {}", Quote(ToUtf8(spelling)));
-    if (entry.mixin == WordOf(Class::kInt)) value = ExpectInt(runtime, value, what);
+    if (is_flag || entry.mixin == WordOf(Class::kInt)) value = ExpectInt(runtime, value, what);
     if (entry.mixin == WordOf(Class::kStr)) value = ExpectText(runtime, value, what);
-    Word member = FindEnumMember(runtime, ItemsOf(entry.members), value);
+    Word member = is_flag ? DefineFlag(runtime, type, spelling, value)
+                          : FindEnumMember(runtime, ItemsOf(entry.members), value);
     if (member == kUnset) {
       member = NewInstance(runtime, type);
       PutAttribute(runtime, member, name_attribute, spelling);
@@ -97,7 +118,10 @@ void DefineEnumMembers(Runtime& runtime, Class type) {
   }
 
   // EnumIndex counts on serial numbers without gaps.
-  for (const Word member : ItemsOf(entry.members)) ItemsOf(member)[0] = NextInstanceSerial(runtime);
+  if (!is_flag) {
+    for (const Word member : ItemsOf(entry.members))
+      ItemsOf(member)[0] = NextInstanceSerial(runtime);
+  }
   const Word init = FindInClass(runtime, type, std::string_view("__init__"));
   if (init == kUnset) return;
   for (const Word member : ItemsOf(entry.members)) {
@@ -129,7 +153,7 @@ Word MakeEnumFromNames(Runtime& runtime, Class base, Word name, Word names, Word
         continue;
       }
       add(item, base == Class::kStrEnum ? NewRecord(runtime, Class::kAuto, {kUnset}) : next);
-      next = Add(runtime, next, Small(1));
+      next = Add(runtime, next, base >= Class::kFlag ? next : Small(1));
     }
   }
   if (NameIs(name, "State")) throw Fault("State must be defined by a class statement");
@@ -144,6 +168,7 @@ Word EnumMemberWithValue(Runtime& runtime, Class type, const CallArguments& give
   }
   const Word value = is_named ? given.values[0] : given[0];
   if (ClassOf(runtime, value) == type) return value;
+  if (IsFlagClass(runtime, type)) return FlagWithValue(runtime, type, value);
   const Word member = FindEnumMember(runtime, EnumMembers(runtime, type), value);
   if (member != kUnset) return member;
   throw Fault::Raised("ValueError",

@@ -9,6 +9,7 @@
 
 #include "core/rules/ir/program.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/hot/pack_ints.h"
 #include "core/rules/runtime/objects.h"
@@ -79,7 +80,8 @@ class FieldPattern::Builder {
     } else if (Is(leaf, Object::Kind::kInstance) &&
                FlavourOf(runtime_, ClassOf(runtime_, leaf)) == Flavour::kEnum) {
       const std::span<const Word> members = EnumMembers(runtime_, ClassOf(runtime_, leaf));
-      if (members.size() > kMostSymbols) return false;
+      // Symbols go by address, and a flag without a name has many.
+      if (members.size() > kMostSymbols || !IsNamedMember(leaf)) return false;
       if (AddSymbol(leaf) + 1 == pattern_.symbols_.size()) {
         for (const Word member : members) AddSymbol(member);
       }

@@ -17,6 +17,7 @@
 #include "core/rules/limits.h"
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/coding/set_coding.h"
 #include "core/rules/runtime/coding/value_format.h"
 #include "core/rules/runtime/containers/compare.h"
@@ -305,7 +306,7 @@ class ValueEncoder {
     const Flavour flavour = FlavourOf(runtime_, type);
     if (flavour == Flavour::kEnum) {
       PutClass(type);
-      PutSize(EnumIndex(runtime_, instance));
+      PutSize(IsFlagClass(runtime_, type) ? BitsOfFlag(instance) : EnumIndex(runtime_, instance));
       return;
     }
     if (flavour == Flavour::kState && is_field()) {

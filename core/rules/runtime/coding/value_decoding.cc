@@ -7,6 +7,7 @@
 #include "core/rules/ir/program.h"
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/coding/set_coding.h"
 #include "core/rules/runtime/coding/value_coding.h"
 #include "core/rules/runtime/coding/value_format.h"
@@ -116,6 +117,8 @@ class ValueDecoder {
   Word TakeDefined() {
     const auto type = static_cast<Class>(static_cast<uint64_t>(Class::kFirstDefined) + TakeSize());
     const Flavour flavour = FlavourOf(runtime_, type);
+    if (IsFlagClass(runtime_, type))
+      return FlagWithValue(runtime_, type, Small(static_cast<int64_t>(TakeSize())));
     if (flavour == Flavour::kEnum) return EnumMembers(runtime_, type)[TakeSize()];
     if (flavour == Flavour::kNamedTuple) {
       return TakeItems(Sort::kTuple, type, FieldNames(runtime_, type).size());

@@ -27,8 +27,9 @@ enum class Code : uint8_t {
   kSet = 10,  // See set_coding.h. If it is no mask, a size and the members. So for the next.
   kFrozenSet = 11,
   kDict = 13,  // A size, and each key and its value.
-  // The count of its class from kFirstDefined. Then an enum's member has its index, and a named
-  // tuple its items. An instance has a 1 and its fields, or a 0, a size, and names and values.
+  // The count of its class from kFirstDefined. Then an enum's member has its index, a flag its
+  // bits, and a named tuple its items. An instance has a 1 and its fields, or a 0, a size, and
+  // names and values.
   kDefined = 14,
   kCounter = 0x0f,      // As kDict.
   kDefaultDict = 0x1f,  // The factory, and then as kDict.

@@ -9,6 +9,7 @@
 
 #include "core/base/budget.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/sequences.h"
 #include "core/rules/runtime/containers/sets.h"
@@ -195,6 +196,7 @@ bool ObjectsAreSame(Runtime& runtime, Word a, Word b) {
   const Object& y = ObjectOf(b);
   if (x.kind != y.kind || x.subclass != y.subclass) return false;
   if (IsInt(a) || IsText(a) || x.kind == Object::Kind::kFunction) return EqualAsKeys(runtime, a, b);
+  if (IsFlag(runtime, a)) return BitsOfFlag(a) == BitsOfFlag(b);
   if (x.access == kReadOnly || y.access == kReadOnly) {
     if (!EqualAsKeys(runtime, a, b)) return false;
     throw Fault(
@@ -214,6 +216,7 @@ bool ObjectIsTrue(Runtime& runtime, Word value) {
       return truth == kTrue;
     }
     if (FindSpecial(runtime, value, "__len__") != kUnset) return LengthOf(runtime, value) != 0;
+    if (IsFlag(runtime, value)) return BitsOfFlag(value) != 0;
     value = Plain(runtime, value);
   }
   if (!IsObject(value)) return IsTrue(runtime, value);

@@ -3,6 +3,7 @@
 #include "core/base/budget.h"
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/sequences.h"
@@ -74,6 +75,7 @@ Word Iterate(Runtime& runtime, Word iterable) {
   if (!HasDefinedClass(iterable)) return IterateBuiltIn(runtime, iterable);
   const Word iterator = CallSpecial(runtime, iterable, "__iter__");
   if (iterator == kUnset) {
+    if (IsFlag(runtime, iterable)) return MembersOfFlag(runtime, iterable);
     const Word sequence = AsSequence(runtime, iterable);
     if (IsInt(sequence)) FailToIterate(runtime, iterable);
     return IterateBuiltIn(runtime, sequence);

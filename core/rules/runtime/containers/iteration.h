@@ -10,7 +10,7 @@ namespace zermelo::rules {
 // A routine: what to give Step, which is never changed by that. It is a list, a tuple, a string, a
 // range or a coroutine as it stands. For a dict, a view of one or a set that could change, it is a
 // kCursor, by which Step fails if the size has changed. It also takes a State, which gives its
-// fields, an enum's class, and an instance with __iter__.
+// fields, an enum's class, a flag, and an instance with __iter__.
 Word Iterate(Runtime& runtime, Word iterable);
 
 // It runs a generator as the items are wanted.

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <string_view>
 
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/iteration.h"
@@ -154,7 +156,10 @@ Word Contains(Runtime& runtime, Word container, Word item) {
   if (HasDefinedClass(container)) {
     const Word answer = CallSpecial(runtime, container, "__contains__", {item});
     if (answer != kUnset) return Bool(IsTrue(runtime, answer));
+    if (IsFlag(runtime, container)) return Bool(FlagContains(runtime, container, item));
   }
+  if (IsFlag(runtime, item) && container == WordOf(ObjectOf(item).subclass))
+    return Bool(IsNamedMember(item));
   return Bool(BuiltInContains(runtime, container, item));
 }
 
@@ -166,6 +171,7 @@ Word LengthOf(Runtime& runtime, Word container) {
       if (IsNegative(length)) throw Fault("what __len__ returns cannot be negative");
       return length;
     }
+    if (IsFlag(runtime, container)) return Small(std::popcount(BitsOfFlag(container)));
     whole = AsSequence(runtime, container);
   }
   if (IsListOrTuple(whole) || IsText(whole)) return Small(ObjectOf(whole).size);

@@ -61,6 +61,7 @@ struct Runtime {
   int64_t instances = int64_t{1} << 40;  // The next serial number. The top level counts from 0.
   std::unique_ptr<BigNumbers> big;       // Made when first needed, as is the next.
   std::shared_ptr<CallCache> cache;      // See call_cache.h.
+  std::vector<Word> random_state;        // Of the module random, once the top level has used that.
 };
 
 // Throws if the question has been stopped.

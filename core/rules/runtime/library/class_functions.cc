@@ -145,6 +145,20 @@ Word NamedTupleAsDict(Runtime& runtime, Arguments arguments) {
   return dict;
 }
 
+// It is read-only, since a change to it would not reach the object.
+Word Vars(Runtime& runtime, Arguments arguments) {
+  const Word value = arguments[0];
+  const Flavour flavour = FlavourOf(runtime, ClassOf(runtime, value));
+  if (flavour != Flavour::kState && flavour != Flavour::kPlain && flavour != Flavour::kDataclass)
+    FailType(runtime, "the argument of vars", "a State or an instance of a class", value);
+  const Word dict =
+      flavour == Flavour::kState
+          ? NamedTupleAsDict(runtime, arguments)
+          : DictOf(runtime, NewObject(runtime, Object::Kind::kTuple, AttributesOf(value)));
+  ObjectOf(dict).access = Object::Access::kReadOnly;
+  return dict;
+}
+
 Word NamedTupleMake(Runtime& runtime, Arguments arguments) {
   const Class type = ExpectClass(runtime, arguments[0], "the first argument of _make");
   const Object& items = Listed(runtime, arguments[1]);
@@ -272,6 +286,7 @@ constexpr auto kTable = std::to_array<Builtin>({
     {"getattr", "object, name, default?", GetAttr},
     {"hasattr", "obj, name", HasAttr},  // It may run a property, so it promises nothing.
     {"setattr", "obj, name, value", SetAttr},
+    {"vars", "object", Vars},
     {"object", "", PlainObject},
     {"object.__init__", "self, *rest", ObjectInit},  // `object` stands for Exception too.
     {"object.__setattr__", "self, name, value", ObjectSetAttr},
@@ -292,6 +307,8 @@ constexpr auto kTable = std::to_array<Builtin>({
     {"Enum", kEnumParameters, EnumFromNames<Class::kEnum>},
     {"IntEnum", kEnumParameters, EnumFromNames<Class::kIntEnum>},
     {"StrEnum", kEnumParameters, EnumFromNames<Class::kStrEnum>},
+    {"Flag", kEnumParameters, EnumFromNames<Class::kFlag>},
+    {"IntFlag", kEnumParameters, EnumFromNames<Class::kIntFlag>},
     {"_enum_auto", "", Auto},
     {"_enum_unique", "enumeration", Unique},
 

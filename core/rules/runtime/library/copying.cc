@@ -48,6 +48,9 @@ Word ShallowCopyOf(Runtime& runtime, Word value) {
     case Object::Kind::kInstance:
       if (FlavourOf(runtime, object.subclass) == Flavour::kEnum) return value;
       return CopyOfInstance(runtime, value);
+    case Object::Kind::kRecord:
+      if (object.subclass != Class::kRandom) return value;
+      return NewObject(runtime, object.kind, object.span(), object.subclass);
     case Object::Kind::kCoroutine:
       throw Fault("a generator cannot be copied; write list(...) around it");
     default:

@@ -65,7 +65,7 @@ struct LibraryIndex {
     for (const auto table :
          {TextFunctions(), NumberFunctions(), FractionFunctions(), ComplexFunctions(),
           ListFunctions(), SetFunctions(), DictFunctions(), ClassFunctions(), CopyingFunctions(),
-          CacheFunctions(), RegexFunctions(), LoggingFunctions()}) {
+          CacheFunctions(), RegexFunctions(), RandomFunctions(), LoggingFunctions()}) {
       for (const Builtin& builtin : table) Add(builtin);
     }
     for (WordForEachClass& row : methods) InheritMethods(row);

@@ -49,6 +49,7 @@ std::span<const Builtin> ClassFunctions();
 std::span<const Builtin> CopyingFunctions();
 std::span<const Builtin> CacheFunctions();
 std::span<const Builtin> RegexFunctions();
+std::span<const Builtin> RandomFunctions();
 std::span<const Builtin> LoggingFunctions();
 
 // All the tables, end to end.

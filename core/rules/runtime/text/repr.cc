@@ -12,6 +12,7 @@
 #include "core/rules/ir/program.h"
 #include "core/rules/runtime/classes/class_table.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/hot/dynamic.h"
@@ -55,10 +56,19 @@ class ReprWriter {
   }
 
   // "Colour.RED".
-  void WriteMemberName(Word member) {
+  // Returns false for a flag that has no name, of which it writes only the class.
+  bool WriteMemberName(Word member) {
     WriteClassName(member);
+    const Word name =
+        IsNamedMember(member) ? AttributesOf(member)[1] : NameOfFlag(runtime_, member);
+    if (name == kNone) return false;
     Add(".");
-    text_.Add(ItemsOf(ExpectText(runtime_, AttributesOf(member)[1], "the name of a member")));
+    text_.Add(ItemsOf(ExpectText(runtime_, name, "the name of a member")));
+    return true;
+  }
+
+  void WriteMember(Word member) {
+    if (!WriteMemberName(member)) AddUtf8(fmt::format("({})", BitsOfFlag(member)));
   }
 
   Word Finish() const { return text_.Finish(); }
@@ -142,8 +152,11 @@ class ReprWriter {
 
   void WriteClass(Class type) {
     const bool is_enum = FlavourOf(runtime_, type) == Flavour::kEnum ||
-                         (type >= Class::kEnum && type <= Class::kStrEnum);
-    Add(is_enum ? "<enum '" : "<class '");
+                         (type >= Class::kEnum && type <= Class::kIntFlag);
+    const bool is_flag =
+        IsFlagClass(runtime_, type) || (is_enum && !IsFileClass(type) && type >= Class::kFlag);
+    const char* enum_opening = is_flag ? "<flag '" : "<enum '";
+    Add(is_enum ? enum_opening : "<class '");
     if (IsFileClass(type) && !is_enum) Add("__main__.");
     if (type == Class::kDeque || type == Class::kCounter || type == Class::kDefaultDict) {
       Add("collections.");
@@ -310,7 +323,7 @@ Word Str(Runtime& runtime, Word value, Word as_repr) {
     if (const Word plain = Plain(runtime, value); plain != value)
       return Str(runtime, plain, kFalse);
     if (FlavourOf(runtime, ClassOf(runtime, value)) == Flavour::kEnum) {
-      writer.WriteMemberName(value);
+      writer.WriteMember(value);
       return writer.Finish();
     }
   }
