@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <string_view>
 
 #include "core/rules/runtime/calls.h"
 #include "core/rules/runtime/classes/classes.h"
+#include "core/rules/runtime/classes/flags.h"
 #include "core/rules/runtime/containers/compare.h"
 #include "core/rules/runtime/containers/dicts.h"
 #include "core/rules/runtime/containers/iteration.h"
@@ -49,7 +51,8 @@ Word SubscriptClass(Runtime& runtime, Word type, Word key) {
 bool ViewContains(Runtime& runtime, const Object& view, Word item) {
   if (view.subclass == Class::kKeys) return DictFind(runtime, view.items[0], item) != kUnset;
   if (!Is(item, Object::Kind::kTuple) || ObjectOf(item).size != 2) return false;
-  return Equal(runtime, DictFind(runtime, view.items[0], ItemsOf(item)[0]), ItemsOf(item)[1]);
+  return EqualAsItems(runtime, DictFind(runtime, view.items[0], ItemsOf(item)[0]),
+                      ItemsOf(item)[1]);
 }
 
 bool BuiltInContains(Runtime& runtime, Word container, Word item) {
@@ -71,7 +74,8 @@ bool BuiltInContains(Runtime& runtime, Word container, Word item) {
   if (IsNumber(Plain(runtime, container))) {
     FailOperand(runtime, container, "has no items, so it cannot follow 'in'");
   }
-  return AnyItem(runtime, container, [&](Word other) { return Equal(runtime, other, item); });
+  return AnyItem(runtime, container,
+                 [&](Word other) { return EqualAsItems(runtime, other, item); });
 }
 
 // The list or deque whose items are to be assigned or deleted.
@@ -152,7 +156,10 @@ Word Contains(Runtime& runtime, Word container, Word item) {
   if (HasDefinedClass(container)) {
     const Word answer = CallSpecial(runtime, container, "__contains__", {item});
     if (answer != kUnset) return Bool(IsTrue(runtime, answer));
+    if (IsFlag(runtime, container)) return Bool(FlagContains(runtime, container, item));
   }
+  if (IsFlag(runtime, item) && container == WordOf(ObjectOf(item).subclass))
+    return Bool(IsNamedMember(item));
   return Bool(BuiltInContains(runtime, container, item));
 }
 
@@ -164,6 +171,7 @@ Word LengthOf(Runtime& runtime, Word container) {
       if (IsNegative(length)) throw Fault("what __len__ returns cannot be negative");
       return length;
     }
+    if (IsFlag(runtime, container)) return Small(std::popcount(BitsOfFlag(container)));
     whole = AsSequence(runtime, container);
   }
   if (IsListOrTuple(whole) || IsText(whole)) return Small(ObjectOf(whole).size);
