@@ -61,6 +61,12 @@ struct Subtractions {
   std::vector<int64_t> takes;
 };
 
+enum class Progressions : uint8_t {
+  kNone,
+  kWhole,
+  kBroken,  // Some loop changes its steps on the way, as by `min`, so they may be short.
+};
+
 // A field that is an int, or an item of one that is a list or a tuple.
 struct FieldInt {
   size_t field;
@@ -95,8 +101,8 @@ class Coordinates {
   // it.
   virtual std::optional<Subtractions> SubtractionsAround(int64_t value) = 0;
 
-  // Whether the kernels that fill would be given some of the moves as ArrayProgressions.
-  virtual bool HasProgressions(const ArrayForm& form) const = 0;
+  // What ArrayForm::groups_moves would make of the moves.
+  virtual Progressions FindProgressions(const ArrayForm& form) const = 0;
 
   // The form's box must be within the ranges. Null if the rules are too large.
   virtual std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,

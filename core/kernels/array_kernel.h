@@ -2,7 +2,7 @@
 // position. It exists only as compiled code. Most points may be no position that play can reach, so
 // its rules fail cheaply, by what they return. They have these functions.
 //
-//     const ArrayForm& form();     Constants, but only its structure may be relied on.
+//     const ArrayForm& form();     Static constants, but only its structure may be relied on.
 //     const ArrayForm& numbers();  The same, with the right ranges and strides. One piece of
 //                                  code may serve many boxes, and then these are not constants.
 //     void Decode(uint64_t index, Point& point);
@@ -65,6 +65,8 @@ struct ArrayForm {
   uint64_t uses_canonical = 0;
   // The rules are compiled a second time, with what loops they allow run from the other end.
   uint64_t tries_backwards = 0;
+  // Moves may come as ArrayProgressions, unless they go backwards.
+  uint64_t groups_moves = 0;
   // A move may leave the box if it ends the game.
   uint64_t ends_outside = 0;
 };

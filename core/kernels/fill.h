@@ -51,8 +51,8 @@ struct FillJob {
   template <typename Rules, typename CodeOf>
   void Fill(Rules& rules, CodeOf code_of) {
     const ArrayForm& form = rules.form();
-    FillTargets targets = {&form, {codes, form.value_bytes}, left_out};
-    const CodeArray array = targets.array;
+    FillTargets<Rules> targets = {codes, left_out};
+    const CodeArray array = targets.array();
     const uint64_t turns = form.box.axes[kTurnAxis].size;
     Axis inner = rules.numbers().box.axes[form.inner];
     inner.is_reversed = form.box.axes[form.inner].is_reversed;

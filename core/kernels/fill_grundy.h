@@ -13,8 +13,9 @@ namespace zermelo {
 struct FillGrundyJob : FillJob {
   template <typename Rules>
   void Run(Rules& rules) {
-    Fill(rules,
-         [&](FillTargets& targets, const Point& point) { return CodeOf(rules, targets, point); });
+    Fill(rules, [&](FillTargets<Rules>& targets, const Point& point) {
+      return CodeOf(rules, targets, point);
+    });
   }
 
  private:
@@ -66,8 +67,8 @@ struct FillGrundyJob : FillJob {
   };
 
   template <typename Rules>
-  uint64_t CodeOf(Rules& rules, FillTargets& targets, const Point& point) {
-    const CodeArray& array = targets.array;
+  uint64_t CodeOf(Rules& rules, FillTargets<Rules>& targets, const Point& point) {
+    const CodeArray array = targets.array();
     const uint64_t known = array.bias();
     std::array<LateMove, kMostLateMoves> late;  // NOLINT(*-member-init): as far as it is used.
     Reached values = {known, reached, ++attempt, late.data()};
@@ -77,7 +78,7 @@ struct FillGrundyJob : FillJob {
         if (!targets.Locate(move)) [[unlikely]] {
           return values.Fail(kNeverKnown);
         }
-        parts.Add(array, targets.last);
+        parts.Add(targets.array(), targets.last);
         if (rules.splits()) return true;
       }
       const bool goes_on = values.Add(parts);
@@ -102,21 +103,23 @@ struct FillGrundyJob : FillJob {
     return kNeverKnown;
   }
 
-  bool AddAll(const ArrayProgression& moves, const FillTargets& targets, Reached& values) const {
+  template <typename Rules>
+  bool AddAll(const ArrayProgression& moves, const FillTargets<Rules>& targets,
+              Reached& values) const {
     constexpr uint64_t kLeastVectorTerms = 192;
     constexpr uint64_t kTermsAfterStop = 32;
     const bool has_two = moves.line_count == 2;
-    FillTargets::Line a{};
-    FillTargets::Line b{};
+    TargetLine a{};
+    TargetLine b{};
     if (!targets.Locate(moves.lines[0], a) || (has_two && !targets.Locate(moves.lines[1], b)))
       return values.Fail(kNeverKnown);
-    const bool is_split = has_two && targets.array.bytes == 2 && targets.form->is_compact == 0 &&
+    const bool is_split = has_two && targets.array().bytes == 2 && Rules::form().is_compact == 0 &&
                           (a.step == 1 || b.step == 1) && a.step + b.step == 0 &&
                           mark_splits != nullptr;
     for (uint64_t term = 0; term < moves.count;) {
       uint64_t stop = moves.count;
       if (is_split && stop - term >= kLeastVectorTerms) {
-        const auto* from = static_cast<const uint16_t*>(targets.array.data);
+        const auto* from = static_cast<const uint16_t*>(targets.array().data);
         term += mark_splits(from + targets.PlaceOn(a.step == 1 ? a : b, term),
                             from + targets.PlaceOn(a.step == 1 ? b : a, term), stop - term,
                             values.marks, values.mark);
@@ -124,8 +127,8 @@ struct FillGrundyJob : FillJob {
       }
       for (; term < stop; ++term) {
         Parts parts;
-        parts.Add(targets.array, targets.PlaceOn(a, term));
-        if (has_two) parts.Add(targets.array, targets.PlaceOn(b, term));
+        parts.Add(targets.array(), targets.PlaceOn(a, term));
+        if (has_two) parts.Add(targets.array(), targets.PlaceOn(b, term));
         if (!values.Add(parts)) return false;
       }
     }

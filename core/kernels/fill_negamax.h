@@ -12,14 +12,15 @@ template <bool kDistances>
 struct FillNegamaxJob : FillJob {
   template <typename Rules>
   void Run(Rules& rules) {
-    Fill(rules,
-         [&](FillTargets& targets, const Point& point) { return CodeOf(rules, targets, point); });
+    Fill(rules, [&](FillTargets<Rules>& targets, const Point& point) {
+      return CodeOf(rules, targets, point);
+    });
   }
 
  private:
   template <typename Rules>
-  uint64_t CodeOf(Rules& rules, FillTargets& targets, const Point& point) {
-    const CodeArray& array = targets.array;
+  uint64_t CodeOf(Rules& rules, FillTargets<Rules>& targets, const Point& point) {
+    const CodeArray array = targets.array();
     int64_t outcome = 0;
     Ending ending = rules.Result(point, outcome);
     if (ending == Ending::kNotYet) {
@@ -30,7 +31,7 @@ struct FillNegamaxJob : FillJob {
         if (code <= kNeverKnown) [[unlikely]] {
           return false;
         }
-        auto value = static_cast<int64_t>(code - array.bias());
+        auto value = static_cast<int64_t>(code - targets.array().bias());
         if constexpr (kDistances) value -= (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0);
         value = goes_again ? points + value : points - value;
         best = value > best ? value : best;
@@ -38,18 +39,19 @@ struct FillNegamaxJob : FillJob {
       };
       const auto take = [&](const ArrayMove& move) {
         if (move.ends)
-          return weigh(CodeOfEnding(array, move.outcome), move.points, move.goes_again);
-        return weigh(targets.Locate(move) ? array[targets.last] : kNeverKnown, move.points,
-                     move.goes_again);
+          return weigh(CodeOfEnding(targets.array(), move.outcome), move.points, move.goes_again);
+        return weigh(targets.Locate(move) ? targets.array()[targets.last] : kNeverKnown,
+                     move.points, move.goes_again);
       };
       const auto take_all = [&](const ArrayProgression& moves) {
         const auto& [first, second, final] = moves.lines[0];
-        FillTargets::Line line{};
+        TargetLine line{};
         if (!targets.Locate(moves.lines[0], line)) return weigh(kNeverKnown, 0, false);
         for (uint64_t term = 0; term < moves.count; ++term) {
           const int64_t points =
               first.points + static_cast<int64_t>(term) * (second.points - first.points);
-          if (!weigh(array[targets.PlaceOn(line, term)], points, moves.goes_again)) return false;
+          if (!weigh(targets.array()[targets.PlaceOn(line, term)], points, moves.goes_again))
+            return false;
         }
         return true;
       };

@@ -43,50 +43,54 @@ struct CodeArray {
   uint64_t bytes = 1;
 };
 
-// The array as one point's moves see it. See FillJob.
+// The targets of an ArrayProgression, or one part of each. A step may wrap round, to go down.
+struct TargetLine {
+  uint64_t index, step;
+  uint64_t row, row_step;
+};
+
+// The array as one point's moves see it. See FillJob. It names the rules, so that their form is a
+// constant in a sink even before that is inlined.
+template <typename Rules>
 struct FillTargets {
-  // The targets of an ArrayProgression, or one part of each. A step may wrap round, to go down.
-  struct Line {
-    uint64_t index, step;
-    uint64_t row, row_step;
-  };
+  static const ArrayForm& form() { return Rules::form(); }
+  CodeArray array() const { return {codes, form().value_bytes}; }
 
   // Each gives false if a target's value can never be used.
   bool Locate(const ArrayMove& move) {
     if (!MayUse(move)) return false;
     last = move.index;
-    if (form->is_compact != 0) last -= left_out[RowOf(move.target)];
+    if (form().is_compact != 0) last -= left_out[RowOf(move.target)];
     return true;
   }
-  bool Locate(const ArrayProgression::Terms& terms, Line& line) const {
+  bool Locate(const ArrayProgression::Terms& terms, TargetLine& line) const {
     const auto& [first, second, end] = terms;
     const uint64_t row = RowOf(first.target);
     line = {first.index, second.index - first.index, row, RowOf(second.target) - row};
     return MayUse(first) && MayUse(end);
   }
 
-  uint64_t PlaceOn(const Line& line, uint64_t term) const {
+  uint64_t PlaceOn(const TargetLine& line, uint64_t term) const {
     const uint64_t at = line.index + term * line.step;
-    return form->is_compact != 0 ? at - left_out[line.row + term * line.row_step] : at;
+    return form().is_compact != 0 ? at - left_out[line.row + term * line.row_step] : at;
   }
 
   uint64_t RowOf(const int64_t* point) const {
-    const Box& box = form->box;
-    const uint64_t row_size = box.axes[form->inner].size * box.axes[kTurnAxis].size;
+    const Box& box = form().box;
+    const uint64_t row_size = box.axes[form().inner].size * box.axes[kTurnAxis].size;
     uint64_t row = 0;
-    for (size_t i = kTurnAxis + 1; form->is_compact != 0 && i < box.count; ++i) {
-      if (i != form->inner) row += box.axes[i].DigitOf(point[i]) * (box.axes[i].stride / row_size);
+    for (size_t i = kTurnAxis + 1; form().is_compact != 0 && i < box.count; ++i) {
+      if (i != form().inner) row += box.axes[i].DigitOf(point[i]) * (box.axes[i].stride / row_size);
     }
     return row;
   }
 
   bool MayUse(const ArrayMove& move) const {
-    return (form->is_monotone != 0 || move.index < index) &&
-           (form->is_compact == 0 || form->IsWithinLimits(move.target));
+    return (form().is_monotone != 0 || move.index < index) &&
+           (form().is_compact == 0 || form().IsWithinLimits(move.target));
   }
 
-  const ArrayForm* form;
-  CodeArray array;
+  void* codes;
   const uint64_t* left_out;
   uint64_t index = 0;  // Of the point.
   uint64_t last = 0;   // The place in the array of the last target.

@@ -12,8 +12,9 @@ struct FillWinnersJob : FillJob {
 
   template <typename Rules>
   void Run(Rules& rules) {
-    Fill(rules,
-         [&](FillTargets& targets, const Point& point) { return CodeOf(rules, targets, point); });
+    Fill(rules, [&](FillTargets<Rules>& targets, const Point& point) {
+      return CodeOf(rules, targets, point);
+    });
   }
 
  private:
@@ -28,7 +29,7 @@ struct FillWinnersJob : FillJob {
   }
 
   template <typename Rules>
-  uint64_t CodeOf(Rules& rules, FillTargets& targets, const Point& point) {
+  uint64_t CodeOf(Rules& rules, FillTargets<Rules>& targets, const Point& point) {
     int64_t outcome = 0;
     Ending ending = rules.Result(point, outcome);
     if (ending == Ending::kNotYet) {
@@ -38,7 +39,7 @@ struct FillWinnersJob : FillJob {
           met |= Met(kNeverKnown);
           return false;
         }
-        const uint64_t code = move.ends ? kDrawCode + move.outcome : targets.array[targets.last];
+        const uint64_t code = move.ends ? kDrawCode + move.outcome : targets.array()[targets.last];
         if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
           met |= Met(kLossCode);
           return true;
@@ -62,55 +63,73 @@ struct FillWinnersJob : FillJob {
     return ending == Ending::kOver ? kDrawCode + outcome : kNeverKnown;
   }
 
-  uint64_t Meet(const ArrayProgression& moves, const FillTargets& targets, uint64_t indexes) {
-    FillTargets::Line line{};
+  template <typename Rules>
+  uint64_t Meet(const ArrayProgression& moves, const FillTargets<Rules>& targets,
+                uint64_t indexes) {
+    TargetLine line{};
     if (!targets.Locate(moves.lines[0], line)) return Met(kNeverKnown);
-    if (line.step == 0) return Met(targets.array[targets.PlaceOn(line, 0)], moves.goes_again);
     if (static_cast<int64_t>(line.step) < 0) {
       line = {moves.lines[0][ArrayProgression::kLast].index, -line.step,
               line.row + (moves.count - 1) * line.row_step, -line.row_step};
     }
-    const auto* bytes = static_cast<const uint8_t*>(targets.array.data);
-    const uint64_t* const shifts = targets.form->is_compact != 0 ? targets.left_out : nullptr;
+    const uint64_t count = line.step == 0 ? 1 : moves.count;
+    const bool has_stretch = !moves.goes_again && line.step != 0;
     WinStretches::Stretch* const table =
-        moves.goes_again ? nullptr : stretches.TableFor(line.step, indexes);
-    uint64_t left = moves.count;
-    if (table != nullptr) [[likely]] {
-      const uint64_t low = line.index / line.step;
-      const uint64_t high = low + moves.count;
-      const auto code_at = [&](uint64_t at) { return bytes[targets.PlaceOn(line, at - low)]; };
-      WinStretches::Stretch& stretch = table[line.index % line.step];
-      uint64_t first = stretch.first;
-      uint64_t next = stretch.end;
+        has_stretch ? stretches.TableFor(line.step, indexes) : nullptr;
+    const uint64_t low = has_stretch ? line.index / line.step : 0;
+    WinStretches::Stretch* const stretch =
+        table != nullptr ? table + (line.index - low * line.step) : nullptr;
+    if (Rules::form().is_compact != 0) {
+      return MeetLine(CompactLine{static_cast<const uint8_t*>(codes), left_out, line}, count, low,
+                      stretch, moves.goes_again);
+    }
+    return MeetLine(PlainLine{static_cast<const uint8_t*>(codes) + line.index, line.step}, count,
+                    low, stretch, moves.goes_again);
+  }
+
+  // The codes of a progression's targets, from the lowest index.
+  struct PlainLine {
+    uint64_t operator[](uint64_t term) const { return first[term * step]; }
+
+    const uint8_t* first;
+    uint64_t step;
+  };
+  struct CompactLine {
+    uint64_t operator[](uint64_t term) const {
+      return all[line.index + term * line.step - left_out[line.row + term * line.row_step]];
+    }
+
+    const uint8_t* all;
+    const uint64_t* left_out;
+    TargetLine line;
+  };
+
+  // `low` is the place of the line's first term in its `stretch`, which may be null. It is compiled
+  // once, however many loops the rules have.
+  template <typename Line>
+  [[gnu::noinline]] static uint64_t MeetLine(Line line, uint64_t count, uint64_t low,
+                                             WinStretches::Stretch* stretch, bool goes_again) {
+    if (stretch != nullptr) [[likely]] {
+      const uint64_t high = low + count;
+      uint64_t first = stretch->first;
+      uint64_t next = stretch->end;
       if (next < low || first > high) first = next = high;
       for (; next < high; ++next) {
-        const uint64_t code = code_at(next);
+        const uint64_t code = line[next - low];
         if (code == kWinCode) continue;
         if (code == kNotYetKnown) return Met(kNotYetKnown);
         first = next + 1;
       }
-      while (first > low && code_at(first - 1) == kWinCode) --first;
-      stretch = {static_cast<uint32_t>(first), static_cast<uint32_t>(next)};
+      while (first > low && line[first - 1 - low] == kWinCode) --first;
+      *stretch = {static_cast<uint32_t>(first), static_cast<uint32_t>(next)};
       if (first <= low) return Met(kLossCode);
-      if (code_at(first - 1) == kLossCode) return Met(kWinCode);
-      left = first - low;
+      if (line[first - 1 - low] == kLossCode) return Met(kWinCode);
+      count = first - low;
     }
-    return MeetEach(bytes, shifts, line.index, line.step, line.row, line.row_step, left,
-                    moves.goes_again);
-  }
-
-  // Takes a FillTargets::Line apart, so that its caller's stays in registers.
-  [[gnu::noinline]] static uint64_t MeetEach(const uint8_t* bytes, const uint64_t* shifts,
-                                             uint64_t index, uint64_t step, uint64_t row,
-                                             uint64_t row_step, uint64_t count, bool goes_again) {
-    const uint64_t loses = goes_again ? kLossCode : kWinCode;
     uint64_t met = Met(kLossCode);
-    for (uint64_t term = count; term-- > 0;) {
-      const uint64_t shift = shifts != nullptr ? shifts[row + term * row_step] : 0;
-      const uint64_t code = bytes[index + term * step - shift];
-      if (code == loses) continue;
-      met |= Met(code, goes_again);
-      if (met >= Met(kWinCode)) break;
+    for (uint64_t term = count; term-- > 0 && met < Met(kWinCode);) {
+      const uint64_t code = line[term];
+      if (code != (goes_again ? kLossCode : kWinCode)) met |= Met(code, goes_again);
     }
     return met;
   }

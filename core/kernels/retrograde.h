@@ -51,6 +51,7 @@ struct ChangeNotes {
 
 struct RetrogradeJob {
   enum class Task : uint8_t { kReach, kSeekWin, kSeekLoss };
+  static constexpr size_t kPointsPerFlag = 4096;
 
   template <typename Rules>
   void Run(Rules& rules) {
@@ -66,6 +67,7 @@ struct RetrogradeJob {
 
   Task task = Task::kReach;
   PointMark* marks = nullptr;
+  uint8_t* flags = nullptr;  // Set for each run of points in which one is newly reached.
   const uint32_t* indexes = nullptr;
   size_t count = 0;
   ChangeNotes notes;
@@ -79,6 +81,7 @@ struct RetrogradeJob {
                   uint32_t index) {
     const Box& box = rules.form().box;
     PointMark* const all = marks;
+    uint8_t* const dirty = flags;
     int64_t outcome = 0;
     Ending ending = now == Task::kReach ? rules.Result(point, outcome) : Ending::kNotYet;
     if (ending == Ending::kNotYet) {
@@ -94,6 +97,7 @@ struct RetrogradeJob {
               has_stopped = now != Task::kReach;
               if (has_stopped) return false;
               all[move.index] = PointMark::kReached;
+              dirty[move.index / kPointsPerFlag] = 1;
             }
             Note(tables, box, point,
                  move);  // In a later task it is there, which is as quick to see.

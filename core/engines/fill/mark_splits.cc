@@ -1,6 +1,6 @@
 // A heap has many splits but few values, so nearly every split reaches a value that is marked
 // already. The marked values below 255 are kept as a bitmap in two vectors, in which a byte shuffle
-// looks up 32 at once. Only the others are taken one by one.
+// looks up 32 at once. They are marked one by one only if some are not in it.
 
 #include "core/engines/fill/mark_splits.h"
 
@@ -37,7 +37,7 @@ constexpr uint64_t kSplitLanes = 32;
 [[gnu::target("avx2")]] uint64_t MarkSplits(const uint16_t* rising, const uint16_t* falling,
                                             uint64_t count, uint32_t* reached, uint32_t attempt) {
   constexpr uint32_t kTopOfEachCode = 0xaaaaaaaa;
-  constexpr uint32_t kLargeValue = 255;
+
   // A value v is bit v / 16 % 8 of byte v % 16, in half v / 128.
   alignas(16) std::array<std::array<uint8_t, 16>, 2> marked{};
   __m256i low = _mm256_setzero_si256();
@@ -46,9 +46,9 @@ constexpr uint64_t kSplitLanes = 32;
   uint64_t done = 0;
   for (; done + kSplitLanes <= count; done += kSplitLanes) {
     __m256i known = _mm256_set1_epi8(-1);
-    const __m256i values =
-        _mm256_packus_epi16(ValuesOfSplits(rising + done, falling - done, known),
-                            ValuesOfSplits(rising + done + 16, falling - done - 16, known));
+    const __m256i first = ValuesOfSplits(rising + done, falling - done, known);
+    const __m256i second = ValuesOfSplits(rising + done + 16, falling - done - 16, known);
+    const __m256i values = _mm256_packus_epi16(first, second);
     if ((~static_cast<uint32_t>(_mm256_movemask_epi8(known)) & kTopOfEachCode) != 0) break;
     // A shuffle gives 0 for an index that has its top bit.
     const __m256i bytes = _mm256_shuffle_epi8(low, values) |
@@ -58,13 +58,19 @@ constexpr uint64_t kSplitLanes = 32;
     auto fresh = static_cast<uint32_t>(
         _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes & bit, _mm256_setzero_si256())));
     if (fresh == 0) continue;
+    // In the order in which they were packed.
+    alignas(32) std::array<uint16_t, kSplitLanes> whole;  // NOLINT(*-member-init): it is set next.
+    auto* const halves = reinterpret_cast<__m256i*>(whole.data());
+    halves[0] = _mm256_permute2x128_si256(first, second, 0x20);
+    halves[1] = _mm256_permute2x128_si256(first, second, 0x31);
+    asm("" : "+m"(whole));  // Loading them is quicker than extracting them.
+#pragma GCC unroll 32
+    for (const uint16_t value : whole) reached[value] = attempt;
+    fresh &= ~_mm256_movemask_epi8(_mm256_cmpeq_epi8(values, _mm256_set1_epi8(-1)));
+    if (fresh == 0) continue;
     for (; fresh != 0; fresh &= fresh - 1) {
-      // Packing has swapped the middle two quarters.
-      const auto lane = static_cast<size_t>(std::countr_zero(fresh));
-      const size_t at = done + (lane & 7) + (lane & 8) * 2 + (lane & 16) / 2;
-      const uint32_t value = rising[at] ^ *(falling - at);
-      reached[value] = attempt;
-      if (value < kLargeValue) marked[value / 128][value % 16] |= 1U << (value / 16 % 8);
+      const uint32_t value = whole[std::countr_zero(fresh)];
+      marked[value / 128][value % 16] |= 1U << (value / 16 % 8);
     }
     low = _mm256_broadcastsi128_si256(*reinterpret_cast<const __m128i*>(marked[0].data()));
     high = _mm256_broadcastsi128_si256(*reinterpret_cast<const __m128i*>(marked[1].data()));

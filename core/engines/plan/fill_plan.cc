@@ -172,7 +172,12 @@ void FillPlan::Prepare() {
     return;
   }
   form->value_bytes = ValueBytes(*form);
-  has_progressions_ = survey->coordinates().HasProgressions(*form);
+  const bool may_group =
+      form->ends_outside == 0 && sample_->moves_each() >= options_.least_moves_for_progressions;
+  const Progressions progressions =
+      may_group ? survey->coordinates().FindProgressions(*form) : Progressions::kNone;
+  form->groups_moves = progressions != Progressions::kNone ? 1 : 0;
+  has_progressions_ = progressions == Progressions::kWhole;
   const double bytes = PointsOf(*form) * static_cast<double>(form->value_bytes);
   if (bytes > 0.875 * static_cast<double>(budget_.memory().limit())) return;
   const double needed = WorkToJustify(PointsOf(*form));

@@ -27,6 +27,8 @@ struct PlanOptions {
   double least_moves_for_backwards = 400e6;
   // With this many, any array repays compiling its loops written out.
   double least_moves_to_unroll = 100e6;
+  // With fewer moves in a position, progressions are too short to repay finding their ends.
+  double least_moves_for_progressions = 12;
   SearchTuning search;
 };
 

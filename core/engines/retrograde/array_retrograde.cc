@@ -31,14 +31,23 @@ constexpr size_t kPointsAtOnce = 256;
 std::atomic_ref<PointMark> AtomicMark(PointMark& mark) { return std::atomic_ref(mark); }
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
-// Appends the indexes from `first` to `end` that have this mark.
+// Appends the indexes from `first` to `end` that have this mark. They come in clusters, so what
+// follows one is taken without a branch.
 void Collect(const Array<PointMark>& marks, size_t first, size_t end, PointMark mark,
              Array<uint32_t>& found) {
-  for (const PointMark* at = marks.begin() + first;; ++at) {
-    at = static_cast<const PointMark*>(
-        std::memchr(at, static_cast<int>(mark), marks.begin() + end - at));
-    if (at == nullptr) return;
-    found.push_back(static_cast<uint32_t>(at - marks.begin()));
+  constexpr size_t kCluster = 48;
+  const PointMark* const all = marks.begin();
+  for (size_t at = first; at < end;) {
+    const void* next = std::memchr(all + at, static_cast<int>(mark), end - at);
+    if (next == nullptr) return;
+    at = static_cast<const PointMark*>(next) - all;
+    found.MakeRoom(kCluster);
+    uint32_t* out = found.end();
+    for (const size_t stop = std::min(end, at + kCluster); at < stop; ++at) {
+      *out = static_cast<uint32_t>(at);
+      out += all[at] == mark ? 1 : 0;
+    }
+    found.SetSize(out - found.begin());
   }
 }
 
@@ -72,6 +81,7 @@ ArrayRetrograde::ArrayRetrograde(const Game& game, std::unique_ptr<Coordinates> 
       code_(coordinates_->Compile(ArrayKernel::kRetrograde, form, options)),
       referee_(game.NewReferee(budget)),
       marks_(budget),
+      flags_(budget),
       distance_bytes_(budget),
       won_(budget),
       lost_(budget) {}
@@ -83,6 +93,7 @@ bool ArrayRetrograde::Reach(std::optional<PositionView> root, double moves_each)
   if (code_ == nullptr || !code_->Await(budget_)) return false;
   if (!predecessors_) predecessors_.emplace(form_.box, budget_);
   marks_.Resize(form_.box.size);
+  flags_.Resize(form_.box.size / RetrogradeJob::kPointsPerFlag + 1);
   if (root) {
     marks_[IndexOf(*root)] = PointMark::kReached;
   } else {
@@ -147,7 +158,8 @@ bool ArrayRetrograde::Run(Worker& worker, Task task, std::span<const uint32_t> i
   size_t at_once = kPointsAtOnce;
   for (std::span<const uint32_t> left = indexes; !left.empty();) {
     const size_t count = std::min(at_once, left.size());
-    RetrogradeJob job = {task, marks_.begin(), left.data(), count, predecessors_->notes()};
+    RetrogradeJob job = {task,        marks_.begin(), flags_.begin(),
+                         left.data(), count,          predecessors_->notes()};
     const ArrayLoop::Stop how = worker.loop->Run(&job, count);
     if (how == ArrayLoop::Stop::kTooLong && count > 1) {
       at_once = 1;
@@ -161,36 +173,49 @@ bool ArrayRetrograde::Run(Worker& worker, Task task, std::span<const uint32_t> i
   return true;
 }
 
-// Sweeps go up and down in turn. A game that is a thin line through the box may need too many.
+// Sweeps go up and down in turn, over the points that are flagged. A flag may be lost, so the last
+// looks at all. A game that is a thin line through the box may need too many.
 bool ArrayRetrograde::SweepReached() {
   constexpr uint64_t kFreeSweeps = 64;
   constexpr uint64_t kScannedPerPoint = 4096;
   const size_t blocks = (marks_.size() + kSweptAtOnce - 1) / kSweptAtOnce;
   std::atomic<uint64_t> expanded = 0;
   std::atomic<bool> has_failed = false;
+  bool looks_at_all = true;
   for (uint64_t sweeps = 0; sweeps < kFreeSweeps + kScannedPerPoint * expanded / marks_.size();
        ++sweeps) {
     const uint64_t before = expanded;
+    if (looks_at_all) std::ranges::fill(flags_, 1);
     ParallelFor(ThreadsFor(marks_.size()), blocks, [&](int number, size_t block) {
       Worker& worker = *workers_[number];
       const size_t first = (sweeps % 2 == 0 ? block : blocks - 1 - block) * kSweptAtOnce;
       do {
         budget_.Poll();
         worker.batch.Truncate(0);
-        Collect(marks_, first, std::min(marks_.size(), first + kSweptAtOnce), PointMark::kReached,
-                worker.batch);
+        CollectReached(first, std::min(marks_.size(), first + kSweptAtOnce), worker.batch);
         expanded += worker.batch.size();
         if (!has_failed && !Run(worker, Task::kReach, worker.batch)) has_failed = true;
       } while (!worker.batch.empty() && !has_failed);
     });
     if (has_failed) break;
-    if (expanded == before) return true;
+    if (expanded == before && looks_at_all) return true;
+    looks_at_all = expanded == before;
   }
   for (const std::unique_ptr<Worker>& worker : workers_) {
     if (worker->failed_at)
       counterexample_ = coordinates_->Write(form_.box.PointOf(*worker->failed_at));
   }
   return false;
+}
+
+void ArrayRetrograde::CollectReached(size_t first, size_t end, Array<uint32_t>& found) {
+  constexpr size_t kRun = RetrogradeJob::kPointsPerFlag;
+  for (size_t at = first; at < end; at += kRun) {
+    const std::atomic_ref flag(flags_[at / kRun]);
+    if (flag.load(kRelaxed) == 0) continue;
+    flag.store(0, kRelaxed);
+    Collect(marks_, at, std::min(end, at + kRun), PointMark::kReached, found);
+  }
 }
 
 void ArrayRetrograde::Pass(Task task) {
@@ -235,32 +260,44 @@ void ArrayRetrograde::TryPredecessors(Worker& worker, Task task, std::span<const
   }
 }
 
-// A point that two threads tried is listed once. Many are better found by a scan, which gives them
-// in order, so that the next round stays in the cache.
 void ArrayRetrograde::EndRound() {
   if (distances_.bytes < 4 && round_ >> 8 * distances_.bytes != 0) WidenDistances();
-  won_.Truncate(0);
-  lost_.Truncate(0);
-  const auto settle = [&](Array<uint32_t>& found, PointMark mark, Array<uint32_t>& all) {
-    for (const uint32_t index : found) {
-      if (std::exchange(marks_[index], mark) == mark) continue;
-      distances_.Set(index, round_);
-      all.push_back(index);
-    }
-    found.Truncate(0);
-  };
-  for (const auto& [mark, list] :
-       {std::pair{PointMark::kJustWon, &Worker::won}, {PointMark::kJustLost, &Worker::lost}}) {
-    Array<uint32_t>& first = *workers_[0].*list;
-    if (round_ > 0 && first.size() < marks_.size() / kScannedPerListed) continue;
-    for (const std::unique_ptr<Worker>& worker : workers_) (*worker.*list).Truncate(0);
-    Collect(marks_, 0, marks_.size(), mark, first);
-  }
-  for (const std::unique_ptr<Worker>& worker : workers_) {
-    settle(worker->won, PointMark::kWon, won_);
-    settle(worker->lost, PointMark::kLost, lost_);
-  }
+  Settle(PointMark::kJustWon, PointMark::kWon, &Worker::won, won_);
+  Settle(PointMark::kJustLost, PointMark::kLost, &Worker::lost, lost_);
   ++round_;
+}
+
+// A point that two threads tried is listed once. Many are better found by a scan, which gives them
+// in order, so that the next round stays in the cache.
+void ArrayRetrograde::Settle(PointMark just, PointMark settled, Array<uint32_t> Worker::* list,
+                             Array<uint32_t>& all) {
+  const auto settle = [&](Array<uint32_t>& found) {
+    size_t kept = 0;
+    for (const uint32_t index : found) {
+      if (std::exchange(marks_[index], settled) == settled) continue;
+      distances_.Set(index, round_);
+      found[kept++] = index;
+    }
+    found.Truncate(kept);
+  };
+  if (round_ == 0 || (*workers_[0].*list).size() >= marks_.size() / kScannedPerListed) {
+    const int threads = ThreadsFor(marks_.size());
+    const size_t parts = workers_.size();
+    ParallelFor(threads, parts, [&](int /*worker*/, size_t part) {
+      Array<uint32_t>& found = *workers_[part].*list;
+      found.Truncate(0);
+      Collect(marks_, marks_.size() * part / parts, marks_.size() * (part + 1) / parts, just,
+              found);
+      settle(found);
+    });
+  } else {
+    for (const std::unique_ptr<Worker>& worker : workers_) settle(*worker.*list);
+  }
+  all.Truncate(0);
+  for (const std::unique_ptr<Worker>& worker : workers_) {
+    all.Append(*worker.*list);
+    (*worker.*list).Truncate(0);
+  }
 }
 
 void ArrayRetrograde::WidenDistances() {

@@ -45,10 +45,13 @@ class ArrayRetrograde {
   uint64_t IndexOf(PositionView position);
   bool Run(Worker& worker, RetrogradeJob::Task task, std::span<const uint32_t> indexes);
   bool SweepReached();
+  void CollectReached(size_t first, size_t end, Array<uint32_t>& found);
   void Pass(RetrogradeJob::Task task);
   void TryPredecessors(Worker& worker, RetrogradeJob::Task task, std::span<const uint32_t> children,
                        bool goes_again);
   void EndRound();
+  void Settle(PointMark just, PointMark settled, Array<uint32_t> Worker::* list,
+              Array<uint32_t>& all);
   void WidenDistances();
   std::optional<Value> Known(uint64_t index) const;
   int ThreadsFor(size_t points);
@@ -60,6 +63,7 @@ class ArrayRetrograde {
   std::unique_ptr<Referee> referee_;
   std::optional<Predecessors> predecessors_;
   Array<PointMark> marks_;
+  Array<uint8_t> flags_;  // As in RetrogradeJob.
   Array<uint8_t> distance_bytes_;
   CodeArray distances_;
   std::vector<std::unique_ptr<Worker>> workers_;

@@ -133,7 +133,8 @@ bool NamesEnumMember(const Checker& c, const Node* start) {
   return std::ranges::any_of(c.file.classes, [&](const auto& entry) {
     const Node& definition = *entry.first;
     return (*start)[0].IsName(definition.text) && !definition[1].children.empty() &&
-           definition[1].children.back().text.ends_with("Enum");
+           (definition[1].children.back().text.ends_with("Enum") ||
+            definition[1].children.back().text.ends_with("Flag"));
   });
 }
 

@@ -112,8 +112,8 @@ Assumptions AssumptionsOf(const BoundRules& rules, const ModuleSpec& spec, const
 Function SpecializeFor(const BoundRules& rules, const ModuleSpec& spec, const Function& function,
                        bool is_entry) {
   Function special = Specialize(function, AssumptionsOf(rules, spec, function, is_entry));
-  if (is_entry && spec.array != nullptr && spec.array->kernel != ArrayKernel::kRetrograde &&
-      spec.array->form.ends_outside == 0)
+  const bool is_moves = is_entry && &function == &rules.program.functions[rules.program.moves];
+  if (is_moves && spec.array != nullptr && spec.array->form.groups_moves != 0)
     GroupProgressions(special);
   return special;
 }

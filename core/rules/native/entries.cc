@@ -37,6 +37,7 @@ std::string FunctionWriter::WriteEntry(Entry entry, std::string_view variant) {
     packer_.emplace(layout_, translation_.constants, out_);
   }
   FindPackedPuts();
+  if (points_) FindListedItems();
   ChooseShortLists();
   Body();
 
@@ -104,6 +105,26 @@ void FunctionWriter::FindPackedPuts() {
   }
 }
 
+void FunctionWriter::FindListedItems() {
+  const std::vector<FieldCoordinates>& fields = translation_.spec.array->coding.fields;
+  const bool splits = translation_.rules.program.traits.splits;
+  for (const Instruction& in : function_.code) {
+    const bool is_state = in.op == Op::kPart || (in.op == Op::kNewObject && IsReturnedPosition(in));
+    if (!is_state && (in.op != Op::kMove || splits)) continue;
+    for (size_t i = 0; i < fields.size(); ++i) {
+      const Register list = ListOf(function_, in)[is_state ? i : kOperandsBeforeFields + i];
+      const Instruction* made = uses_[list].writer;
+      const auto sets = [&](const Instruction& any) { return HasResult(any.op) && any.a == list; };
+      const auto kind = fields[i].is_tuple ? Object::Kind::kTuple : Object::Kind::kList;
+      if (points_->IsList(i) && made != nullptr && made->op == Op::kNewObject &&
+          made->b == ObjectForm(kind) && made->d == fields[i].length && uses_[list].reads == 1 &&
+          uses_[list].form == Form::kObject && std::ranges::count_if(function_.code, sets) == 1) {
+        listed_items_[list] = {Form::kAddress, out_.Reserve(fmt::format("[{} x i64]", made->d))};
+      }
+    }
+  }
+}
+
 std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fields) {
   std::vector<NextField> next(layout_.field_count());
   for (Register i = 0; i < next.size(); ++i) {
@@ -113,6 +134,8 @@ std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fiel
       next[i].value = {Form::kWord, out_.Let("load i64, ptr {}", put->second.item)};
     } else if (const auto list = short_lists_.find(given); list != short_lists_.end()) {
       next[i].value = list->second.address;
+    } else if (const auto items = listed_items_.find(given); items != listed_items_.end()) {
+      next[i].value = items->second;
     } else if (const auto splice = packed_splices_.find(given); splice != packed_splices_.end()) {
       next[i] = {.value = Read(i), .splice = splice->second};
     } else if (IsUnset(given) || given == i) {

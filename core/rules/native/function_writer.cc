@@ -277,8 +277,16 @@ bool FunctionWriter::IsReturnedPosition(const Instruction& in) const {
 void FunctionWriter::NewObject(const Instruction& in) {
   if (IsReturnedPosition(in)) {
     std::vector<NextField> fields(layout_.field_count());
-    for (size_t i = 0; i < fields.size(); ++i) fields[i].value = Read(ListOf(function_, in)[i]);
+    for (size_t i = 0; i < fields.size(); ++i) {
+      const Register given = ListOf(function_, in)[i];
+      fields[i].value = listed_items_.contains(given) ? listed_items_.at(given) : Read(given);
+    }
     ReturnFields(fields);
+    return;
+  }
+  if (const auto items = listed_items_.find(in.a); items != listed_items_.end()) {
+    for (size_t index = 0; const Register item : ListOf(function_, in))
+      out_.StoreItem(items->second, Value::Number(index++), Read(item));
     return;
   }
   const Value object =

@@ -109,6 +109,7 @@ class FunctionWriter {
   std::string SignatureOfEntry(std::string_view variant) const;
   bool IsPackedList(Register field) const;
   void FindPackedPuts();
+  void FindListedItems();
   bool IsPackedSplice(Register text, Register field) const;
   std::vector<NextField> NextFields(std::span<const Register> fields);
   void Part(const Instruction& in);
@@ -159,6 +160,8 @@ class FunctionWriter {
     std::string item;
   };
   std::map<Register, PackedPut> packed_puts_;
+  // Likewise for the items of a new list or tuple that only becomes coordinates.
+  std::map<Register, Value> listed_items_;
   struct ShortListSlot {
     Register field;
     Value layout, address;

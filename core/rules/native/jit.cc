@@ -1,5 +1,7 @@
 #include "core/rules/native/jit.h"
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 #include <string_view>
 #include <vector>
@@ -55,6 +57,16 @@ bool HasFewLoops(std::string_view module) {
   return loops <= kMostUnrolledLoops;
 }
 
+// What counts of `default<O2>`, in half its time. The runtime has been through all of that already.
+constexpr std::string_view kOptimisingPasses =
+    "verify,function(sroa,lower-expect,simplifycfg,early-cse<memssa>),ipsccp,globalopt,"
+    "function(instcombine<no-verify-fixpoint>,simplifycfg),"
+    "cgscc(inline,function-attrs,function("
+    "sroa,early-cse<memssa>,jump-threading,correlated-propagation,simplifycfg,"
+    "instcombine<no-verify-fixpoint>,reassociate,constraint-elimination,"
+    "loop-mssa(loop-rotate,licm),loop({}),sroa,gvn,sccp,instcombine<no-verify-fixpoint>,adce,dse,"
+    "simplifycfg)),deadargelim,globaldce,function(div-rem-pairs)";
+
 void Optimise(LLVMModuleRef module, ModuleText::Kind kind, bool unrolls) {
   const auto machine = Own(NewTargetMachine(), ZERMELO_LLVM(DisposeTargetMachine));
   const auto options =
@@ -62,14 +74,14 @@ void Optimise(LLVMModuleRef module, ModuleText::Kind kind, bool unrolls) {
   const auto run = [&](const char* passes) {
     Check(ZERMELO_LLVM(RunPasses)(module, passes, machine.get(), options.get()));
   };
-  ZERMELO_LLVM(PassBuilderOptionsSetLoopVectorization)(options.get(), 0);
-  ZERMELO_LLVM(PassBuilderOptionsSetLoopUnrolling)(options.get(), unrolls ? 1 : 0);
-  run("always-inline,globaldce,function(sroa)");
+  run("always-inline,globaldce,function(sroa,early-cse,simplifycfg)");
   if (kind != ModuleText::Kind::kEntries) {
     LinkRulesToKernel(module, kind == ModuleText::Kind::kArrayKernel);
-    run("always-inline,always-inline,globaldce,function(sroa)");  // The rules, and then their sink.
+    run("always-inline,always-inline,globaldce");  // The rules, and then their sink.
   }
-  run("verify,default<O2>");
+  run(fmt::format(kOptimisingPasses,
+                  unrolls ? "indvars,loop-deletion,loop-unroll-full" : "indvars,loop-deletion")
+          .c_str());
   RevealAllocation(module);
   run("always-inline,globaldce");
 }

@@ -31,6 +31,7 @@ NativeCode& NativeCode::For(Kernel kernel) {
   if (code == nullptr) {
     code = std::make_unique<NativeCode>(rules_, mode_, budget_, wanted_, kernel);
     code->ahead_ = ahead_;
+    code->spent_ = started_ ? std::chrono::nanoseconds(1000ms) : spent_;
   }
   return *code;
 }

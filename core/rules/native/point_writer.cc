@@ -130,6 +130,11 @@ void PointWriter::Store(const FieldCoordinates& field, const NextField& next) {
   const Value is_bool = TruthOf(field.is_bool);
   if (next.index) {
     out_.Call(Primitive::kSetCoordinateOfItem, {at, *next.index, *next.value, is_mask, is_bool});
+  } else if (next.value->form == Form::kAddress) {
+    for (size_t i = 0; i < field.length; ++i) {
+      const Value item = out_.LoadItem(*next.value, Value::Number(i), Form::kWord);
+      out_.Call(Primitive::kSetCoordinateOfItem, {at, Value::Number(i), item, is_mask, is_bool});
+    }
   } else if (field.kind == FieldCoordinates::Kind::kList) {
     if (field.is_general) {
       out_.Require(

@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/rules/native/assumptions.h"
+#include "core/rules/optimize/progressions.h"
 #include "core/rules/optimize/specialize.h"
 #include "core/rules/optimize/subtractions.h"
 #include "core/rules/runtime/bailed.h"
@@ -150,13 +151,13 @@ class RulesCoordinates final : public Coordinates {
     return found;
   }
 
-  bool HasProgressions(const ArrayForm& form) const override {
-    if (!Select(rules_).is_whole) return false;
+  Progressions FindProgressions(const ArrayForm& form) const override {
+    if (!Select(rules_).is_whole) return Progressions::kNone;
     const ArraySpec array = {ArrayKernel::kFillWinners, coding_, form, /*is_shared=*/false};
-    const Function moves = SpecializeFor(rules_, {.widths = code_.widths(), .array = &array},
-                                         rules_.program.functions[rules_.program.moves],
-                                         /*is_entry=*/true);
-    return std::ranges::count(moves.code, Op::kProgression, &Instruction::op) > 0;
+    Function moves = SpecializeFor(rules_, {.widths = code_.widths(), .array = &array},
+                                   rules_.program.functions[rules_.program.moves],
+                                   /*is_entry=*/true);
+    return GroupProgressions(moves);
   }
 
   std::unique_ptr<ArrayCode> Compile(ArrayKernel kernel, const ArrayForm& form,

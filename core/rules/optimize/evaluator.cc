@@ -34,6 +34,16 @@ Evaluator::Source::Source(const Function& of)
   }
 }
 
+void Evaluator::Frame::NoteTest(uint32_t at, bool is_decided) const {
+  if (turn == nullptr || turn->is_certain) return;
+  const auto leaves = [&](const Instruction& in) {
+    return in.op == Op::kReturn || (HasTarget(in.op) && (in.e < turn->head || in.e >= turn->end));
+  };
+  const Instruction& next = source.function.code[at + 1];
+  if (leaves(source.function.code[at]) || (leaves(next) && !FallsThrough(next.op)))
+    turn->is_certain = is_decided;
+}
+
 Evaluator::Evaluator(const Function& function, const Assumptions& assumptions)
     : assumptions_(assumptions),
       root_(SourceOf(function)),
@@ -163,7 +173,7 @@ void Evaluator::Branch(Frame& frame, uint32_t at, Path path) {
   if (const std::optional<bool> jumps = is_next ? DecideNext(path, source) : Decide(path, test)) {
     if (is_next && !*jumps)
       path.values[source.a] = Convert(path, path.values[source.a], frame.source.kinds[source.a]);
-    frame.NoteTest(source.e, /*is_decided=*/true);
+    frame.NoteTest(at, /*is_decided=*/true);
     ++saved_;
     Goto(frame, *jumps ? source.e : at + 1, std::move(path));
     return;
@@ -180,7 +190,7 @@ void Evaluator::Branch(Frame& frame, uint32_t at, Path path) {
     path.values[source.c] = test.c = own(test.c, Kind::kInt);
     test.a = out_.NewRegister(frame.source.kinds[source.a]);
   }
-  frame.NoteTest(source.e, /*is_decided=*/false);
+  frame.NoteTest(at, /*is_decided=*/false);
   steps_ += path.values.size() / 32;
   Path taken = path;
   taken.block = out_.NewBlock();
@@ -205,7 +215,7 @@ void Evaluator::Goto(Frame& frame, uint32_t at, Path path) {
     } else if (in.op == Op::kJumpIfTrue || in.op == Op::kJumpIfFalse) {
       const std::optional<bool> jumps = Decide(path, {.op = in.op, .b = path.values[in.b]});
       if (!jumps) break;
-      frame.NoteTest(in.e, /*is_decided=*/true);
+      frame.NoteTest(at, /*is_decided=*/true);
       at = *jumps ? in.e : at + 1;
     } else {
       break;

@@ -80,10 +80,7 @@ class Evaluator {
 
   // One call that is being evaluated.
   struct Frame {
-    void NoteTest(uint32_t target, bool is_decided) const {
-      const bool may_end = turn != nullptr && (target < turn->head || target >= turn->end);
-      if (may_end && !turn->is_certain) turn->is_certain = is_decided;
-    }
+    void NoteTest(uint32_t at, bool is_decided) const;
 
     const Source& source;
     const Frame* caller = nullptr;

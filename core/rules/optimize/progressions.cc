@@ -1,5 +1,6 @@
 #include "core/rules/optimize/progressions.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <span>
@@ -216,13 +217,14 @@ class ProgressionWriter {
 }  // namespace
 
 // Loops are taken from the last, so that what is put before one moves none that is still to come.
-bool GroupProgressions(Function& function) {
+Progressions GroupProgressions(Function& function) {
   constexpr int kMostGroupedLoops = 24;
-  if (!IsSmallEnoughToAnalyse(function)) return false;
+  if (!IsSmallEnoughToAnalyse(function)) return Progressions::kNone;
   function.kinds = HeldKinds(function);
   const Liveness liveness(function);
   std::vector<bool> is_live(function.frame.size());
   int grouped = 0;
+  Progressions found = Progressions::kNone;
   for (auto end = static_cast<uint32_t>(function.code.size());
        grouped < kMostGroupedLoops && end-- > 0;) {
     const uint32_t top = function.code[end].e;
@@ -238,10 +240,14 @@ bool GroupProgressions(Function& function) {
       if (path->has_inner_tests && HasTarget(in.op) && in.e == new_top) in.e = top + kReturnPlace;
     }
     ++grouped;
+    const bool is_broken = std::ranges::any_of(path->steps, [](const AffinePath::Step& step) {
+      return !step.choices.empty() && step.change != AffinePath::Change::kNone;
+    });
+    found = std::max(found, is_broken ? Progressions::kBroken : Progressions::kWhole);
     end = top;
   }
   if (grouped > 0) DumpIr("progressions.ir", [&] { return Print(function); });
-  return grouped > 0;
+  return found;
 }
 
 }  // namespace zermelo::rules

@@ -10,12 +10,13 @@
 
 #pragma once
 
+#include "core/game/coordinates.h"
 #include "core/rules/ir/program.h"
 
 namespace zermelo::rules {
 
-// Returns whether it found any. The moves stay the same, but for their order. See Op::kProgression.
+// The moves stay the same, but for their order. See Op::kProgression.
 // REQUIRES: the function has been specialised, and makes no labels.
-bool GroupProgressions(Function& function);
+Progressions GroupProgressions(Function& function);
 
 }  // namespace zermelo::rules
