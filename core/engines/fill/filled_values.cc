@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/base/error.h"
 #include "core/engines/arrays/survey.h"
 #include "core/game/choice.h"
@@ -105,6 +106,11 @@ bool FilledValues::Start(PositionView root, bool fills_ahead) {
       std::min({codes_.bias(), std::bit_ceil(2 * form_.box.size), kMostGrundyValues});
   filler_.emplace(*code_, form_, *coordinates_, *slots_, codes_.data,
                   measure_ == Measure::kGrundy ? most_grundy : 0, budget_);
+  const Axis& heap = form_.box.axes[form_.inner];
+  if (measure_ == Measure::kWinner && heap.size == form_.box.size && heap.is_reversed == 0 &&
+      form_.groups_moves == 0 && !rules_.traits().has_symmetry) {
+    sieve_.emplace(*coordinates_, heap, bytes_.begin(), budget_);
+  }
   return true;
 }
 
@@ -229,14 +235,23 @@ uint64_t FilledValues::RankOf(PositionView position) {
 
 void FilledValues::FillThrough(uint64_t index) {
   constexpr uint64_t kMergesPerReport = uint64_t{1} << 24;
-  budget_.progress().NoteEngine("array filled in order");
+  const absl::Cleanup note = [&] {
+    budget_.progress().NoteEngine(has_sieved_ ? "array filled by a sieve"
+                                              : "array filled in order");
+  };
   budget_.progress().NoteNative();
   if (index < filler_->done()) return;
   const uint64_t ahead = fills_ahead_ ? filler_->done() / 4 * 5 + 1024 : 0;
   const uint64_t end = std::min(form_.box.size, std::max(index + 1, ahead));
   pages_.TouchBefore(slots_->CountBefore(end) * codes_.bytes, budget_.threads(), budget_);
   for (uint64_t done = filler_->done(); done < end; done = filler_->done()) {
-    filler_->FillTo(form_.uses_canonical != 0 ? std::min(end, done + kMergesPerReport) : end);
+    uint64_t stop = form_.uses_canonical != 0 ? std::min(end, done + kMergesPerReport) : end;
+    if (sieve_) {
+      filler_->SkipTo(sieve_->Fill(done, end));
+      has_sieved_ = has_sieved_ || filler_->done() > done;
+      stop = std::min(end, sieve_->next_try());
+    }
+    filler_->FillTo(stop);
     if (filler_->done() == done) return;
     if (form_.uses_canonical != 0) rules_.OnMerged(filler_->done() - done, start_);
   }

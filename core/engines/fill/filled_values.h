@@ -8,6 +8,7 @@
 #include "core/engines/fill/filler.h"
 #include "core/engines/fill/page_toucher.h"
 #include "core/engines/fill/row_reader.h"
+#include "core/engines/fill/sieve.h"
 #include "core/game/fault.h"
 #include "core/game/game.h"
 #include "core/game/solver.h"
@@ -80,6 +81,8 @@ class FilledValues {
   bool fills_ahead_ = false;
   CodeArray codes_;
   std::optional<Filler> filler_;
+  std::optional<Sieve> sieve_;
+  bool has_sieved_ = false;
 };
 
 }  // namespace zermelo

@@ -23,6 +23,9 @@ class Filler {
   // Fills the indexes below `end`, unless the rules fail so dearly that it gives up for good.
   void FillTo(uint64_t end);
 
+  // Another has filled the indexes from done() to `end`.
+  void SkipTo(uint64_t end) { done_ = end; }
+
   // Every index below this has its last code.
   uint64_t done() const { return done_; }
   bool has_given_up() const { return has_given_up_; }

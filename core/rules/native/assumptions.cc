@@ -36,18 +36,23 @@ bool SeemsToKeepLength(const Function& moves, Register field) {
 
 // With `guesses_lengths`, a list that moves seem only to copy and to put into is taken to have the
 // length of its default.
-std::vector<std::optional<ListField>> PackedLists(const BoundRules& rules, bool guesses_lengths) {
+std::vector<std::optional<ListField>> PackedLists(const BoundRules& rules, const Layout& layout,
+                                                  bool guesses_lengths) {
   const Program& program = rules.program;
-  std::vector<std::optional<ListField>> lists(rules.layout.field_count());
+  std::vector<std::optional<ListField>> lists(layout.field_count());
   for (Register i = 0; i < lists.size(); ++i) {
-    if (!HasSmallItems(rules.layout.field(i))) continue;
-    const FieldLayout& item = rules.layout.field(i).item();
+    const FieldLayout& field = layout.field(i);
+    if (!HasSmallItems(field)) continue;
+    const FieldLayout& item = field.item();
     lists[i] = {.holds_bools = item.is_bool,
                 .item_bits = item.bits,
-                .least = static_cast<int64_t>(item.least)};
+                .least = static_cast<int64_t>(item.least),
+                .is_tuple = field.is_tuple};
     const Word start = rules.globals[program.fields[i].start];
-    if (guesses_lengths && !program.traits.splits && IsListOrTuple(start) &&
-        SeemsToKeepLength(program.functions[program.moves], i)) {
+    if (field.is_usual) {
+      lists[i]->length = field.most_items;
+    } else if (guesses_lengths && !program.traits.splits && IsListOrTuple(start) &&
+               SeemsToKeepLength(program.functions[program.moves], i)) {
       lists[i]->length = ObjectOf(start).size;
     }
   }
@@ -80,7 +85,7 @@ IntRange RangeOfField(const BoundRules& rules, const ModuleSpec& spec, size_t in
     return RangeBetween(std::ranges::min(axes, {}, &Axis::low).low,
                         std::ranges::max(axes, {}, &Axis::high).high());
   }
-  const FieldLayout& field = rules.layout.field(index);
+  const FieldLayout& field = spec.PackingOf(rules).field(index);
   const FieldLayout& number = HasSmallItems(field) ? field.item() : field;
   if (number.encoding != FieldLayout::Encoding::kSmallInt) return {};
   return RangeBetween(number.least, number.greatest);
@@ -96,14 +101,15 @@ Assumptions AssumptionsOf(const BoundRules& rules, const ModuleSpec& spec, const
     assumptions.shapes = GlobalShapes::Of(rules.program, rules.globals);
   }
   if (!is_entry) return assumptions;
+  if (spec.kernel) assumptions.free_unrolled_weight *= 2;
   if (spec.array != nullptr && spec.array->unrolls) assumptions.free_unrolled_weight *= 10;
   const bool is_anywhere = spec.array != nullptr && !spec.array->IsInBox(function);
   for (size_t i = 0; i < rules.layout.field_count(); ++i)
     assumptions.arguments.push_back(is_anywhere ? IntRange() : RangeOfField(rules, spec, i));
   assumptions.arguments.push_back({0, 1});
-  assumptions.lists = spec.array != nullptr
-                          ? ListsOfPoints(spec.array->coding)
-                          : PackedLists(rules, spec.widths.lists == Widths::Lists::kUsual);
+  assumptions.lists = spec.array != nullptr ? ListsOfPoints(spec.array->coding)
+                                            : PackedLists(rules, spec.PackingOf(rules),
+                                                          spec.widths.lists != Widths::Lists::kAny);
   return assumptions;
 }
 

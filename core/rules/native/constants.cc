@@ -50,7 +50,7 @@ Value Constants::Of(Word word, Form wanted) {
 
 Value Constants::Of(const Layout& layout, size_t field) {
   const auto [copy, is_new] =
-      copies_.try_emplace(&layout.field(field), fmt::format("@field{}", field));
+      copies_.try_emplace(&layout.field(field), fmt::format("@field{}", copies_.size()));
   if (is_new) {
     definitions_ +=
         fmt::format("{} = private constant {}, align {}\n", copy->second,
@@ -68,7 +68,6 @@ std::string Constants::CopyOf(std::span<const std::byte> bytes) {
 // Only a small object is copied: its header up to the last member, the address of its items, and
 // then those.
 std::string Constants::AddressOf(const Object& object) {
-  constexpr size_t kLargestCopied = 256;
   constexpr size_t kMostWordsCopied = 4096;
   constexpr size_t kPlainBytes = offsetof(Object, items);
   static_assert(kPlainBytes + sizeof(Word*) == sizeof(Object));

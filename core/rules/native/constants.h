@@ -13,6 +13,8 @@ namespace zermelo::rules {
 // copies into the module, where the optimiser can read it, it copies byte for byte.
 class Constants {
  public:
+  static constexpr size_t kLargestCopied = 256;  // In items. A larger object stays where it is.
+
   explicit Constants(Widths widths) : widths_(widths) {}
 
   // In the form that is wanted, if it fits that.

@@ -78,7 +78,7 @@ std::string FunctionWriter::SignatureOfEntry(std::string_view variant) const {
 bool FunctionWriter::IsPackedList(Register field) const {
   if (points_)
     return points_->IsList(field) && !translation_.spec.array->coding.fields[field].is_tuple;
-  return packer_->IsPackedList(field);
+  return packer_->IsPackedList(field) && !layout_.field(field).is_tuple;
 }
 
 bool FunctionWriter::IsPackedSplice(Register text, Register field) const {

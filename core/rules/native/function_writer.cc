@@ -26,7 +26,7 @@ std::string LabelOf(size_t instruction) { return fmt::format("%at{}", instructio
 
 FunctionWriter::FunctionWriter(Translation& translation, const Function& function, bool is_entry)
     : translation_(translation),
-      layout_(translation.rules.layout),
+      layout_(translation.spec.PackingOf(translation.rules)),
       index_(function.index),
       function_(SpecializeFor(translation.rules, translation.spec, function, is_entry)),
       uses_(AnalyzeRegisters(function_)),
@@ -231,7 +231,14 @@ std::string FunctionWriter::Compare(Register a, Register b, bool for_equality) {
   return out_.Call(test, {Read(a), Read(b)}).text;
 }
 
+// A constant list, tuple or string, or else null. It is frozen.
+const Object* FunctionWriter::TableIn(Register reg) const {
+  const Word word = function_.frame[reg];
+  return IsConstant(reg) && (IsListOrTuple(word) || IsText(word)) ? &ObjectOf(word) : nullptr;
+}
+
 Value FunctionWriter::Length(Register sequence) {
+  if (const Object* table = TableIn(sequence)) return Value::Number(table->size);
   if (const auto list = short_lists_.find(sequence); list != short_lists_.end())
     return out_.Call(Primitive::kShortLength, {list->second.address});
   if (points_ && points_->IsList(sequence)) return points_->Length(sequence);
@@ -244,6 +251,12 @@ Value FunctionWriter::Item(Register sequence, const Value& index, Form form) {
     return out_.Call(Primitive::kShortItem, {list->second.layout, list->second.address, index});
   if (points_ && points_->IsList(sequence)) return points_->Item(sequence, index);
   if (packer_ && packer_->ReadsPacked(sequence)) return packer_->Item(sequence, index);
+  if (const Object* table = TableIn(sequence);
+      table != nullptr && table->size > Constants::kLargestCopied) {
+    const std::string items =
+        out_.Let("inttoptr i64 {} to ptr", reinterpret_cast<uintptr_t>(table->items));
+    return out_.LoadItem({Form::kAddress, items}, index, form);
+  }
   return out_.LoadItem(out_.Call(Primitive::kItemsAddress, {Read(sequence)}), index, form);
 }
 
@@ -316,9 +329,10 @@ void FunctionWriter::Global(const Instruction& in) {
 // A field's bounds come from the globals.
 void FunctionWriter::Store(const Instruction& in, const Value& value) {
   const size_t field = SmallValue(function_.frame[in.c]);
-  const FieldLayout& layout = layout_.field(field);
+  const Layout& declared = translation_.rules.layout;
+  const FieldLayout& layout = declared.field(field);
   if (translation_.spec.binds_globals()) {
-    Write(in.a, Packer::Admit(layout_, field, value, translation_.constants, out_));
+    Write(in.a, Packer::Admit(declared, field, value, translation_.constants, out_));
   } else if (layout.is_int() && !layout.is_bounded && value.form == Form::kInt) {
     Write(in.a, value);
   } else {

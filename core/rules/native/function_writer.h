@@ -71,6 +71,7 @@ class FunctionWriter {
   Value Arithmetic(const Instruction& in);
   std::string Truth(Register reg);
   std::string Compare(Register a, Register b, bool for_equality);
+  const Object* TableIn(Register reg) const;
   Value Length(Register sequence);
   Value Item(Register sequence, const Value& index, Form form);
   Value Index(Register sequence, Register index);

@@ -50,6 +50,10 @@ size_t Packer::Weight(const Layout& layout) {
 
 std::vector<Value> Packer::Unpack(const std::vector<bool>& wanted) {
   using enum Primitive;
+  for (size_t i = 0; i < layout_.field_count(); ++i) {
+    if (layout_.field(i).is_usual)
+      out_.Require(out_.Call(kHasUsualHeader, {LayoutOf(i), {Form::kAddress, "%position"}}).text);
+  }
   out_.Do("call void @llvm.memcpy(ptr align 8 {}, ptr align 8 %position, i64 {}, i1 false)",
           from_.text, 8 * layout_.fixed_words());
   const Value reader = ReserveBytes(sizeof(PositionReader), out_);

@@ -47,7 +47,7 @@
                                                                                                 \
   INLINE(ItemOfCoordinates, "pnbb:w") INLINE(SetCoordinateOfItem, "pnwbb:v")                    \
   INLINE(ListOfCoordinates, "pnbbb:o") INLINE(SetCoordinatesOfList, "pnobb:v")                  \
-  INLINE(IsSequenceOfKind, "ob:b") INLINE(OutcomeAt, "pw:n")                                    \
+  INLINE(IsSequenceOfKind, "ob:b") INLINE(OutcomeAt, "pw:n") INLINE(HasUsualHeader, "pp:b")     \
   INLINE(StartCountdown, "p:v") INLINE(CountDown, "p:v") INLINE(CountDownTerms, "pn:v")         \
   INLINE(SetTerm, "pnnpnw:v")                                                                   \
   INLINE(GlobalsAddress, ":p") INLINE(FormAddress, ":p")

@@ -144,7 +144,8 @@ class RulesCoordinates final : public Coordinates {
   std::optional<Subtractions> SubtractionsAround(int64_t value) override {
     if (coding_.fields.size() != 1 || !AxisOf({0}) || coding_.fields[0].is_bool)
       return std::nullopt;
-    std::optional<Subtractions> found = ProveSubtractions(rules_.program, rules_.globals, value);
+    if (!prover_) prover_.emplace(rules_.program, rules_.globals);
+    std::optional<Subtractions> found = prover_->Around(value);
     if (const std::optional<int64_t> least = coding_.ranges.back().low; found && least) {
       found->low = std::max(found->low, *least + std::ranges::max(found->takes));
     }
@@ -201,6 +202,7 @@ class RulesCoordinates final : public Coordinates {
   Runtime runtime_;
   std::vector<Word> state_;
   PointCoding coding_;
+  std::optional<SubtractionProver> prover_;
 };
 
 }  // namespace

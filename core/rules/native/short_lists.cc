@@ -1,12 +1,11 @@
 // Writes what is done to the lists that optimize/short_lists.h finds. Each is a ShortList on the
 // stack, which LLVM will do away with. So a move such as `rows=s.rows[:r] + [c]` is a few shifts.
 
-#include "core/rules/optimize/short_lists.h"
-
 #include <algorithm>
 
 #include "core/rules/ir/operands.h"
 #include "core/rules/native/function_writer.h"
+#include "core/rules/optimize/short_lists.h"
 
 namespace zermelo::rules {
 
@@ -18,7 +17,9 @@ void FunctionWriter::ChooseShortLists() {
   for (Register field = 0; field < layout_.field_count(); ++field) {
     const FieldLayout& list = layout_.field(field);
     if (!packer_->IsPackedList(field) || list.most_items * list.item().bits > 64) continue;
-    for (const Register reg : FindShortLists(function_, field)) {
+    std::optional<Object::Kind> kept_kind;
+    if (list.is_general) kept_kind = list.is_tuple ? Object::Kind::kTuple : Object::Kind::kList;
+    for (const Register reg : FindShortLists(function_, field, kept_kind)) {
       if (packed_puts_.contains(reg)) continue;
       short_lists_[reg] = {field,
                            translation_.constants.Of(layout_, field),

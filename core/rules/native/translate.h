@@ -39,6 +39,12 @@ struct ModuleSpec {
   // If not, they are read from the context as they are needed.
   bool binds_globals() const { return array == nullptr || !array->is_shared; }
 
+  // How its code packs positions. Only the rules' own layout says what a field may hold.
+  const Layout& PackingOf(const BoundRules& rules) const {
+    const bool is_usual = array == nullptr && widths.lists == Widths::Lists::kUsualShapes;
+    return is_usual ? rules.layout.with_usual_shapes() : rules.layout;
+  }
+
   std::vector<Entry> entries;
   Widths widths;
   std::optional<Kernel> kernel;

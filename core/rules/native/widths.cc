@@ -36,6 +36,7 @@ Widths Widths::For(const Layout& layout) {
       widths.set_bits = Doubled(widths.set_bits, kMostSetBits);
     }
   }
+  if (layout.keeps_usual_shapes()) widths.lists = Lists::kUsualShapes;
   return widths;
 }
 

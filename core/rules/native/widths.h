@@ -14,7 +14,8 @@ struct Widths {
   static constexpr size_t kAny = 0;  // A Word, as in the interpreter.
   // A further bet, on packed lists: that those which moves seem not to resize are as long as their
   // defaults, and that each list on its way into a field fits the field.
-  enum class Lists : size_t { kAny, kUsual };
+  // kUsualShapes also bets on Layout::with_usual_shapes.
+  enum class Lists : size_t { kAny, kUsual, kUsualShapes };
 
   // The narrowest that hold the bounded fields.
   static Widths For(const Layout& layout);

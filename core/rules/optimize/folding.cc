@@ -68,8 +68,9 @@ Register Evaluator::Evaluate(Path& path, const Instruction& in, const Registers&
     if (in.op != Op::kGlobal) saved_ += in.op == Op::kRoutine ? kSavedByRoutine : 1;
     return *folded;
   }
-  const bool reads_field = in.op == Op::kItem && IsListField(in.b);
-  if (!IsArithmetic(in.op) && !reads_field) return Emit(path, in, list, kind);
+  const bool reads_frozen =
+      in.op == Op::kItem && (IsListField(in.b) || out_.KindOf(in.b) == Kind::kText);
+  if (!IsArithmetic(in.op) && !reads_frozen) return Emit(path, in, list, kind);
 
   // These give the same value whenever they are run.
   constexpr size_t kMostCompared = 200;

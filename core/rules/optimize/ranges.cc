@@ -68,13 +68,15 @@ IntRange RangeOfConstant(Word word, size_t& allowance) {
 class RangeFinder {
  public:
   RangeFinder(Function& function, const Assumptions& assumptions)
-      : function_(function), is_entry_(!assumptions.arguments.empty()) {
-    const std::vector<bool> is_written = WrittenRegisters(function);
+      : function_(function),
+        is_entry_(!assumptions.arguments.empty()),
+        is_written_(WrittenRegisters(function)) {
     Ranges& start = at_target_[0] = assumptions.arguments;
     start.resize(function.arguments);
     for (Register reg = function.arguments; reg < function.frame.size(); ++reg) {
-      size_t allowance = size_t{1} << 16;
-      start.push_back(is_written[reg] ? kNoValue : RangeOfConstant(function.frame[reg], allowance));
+      size_t allowance = size_t{1} << 20;
+      start.push_back(is_written_[reg] ? kNoValue
+                                       : RangeOfConstant(function.frame[reg], allowance));
     }
   }
 
@@ -162,9 +164,12 @@ class RangeFinder {
   void Mark(uint32_t at, const Ranges& ranges) {
     Instruction& in = function_.code[at];
     if (in.op == Op::kLoop && is_entry_ && IsShortLoop(at, ranges)) in.op = Op::kJump;
-    if ((in.op == Op::kItem || in.op == Op::kNext || in.op == Op::kMember) &&
-        function_.kinds[in.a] == Kind::kInt && IsBounded(RangeIn(ranges, in.b))) {
-      in.d = kExact;
+    if (in.op == Op::kItem || in.op == Op::kNext || in.op == Op::kMember) {
+      const Word table = function_.frame[in.b];
+      const bool has_ints =
+          function_.kinds[in.a] == Kind::kInt || (!is_written_[in.b] && IsListOrTuple(table) &&
+                                                  std::ranges::all_of(ItemsOf(table), IsImmediate));
+      in.d = has_ints && IsBounded(RangeIn(ranges, in.b)) ? kExact : 0;
     }
     if (in.op < Op::kAdd || in.op > Op::kModulo) return;
     const IntRange b = RangeIn(ranges, in.b);
@@ -199,6 +204,7 @@ class RangeFinder {
 
   Function& function_;
   const bool is_entry_;
+  const std::vector<bool> is_written_;
   std::map<uint32_t, Ranges> at_target_;
 };
 

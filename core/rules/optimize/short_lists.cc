@@ -20,14 +20,20 @@ bool ChangesList(const Instruction& in) {
 // Starts with all lists, and strikes out those that break a rule, until none does.
 class ShortListFinder {
  public:
-  ShortListFinder(const Function& moves, Register field)
-      : moves_(moves), field_(field), liveness_(moves), is_written_(WrittenRegisters(moves)) {
+  ShortListFinder(const Function& moves, Register field, std::optional<Object::Kind> kept_kind)
+      : moves_(moves),
+        field_(field),
+        kept_kind_(kept_kind),
+        liveness_(moves),
+        is_written_(WrittenRegisters(moves)) {
     const std::vector<Kind> kinds = HeldKinds(moves);
     for (const Instruction& in : moves.code) {
       if (HasResult(in.op) && kinds[in.a] == Kind::kList) found_.insert(in.a);
       if (in.op == Op::kMove) stored_.insert(moves.lists[in.c + kAgainInMove + field]);
       if (ChangesList(in)) changed_.insert(in.b);
     }
+    sorts_.emplace(field, kept_kind.value_or(Object::Kind::kList));
+    Repeat([&](const Instruction& in) { NoteSort(in); });
     Repeat([&](const Instruction& in) {
       if (in.op == Op::kCopy && (changed_.contains(in.a) || changed_.contains(in.b)))
         changed_.insert({in.a, in.b});
@@ -52,7 +58,9 @@ class ShortListFinder {
   // Until the sets stop changing.
   template <typename Visitor>
   void Repeat(Visitor visit) {
-    const auto size = [&] { return found_.size() + stored_.size() + changed_.size(); };
+    const auto size = [&] {
+      return found_.size() + stored_.size() + changed_.size() + sorts_.size();
+    };
     for (size_t before = 0; std::exchange(before, size()) != size();) {
       std::ranges::for_each(moves_.code, visit);
     }
@@ -62,11 +70,27 @@ class ShortListFinder {
     return !is_written_[reg] && moves_.frame[reg] == constant;
   }
 
+  void NoteSort(const Instruction& in) {
+    for (const Object::Kind kind : {Object::Kind::kList, Object::Kind::kTuple}) {
+      bool gives = in.op == Op::kNewObject && in.b == ObjectForm(kind);
+      if (DerivesList(in)) gives = sorts_.contains({in.b, kind});
+      if (Runs(in, Routine::kCopy)) gives = Holds(in.c, Small(ObjectForm(kind)));
+      if (Runs(in, Routine::kPut)) gives = kind == Object::Kind::kList;
+      if (gives) sorts_.emplace(in.a, kind);
+    }
+  }
+
+  bool IsSurely(Register reg, Object::Kind kind) const {
+    const bool is_list = kind == Object::Kind::kList;
+    return !sorts_.contains({reg, is_list ? Object::Kind::kTuple : Object::Kind::kList});
+  }
+
   // Whether it starts from the list in `b`.
   bool DerivesList(const Instruction& in) const {
     return in.op == Op::kCopy || Runs(in, Routine::kPut) || Runs(in, Routine::kConcat) ||
            (Runs(in, Routine::kSlice) && Holds(in.e, kNone)) ||
-           (Runs(in, Routine::kCopy) && Holds(in.c, Small(ObjectForm(Object::Kind::kList))));
+           (Runs(in, Routine::kCopy) && (Holds(in.c, Small(ObjectForm(Object::Kind::kList))) ||
+                                         Holds(in.c, Small(ObjectForm(Object::Kind::kTuple)))));
   }
 
   bool MayMake(const Instruction& in) const {
@@ -80,26 +104,33 @@ class ShortListFinder {
 
   // Its input with this index.
   bool MayRead(const Instruction& in, size_t index) const {
-    if (in.op == Op::kMove) return index == kAgainInMove + field_;
+    if (in.op == Op::kMove) {
+      return index == kAgainInMove + field_ &&
+             (!kept_kind_ || IsSurely(moves_.lists[in.c + index], *kept_kind_));
+    }
     if (DerivesList(in)) return found_.contains(in.a) && (index == 0 || Runs(in, Routine::kConcat));
-    if (ChangesList(in)) return index == 0 && stored_.contains(in.b);
+    if (ChangesList(in))
+      return index == 0 && stored_.contains(in.b) && IsSurely(in.b, Object::Kind::kList);
     return index == 0 && (in.op == Op::kItem || in.op == Op::kLength || in.op == Op::kNext ||
                           in.op == Op::kJumpIfTrue || in.op == Op::kJumpIfFalse);
   }
 
   const Function& moves_;
   const Register field_;
+  const std::optional<Object::Kind> kept_kind_;
   const Liveness liveness_;
   const std::vector<bool> is_written_;
   std::set<Register> found_;
-  std::set<Register> stored_;   // What they hold may go into the field.
-  std::set<Register> changed_;  // They may name a list that is changed.
+  std::set<std::pair<Register, Object::Kind>> sorts_;  // What each may hold, if it is found.
+  std::set<Register> stored_;                          // What they hold may go into the field.
+  std::set<Register> changed_;                         // They may name a list that is changed.
 };
 
 }  // namespace
 
-std::set<Register> FindShortLists(const Function& moves, Register field) {
-  return ShortListFinder(moves, field).Find();
+std::set<Register> FindShortLists(const Function& moves, Register field,
+                                  std::optional<Object::Kind> kept_kind) {
+  return ShortListFinder(moves, field, kept_kind).Find();
 }
 
 }  // namespace zermelo::rules

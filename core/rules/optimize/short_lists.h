@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "core/rules/ir/program.h"
@@ -13,6 +14,8 @@ namespace zermelo::rules {
 // neither changes it.
 //
 // A list that gets new items is chosen only if it goes into the field, so those are likely to fit.
-std::set<Register> FindShortLists(const Function& moves, Register field);
+// A field with a `kept_kind` holds that, and does not convert a list or a tuple to it.
+std::set<Register> FindShortLists(const Function& moves, Register field,
+                                  std::optional<Object::Kind> kept_kind);
 
 }  // namespace zermelo::rules

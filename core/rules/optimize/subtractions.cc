@@ -1,6 +1,7 @@
 #include "core/rules/optimize/subtractions.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/rules/optimize/liveness.h"
@@ -10,7 +11,7 @@ namespace zermelo::rules {
 namespace {
 
 constexpr int64_t kFarthestTraced = int64_t{1} << 60;
-constexpr size_t kMostTracedSteps = 50'000;
+constexpr size_t kMostTracedSteps = 1'000'000;
 
 class SubtractionTrace {
  public:
@@ -44,7 +45,7 @@ class SubtractionTrace {
            SmallValue(value.word) < kFarthestTraced;
   }
 
-  bool Step(const Function& function, const Instruction& in) {
+  [[gnu::always_inline]] bool Step(const Function& function, const Instruction& in) {
     switch (in.op) {
       case Op::kCopy:
         registers_[in.a] = registers_[in.b];
@@ -52,6 +53,16 @@ class SubtractionTrace {
       case Op::kAdd:
       case Op::kSubtract:
         return Add(in, in.op == Op::kAdd ? 1 : -1);
+      case Op::kMultiply:
+      case Op::kDivide:
+      case Op::kModulo:
+      case Op::kShiftLeft:
+        return Compute(in);
+      case Op::kItem:
+      case Op::kLength:
+        return ReadTable(in);
+      case Op::kRoutine:
+        return in.routine == Routine::kIsqrt && Root(in);
       case Op::kJump:
       case Op::kLoop:
         next_ = in.e;
@@ -88,17 +99,70 @@ class SubtractionTrace {
     return true;
   }
 
-  bool Branch(const Instruction& in, const Traced& b, const Traced& c) {
-    if (!IsNumber(b) || !IsNumber(c)) return false;
-    const int64_t gap = SmallValue(b.word) - SmallValue(c.word);
-    if (b.has_n != c.has_n) {
-      const int64_t equal_at = b.has_n ? n_ - gap : n_ + gap;
-      if (equal_at <= n_) found_.low = std::max(found_.low, equal_at + 1);
-      if (equal_at >= n_) found_.high = std::min(found_.high, equal_at - 1);
+  // Only for naturals that do not depend on n.
+  bool Compute(const Instruction& in) {
+    const Traced b = registers_[in.b];
+    const Traced c = registers_[in.c];
+    if (b.has_n || c.has_n || !IsNumber(b) || !IsNumber(c) || Signed(b.word | c.word) < 0)
+      return false;
+    const int64_t left = SmallValue(b.word);
+    const int64_t right = SmallValue(c.word);
+    __int128_t result = kFarthestTraced;
+    if (in.op == Op::kMultiply) result = __int128_t{left} * right;
+    if (in.op == Op::kShiftLeft && right < 64) result = __int128_t{left} << right;
+    if (in.op == Op::kDivide && right > 0) result = left / right;
+    if (in.op == Op::kModulo && right > 0) result = left % right;
+    if (result >= kFarthestTraced) return false;
+    registers_[in.a] = {Small(static_cast<int64_t>(result))};
+    return true;
+  }
+
+  bool ReadTable(const Instruction& in) {
+    if (!IsListOrTuple(registers_[in.b].word)) return false;
+    const std::span<const Word> items = ItemsOf(registers_[in.b].word);
+    if (in.op == Op::kLength) {
+      registers_[in.a] = {Small(std::ssize(items))};
+      return true;
     }
-    bool jumps = (gap == 0) == (in.op == Op::kJumpIfEqual || in.op == Op::kJumpIfFalse);
-    if (in.op == Op::kJumpIfLess) jumps = gap < 0;
-    if (in.op == Op::kJumpIfAtMost) jumps = gap <= 0;
+    const Traced index = registers_[in.c];
+    if (index.has_n || !IsImmediate(index.word) || index.word / 2 >= items.size()) return false;
+    registers_[in.a] = {items[index.word / 2]};
+    return true;
+  }
+
+  bool Root(const Instruction& in) {
+    constexpr int64_t kMostExactSquare = int64_t{1} << 52;
+    const Traced b = registers_[in.b];
+    const int64_t square = SmallValue(b.word);
+    if (!IsNumber(b) || square < 0 || square >= kMostExactSquare) return false;
+    const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(square)));
+    if (b.has_n) Narrow(root * root - square, (root + 1) * (root + 1) - 1 - square);
+    registers_[in.a] = {Small(root)};
+    return true;
+  }
+
+  // To what is at most these distances from n.
+  void Narrow(int64_t down, int64_t up) {
+    found_.low = std::max(found_.low, n_ + down);
+    found_.high = std::min(found_.high, n_ + up);
+  }
+
+  [[gnu::always_inline]] bool Branch(const Instruction& in, const Traced& b, const Traced& c) {
+    constexpr int64_t kNoLimit = 2 * kFarthestTraced;
+    if (!IsNumber(b) || !IsNumber(c)) return false;
+    const int64_t gap =
+        SmallValue(b.word) - SmallValue(c.word) - (in.op == Op::kJumpIfAtMost ? 1 : 0);
+    const bool is_order = in.op == Op::kJumpIfLess || in.op == Op::kJumpIfAtMost;
+    if (b.has_n != c.has_n) {
+      // How far the gap may fall and rise.
+      const int64_t least = is_order || gap == 0 ? 0 : 1;
+      const int64_t fall = gap < 0 ? kNoLimit : gap - least;
+      int64_t rise = is_order || gap > 0 ? kNoLimit : 0;
+      if (gap < 0) rise = -1 - gap;
+      b.has_n ? Narrow(-fall, rise) : Narrow(-rise, fall);
+    }
+    const bool jumps =
+        is_order ? gap < 0 : (gap == 0) == (in.op == Op::kJumpIfEqual || in.op == Op::kJumpIfFalse);
     if (jumps) next_ = in.e;
     return true;
   }
@@ -131,17 +195,24 @@ class SubtractionTrace {
 
 }  // namespace
 
-std::optional<Subtractions> ProveSubtractions(const Program& program, std::span<const Word> globals,
-                                              int64_t n) {
+SubtractionProver::SubtractionProver(const Program& program, std::span<const Word> globals) {
   const Traits& traits = program.traits;
-  if (traits.scored || traits.splits || traits.turn_matters) return std::nullopt;
-  SubtractionTrace trace(n);
-  const auto run = [&](uint32_t index) -> std::optional<Word> {
-    const Function& function = program.functions[index];
-    if (!IsSmallEnoughToAnalyse(function)) return std::nullopt;
-    return trace.Run(Specialize(function, {.globals = globals}));
+  const auto is_small = [&](uint32_t index) {
+    return IsSmallEnoughToAnalyse(program.functions[index]);
   };
-  if ((program.result && run(*program.result) != kNone) || !run(program.moves)) return std::nullopt;
+  if (traits.scored || traits.splits || traits.turn_matters || !is_small(program.moves) ||
+      !is_small(program.result.value_or(program.moves))) {
+    return;
+  }
+  const Assumptions assumptions = {.globals = globals};
+  if (program.result) result_ = Specialize(program.functions[*program.result], assumptions);
+  moves_ = Specialize(program.functions[program.moves], assumptions);
+}
+
+std::optional<Subtractions> SubtractionProver::Around(int64_t n) const {
+  SubtractionTrace trace(n);
+  if (!moves_ || (result_ && trace.Run(*result_) != kNone) || !trace.Run(*moves_))
+    return std::nullopt;
   Subtractions& found = trace.found();
   if (found.takes.empty() || n < found.low || n > found.high) return std::nullopt;
   return std::move(found);

@@ -45,11 +45,6 @@ inline Object& ListOfCoordinates(Runtime& runtime, const int64_t* values, int64_
   return list;
 }
 
-inline bool IsSequenceOfKind(const Object& sequence, bool is_tuple) {
-  return sequence.kind == (is_tuple ? Object::Kind::kTuple : Object::Kind::kList) &&
-         sequence.subclass == Class::kObject;
-}
-
 inline void SetCoordinatesOfList(int64_t* values, int64_t length, const Object& list, bool is_mask,
                                  bool is_bool) {
   BailUnless(Length(list) == length);

@@ -33,14 +33,14 @@ inline uint64_t BitsOfItem(const FieldLayout& field, Word item) {
 
 inline void ReadShort(const FieldLayout* field, ShortList* list, const uint64_t* fixed) {
   BitReader in = {fixed, field->offset};
-  list->length = in.Take(field->length_bits);
+  list->length = TakeLength(*field, in);
   list->bits = in.Take(field->most_items * field->item().bits);
 }
 
 inline void WriteShort(const FieldLayout* field, const PositionWriter* writer,
                        const ShortList* list) {
   BitReplacer out = {writer->fixed, field->offset};
-  out.Put(list->length, field->length_bits);
+  PutLength(*field, list->length, out);
   out.Put(list->bits, field->most_items * field->item().bits);
 }
 

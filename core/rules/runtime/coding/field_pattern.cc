@@ -73,8 +73,7 @@ class FieldPattern::Builder {
       has_text_ = true;
       AddCharacters(ItemsOf(leaf));
     } else if (HasTag(leaf, Tag::kBool)) {
-      AddSymbol(kFalse);
-      AddSymbol(kTrue);
+      pattern_.bool_ranks_ = {AddSymbol(kFalse), AddSymbol(kTrue)};
     } else if (leaf == kNone) {
       AddSymbol(leaf);
     } else if (Is(leaf, Object::Kind::kInstance) &&
@@ -181,6 +180,12 @@ class FieldPattern::Builder {
 
 std::optional<FieldPattern> FieldPattern::Of(Runtime& runtime, Word start) {
   return Builder(runtime).Build(start);
+}
+
+size_t FieldPattern::usual_item_bits() const {
+  const bool is_row = root_.form == Part::Form::kSequence && root_.parts.empty() &&
+                      root_.subclass == Class::kObject && root_.size > 0;
+  return is_row && usual_.alphabet == Alphabet::kNaturals ? usual_.width : 0;
 }
 
 UsualText FieldPattern::usual_text() const {

@@ -39,6 +39,10 @@ class FieldPattern {
   // Gives kUnset if Put returned false.
   Word Take(Runtime& runtime, BitReader& in) const;
 
+  // A row that is as long as the start value, and in the usual style, begins with this many ones.
+  static constexpr size_t kUsualHeaderBits = 3;
+  // If it is then a plain list or tuple of naturals, the width of each. Otherwise 0.
+  size_t usual_item_bits() const;
   // For hot/pack_texts.h.
   UsualText usual_text() const;
 
@@ -82,7 +86,8 @@ class FieldPattern {
   Part root_;
   Style usual_;
   bool is_int_list_ = false;
-  std::vector<Word> symbols_;                // The likeliest first.
+  std::vector<Word> symbols_;  // The likeliest first.
+  std::array<uint64_t, 2> bool_ranks_{};
   std::array<uint16_t, 128> ascii_ranks_{};  // Among `symbols_`.
 };
 

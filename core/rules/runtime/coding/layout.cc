@@ -148,6 +148,7 @@ void Layout::Observe(Runtime& runtime) {
       patterns_[i] = FieldPattern::OfIntList(runtime, start);
     }
   }
+  FindUsualShapes(runtime);
 }
 
 Storage Layout::storage() const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -33,6 +35,12 @@ class Layout {
   // this.
   void Observe(Runtime& runtime);
 
+  // For native code: the same bits, for the positions whose first lists and tuples of varying size
+  // are as long as at the start, with items as small. It has those as fixed lists.
+  const Layout& with_usual_shapes() const { return *usual_; }
+  // Whether there is such a layout, and it has suited every position that has been unpacked.
+  bool keeps_usual_shapes() const { return keeps_usual_shapes_.load(std::memory_order_relaxed); }
+
   size_t field_count() const { return fields_.size(); }
   const FieldLayout& field(size_t index) const { return fields_[index].front(); }
   // The same, followed by the layouts of its items.
@@ -54,11 +62,19 @@ class Layout {
             PositionView from = {}, const Word* kept = nullptr) const;
 
  private:
+  Layout() = default;
+
+  void FindUsualShapes(Runtime& runtime);
+  std::vector<FieldLayout> UsualShapeOf(size_t index, Runtime& runtime) const;
+  void NoteShapes(PositionView position) const;
+
   std::deque<FieldBounds> bounds_;
   std::vector<std::vector<FieldLayout>> fields_;
   std::vector<std::optional<FieldPattern>> patterns_;
   size_t fixed_bits_ = 1;
   bool varies_ = false;
+  std::unique_ptr<Layout> usual_;
+  mutable std::atomic<bool> keeps_usual_shapes_ = false;
 };
 
 // Any value as the type that the field holds. Throws Fault if it cannot be.

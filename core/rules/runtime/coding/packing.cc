@@ -158,6 +158,7 @@ Object& TakeIntList(Runtime& runtime, const FieldLayout& field, BitReader& in) {
 }
 
 void Layout::Unpack(PositionView position, Runtime& runtime, Word* state) const {
+  if (keeps_usual_shapes()) NoteShapes(position);
   PositionReader reader{};
   StartReading(&reader, position.data(), position.data(), Signed(fixed_bits_));
   for (size_t i = 0; i < field_count(); ++i) state[i] = ReadField(runtime, field(i), reader);

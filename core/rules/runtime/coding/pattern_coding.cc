@@ -89,6 +89,11 @@ class FieldPattern::Writer {
       PutRow(leaves, [&](Word leaf) { return AsNumber(leaf, like) >> 1; });
     } else if (style_.alphabet == Alphabet::kInts) {
       PutRow(leaves, [&](Word leaf) { return Zigzag(AsNumber(leaf, like)); });
+    } else if (HasTag(like, Tag::kBool) && pattern_.bool_ranks_[0] + pattern_.bool_ranks_[1] == 1) {
+      PutRow(leaves, [&](Word leaf) {
+        return HasTag(leaf, Tag::kBool) ? pattern_.bool_ranks_[NumberOf(leaf)]
+                                        : RankOfLeaf(leaf, like);
+      });
     } else {
       PutRow(leaves, [&](Word leaf) { return RankOfLeaf(leaf, like); });
     }

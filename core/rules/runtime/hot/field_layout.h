@@ -58,6 +58,12 @@ struct FieldLayout {
   size_t length_bits = 0;               // Of a kFixedList.
   const FieldBounds* bounds = nullptr;  // For what is rare, and for messages.
   uint32_t index = 0;                   // Of a whole field.
+  // Only in Layout::with_usual_shapes, for a kFixedList that stands for a list or a tuple of
+  // varying size. It has exactly `most_items`, and these bits in place of its length.
+  uint64_t usual_header = 0;
+  bool is_usual = false;
+  bool is_general = false;  // It does not make a list of a tuple.
+  bool is_tuple = false;
   UsualText text;
   Encoding encoding = Encoding::kAnyInt;
   bool is_bool = false;

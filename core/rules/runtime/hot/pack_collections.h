@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/rules/runtime/hot/pack_ints.h"
+#include "core/rules/runtime/hot/sequences.h"
 #include "core/rules/runtime/hot/sets.h"
 
 namespace zermelo::rules {
@@ -15,6 +16,22 @@ inline void CheckLength(const FieldLayout& layout, size_t length) {
   if (length > layout.most_items) [[unlikely]] {
     FailLength(layout, length);
   }
+}
+
+// Of a kFixedList.
+inline size_t TakeLength(const FieldLayout& layout, BitReader& in) {
+  const size_t length = in.Take(layout.length_bits);
+  return layout.is_usual ? layout.most_items : length;
+}
+template <typename Writer>
+void PutLength(const FieldLayout& layout, size_t length, Writer& out) {
+  BailUnless(!layout.is_usual || length == layout.most_items);
+  out.Put(layout.is_usual ? layout.usual_header : length, layout.length_bits);
+}
+
+// REQUIRES: the field is_usual, and so are those before it in this position.
+inline bool HasUsualHeader(const FieldLayout* field, const uint64_t* position) {
+  return BitReader{position, field->offset}.Take(field->length_bits) == field->usual_header;
 }
 
 // Whether the layout is a kMask whose members all fit a mask of this type.
@@ -156,7 +173,8 @@ void PutList(Runtime& runtime, const FieldLayout& layout, const Object& list, Wr
   if (layout.encoding == FieldLayout::Encoding::kList) {
     PutAnyInt(runtime, Small(Signed(items.size())), out);
   } else {
-    out.Put(items.size(), layout.length_bits);
+    BailUnless(!layout.is_general || IsSequenceOfKind(list, layout.is_tuple));
+    PutLength(layout, items.size(), out);
   }
   if (!HasSmallItems(layout)) {
     for (const Word number : items) PutInt(runtime, item, number, out);
@@ -182,11 +200,11 @@ inline Object& TakeList(Runtime& runtime, const FieldLayout& layout, BitReader& 
     return TakeCountedItems(runtime, layout, Object::Kind::kList, in);
   }
   const FieldLayout& item = layout.item();
-  const size_t length = in.Take(layout.length_bits);
+  const size_t length = TakeLength(layout, in);
   // A short list is unpacked whole, missing items too, so that the loops have constant lengths.
   const bool is_whole = HasSmallItems(layout) && layout.most_items <= kShortSequence;
-  Object& list =
-      runtime.heap.New(Object::Kind::kList, length, is_whole ? layout.most_items : length);
+  Object& list = runtime.heap.New(layout.is_tuple ? Object::Kind::kTuple : Object::Kind::kList,
+                                  length, is_whole ? layout.most_items : length);
   list.access = Object::Access::kReadOnly;
   if (!is_whole) {
     for (Word& number : list.span()) number = TakeIntOrBool(runtime, item, in);

@@ -126,7 +126,8 @@ inline void WriteValue(Runtime& runtime, const FieldLayout* field, PositionWrite
 // Items that fit one word together are reached by a shift, so that they can stay in a register.
 
 inline int64_t PackedLength(const FieldLayout* field, const uint64_t* fixed) {
-  return Signed(BitReader{fixed, field->offset}.Take(field->length_bits));
+  BitReader in = {fixed, field->offset};
+  return Signed(TakeLength(*field, in));
 }
 
 inline int64_t BitsAt(const uint64_t* fixed, int64_t offset, int64_t count) {

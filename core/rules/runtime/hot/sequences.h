@@ -103,6 +103,12 @@ Object& Put(Runtime& runtime, const Object& sequence, Int index, Word item) {
   return copy;
 }
 
+// Whether it is a plain tuple, or else a plain list.
+inline bool IsSequenceOfKind(const Object& sequence, bool is_tuple) {
+  return sequence.kind == (is_tuple ? Object::Kind::kTuple : Object::Kind::kList) &&
+         sequence.subclass == Class::kObject;
+}
+
 inline Object& Concat(Runtime& runtime, const Object& a, const Object& b) {
   Object& both = runtime.heap.New(a.kind, size_t{a.size} + b.size);
   CopyWords(a.span(), both.items);
