@@ -62,7 +62,7 @@ struct FillJob {
     for (uint64_t next = at; next < stop;) {
       rules.Decode(next, point);
       const uint64_t row = next - inner.DigitOf(point[form.inner]) * turns - point[kTurnAxis];
-      const uint64_t shift = form.is_compact != 0 ? left_out[targets.RowOf(point.data())] : 0;
+      const uint64_t shift = form.is_compact != 0 ? left_out[targets.RowOf(row)] : 0;
       const Digits digits = DigitsOf(inner, form.InnerSpan(rules.numbers(), point.data()));
       const uint64_t row_end = Least(stop - row, digits.end * turns);
       for (uint64_t i = Greatest(next - row, digits.first * turns); i < row_end; ++i) {

@@ -60,13 +60,16 @@ struct FillTargets {
   bool Locate(const ArrayMove& move) {
     if (!MayUse(move)) return false;
     last = move.index;
-    if (form().is_compact != 0) last -= left_out[RowOf(move.target)];
+    if (form().is_compact != 0) last -= left_out[RowOf(move.index)];
     return true;
   }
   bool Locate(const ArrayProgression::Terms& terms, TargetLine& line) const {
     const auto& [first, second, end] = terms;
-    const uint64_t row = RowOf(first.target);
-    line = {first.index, second.index - first.index, row, RowOf(second.target) - row};
+    line = {first.index, second.index - first.index, 0, 0};
+    if (form().is_compact != 0) {
+      line.row = RowOf(first.index);
+      line.row_step = RowOf(second.index) - line.row;
+    }
     return MayUse(first) && MayUse(end);
   }
 
@@ -75,14 +78,9 @@ struct FillTargets {
     return form().is_compact != 0 ? at - left_out[line.row + term * line.row_step] : at;
   }
 
-  uint64_t RowOf(const int64_t* point) const {
-    const Box& box = form().box;
-    const uint64_t row_size = box.axes[form().inner].size * box.axes[kTurnAxis].size;
-    uint64_t row = 0;
-    for (size_t i = kTurnAxis + 1; form().is_compact != 0 && i < box.count; ++i) {
-      if (i != form().inner) row += box.axes[i].DigitOf(point[i]) * (box.axes[i].stride / row_size);
-    }
-    return row;
+  // REQUIRES: the form is compact, and so has its numbers as constants.
+  static uint64_t RowOf(uint64_t at) {
+    return at / (form().box.axes[form().inner].size * form().box.axes[kTurnAxis].size);
   }
 
   bool MayUse(const ArrayMove& move) const {

@@ -19,6 +19,7 @@ std::span<uint32_t Instruction::* const> InputFields(Op op) {
     case Op::kCopy:
     case Op::kJumpIfTrue:
     case Op::kJumpIfFalse:
+    case Op::kPackedRank:
     case Op::kMember:
     case Op::kLength:
     case Op::kFail:

@@ -38,6 +38,7 @@ constexpr auto kOpNames = std::to_array<std::string_view>({"copy",
                                                            "member",
                                                            "length",
                                                            "packed_items",
+                                                           "packed_rank",
                                                            "new_object",
                                                            "routine",
                                                            "global",
@@ -93,6 +94,7 @@ std::string PrintImmediate(const Instruction& in) {
       return in.b == ObjectForm(Object::Kind::kTuple) ? "tuple" : "record";
     case Op::kPackedItems:
       return fmt::format("{}, {}, {}", in.b, in.c, in.d);
+    case Op::kPackedRank:
     case Op::kMember:
     case Op::kFail:
       return std::to_string(in.c);

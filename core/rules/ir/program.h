@@ -52,6 +52,8 @@ enum class Op : uint8_t {
   // Only for native code: a = the bits of the d items of the field b from index c on, all three
   // being constants. See ListField, in optimize/specialize.h.
   kPackedItems,
+  kPackedRank,  // Likewise: a = the bits of the character b in the constant field c, or -1
+
   kNewObject,  // a = a new object of the constant ObjectForm b, holding the list
 
   kRoutine,     // a = routine(b, c, d, e), where those that it does not take are kUnset

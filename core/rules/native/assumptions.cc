@@ -48,6 +48,7 @@ std::vector<std::optional<ListField>> PackedLists(const BoundRules& rules, const
                 .item_bits = item.bits,
                 .least = static_cast<int64_t>(item.least),
                 .is_tuple = field.is_tuple};
+    if (field.is_text) lists[i]->codes = std::span(item.codes).first(size_t{1} << item.bits);
     const Word start = rules.globals[program.fields[i].start];
     if (field.is_usual) {
       lists[i]->length = field.most_items;

@@ -81,14 +81,6 @@ bool FunctionWriter::IsPackedList(Register field) const {
   return packer_->IsPackedList(field) && !layout_.field(field).is_tuple;
 }
 
-bool FunctionWriter::IsPackedSplice(Register text, Register field) const {
-  const Instruction* splice = uses_[text].writer;
-  const auto sets_text = [&](const Instruction& in) { return HasResult(in.op) && in.a == text; };
-  return packer_ && packer_->IsPackedText(field) && splice != nullptr &&
-         splice->op == Op::kRoutine && splice->routine == Routine::kSplice && splice->b == field &&
-         uses_[text].reads == 1 && std::ranges::count_if(function_.code, sets_text) == 1;
-}
-
 void FunctionWriter::FindPackedPuts() {
   if (translation_.rules.program.traits.splits) return;
   for (const Instruction& in : function_.code) {
@@ -99,8 +91,6 @@ void FunctionWriter::FindPackedPuts() {
           put->b == i && uses_[list].reads == 1 && IsPackedList(i)) {
         packed_puts_.emplace(list, PackedPut{out_.Reserve("i64"), out_.Reserve("i64")});
       }
-      if (IsPackedSplice(list, i))
-        packed_splices_[list] = {Form::kAddress, out_.Reserve("[3 x i64]")};
     }
   }
 }
@@ -136,8 +126,6 @@ std::vector<NextField> FunctionWriter::NextFields(std::span<const Register> fiel
       next[i].value = list->second.address;
     } else if (const auto items = listed_items_.find(given); items != listed_items_.end()) {
       next[i].value = items->second;
-    } else if (const auto splice = packed_splices_.find(given); splice != packed_splices_.end()) {
-      next[i] = {.value = Read(i), .splice = splice->second};
     } else if (IsUnset(given) || given == i) {
       if (packer_ && !layout_.field(i).is_fixed()) next[i].value = Read(i);
     } else if (uses_[given].form == Form::kWord) {
@@ -255,11 +243,23 @@ void FunctionWriter::MoveToSink(const Instruction& in) {
     const Value turn = TurnAfter(operands[1]);
     const PointWriter::Target target =
         points_->Locate(NextFields(operands.subspan(kOperandsBeforeFields)), turn);
-    OfferTarget(target, Read(operands[0]));
+    OfferTarget(target, ReadPoints(operands[0]));
   } else if (!progression_) {
     CallSink("null", "0", "0", {Form::kWord, "0"});
   }
   if (progression_) EndTerm();
+}
+
+// What is known to be small need not be checked as it is made a Word.
+Value FunctionWriter::ReadPoints(Register points) {
+  const bool is_small = std::ranges::all_of(function_.code, [&](const Instruction& in) {
+    return !HasResult(in.op) || in.a != points || (IsArithmetic(in.op) && in.d == kExact);
+  });
+  if (!is_small || points < arguments_ || IsConstant(points) || uses_[points].form != Form::kInt ||
+      translation_.widths.int_bits != 64) {
+    return Read(points);
+  }
+  return {Form::kNumber, Read(points).text};
 }
 
 void FunctionWriter::OfferTarget(const PointWriter::Target& target, const Value& points) {

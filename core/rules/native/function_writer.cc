@@ -112,6 +112,9 @@ void FunctionWriter::Step(const Instruction& in) {
     case Op::kPackedItems:
       Write(in.a, points_ ? points_->Items(in.b, in.c, in.d) : packer_->Items(in.b, in.c, in.d));
       break;
+    case Op::kPackedRank:
+      Write(in.a, packer_->Rank(in.c, Read(in.b)));
+      break;
     case Op::kNewObject:
       NewObject(in);
       break;
@@ -188,8 +191,7 @@ void FunctionWriter::Write(Register reg, const Value& value) {
 
 void FunctionWriter::WriteItem(const Instruction& in, const Value& item) {
   const bool is_immediate = in.d == kExact && item.form == Form::kWord;
-  Write(in.a,
-        is_immediate ? Value{Form::kNumber, out_.Let("ashr exact i64 {}, 1", item.text)} : item);
+  Write(in.a, is_immediate ? Value{Form::kNumber, out_.Let("ashr i64 {}, 1", item.text)} : item);
 }
 
 // `instruction` ends the block.
@@ -349,11 +351,6 @@ void FunctionWriter::RunRoutine(const Instruction& in) {
   }
   std::vector<Value> arguments;
   for (const Register argument : ArgumentsOf(in)) arguments.push_back(Read(argument));
-  if (const auto splice = packed_splices_.find(in.a); splice != packed_splices_.end()) {
-    for (size_t i = 1; i < arguments.size(); ++i)
-      out_.StoreItem(splice->second, Value::Number(i - 1), arguments[i]);
-    return;
-  }
   const Form form = arguments[0].form;
   if (in.routine == Routine::kStore) {
     Store(in, arguments[0]);

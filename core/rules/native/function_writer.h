@@ -111,13 +111,13 @@ class FunctionWriter {
   bool IsPackedList(Register field) const;
   void FindPackedPuts();
   void FindListedItems();
-  bool IsPackedSplice(Register text, Register field) const;
   std::vector<NextField> NextFields(std::span<const Register> fields);
   void Part(const Instruction& in);
   void AddLabel(std::span<const Register> label, const Value& pieces, const Value& count);
   void Move(const Instruction& in);
   PackedMove PackMove(std::span<const Register> operands);
   void MoveToSink(const Instruction& in);
+  Value ReadPoints(Register points);
   void OfferTarget(const PointWriter::Target& target, const Value& points);
   void StartProgression(const Instruction& in);
   void EndTerm();
@@ -168,7 +168,6 @@ class FunctionWriter {
     Value layout, address;
   };
   std::map<Register, ShortListSlot> short_lists_;
-  std::map<Register, Value> packed_splices_;  // Likewise: see NextField::splice.
 };
 
 }  // namespace zermelo::rules

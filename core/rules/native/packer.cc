@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/rules/runtime/hot/pack_texts.h"
+#include "core/rules/runtime/hot/pack_fields.h"
 
 namespace zermelo::rules {
 namespace {
@@ -31,11 +31,7 @@ Packer::Packer(const Layout& layout, Constants& constants, Writer& out)
       out_(out),
       from_(ReserveBytes(8 * layout.fixed_words(), out)),
       to_(ReserveBytes(8 * layout.fixed_words(), out)),
-      writer_(ReserveBytes(sizeof(PositionWriter), out)) {
-  for (size_t i = 0; i < layout.field_count(); ++i) {
-    if (layout.field(i).text.width > 0) packed_texts_[i] = ReserveBytes(sizeof(PackedText), out);
-  }
-}
+      writer_(ReserveBytes(sizeof(PositionWriter), out)) {}
 
 size_t Packer::Weight(const Layout& layout) {
   size_t weight = 4;
@@ -65,10 +61,6 @@ std::vector<Value> Packer::Unpack(const std::vector<bool>& wanted) {
   for (size_t i = 0; i < end; ++i) {
     const FieldLayout& field = layout_.field(i);
     if (!wanted[i] && field.is_fixed()) continue;
-    if (IsPackedText(i)) {
-      values[i] = out_.Call(kReadText, {LayoutOf(i), reader, packed_texts_.at(i)});
-      continue;
-    }
     values[i] = Held(
         field,
         out_.Call(ByKind(field, kReadInt, kReadSet, kReadList, kReadValue), {LayoutOf(i), reader}),
@@ -102,13 +94,6 @@ void Packer::Write(size_t field, const NextField& next) {
     out_.Call(kReplacePackedItem, {LayoutOf(field), writer_, *next.index, *next.value});
   } else if (next.value->form == Form::kAddress) {
     out_.Call(kWriteShort, {LayoutOf(field), writer_, *next.value});
-  } else if (next.splice) {
-    const auto argument = [&](int i, Form form) {
-      return out_.LoadItem(*next.splice, Value::Number(i), form);
-    };
-    out_.Call(kWriteSplice,
-              {LayoutOf(field), writer_, packed_texts_.at(field), *next.value,
-               argument(0, Form::kWord), argument(1, Form::kObject), argument(2, Form::kWord)});
   } else {
     out_.Call(ByKind(layout_.field(field), kWriteInt, kWriteSet, kWriteList, kWriteValue),
               {LayoutOf(field), writer_, Held(layout_.field(field), *next.value, out_)});
@@ -147,6 +132,10 @@ Value Packer::Items(size_t field, size_t first, size_t count) {
   return out_.Call(Primitive::kBitsAt,
                    {from_, Value::Number(list.offset + list.length_bits + first * bits),
                     Value::Number(count * bits)});
+}
+
+Value Packer::Rank(size_t field, const Value& code) {
+  return out_.Call(Primitive::kRankOfCharacter, {LayoutOf(field), code});
 }
 
 Value Packer::Item(size_t field, const Value& index) {

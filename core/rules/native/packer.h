@@ -4,7 +4,6 @@
 
 #pragma once
 
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,10 +15,8 @@ namespace zermelo::rules {
 
 // What a field of the next position holds. With no value, a field of fixed size is kept.
 struct NextField {
-  std::optional<Value> value;  // A kAddress is that of a ShortList.
+  std::optional<Value> value;  // A kAddress is that of a ShortList, or for a point, of its items.
   std::optional<Value> index;  // If it is given, the value replaces just this item.
-  // Or this holds the other arguments of a Splice of the value, which is the field's own.
-  std::optional<Value> splice;
 };
 
 class Packer {
@@ -47,9 +44,8 @@ class Packer {
   Value Length(size_t field);
   Value Item(size_t field, const Value& index);
   void ReadShort(size_t field, const Value& list);
-  // Such a string may be spliced on its bits.
-  bool IsPackedText(size_t field) const { return packed_texts_.contains(field); }
   Value Items(size_t field, size_t first, size_t count);  // As Op::kPackedItems.
+  Value Rank(size_t field, const Value& code);            // As Op::kPackedRank.
 
  private:
   Value LayoutOf(size_t field) { return constants_.Of(layout_, field); }
@@ -62,7 +58,6 @@ class Packer {
   Value from_;  // The fixed words of %position.
   Value to_;
   Value writer_;
-  std::map<size_t, Value> packed_texts_;  // A PackedText for each such field.
 };
 
 }  // namespace zermelo::rules

@@ -36,7 +36,7 @@
   INLINE(ShortLength, "p:n") INLINE(ShortItem, "ppn:w") INLINE(SetShortItem, "ppnw:v")          \
   INLINE(AppendShort, "ppw:v") INLINE(SliceShort, "ppww:v")                                     \
   INLINE(ExtendShort, "ppp:v") INLINE(ExtendShortByObject, "ppo:v")                             \
-  INLINE(ReadText, "ppp:o") INLINE(WriteSplice, "pppowow:v")                                    \
+  INLINE(SpliceShort, "ppwow:v") INLINE(RankOfCharacter, "pw:n")                                \
   INLINE(PackedLength, "pp:n") INLINE(PackedItem, "ppn:w") INLINE(ReplacePackedItem, "ppnw:v")  \
                                                                                                 \
   INLINE(CountAndPoll, "p:v") INLINE(Require, "b:v") INLINE(CallRoutine, "nwwww:w")                     \

@@ -18,6 +18,7 @@ void FunctionWriter::ChooseShortLists() {
     const FieldLayout& list = layout_.field(field);
     if (!packer_->IsPackedList(field) || list.most_items * list.item().bits > 64) continue;
     std::optional<Object::Kind> kept_kind;
+    if (list.is_text) kept_kind = Object::Kind::kText;
     if (list.is_general) kept_kind = list.is_tuple ? Object::Kind::kTuple : Object::Kind::kList;
     for (const Register reg : FindShortLists(function_, field, kept_kind)) {
       if (packed_puts_.contains(reg)) continue;
@@ -66,6 +67,8 @@ bool FunctionWriter::StepOnShortList(const Instruction& in) {
     out_.Call(kSetShortItem, {field, list, Index(in.b, in.c), Read(in.d)});
   } else if (runs(Routine::kSlice)) {
     out_.Call(kSliceShort, {field, list, Read(in.c), Read(in.d)});
+  } else if (runs(Routine::kSplice)) {
+    out_.Call(kSpliceShort, {field, list, Read(in.c), Read(in.d), Read(in.e)});
   } else if (runs(Routine::kConcat)) {
     out_.Call(adds_short ? kExtendShort : kExtendShortByObject,
               {field, list, adds_short ? more : Read(in.c)});

@@ -68,6 +68,7 @@ Effect EffectOf(const Instruction& in) {
     case Op::kMember:
     case Op::kLength:
     case Op::kPackedItems:
+    case Op::kPackedRank:
     case Op::kNewObject:
     case Op::kClosure:
       return Effect::kNothing;

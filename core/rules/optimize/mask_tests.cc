@@ -108,7 +108,9 @@ class TestMerger {
     }
     if (!IsImmediate(*wanted) && !HasTag(*wanted, Tag::kBool)) return std::nullopt;
     const uint64_t number = IsImmediate(*wanted) ? SmallValue(*wanted) : NumberOf(*wanted);
-    const uint64_t bits = number - list.least;
+    const uint64_t bits = list.codes.empty()
+                              ? number - list.least
+                              : std::ranges::find(list.codes, *wanted) - list.codes.begin();
     test.pattern = bits * test.ones;
     return bits >> list.item_bits == 0 ? std::optional(test) : std::nullopt;
   }
@@ -163,6 +165,7 @@ class TestMerger {
     if (test.value) {
       jump.c =
           list.least == 0 ? *test.value : Add(Op::kSubtract, *test.value, constant(list.least));
+      if (!list.codes.empty()) jump.c = Add(Op::kPackedRank, *test.value, test.field);
       jump.c = Add(Op::kMultiply, jump.c, constant(test.ones));
     }
     function_.code.push_back(jump);

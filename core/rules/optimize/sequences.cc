@@ -73,13 +73,13 @@ void Evaluator::Escape(Path& path, Register list, bool may_grow) {
 
 bool Evaluator::IsListField(Register reg) const {
   return reg < assumptions_.lists.size() && assumptions_.lists[reg] &&
-         out_.KindOf(reg) == Kind::kList;
+         out_.KindOf(reg) == (assumptions_.lists[reg]->codes.empty() ? Kind::kList : Kind::kText);
 }
 
 // Of a plain list or tuple.
 std::optional<Object::Kind> Evaluator::SequenceKind(const Path& path, Register sequence) const {
   if (path.lists.contains(sequence)) return Object::Kind::kList;
-  if (IsListField(sequence))
+  if (IsListField(sequence) && out_.KindOf(sequence) == Kind::kList)
     return assumptions_.lists[sequence]->is_tuple ? Object::Kind::kTuple : Object::Kind::kList;
   if (const auto record = records_.find(sequence); record != records_.end()) {
     const uint32_t form = record->second.form;

@@ -28,7 +28,7 @@ class ShortListFinder {
         is_written_(WrittenRegisters(moves)) {
     const std::vector<Kind> kinds = HeldKinds(moves);
     for (const Instruction& in : moves.code) {
-      if (HasResult(in.op) && kinds[in.a] == Kind::kList) found_.insert(in.a);
+      if (HasResult(in.op) && kinds[in.a] == kinds[field]) found_.insert(in.a);
       if (in.op == Op::kMove) stored_.insert(moves.lists[in.c + kAgainInMove + field]);
       if (ChangesList(in)) changed_.insert(in.b);
     }
@@ -81,13 +81,15 @@ class ShortListFinder {
   }
 
   bool IsSurely(Register reg, Object::Kind kind) const {
-    const bool is_list = kind == Object::Kind::kList;
-    return !sorts_.contains({reg, is_list ? Object::Kind::kTuple : Object::Kind::kList});
+    return std::ranges::none_of(
+        sorts_, [&](const auto& sort) { return sort.first == reg && sort.second != kind; });
   }
 
   // Whether it starts from the list in `b`.
   bool DerivesList(const Instruction& in) const {
     return in.op == Op::kCopy || Runs(in, Routine::kPut) || Runs(in, Routine::kConcat) ||
+           Runs(in, Routine::kSplice) ||
+
            (Runs(in, Routine::kSlice) && Holds(in.e, kNone)) ||
            (Runs(in, Routine::kCopy) && (Holds(in.c, Small(ObjectForm(Object::Kind::kList))) ||
                                          Holds(in.c, Small(ObjectForm(Object::Kind::kTuple)))));
@@ -97,7 +99,8 @@ class ShortListFinder {
     if (in.op == Op::kNewObject)
       return in.b == ObjectForm(Object::Kind::kList) && stored_.contains(in.a);
     if (!DerivesList(in) || (in.b != field_ && !found_.contains(in.b))) return false;
-    if (Runs(in, Routine::kPut) || Runs(in, Routine::kConcat)) return stored_.contains(in.a);
+    if (Runs(in, Routine::kPut) || Runs(in, Routine::kConcat) || Runs(in, Routine::kSplice))
+      return stored_.contains(in.a);
     return in.op != Op::kCopy || !changed_.contains(in.a) ||
            (in.b != field_ && !liveness_.IsLiveBefore(&in - moves_.code.data() + 1, in.b));
   }

@@ -17,7 +17,7 @@
 
 namespace zermelo::rules {
 
-// A field that holds a list, or a tuple, of ints or of bools.
+// A field that holds a list or a tuple, of ints or of bools, or a string.
 struct ListField {
   bool holds_bools = false;
   // At a position where it has another, the code fails.
@@ -27,6 +27,8 @@ struct ListField {
   size_t item_bits = 0;
   int64_t least = 0;
   bool is_tuple = false;
+  std::span<const uint32_t>
+      codes;  // Only of a string: the Word that each value of the bits stands for.
 };
 
 // What is known of globals whose values are not. It has no padding, so its bytes can be compared.

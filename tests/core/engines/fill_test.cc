@@ -73,6 +73,73 @@ def moves(s):
       .ExpectSolvedBy(kFilled, Goal::kValue);
 }
 
+TEST(FilledArray, TuplesStayTuples) {
+  for (const char* last : {"tuple(heaps)", "heaps"}) {
+    ArrayBench bench(fmt::format(R"(
+class State:
+    heaps: tuple = (3, 4, 5)
+    flags = (False, True)
+def result(s):
+    if s.heaps in ((1, 2, 3), (0, 2, 2)) or (s.heaps[0], s.heaps[1]) == (2, 2):
+        return ENDS[mix(s.flags[0]) % 3]
+def moves(s):
+    for i, j in permutations(range(3), 2):
+        heaps = list(s.heaps)
+        heaps[i] -= 1 + j % 2
+        if heaps[i] >= 0:
+            yield move((i, j), heaps=tuple(heaps) if sum(heaps) != 7 else {})
+    if s.flags[1]:
+        yield move("flag", flags=(True, False))
+)",
+                                 last));
+    const Minimax minimax(bench.game(), bench.start);
+    ExpectAgreement(minimax, bench.plan.solver(Goal::kFastest), Goal::kFastest, false, 1);
+    EXPECT_EQ(bench.engine() == kFilled, last != std::string_view("heaps"));
+  }
+}
+
+TEST(FilledArray, HasNoPlaceForEndingsFarBeyondTheRest) {
+  for (const bool is_scored : {false, true}) {
+    ArrayBench bench(fmt::format(R"(
+class State:
+    n: int = 1
+def result(s):
+    if s.n >= 300:
+        return {}
+def moves(s):
+    yield move("add", n=s.n + 1 + mix(s.n) % 9)
+    yield move("times", n=s.n * 10**6 if s.n > 150 else s.n * 2, again=s.n % 7 == 0)
+)",
+                                 is_scored ? "s.n % 11 - 5" : "ENDS[mix(s.n) % 3]"));
+    const Minimax minimax(bench.game(), bench.start);
+    for (const Goal goal : {Goal::kValue, Goal::kFastest}) {
+      EXPECT_EQ(bench.plan.solver(goal).Solve(bench.start), minimax.ValueOf(bench.start, goal));
+      EXPECT_EQ(bench.engine(), kFilled);
+      ExpectAgreement(minimax, bench.plan.solver(goal), goal, is_scored, 1);
+    }
+    EXPECT_LT(bench.budget.progress().positions(), 2000);
+  }
+}
+
+TEST(FilledArray, ReportsAFailureThatPlayReachesWithTheWayThere) {
+  ArrayBench bench(R"(
+class State:
+    lo: int = 0
+    hi: int = 300
+def moves(s):
+    if s.lo < s.hi:
+        yield move("left", lo=s.lo + 1, points=7 // ((s.lo, s.hi) != (100, 110)))
+        yield move("right", hi=s.hi - 1, points=1)
+)");
+  try {
+    bench.plan.solver(Goal::kValue).Solve(bench.start);
+    FAIL();
+  } catch (const Fault& fault) {
+    EXPECT_EQ(fault.path.size(), 100 + 190 + 1);
+    EXPECT_EQ(bench.engine(), kFilled);
+  }
+}
+
 TEST(FilledArray, MayTakeTheMovesFromEitherEnd) {
   for (const char* loop :
        {"for k in range(s.m, 0, -1 - s.n % 3):", "for k in range(1, s.m + 1, 2):",
@@ -190,7 +257,7 @@ def moves(s):
       .ExpectSolvedBy(kFilled, Goal::kValue);
 }
 
-TEST(FilledArray, GivesWayToASearchWhereTheRulesFailOrNeverEnd) {
+TEST(FilledArray, GivesWayWhereTheRulesFailOrNeverEnd) {
   const auto with = [](const char* line) {
     return fmt::format(
         "class State:\n n: int = 2000\ndef moves(s):\n {}\n if s.n: yield move(1, n=s.n - 2)",

@@ -308,6 +308,21 @@ def moves(s):
   ExpectSameAsPlain({failing, second}, {.where = "x < y and winner == SECOND"});
 }
 
+TEST(BulkSweep, ReadsAnArrayForTheItemsOfAList) {
+  const GameSource heaps = {"heaps.game", R"(
+class State:
+    heaps: list[int] = [1, 1]
+def moves(s):
+    for i, take in ((0, 1), (0, 4), (1, 2)):
+        if s.heaps[i] >= take:
+            yield move((i, take), heaps=put(s.heaps, i, s.heaps[i] - take))
+)"};
+  const SweepOptions options = {.where = "winner == SECOND", .sum = "x + 1000 * y"};
+  for (const char* items : {"[x, y]", "(y, x)"})
+    ExpectSameAsPlain({heaps, {{"x", "0..199"}, {"y", "0..179"}, {"heaps", items}}}, options, true);
+  ExpectSameAsPlain({heaps, {{"x", "0..9"}, {"y", "0..79"}, {"heaps", "[y, y]"}}}, options);
+}
+
 TEST(BulkSweep, ReadsNoArrayForWhatItDoesNotHold) {
   ExpectSameAsPlain({TwoHeaps("def stuck(s): return WIN"), kGrids[0]}, {.print = "grundy"});
   ExpectSameAsPlain({TwoHeaps(), {{"x", "1..20"}, {"y", "0..20"}}, {"1"}}, {.print = "score"});

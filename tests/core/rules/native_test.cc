@@ -143,6 +143,47 @@ TEST(NativeCode, Fields) {
   }
 }
 
+// Each field comes to be given a value of another shape, which native code must notice.
+TEST(NativeCode, BoardsOfTheUsualShape) {
+  struct Board {
+    const char* field;
+    const char* usual;
+    const char* other;
+  };
+  for (const auto& [field, usual, other] : std::to_array<Board>(
+           {{"list[int] = [0] * 5", "put(b, i, 1 + s.turn)", "put(b, i, 4)"},
+            {"list[int] = [0] * 40", "b[:i] + [1] + b[i + 1:]", "b[1:]"},
+            {"list[bool] = [False] * 5", "put(b, i, True)", "b + [True]"},
+            {"tuple = (0,) * 5", "b[:i] + (3,) + b[i + 1:]", "list(b)"},
+            {"tuple = (0,) * 5", "tuple(put(b, i, 2))", "put(b, i, 2)"},
+            {"str = '.' * 5", "b[:i] + 'XO'[s.turn] + b[i + 1:]", "b[:i] + chr(233) + b[i + 1:]"},
+            {"str = '.' * 40", "b[1:i + 1] + 'XO' + b[i + 2:]", "b[:i] + 'XX' + b[i:]"}})) {
+    SCOPED_TRACE(usual);
+    Rules rules(fmt::format(R"(
+class State:
+    left: range(9) = 5
+    board: {}
+    n: int = 0
+def result(s):
+    b = s.board
+    if b[0] == b[1] and b[1] == b[2] == b[3] and s.n > 2 or b[4] == b[3 - s.turn] == b[0] and s.n > 4:
+        return LOSS
+def moves(s):
+    b = s.board
+    for i in range(4 * (s.left > 0)):
+        yield move(i, board={}, left=s.left - 1, n=s.n + i)
+        if s.left == 2 and i == s.n:
+            yield move(-1, board={}, left=1)
+)",
+                            field, usual, other));
+    EXPECT_TRUE(rules.game.layout().keeps_usual_shapes());
+    const double alone = Compare(rules, 2000);
+    EXPECT_GT(alone, 0.5);
+    EXPECT_LT(alone, 1);
+    EXPECT_FALSE(rules.game.layout().keeps_usual_shapes());
+  }
+}
+
 TEST(NativeCode, ControlAndStoredMoves) {
   const std::string helpers =
       "def walk(n):\n if n:\n  yield from walk(n - 1)\n  yield {n}, n\n  yield from walk(n // 2)\n"

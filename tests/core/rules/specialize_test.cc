@@ -1,15 +1,15 @@
 // What is left of a function once it is specialised, and that native code made from that plays as
 // the interpreter does.
 
-#include "core/rules/optimize/specialize.h"
-
 #include <gtest/gtest.h>
 
 #include "absl/strings/str_split.h"
 #include "core/rules/ir/operands.h"
 #include "core/rules/ir/print.h"
+#include "core/rules/optimize/progressions.h"
 #include "core/rules/optimize/reverse_loops.h"
 #include "core/rules/optimize/short_lists.h"
+#include "core/rules/optimize/specialize.h"
 #include "core/rules/optimize/subtractions.h"
 #include "tests/core/rules/referees.h"
 
@@ -228,7 +228,7 @@ TEST(ShortLists, AreFoundWhereTheyGoIntoTheField) {
   const auto count = [](const std::string& body) {
     const Bound bound(InMoves(body));
     const rules::Program& program = bound.definition.program();
-    return FindShortLists(Specialize(program.functions[program.moves], {}), /*field=*/1).size();
+    return FindShortLists(Specialize(program.functions[program.moves], {}), /*field=*/1, {}).size();
   };
   EXPECT_EQ(count("yield move(1, row=s.row[s.n:] + [s.n])"), 3);
   EXPECT_EQ(count("a = list(s.row)\n a[s.n] = 9\n yield move(1, n=a[0])"), 0);
@@ -293,10 +293,48 @@ TEST(Subtractions, AreNotSoughtInLongCode) {
     std::string source = "class State:\n n: int = 99\ndef moves(s):\n x = 0\n";
     for (int i = 0; i < lines; ++i) source += fmt::format(" x = (x * {} + 1) % 7\n", i);
     const Bound bound(source + " if s.n > x: yield move(1, n=s.n - 1)");
-    EXPECT_EQ(ProveSubtractions(bound.definition.program(), bound.game.bound_rules().globals, 99)
+    EXPECT_EQ(rules::SubtractionProver(bound.definition.program(), bound.game.bound_rules().globals)
+                  .Around(99)
                   .has_value(),
               lines == 3);
   }
+}
+
+TEST(Subtractions, HoldExactlyAsFarAsTheTestsGoTheSameWay) {
+  const auto range = [](const std::string& test) {
+    const Bound bound(
+        "from math import isqrt\nclass State:\n n: int = 0\ndef moves(s):\n"
+        " if s.n > 9 and 200 >= s.n: yield move(1, n=s.n - 1)\n"
+        " if " +
+        test + ": yield move(2, n=s.n - 2)");
+    const rules::SubtractionProver prover(bound.definition.program(),
+                                          bound.game.bound_rules().globals);
+    const Subtractions proof = prover.Around(50).value();
+    return std::pair(proof.low, proof.high);
+  };
+  using Ends = std::pair<int64_t, int64_t>;
+  EXPECT_EQ(range("s.n < 60"), Ends(10, 59));
+  EXPECT_EQ(range("s.n - 3 <= 47"), Ends(10, 50));
+  EXPECT_EQ(range("30 < s.n"), Ends(31, 200));
+  EXPECT_EQ(range("s.n != 70"), Ends(10, 69));
+  EXPECT_EQ(range("40 == s.n"), Ends(41, 200));
+  EXPECT_EQ(range("s.n == 50"), Ends(50, 50));
+  EXPECT_EQ(range("isqrt(s.n + 1) > 3"), Ends(48, 62));
+}
+
+TEST(Progressions, AreFoundOnlyInLoopsThatAreAffine) {
+  const auto found = [](const std::string& body) {
+    const Bound bound(InMoves("for k in range(1, s.n):\n  " + body));
+    const rules::Program& program = bound.definition.program();
+    rules::Function moves = Specialize(program.functions[program.moves], {});
+    return GroupProgressions(moves);
+  };
+  EXPECT_EQ(found("yield move(k, n=s.n - 2 * k, points=k)"), Progressions::kWhole);
+  EXPECT_EQ(found("if k != 5: yield move(k, row=[k, s.n])"), Progressions::kWhole);
+  EXPECT_EQ(found("yield move(k, n=min(k, s.n - k))"), Progressions::kBroken);
+  EXPECT_EQ(found("yield move(k, n=k * k)"), Progressions::kNone);
+  EXPECT_EQ(found("if k % 2: yield move(k, n=k)"), Progressions::kNone);
+  EXPECT_EQ(found("yield move(k, n=k, again=k > 3)"), Progressions::kNone);
 }
 
 TEST(Hoist, LeavesNoLoopInCodeThatManyGamesShare) {

@@ -18,7 +18,6 @@
 #include "core/rules/native/primitives.h"
 #include "core/rules/runtime/hot/dynamic.h"
 #include "core/rules/runtime/hot/pack_fields.h"
-#include "core/rules/runtime/hot/pack_texts.h"
 #include "core/rules/runtime/hot/signature.h"
 #include "core/rules/runtime/hot/texts.h"
 

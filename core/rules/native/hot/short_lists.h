@@ -28,7 +28,7 @@ inline size_t ShiftOfItem(const FieldLayout& field, uint64_t index) {
 
 inline uint64_t BitsOfItem(const FieldLayout& field, Word item) {
   BailUnless(field.item().is_bool ? HasTag(item, Tag::kBool) : IsImmediate(item));
-  return OffsetOf(field.item(), item);
+  return SmallItemBits(field, item);
 }
 
 inline void ReadShort(const FieldLayout* field, ShortList* list, const uint64_t* fixed) {
@@ -85,6 +85,20 @@ inline void SliceShort(const FieldLayout* field, ShortList* list, Word start, Wo
   const uint64_t end = resolve(stop, list->length);
   list->length = end > first ? end - first : 0;
   list->bits = list->bits >> ShiftOfItem(*field, first) & MaskOfItems(*field, list->length);
+}
+
+// Leaves list[:stop] + piece + list[start:].
+inline void SpliceShort(const FieldLayout* field, ShortList* list, Word stop, const Object& piece,
+                        Word start) {
+  if (piece.size == 1 && IsImmediate(stop) && stop / 2 < list->length && start == stop + Small(1)) {
+    SetShortItem(field, list, SmallValue(stop), piece.items[0]);
+    return;
+  }
+  ShortList rest = *list;
+  SliceShort(field, list, kNone, stop);
+  ExtendShortByObject(field, list, piece);
+  SliceShort(field, &rest, start, kNone);
+  ExtendShort(field, list, &rest);
 }
 
 }  // namespace zermelo::rules

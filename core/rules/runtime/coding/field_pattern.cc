@@ -183,23 +183,10 @@ std::optional<FieldPattern> FieldPattern::Of(Runtime& runtime, Word start) {
 }
 
 size_t FieldPattern::usual_item_bits() const {
+  if (root_.form == Part::Form::kText) return usual_.width;
   const bool is_row = root_.form == Part::Form::kSequence && root_.parts.empty() &&
                       root_.subclass == Class::kObject && root_.size > 0;
   return is_row && usual_.alphabet == Alphabet::kNaturals ? usual_.width : 0;
-}
-
-UsualText FieldPattern::usual_text() const {
-  constexpr size_t kMostBits = 61;  // A word, less the header.
-  if (root_.form != Part::Form::kText || usual_.width > UsualText::kMostWidth ||
-      root_.size * usual_.width > kMostBits) {
-    return {};
-  }
-  UsualText text = {.length = static_cast<uint8_t>(root_.size),
-                    .width = static_cast<uint8_t>(usual_.width)};
-  for (size_t rank = 0; rank < text.codes.size(); ++rank) {
-    text.codes[rank] = static_cast<uint32_t>(NumberOf(symbols_[rank]));
-  }
-  return text;
 }
 
 FieldPattern FieldPattern::OfIntList(Runtime& runtime, Word start) {

@@ -21,7 +21,6 @@
 #include <vector>
 
 #include "core/rules/runtime/hot/bits.h"
-#include "core/rules/runtime/hot/field_layout.h"
 #include "core/rules/runtime/hot/runtime.h"
 
 namespace zermelo::rules {
@@ -41,10 +40,11 @@ class FieldPattern {
 
   // A row that is as long as the start value, and in the usual style, begins with this many ones.
   static constexpr size_t kUsualHeaderBits = 3;
-  // If it is then a plain list or tuple of naturals, the width of each. Otherwise 0.
+  // If it is then a plain list or tuple of naturals, or a string, the width of each item. Otherwise
+  // 0.
   size_t usual_item_bits() const;
-  // For hot/pack_texts.h.
-  UsualText usual_text() const;
+  // REQUIRES: it is a string, and the rank has no more bits than that.
+  Word CodeOfRank(size_t rank) const { return NumberOf(symbols_[rank]); }
 
  private:
   class Builder;

@@ -141,9 +141,7 @@ void Layout::Observe(Runtime& runtime) {
   for (size_t i = 0; i < field_count(); ++i) {
     const Word start = runtime.globals[field(i).bounds->field->start];
     if (field(i).is_value()) {
-      const std::optional<FieldPattern>& pattern = patterns_[i] = FieldPattern::Of(runtime, start);
-      if (pattern && !field(i).bounds->field->is_general)
-        fields_[i][0].text = pattern->usual_text();
+      patterns_[i] = FieldPattern::Of(runtime, start);
     } else if (field(i).has_unbounded_ints() && !field(i).is_set()) {
       patterns_[i] = FieldPattern::OfIntList(runtime, start);
     }

@@ -35,8 +35,8 @@ class Layout {
   // this.
   void Observe(Runtime& runtime);
 
-  // For native code: the same bits, for the positions whose first lists and tuples of varying size
-  // are as long as at the start, with items as small. It has those as fixed lists.
+  // For native code: the same bits, for the positions whose first lists, tuples and strings of
+  // varying size are as long as at the start, with items as small. It has those as fixed lists.
   const Layout& with_usual_shapes() const { return *usual_; }
   // Whether there is such a layout, and it has suited every position that has been unpacked.
   bool keeps_usual_shapes() const { return keeps_usual_shapes_.load(std::memory_order_relaxed); }

@@ -8,7 +8,7 @@
 #include "core/rules/runtime/coding/value_coding.h"
 #include "core/rules/runtime/containers/sets.h"
 #include "core/rules/runtime/hot/dynamic.h"
-#include "core/rules/runtime/hot/pack_texts.h"
+#include "core/rules/runtime/hot/pack_fields.h"
 #include "core/rules/runtime/numbers/integers.h"
 #include "core/rules/runtime/objects.h"
 #include "core/rules/runtime/text/strings.h"
@@ -129,20 +129,6 @@ Word TakeValue(Runtime& runtime, const FieldLayout& field, BitReader& in) {
   const std::optional<FieldPattern>& pattern = runtime.layout->pattern(field.index);
   const Word value = pattern ? pattern->Take(runtime, in) : kUnset;
   return value == kUnset ? Decode(runtime, in) : value;
-}
-
-Word TakeText(Runtime& runtime, const FieldLayout& field, BitReader& in, PackedText& packed) {
-  BitReader from = in;
-  const Word text = TakeValue(runtime, field, in);
-  const size_t count = in.at - from.at;
-  packed.bits = count <= 64 ? from.Take(count) : 0;
-  packed.count = (packed.bits & 0b11) == 0b11 ? count : 0;
-  return text;
-}
-
-void PutSplice(Runtime& runtime, const FieldLayout& field, const Object& whole, Word stop,
-               const Object& piece, Word start, BitAppender& out) {
-  PutValue(runtime, field, WordOf(Splice(runtime, whole, stop, piece, start)), out);
 }
 
 void PutIntList(Runtime& runtime, const FieldLayout& field, const Object& list, BitAppender& out) {

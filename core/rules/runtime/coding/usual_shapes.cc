@@ -32,7 +32,8 @@ std::vector<FieldLayout> Layout::UsualShapeOf(size_t index, Runtime& runtime) co
   const FieldLayout& declared = field(index);
   const Field& source = *declared.bounds->field;
   const Word start = runtime.globals[source.start];
-  if (!IsListOrTuple(start) || ObjectOf(start).size == 0 ||
+  const bool is_text = declared.is_value() && !source.is_general && IsText(start);
+  if ((!IsListOrTuple(start) && !is_text) || ObjectOf(start).size == 0 ||
       ObjectOf(start).size > std::min(kMostUsualItems, declared.most_items)) {
     return {};
   }
@@ -53,6 +54,13 @@ std::vector<FieldLayout> Layout::UsualShapeOf(size_t index, Runtime& runtime) co
          !shape.items[0].optional && (!source.range || runtime.globals[*source.range] == kNone));
     item.bits = holds_ints ? patterns_[index]->usual_item_bits() : 0;
     item.greatest = LowBits(item.bits);
+    if (is_text) {
+      if (item.greatest >= item.codes.size()) return {};
+      for (size_t rank = 0; rank <= LowBits(item.bits); ++rank)
+        item.codes[rank] = static_cast<uint32_t>(patterns_[index]->CodeOfRank(rank));
+      item.greatest = std::ranges::max(item.codes) / 2;
+      list.is_text = item.is_text = true;
+    }
     list.length_bits = FieldPattern::kUsualHeaderBits;
     list.usual_header = LowBits(list.length_bits);
   } else if (declared.encoding == FieldLayout::Encoding::kList) {

@@ -12,15 +12,6 @@ namespace zermelo::rules {
 
 struct FieldBounds;
 
-// The usual style of a field that starts as a short string, if its characters take few bits each.
-struct UsualText {
-  static constexpr size_t kMostWidth = 3;
-
-  std::array<uint32_t, size_t{1} << kMostWidth> codes{};  // Each as a Word, by its rank.
-  uint8_t length = 0;
-  uint8_t width = 0;  // 0 for any other field.
-};
-
 // One field, or the items of one, once the bounds are known. It is plain data, and a collection's
 // is followed in memory by that of its items. Native code has a copy of those bytes as a constant,
 // so whatever depends on them is settled when it is compiled.
@@ -58,13 +49,14 @@ struct FieldLayout {
   size_t length_bits = 0;               // Of a kFixedList.
   const FieldBounds* bounds = nullptr;  // For what is rare, and for messages.
   uint32_t index = 0;                   // Of a whole field.
-  // Only in Layout::with_usual_shapes, for a kFixedList that stands for a list or a tuple of
-  // varying size. It has exactly `most_items`, and these bits in place of its length.
+  // Only in Layout::with_usual_shapes, for a kFixedList that stands for a list, a tuple or a string
+  // of varying size. It has exactly `most_items`, and these bits in place of its length.
   uint64_t usual_header = 0;
   bool is_usual = false;
   bool is_general = false;  // It does not make a list of a tuple.
   bool is_tuple = false;
-  UsualText text;
+  bool is_text = false;  // Of its items too, which are then packed as their ranks in `codes`.
+  std::array<uint32_t, 8> codes{};  // Each as a Word.
   Encoding encoding = Encoding::kAnyInt;
   bool is_bool = false;
   bool is_bounded = false;

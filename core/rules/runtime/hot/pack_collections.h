@@ -156,6 +156,23 @@ inline bool HasSmallItems(const FieldLayout& layout) {
          layout.item().encoding == FieldLayout::Encoding::kSmallInt && layout.item().bits > 0;
 }
 
+// Of a character among a string's `codes`, or -1.
+inline int64_t RankOfCharacter(const FieldLayout* field, Word code) {
+  const FieldLayout& item = field->item();
+  int64_t rank = -1;
+  for (size_t other = 0; other <= LowBits(item.bits); ++other)
+    rank = item.codes[other] == code ? Signed(other) : rank;
+  return rank;
+}
+
+// The bits of an item of such a list.
+inline uint64_t SmallItemBits(const FieldLayout& layout, Word item) {
+  if (!layout.is_text) return OffsetOf(layout.item(), item);
+  const int64_t rank = RankOfCharacter(&layout, item);
+  BailUnless(rank >= 0);
+  return rank;
+}
+
 // Calls `visit(first, count)` for each run of such items that fits one word.
 template <typename Visitor>
 void ForEachRun(const FieldLayout& layout, Visitor visit) {
@@ -184,7 +201,7 @@ void PutList(Runtime& runtime, const FieldLayout& layout, const Object& list, Wr
   ForEachRun(layout, [&](size_t first, size_t count) {
     uint64_t run = 0;
     for (size_t i = 0; i < count && first + i < items.size(); ++i) {
-      run |= OffsetOf(item, items[first + i]) << i * item.bits;
+      run |= SmallItemBits(layout, items[first + i]) << i * item.bits;
     }
     out.Put(run, count * item.bits);
   });
@@ -192,6 +209,7 @@ void PutList(Runtime& runtime, const FieldLayout& layout, const Object& list, Wr
 
 inline Word SmallItem(const FieldLayout& item, uint64_t bits) {
   if (item.is_bool) return Tagged(Tag::kBool, bits & 1);
+  if (item.is_text) return item.codes[bits & LowBits(item.bits)] & ~Word{1};
   return Small(Signed(bits & LowBits(item.bits)) + static_cast<int64_t>(item.least));
 }
 
@@ -203,10 +221,11 @@ inline Object& TakeList(Runtime& runtime, const FieldLayout& layout, BitReader& 
   const size_t length = TakeLength(layout, in);
   // A short list is unpacked whole, missing items too, so that the loops have constant lengths.
   const bool is_whole = HasSmallItems(layout) && layout.most_items <= kShortSequence;
-  Object& list = runtime.heap.New(layout.is_tuple ? Object::Kind::kTuple : Object::Kind::kList,
-                                  length, is_whole ? layout.most_items : length);
+  Object::Kind kind = layout.is_tuple ? Object::Kind::kTuple : Object::Kind::kList;
+  if (layout.is_text) kind = Object::Kind::kText;
+  Object& list = runtime.heap.New(kind, length, is_whole ? layout.most_items : length);
   list.access = Object::Access::kReadOnly;
-  if (!is_whole) {
+  if (!is_whole && !layout.is_usual) {
     for (Word& number : list.span()) number = TakeIntOrBool(runtime, item, in);
     return list;
   }
