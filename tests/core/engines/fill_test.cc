@@ -80,7 +80,7 @@ class State:
     heaps: tuple = (3, 4, 5)
     flags = (False, True)
 def result(s):
-    if s.heaps in ((1, 2, 3), (0, 2, 2)) or (s.heaps[0], s.heaps[1]) == (2, 2):
+    if tuple(s.heaps) in ((1, 2, 3), (0, 2, 2)) or (s.heaps[0], s.heaps[1]) == (2, 2):
         return ENDS[mix(s.flags[0]) % 3]
 def moves(s):
     for i, j in permutations(range(3), 2):
@@ -93,8 +93,10 @@ def moves(s):
 )",
                                  last));
     const Minimax minimax(bench.game(), bench.start);
-    ExpectAgreement(minimax, bench.plan.solver(Goal::kFastest), Goal::kFastest, false, 1);
+    Solver& solver = bench.plan.solver(Goal::kFastest);
+    EXPECT_EQ(solver.Solve(bench.start), minimax.ValueOf(bench.start, Goal::kFastest));
     EXPECT_EQ(bench.engine() == kFilled, last != std::string_view("heaps"));
+    ExpectAgreement(minimax, solver, Goal::kFastest, false, 1);
   }
 }
 
