@@ -67,7 +67,7 @@ struct ArrayForm {
   uint64_t tries_backwards = 0;
   // Moves may come as ArrayProgressions, unless they go backwards.
   uint64_t groups_moves = 0;
-  // A move may leave the box if it ends the game.
+  // A move that ends the game may leave the box, along axes that have no declared bounds.
   uint64_t ends_outside = 0;
 };
 

@@ -28,7 +28,8 @@ struct FillGrundyJob : FillJob {
     uint64_t all = UINT64_MAX;  // By and.
 
     void Add(const CodeArray& array, uint64_t place) {
-      *this = {count + 1, place, last, total ^ array[place], all & array[place]};
+      const uint64_t code = array[place];
+      *this = {count + 1, place, last, total ^ code, all & code};
     }
   };
 

@@ -9,6 +9,8 @@ namespace zermelo {
 // A code is kDrawCode plus the outcome.
 struct FillWinnersJob : FillJob {
   static constexpr uint64_t kDrawCode = 3;
+  static constexpr uint64_t kLossCode = kDrawCode - 1;
+  static constexpr uint64_t kWinCode = kDrawCode + 1;
 
   template <typename Rules>
   void Run(Rules& rules) {
@@ -18,9 +20,6 @@ struct FillWinnersJob : FillJob {
   }
 
  private:
-  static constexpr uint64_t kLossCode = kDrawCode - 1;
-  static constexpr uint64_t kWinCode = kDrawCode + 1;
-
   // What moves have been met is a set, with a bit for the code that each would give.
   static constexpr uint64_t Met(uint64_t code) { return uint64_t{1} << code; }
   static constexpr uint64_t Met(uint64_t target_code, bool goes_again) {

@@ -99,8 +99,8 @@ struct RetrogradeJob {
               all[move.index] = PointMark::kReached;
               dirty[move.index / kPointsPerFlag] = 1;
             }
-            Note(tables, box, point,
-                 move);  // In a later task it is there, which is as quick to see.
+            // In a later task it is there, which is as quick to see.
+            Note(tables, box, point, move);
             return true;
           },
           [](const ArrayProgression& /*none_is_made*/) { return false; });

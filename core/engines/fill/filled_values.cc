@@ -208,7 +208,15 @@ void FilledValues::ReadRow(Point first, size_t axis, std::span<int64_t> values) 
 
 // See ArrayForm::ends_outside.
 std::optional<Value> FilledValues::EndingOutside(PositionView position) {
-  if (form_.ends_outside == 0 || IndexOf(position) != Box::kOutside) return std::nullopt;
+  Point point{};
+  if (form_.ends_outside == 0 || !coordinates_->Read(position, point)) return std::nullopt;
+  bool is_outside = false;
+  for (size_t i = kTurnAxis + 1; i < form_.box.count; ++i) {
+    if (form_.box.axes[i].Contains(point[i])) continue;
+    if (!coordinates_->ranges()[i].is_free()) return std::nullopt;
+    is_outside = true;
+  }
+  if (!is_outside) return std::nullopt;
   const std::optional<Integer> outcome = referee().Result(position);
   return outcome ? std::optional(Value{*outcome}) : std::nullopt;
 }

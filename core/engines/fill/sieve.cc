@@ -5,13 +5,12 @@
 #include <optional>
 #include <utility>
 
+#include "core/base/error.h"
 #include "core/kernels/fill_winners.h"
 
 namespace zermelo {
 namespace {
 
-constexpr uint8_t kSievedLoss = FillWinnersJob::kDrawCode - 1;
-constexpr uint8_t kSievedWin = FillWinnersJob::kDrawCode + 1;
 constexpr uint64_t kRankStep = 64;
 constexpr uint64_t kSieveBlock = 1 << 14;  // It stays in the nearest cache.
 
@@ -27,20 +26,29 @@ Sieve::Sieve(Coordinates& coordinates, const Axis& axis, uint8_t* codes, Budget&
       marks_(budget) {}
 
 uint64_t Sieve::Fill(uint64_t done, uint64_t end) {
-  constexpr uint64_t kLeastPause = 4096;
-  while (done < end && done >= next_try_) {
-    budget_.Poll();
-    if (done >= proved_to_ && !Prove(done)) {
-      next_try_ = done + done / 2 + kLeastPause;
-      saved_ = 0;
-      break;
-    }
-    const uint64_t stop = std::min({end, proved_to_, done + kSieveBlock});
-    FillBlock(done, stop);
-    budget_.progress().AddPositions(stop - done);
-    done = stop;
+  try {
+    while (done < end && done >= next_try_) done = FillSome(done, end);
+  } catch (const Error&) {
+    budget_.Poll();  // The kernel needs no more memory.
+    next_try_ = UINT64_MAX;
+    losses_ = Array<uint32_t>(budget_);
+    ranks_ = Array<uint32_t>(budget_);
   }
   return done;
+}
+
+uint64_t Sieve::FillSome(uint64_t done, uint64_t end) {
+  constexpr uint64_t kLeastPause = 4096;
+  budget_.Poll();
+  if (done >= proved_to_ && !Prove(done)) {
+    next_try_ = done + done / 2 + kLeastPause;
+    saved_ = 0;
+    return done;
+  }
+  const uint64_t stop = std::min({end, proved_to_, done + kSieveBlock});
+  FillBlock(done, stop);
+  budget_.progress().AddPositions(stop - done);
+  return stop;
 }
 
 // If one heap in d is lost, a heap tries about d moves, and is marked by one take in d.
@@ -67,8 +75,8 @@ bool Sieve::Prove(uint64_t at) {
 void Sieve::ReadTo(uint64_t end) {
   for (; read_ < end; ++read_) {
     if (ranks_.size() * kRankStep == read_) ranks_.push_back(static_cast<uint32_t>(losses_.size()));
-    if (codes_[read_] == kSievedWin) continue;
-    if (codes_[read_] == kSievedLoss) {
+    if (codes_[read_] == FillWinnersJob::kWinCode) continue;
+    if (codes_[read_] == FillWinnersJob::kLossCode) {
       losses_.push_back(static_cast<uint32_t>(read_));
     } else {
       plain_from_ = read_ + 1;
@@ -82,7 +90,7 @@ void Sieve::FillBlock(uint64_t first, uint64_t end) {
   const uint64_t size = end - first;
   marks_.Resize(kSieveBlock + 2 * kRankStep);
   uint8_t* const marks = marks_.begin() + kRankStep;
-  std::memset(marks, kSievedLoss, size);
+  std::memset(marks, FillWinnersJob::kLossCode, size);
   std::vector<uint64_t> short_takes;
   for (const int64_t take : takes_) {
     if (std::cmp_less(take, size)) short_takes.push_back(take);
@@ -92,13 +100,14 @@ void Sieve::FillBlock(uint64_t first, uint64_t end) {
         losses_.begin() + (past < ranks_.size() ? ranks_[past] : losses_.size());
 #pragma GCC unroll 4
     for (const uint32_t* loss = losses_.begin() + ranks_[from / kRankStep]; loss < stop; ++loss)
-      marks[static_cast<int64_t>(*loss - from)] = kSievedWin;
+      marks[static_cast<int64_t>(*loss - from)] = FillWinnersJob::kWinCode;
   }
   for (uint64_t at = 0; at < size; ++at) {
-    const void* loss = std::memchr(marks + at, kSievedLoss, size - at);
+    const void* loss = std::memchr(marks + at, FillWinnersJob::kLossCode, size - at);
     if (loss == nullptr) break;
     at = static_cast<const uint8_t*>(loss) - marks;
-    for (const uint64_t take : short_takes) marks[std::min(at + take, size)] = kSievedWin;
+    for (const uint64_t take : short_takes)
+      marks[std::min(at + take, size)] = FillWinnersJob::kWinCode;
   }
   std::memcpy(codes_ + first, marks, size);
 }

@@ -27,6 +27,7 @@ class Sieve {
   uint64_t next_try() const { return next_try_; }
 
  private:
+  uint64_t FillSome(uint64_t done, uint64_t end);
   bool Prove(uint64_t at);
   void ReadTo(uint64_t end);
   void FillBlock(uint64_t first, uint64_t end);

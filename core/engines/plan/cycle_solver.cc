@@ -43,6 +43,10 @@ class CycleSolver final : public RetrogradeSolver {
 
  private:
   struct ArrayIsDue {};
+  struct Layout {
+    ArrayForm form;
+    std::unique_ptr<Coordinates> coordinates;
+  };
 
   template <typename Question>
   std::invoke_result_t<Question, Solver&> Ask(PositionView position, Question question) {
@@ -82,27 +86,31 @@ class CycleSolver final : public RetrogradeSolver {
     sample_.AddStart(root);
     sample_.Play(options_.sampled_moves);
     moves_each_ = sample_.moves_each();
-    const std::optional<ArraySurvey> survey = ArraySurvey::Of(game_, sample_, 0, budget_);
-    const std::optional<ArrayForm> form = survey ? survey->FormForCycles() : std::nullopt;
-    is_settled_ = !form || !Fits(form->box);
-    if (form) points_ = static_cast<double>(form->box.size);
+    const std::optional<Layout> layout = LayOut(0);
+    is_settled_ = !layout;
+    if (layout) points_ = static_cast<double>(layout->form.box.size);
   }
 
-  bool Fits(const Box& box) const {
-    return ArrayRetrograde::Suits(box) &&
-           ArrayRetrograde::BytesFor(box) <= static_cast<double>(budget_.memory().limit()) * 0.75;
+  // None unless it suits retrograde analysis, and fits in memory.
+  std::optional<Layout> LayOut(int slack) const {
+    std::optional<ArraySurvey> survey = ArraySurvey::Of(game_, sample_, slack, budget_);
+    const std::optional<ArrayForm> form = survey ? survey->FormForCycles() : std::nullopt;
+    const double room = 0.75 * static_cast<double>(budget_.memory().limit());
+    if (!form || !ArrayRetrograde::Suits(form->box) || ArrayRetrograde::BytesFor(form->box) > room)
+      return std::nullopt;
+    return Layout{*form, std::move(*survey).TakeCoordinates()};
   }
 
   void Compile(int slack) {
     next_.reset();
-    std::optional<ArraySurvey> survey = ArraySurvey::Of(game_, sample_, slack, budget_);
-    const std::optional<ArrayForm> form = survey ? survey->FormForCycles() : std::nullopt;
-    if (!form || !Fits(form->box)) return;
+    std::optional<Layout> layout = LayOut(slack);
+    if (!layout) return;
+    const uint64_t size = layout->form.box.size;
     // If the box is as it was, that was not the cause.
     const CodeOptions code_options = {.has_wide_values =
-                                          slack > 1 || (slack > 0 && form->box.size == last_size_)};
-    last_size_ = form->box.size;
-    next_ = std::make_unique<ArrayRetrograde>(game_, std::move(*survey).TakeCoordinates(), *form,
+                                          slack > 1 || (slack > 0 && size == last_size_)};
+    last_size_ = size;
+    next_ = std::make_unique<ArrayRetrograde>(game_, std::move(layout->coordinates), layout->form,
                                               code_options, budget_);
   }
 

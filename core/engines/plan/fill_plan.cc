@@ -21,19 +21,8 @@ namespace {
 
 constexpr int kMostRevisions = 5;
 constexpr uint64_t kMostSampledMoves = 1'000'000;
-constexpr uint64_t kLeastCompactRow = 24;
+
 constexpr double kNever = HUGE_VAL;
-
-// An array with less work than this does not repay code of its own, if it can share some.
-constexpr double kWorkOfCompiling = 4e6;
-
-// Of a fused loop, in the units of PlanOptions.
-constexpr double kWorkPerPoint = 0.12;
-constexpr double kWorkPerMove = 0.05;
-
-double PointsOf(const ArrayForm& form) {
-  return static_cast<double>(form.box.size) / (form.has_limits() ? 2 : 1);
-}
 
 }  // namespace
 
@@ -171,64 +160,19 @@ void FillPlan::Prepare() {
     GiveUp();
     return;
   }
-  form->value_bytes = ValueBytes(*form);
-  const bool may_group =
-      form->ends_outside == 0 && sample_->moves_each() >= options_.least_moves_for_progressions;
-  const Progressions progressions =
-      may_group ? survey->coordinates().FindProgressions(*form) : Progressions::kNone;
-  form->groups_moves = progressions != Progressions::kNone ? 1 : 0;
-  has_progressions_ = progressions == Progressions::kWhole;
-  const double bytes = PointsOf(*form) * static_cast<double>(form->value_bytes);
-  if (bytes > 0.875 * static_cast<double>(budget_.memory().limit())) return;
-  const double needed = WorkToJustify(PointsOf(*form));
-  if (needed > std::max(work_, options_.work_before_array) &&
+  const FillEstimate estimate(*form, survey->coordinates(), *sample_,
+                              {measure_, least_value_bytes_, hints_.shared_layouts != nullptr},
+                              options_);
+  if (estimate.bytes > 0.875 * static_cast<double>(budget_.memory().limit())) return;
+  if (estimate.work_to_justify > std::max(work_, options_.work_before_array) &&
       options_.arrays != PlanOptions::Arrays::kAlways) {
-    review_at_ = std::min(review_at_, needed);
+    review_at_ = std::min(review_at_, estimate.work_to_justify);
     return;
   }
-  code_options_.is_shared =
-      hints_.shared_layouts != nullptr &&
-      PointsOf(*form) * (kWorkPerPoint + kWorkPerMove * sample_->moves_each()) < kWorkOfCompiling;
-  code_options_.unrolls = !code_options_.is_shared &&
-                          PointsOf(*form) * sample_->moves_each() >= options_.least_moves_to_unroll;
-  form->tries_backwards =
-      measure_ == Measure::kWinner && !code_options_.is_shared && !has_progressions_ &&
-              PointsOf(*form) * sample_->moves_each() >= options_.least_moves_for_backwards
-          ? 1
-          : 0;
-  form->is_compact = form->has_limits() && form->box.axes[form->inner].size >= kLeastCompactRow &&
-                             bytes >= options_.least_compact_bytes && !code_options_.is_shared
-                         ? 1
-                         : 0;
-  next_ = FilledValues::Compile(rules_, measure_, std::move(*survey).TakeCoordinates(), *form,
-                                code_options_, budget_);
+  estimate_.emplace(estimate).code.has_wide_values = needs_wide_values_;
+  next_ = FilledValues::Compile(rules_, measure_, std::move(*survey).TakeCoordinates(),
+                                estimate_->form, estimate_->code, budget_);
   if (next_ == nullptr) GiveUp();
-}
-
-uint64_t FillPlan::ValueBytes(const ArrayForm& form) const {
-  if (measure_ == Measure::kWinner) return 1;
-  auto plies = static_cast<double>(sample_->longest_game());
-  for (size_t i = kTurnAxis + 1; i < form.box.count && !sample_->have_games_ended(); ++i) {
-    plies += static_cast<double>(form.box.axes[i].size);
-  }
-  double most = 2 * plies;
-  if (measure_ == Measure::kScore) most = (plies + 1) * sample_->most_points();
-  if (measure_ == Measure::kGrundy) most = 1000;
-  uint64_t bytes = least_value_bytes_;
-  while (bytes < 8 && most > static_cast<double>(CodeArray{.bytes = bytes}.most())) bytes *= 2;
-  return bytes;
-}
-
-// A search for who wins often needs few of the positions, and so gets a larger share. So does any
-// search, against an array that would take seconds.
-double FillPlan::WorkToJustify(double points) const {
-  constexpr double kWorkOfSeconds = 100e6;
-  const bool prunes = measure_ == Measure::kWinner || measure_ == Measure::kDistance;
-  double moves = sample_->moves_each();
-  if (measure_ == Measure::kWinner)
-    moves = std::min(moves, has_progressions_ ? 16 : 16 + moves / 16);
-  const double work = points * (kWorkPerPoint + kWorkPerMove * moves);
-  return work / (prunes ? 8 : 128) + std::max(0.0, work - kWorkOfSeconds) / 8;
 }
 
 // Each array must wait for twice the work of the last, so a search that none can replace does end.
@@ -240,16 +184,16 @@ void FillPlan::Adopt(PositionView root) {
   }
   values_ = std::move(next_);
   review_at_ = work_ + (work_ - expected_work_) + options_.work_before_array;
-  if (!code_options_.is_shared) return;
+  if (!estimate_->code.is_shared) return;
   if (const auto starts = SharedLayouts::Starts::Of(StartsWith(root), values_->coordinates())) {
     const std::span<const Coordinates::Range> ranges = values_->coordinates().ranges();
-    const double work_per_point = kWorkPerPoint + kWorkPerMove * sample_->moves_each();
-    const double most = std::min(64 * static_cast<double>(values_->form().box.size),
-                                 2 * kWorkOfCompiling / work_per_point);
-    hints_.shared_layouts->SetLayout(
-        measure_,
-        std::make_shared<SharedLayouts::Layout>(SharedLayouts::Layout{
-            values_->form(), code_options_, *starts, {ranges.begin(), ranges.end()}, most}));
+    hints_.shared_layouts->SetLayout(measure_,
+                                     std::make_shared<SharedLayouts::Layout>(
+                                         SharedLayouts::Layout{values_->form(),
+                                                               estimate_->code,
+                                                               *starts,
+                                                               {ranges.begin(), ranges.end()},
+                                                               estimate_->most_shared_points}));
   }
 }
 
@@ -264,9 +208,9 @@ void FillPlan::Revise(PositionView root) {
     least_value_bytes_ = 2 * values_->form().value_bytes;
     may_revise = true;
   } else if (!counterexample && !fault) {
-    may_revise = !std::exchange(code_options_.has_wide_values, true);
+    may_revise = !std::exchange(needs_wide_values_, true);
   }
-  work_ = std::max(work_, sample_ ? 8 * WorkToJustify(PointsOf(values_->form())) : 0);
+  work_ = std::max(work_, estimate_ ? 8 * estimate_->work_to_justify : 0);
   values_.reset();
   next_.reset();
   if (!sample_) {  // It took a shared layout, or has given up since.

@@ -5,6 +5,7 @@
 
 #include "core/engines/arrays/play_sample.h"
 #include "core/engines/fill/filled_values.h"
+#include "core/engines/plan/fill_estimate.h"
 #include "core/engines/plan/options.h"
 #include "core/engines/plan/shared_layouts.h"
 
@@ -45,8 +46,6 @@ class FillPlan {
   void TakeSharedLayout(PositionView root);
   void Review(PositionView root);
   void Prepare();
-  uint64_t ValueBytes(const ArrayForm& form) const;
-  double WorkToJustify(double points) const;
   void Adopt(PositionView root);
   void GiveUp();
   void Revise(PositionView root);
@@ -69,11 +68,11 @@ class FillPlan {
   double review_at_;          // The work at which it next considers an array.
   bool has_given_up_;
   bool is_due_ = false;  // The other engine has been told to stop.
-  bool has_progressions_ = false;
   int revisions_ = 0;
   uint64_t least_value_bytes_ = 1;
-  std::shared_ptr<FilledValues> next_;  // It is being compiled.
-  CodeOptions code_options_;
+  bool needs_wide_values_ = false;
+  std::shared_ptr<FilledValues> next_;    // It is being compiled.
+  std::optional<FillEstimate> estimate_;  // Of the last array that it has compiled.
   std::shared_ptr<FilledValues> values_;
 };
 

@@ -264,10 +264,10 @@ void Offer(Checker& c, const Value& yielded) {
   if (move.kind() != Kind::kMove) move = Run(c, {Kind::kMove}, Routine::kAsMove, {move});
   if (c.names_turns) {
     Values members;
-    for (int64_t i = 0; i <= std::ssize(c.fields) + int64_t{kAgainInMove}; ++i)
+    for (int64_t i = 0; i <= std::ssize(c.fields) + int64_t{kFirstFieldInMove}; ++i)
       members.push_back(Add(c, {Operation::kMember, {Kind::kMixed}, i}, {move}));
-    members[kAgainInMove] =
-        Run(c, {Kind::kBool}, Routine::kGoesAgain, {members[kAgainInMove], c.turn});
+    members[kFirstFieldInMove] =
+        Run(c, {Kind::kBool}, Routine::kGoesAgain, {members[kFirstFieldInMove], c.turn});
     move = Record(c, Kind::kMove, members);
   }
   Add(c, {Operation::kOffer}, {move});

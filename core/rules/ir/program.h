@@ -83,9 +83,10 @@ enum class Op : uint8_t {
 };
 
 // As the `d` of an instruction from kAdd to kModulo: a machine's own is enough, as nothing
-// overflows, and a division has a positive divisor and no negative dividend. As that of a kNext, a
-// kItem or a kMember: the item is an immediate int. See optimize/ranges.h.
+// overflows, and a division has a positive divisor and no negative dividend. See optimize/ranges.h.
 inline constexpr uint32_t kExact = 1;
+// As that of a kNext, a kItem or a kMember: the item is an immediate int.
+inline constexpr uint32_t kSmallItem = 1;
 
 struct Instruction {
   Op op;

@@ -14,7 +14,7 @@
 namespace zermelo::rules {
 
 // A move has a label, points, `again` and then fields. A kMove lists those that follow the label.
-inline constexpr size_t kAgainInMove = 2;
+inline constexpr size_t kFirstFieldInMove = 2;
 
 struct Field {
   std::string name;

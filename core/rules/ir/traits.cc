@@ -123,7 +123,7 @@ bool MayGoAgain(const Function& function) {
   return std::ranges::any_of(function.code, [&](const Instruction& in) {
     const bool packs = in.op == Op::kNewObject && function.contents[in.a] == Content::kMove;
     if (!packs && in.op != Op::kMove) return false;
-    const Register again = function.lists[in.c + kAgainInMove - (packs ? 0 : 1)];
+    const Register again = function.lists[in.c + kFirstFieldInMove - (packs ? 0 : 1)];
     return !from_stored_moves.contains(again) &&
            (is_written[again] || function.frame[again] != Bool(false));
   });

@@ -105,7 +105,7 @@ Operand FunctionLowerer::View(const Operand& value, const Type& type) {
 // A kMove lists the members that follow the label, and then the label's pieces. In a sum, a kPart
 // for each part stands for those members.
 void FunctionLowerer::Offer(const Operand& move) {
-  const size_t count = info_.traits.splits ? 2 : kAgainInMove + 1 + info_.fields.size();
+  const size_t count = info_.traits.splits ? 2 : kFirstFieldInMove + 1 + info_.fields.size();
   const Operand label = Member(move, 0, {Kind::kMixed});
   Operands list;
   for (size_t i = 1; i < count; ++i) list.push_back(Member(move, i, {Kind::kMixed}));

@@ -14,7 +14,7 @@ namespace {
 bool SeemsToKeepLength(const Function& moves, Register field) {
   std::set<Register> given;  // To the field, or to what is.
   for (const Instruction& in : moves.code) {
-    if (in.op == Op::kMove) given.insert(moves.lists[in.c + kAgainInMove + field]);
+    if (in.op == Op::kMove) given.insert(moves.lists[in.c + kFirstFieldInMove + field]);
   }
   for (size_t known = 0; std::exchange(known, given.size()) != given.size();) {
     for (const Instruction& in : moves.code) {

@@ -2,7 +2,6 @@
 
 #include "core/rules/ir/operands.h"
 #include "core/rules/native/function_writer.h"
-#include "core/rules/native/hot/compiled_rules.h"
 #include "core/rules/native/hot/labels.h"
 #include "core/rules/runtime/labels.h"
 
@@ -10,7 +9,6 @@ namespace zermelo::rules {
 namespace {
 
 constexpr size_t kStackBytes = size_t{1} << 20;
-constexpr size_t kOperandsBeforeFields = 2;  // Of a move: the points, and whether to go again.
 
 // What a short, lawful string with no colon adds to a label's hash.
 std::optional<int64_t> AtomOf(Word piece) {
@@ -85,7 +83,7 @@ void FunctionWriter::FindPackedPuts() {
   if (translation_.rules.program.traits.splits) return;
   for (const Instruction& in : function_.code) {
     for (Register i = 0; in.op == Op::kMove && i < layout_.field_count(); ++i) {
-      const Register list = ListOf(function_, in)[kOperandsBeforeFields + i];
+      const Register list = ListOf(function_, in)[kFirstFieldInMove + i];
       const Instruction* put = uses_[list].writer;
       if (put != nullptr && put->op == Op::kRoutine && put->routine == Routine::kPut &&
           put->b == i && uses_[list].reads == 1 && IsPackedList(i)) {
@@ -102,7 +100,7 @@ void FunctionWriter::FindListedItems() {
     const bool is_state = in.op == Op::kPart || (in.op == Op::kNewObject && IsReturnedPosition(in));
     if (!is_state && (in.op != Op::kMove || splits)) continue;
     for (size_t i = 0; i < fields.size(); ++i) {
-      const Register list = ListOf(function_, in)[is_state ? i : kOperandsBeforeFields + i];
+      const Register list = ListOf(function_, in)[is_state ? i : kFirstFieldInMove + i];
       const Instruction* made = uses_[list].writer;
       const auto sets = [&](const Instruction& any) { return HasResult(any.op) && any.a == list; };
       const auto kind = fields[i].is_tuple ? Object::Kind::kTuple : Object::Kind::kList;
@@ -184,7 +182,7 @@ void FunctionWriter::Move(const Instruction& in) {
   const bool splits = translation_.rules.program.traits.splits;
   const std::span<const Register> operands = ListOf(function_, in);
   const std::span<const Register> label =
-      operands.subspan(splits ? 0 : kOperandsBeforeFields + layout_.field_count());
+      operands.subspan(splits ? 0 : kFirstFieldInMove + layout_.field_count());
 
   if (!IsUsualSize(label.size())) BailOut();
   const Value pieces = {Form::kAddress, out_.Reserve(fmt::format("[{} x i64]", label.size()))};
@@ -219,7 +217,7 @@ FunctionWriter::PackedMove FunctionWriter::PackMove(std::span<const Register> op
     out_.Do("store i64 1, ptr %end");
   } else {
     const Value turn = TurnAfter(operands[1]);
-    const std::vector<NextField> fields = NextFields(operands.subspan(kOperandsBeforeFields));
+    const std::vector<NextField> fields = NextFields(operands.subspan(kFirstFieldInMove));
     move.target = packer_->PackFixed(fields, turn);
     if (!move.is_fixed) move.size = packer_->PackRest(fields, Value::Number(0));
     move.points = Read(operands[0]);
@@ -232,91 +230,6 @@ Value FunctionWriter::TurnAfter(Register again) {
   const std::string stays = Truth(again);
   return {Form::kNumber,
           out_.Let("select i1 {}, i64 %turn, i64 {}", stays, out_.Let("xor i64 %turn, 1"))};
-}
-
-void FunctionWriter::MoveToSink(const Instruction& in) {
-  const std::span<const Register> operands = ListOf(function_, in);
-  if (packer_) {
-    const PackedMove move = PackMove(operands);
-    CallSink(move.target.text, move.size.text, "0", move.points);
-  } else if (!translation_.rules.program.traits.splits) {
-    const Value turn = TurnAfter(operands[1]);
-    const PointWriter::Target target =
-        points_->Locate(NextFields(operands.subspan(kOperandsBeforeFields)), turn);
-    OfferTarget(target, ReadPoints(operands[0]));
-  } else if (!progression_) {
-    CallSink("null", "0", "0", {Form::kWord, "0"});
-  }
-  if (progression_) EndTerm();
-}
-
-// What is known to be small need not be checked as it is made a Word.
-Value FunctionWriter::ReadPoints(Register points) {
-  const bool is_small = std::ranges::all_of(function_.code, [&](const Instruction& in) {
-    return !HasResult(in.op) || in.a != points || (IsArithmetic(in.op) && in.d == kExact);
-  });
-  if (!is_small || points < arguments_ || IsConstant(points) || uses_[points].form != Form::kInt ||
-      translation_.widths.int_bits != 64) {
-    return Read(points);
-  }
-  return {Form::kNumber, Read(points).text};
-}
-
-void FunctionWriter::OfferTarget(const PointWriter::Target& target, const Value& points) {
-  if (progression_) {
-    out_.Call(Primitive::kSetTerm, {progression_->address,
-                                    Value::Number(progression_->line++),
-                                    Value::Number(progression_->term),
-                                    {Form::kAddress, target.address},
-                                    {Form::kNumber, target.index},
-                                    points});
-    return;
-  }
-  const std::string done = out_.NewName();
-  if (target.is_outside != "false") {
-    const std::string inside = out_.NewName();
-    out_.JumpIf(out_.Let("xor i1 {}, true", target.is_outside), inside);
-    const Value ending = {Form::kWord,
-                          out_.Let("call i64 @rules_result(ptr %context, ptr {})", target.address)};
-    const Value outcome =
-        out_.Call(Primitive::kOutcomeAt, {{Form::kAddress, target.address}, ending});
-    CallSink(target.address, std::to_string(Signed(kEndsOutside)), outcome.text, points);
-    out_.Do("br label {}", done);
-    out_.Put(inside);
-  }
-  CallSink(target.address, std::to_string(target.changed), target.index, points);
-  out_.Do("br label {}", done);
-  out_.Put(done);
-}
-
-void FunctionWriter::StartProgression(const Instruction& in) {
-  progression_ = {
-      {Form::kAddress, out_.Reserve(fmt::format("[{} x i8]", sizeof(ArrayProgression)))},
-      {Form::kNumber, Read(in.b, Form::kNumber)}};
-  out_.Call(Primitive::kCountDownTerms, {{Form::kAddress, "%ticks"}, progression_->count});
-}
-
-void FunctionWriter::EndTerm() {
-  const size_t lines = std::exchange(progression_->line, 0);
-  if (progression_->term++ < ArrayProgression::kLast) return;
-  ReturnUnless(out_.Let("call zeroext i1 %progression_sink(ptr %state, ptr {}, i64 {}, i64 {})",
-                        progression_->address.text, progression_->count.text, lines));
-  progression_.reset();
-}
-
-void FunctionWriter::ReturnUnless(const std::string& wants_more) {
-  const std::string done = out_.NewName();
-  out_.JumpIf(wants_more, done);
-  out_.Do("ret i64 0");
-  out_.Put(done);
-}
-
-void FunctionWriter::CallSink(const std::string& target, const std::string& size,
-                              const std::string& index, const Value& points) {
-  const std::string gain = out_.As(Form::kWord, points);
-  out_.Require(out_.Let("icmp eq i64 {}, 0", out_.Let("and i64 {}, 1", gain)));
-  ReturnUnless(out_.Let("call zeroext i1 %sink(ptr %state, ptr {}, i64 {}, i64 {}, i64 {})", target,
-                        size, index, gain));
 }
 
 void FunctionWriter::ReturnPosition(const Value& state) {

@@ -190,7 +190,7 @@ void FunctionWriter::Write(Register reg, const Value& value) {
 }
 
 void FunctionWriter::WriteItem(const Instruction& in, const Value& item) {
-  const bool is_immediate = in.d == kExact && item.form == Form::kWord;
+  const bool is_immediate = in.d == kSmallItem && item.form == Form::kWord;
   Write(in.a, is_immediate ? Value{Form::kNumber, out_.Let("ashr i64 {}, 1", item.text)} : item);
 }
 
@@ -224,8 +224,8 @@ std::string FunctionWriter::Compare(Register a, Register b, bool for_equality) {
   using enum Primitive;
   const Form form = uses_[a].form == uses_[b].form ? uses_[a].form : Form::kWord;
   if (form == Form::kTruth) {
-    const std::string left = Read(a).text;
-    return out_.Let("icmp {} i1 {}, {}", for_equality ? "eq" : "ult", left, Read(b).text);
+    const std::string left = Read(a, form);
+    return out_.Let("icmp {} i1 {}, {}", for_equality ? "eq" : "ult", left, Read(b, form));
   }
   Primitive test = for_equality ? kEqual : kLess;
   if (form == Form::kInt) test = for_equality ? kIntEqual : kIntLess;

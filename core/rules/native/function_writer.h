@@ -116,6 +116,11 @@ class FunctionWriter {
   void AddLabel(std::span<const Register> label, const Value& pieces, const Value& count);
   void Move(const Instruction& in);
   PackedMove PackMove(std::span<const Register> operands);
+  Value TurnAfter(Register again);
+  void ReturnPosition(const Value& state);
+  void ReturnFields(std::span<const NextField> fields);
+
+  // sinks.cc
   void MoveToSink(const Instruction& in);
   Value ReadPoints(Register points);
   void OfferTarget(const PointWriter::Target& target, const Value& points);
@@ -124,9 +129,6 @@ class FunctionWriter {
   void ReturnUnless(const std::string& wants_more);
   void CallSink(const std::string& target, const std::string& size, const std::string& index,
                 const Value& points);
-  Value TurnAfter(Register again);
-  void ReturnPosition(const Value& state);
-  void ReturnFields(std::span<const NextField> fields);
 
   Translation& translation_;
   const Layout& layout_;

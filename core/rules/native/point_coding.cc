@@ -12,7 +12,6 @@ namespace {
 using FieldKind = FieldCoordinates::Kind;
 
 constexpr size_t kMostMaskBits = 40;
-constexpr int64_t kFarthestCoordinate = int64_t{1} << 61;
 
 bool IsNear(int64_t value) { return value > -kFarthestCoordinate && value < kFarthestCoordinate; }
 

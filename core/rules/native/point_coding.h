@@ -17,6 +17,8 @@
 
 namespace zermelo::rules {
 
+inline constexpr int64_t kFarthestCoordinate = int64_t{1} << 61;
+
 // It has no padding, so that its bytes can be compared.
 struct FieldCoordinates {
   enum class Kind : uint8_t { kNumber, kSet, kList, kDerived };

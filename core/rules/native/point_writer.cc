@@ -96,6 +96,15 @@ PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const
           is_outside};
 }
 
+void PointWriter::RequireExact(const Target& target) {
+  for (size_t axis = kTurnAxis + 1; axis < box_.count; ++axis) {
+    const std::string value = out_.Let("load i64, ptr {}", AddressOf(target.address, axis).text);
+    out_.Require(out_.Let("icmp ult i64 {}, {}",
+                          out_.Let("add i64 {}, {}", value, kFarthestCoordinate),
+                          2 * kFarthestCoordinate));
+  }
+}
+
 // Fails if the field could not hold it.
 std::string PointWriter::Derive(const std::string& point) {
   const PointCoding& coding = spec_.coding;
@@ -196,11 +205,10 @@ Value PointWriter::AddressOf(const std::string& point, size_t axis) {
 
 // LLVM is told the range of the position's own coordinates, which spares checks for overflow.
 std::string PointWriter::Load(const std::string& point, size_t axis) {
-  constexpr int64_t kFarthest = int64_t{1} << 61;
   std::string value = out_.Let("load i64, ptr {}", AddressOf(point, axis).text);
   if (point == target_ || axis == kTurnAxis || !is_in_box_) return value;
-  const int64_t low = spec_.is_shared ? -kFarthest : box_.axes[axis].low;
-  const uint64_t size = spec_.is_shared ? 2 * kFarthest : box_.axes[axis].size;
+  const int64_t low = spec_.is_shared ? -kFarthestCoordinate : box_.axes[axis].low;
+  const uint64_t size = spec_.is_shared ? 2 * kFarthestCoordinate : box_.axes[axis].size;
   const std::string offset = out_.Let("sub i64 {}, {}", value, low);
   out_.Do("call void @llvm.assume(i1 {})", out_.Let("icmp ult i64 {}, {}", offset, size));
   return value;

@@ -42,6 +42,8 @@ class PointWriter {
   // Fails outside the box, but see ArrayForm::ends_outside. Only if it `is_move` must it keep to
   // ArrayForm::is_monotone.
   Target Locate(std::span<const NextField> fields, const Value& turn, bool is_move = true);
+  // A coordinate that is too large has been cut down, which only matters outside the box.
+  void RequireExact(const Target& target);
   // Sets the coordinates at %position to those of %index.
   void Decode();
 

@@ -217,7 +217,7 @@ class PathFinder {
       case Op::kPart:
         return Change::kInt;
       case Op::kMove:
-        return only_if(changes_[inputs[kAgainInMove - 1]] == Change::kNone, Change::kInt);
+        return only_if(changes_[inputs[1]] == Change::kNone, Change::kInt);  // `again`
       default:
         break;
     }

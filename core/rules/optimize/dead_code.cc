@@ -19,7 +19,7 @@ bool MakesText(const Instruction& in) {
 std::vector<bool> CutLabels(Function& function) {
   const Program& program = *function.program;
   const auto kept =
-      static_cast<uint32_t>(program.traits.splits ? 0 : kAgainInMove + program.fields.size());
+      static_cast<uint32_t>(program.traits.splits ? 0 : kFirstFieldInMove + program.fields.size());
   std::vector<Register> unread;
   std::vector<std::vector<const Instruction*>> writers(function.frame.size());
   for (Instruction& in : function.code) {

@@ -169,7 +169,7 @@ class RangeFinder {
       const bool has_ints =
           function_.kinds[in.a] == Kind::kInt || (!is_written_[in.b] && IsListOrTuple(table) &&
                                                   std::ranges::all_of(ItemsOf(table), IsImmediate));
-      in.d = has_ints && IsBounded(RangeIn(ranges, in.b)) ? kExact : 0;
+      in.d = has_ints && IsBounded(RangeIn(ranges, in.b)) ? kSmallItem : 0;
     }
     if (in.op < Op::kAdd || in.op > Op::kModulo) return;
     const IntRange b = RangeIn(ranges, in.b);

@@ -29,11 +29,11 @@ class ShortListFinder {
     const std::vector<Kind> kinds = HeldKinds(moves);
     for (const Instruction& in : moves.code) {
       if (HasResult(in.op) && kinds[in.a] == kinds[field]) found_.insert(in.a);
-      if (in.op == Op::kMove) stored_.insert(moves.lists[in.c + kAgainInMove + field]);
+      if (in.op == Op::kMove) stored_.insert(moves.lists[in.c + kFirstFieldInMove + field]);
       if (ChangesList(in)) changed_.insert(in.b);
     }
-    sorts_.emplace(field, kept_kind.value_or(Object::Kind::kList));
-    Repeat([&](const Instruction& in) { NoteSort(in); });
+    object_kinds_.emplace(field, kept_kind.value_or(Object::Kind::kList));
+    Repeat([&](const Instruction& in) { NoteObjectKind(in); });
     Repeat([&](const Instruction& in) {
       if (in.op == Op::kCopy && (changed_.contains(in.a) || changed_.contains(in.b)))
         changed_.insert({in.a, in.b});
@@ -59,7 +59,7 @@ class ShortListFinder {
   template <typename Visitor>
   void Repeat(Visitor visit) {
     const auto size = [&] {
-      return found_.size() + stored_.size() + changed_.size() + sorts_.size();
+      return found_.size() + stored_.size() + changed_.size() + object_kinds_.size();
     };
     for (size_t before = 0; std::exchange(before, size()) != size();) {
       std::ranges::for_each(moves_.code, visit);
@@ -70,27 +70,25 @@ class ShortListFinder {
     return !is_written_[reg] && moves_.frame[reg] == constant;
   }
 
-  void NoteSort(const Instruction& in) {
+  void NoteObjectKind(const Instruction& in) {
     for (const Object::Kind kind : {Object::Kind::kList, Object::Kind::kTuple}) {
       bool gives = in.op == Op::kNewObject && in.b == ObjectForm(kind);
-      if (DerivesList(in)) gives = sorts_.contains({in.b, kind});
+      if (DerivesList(in)) gives = object_kinds_.contains({in.b, kind});
       if (Runs(in, Routine::kCopy)) gives = Holds(in.c, Small(ObjectForm(kind)));
       if (Runs(in, Routine::kPut)) gives = kind == Object::Kind::kList;
-      if (gives) sorts_.emplace(in.a, kind);
+      if (gives) object_kinds_.emplace(in.a, kind);
     }
   }
 
   bool IsSurely(Register reg, Object::Kind kind) const {
     return std::ranges::none_of(
-        sorts_, [&](const auto& sort) { return sort.first == reg && sort.second != kind; });
+        object_kinds_, [&](const auto& held) { return held.first == reg && held.second != kind; });
   }
 
   // Whether it starts from the list in `b`.
   bool DerivesList(const Instruction& in) const {
     return in.op == Op::kCopy || Runs(in, Routine::kPut) || Runs(in, Routine::kConcat) ||
-           Runs(in, Routine::kSplice) ||
-
-           (Runs(in, Routine::kSlice) && Holds(in.e, kNone)) ||
+           Runs(in, Routine::kSplice) || (Runs(in, Routine::kSlice) && Holds(in.e, kNone)) ||
            (Runs(in, Routine::kCopy) && (Holds(in.c, Small(ObjectForm(Object::Kind::kList))) ||
                                          Holds(in.c, Small(ObjectForm(Object::Kind::kTuple)))));
   }
@@ -108,7 +106,7 @@ class ShortListFinder {
   // Its input with this index.
   bool MayRead(const Instruction& in, size_t index) const {
     if (in.op == Op::kMove) {
-      return index == kAgainInMove + field_ &&
+      return index == kFirstFieldInMove + field_ &&
              (!kept_kind_ || IsSurely(moves_.lists[in.c + index], *kept_kind_));
     }
     if (DerivesList(in)) return found_.contains(in.a) && (index == 0 || Runs(in, Routine::kConcat));
@@ -124,9 +122,9 @@ class ShortListFinder {
   const Liveness liveness_;
   const std::vector<bool> is_written_;
   std::set<Register> found_;
-  std::set<std::pair<Register, Object::Kind>> sorts_;  // What each may hold, if it is found.
-  std::set<Register> stored_;                          // What they hold may go into the field.
-  std::set<Register> changed_;                         // They may name a list that is changed.
+  std::set<std::pair<Register, Object::Kind>> object_kinds_;  // What each may hold, if it is found.
+  std::set<Register> stored_;   // What they hold may go into the field.
+  std::set<Register> changed_;  // They may name a list that is changed.
 };
 
 }  // namespace

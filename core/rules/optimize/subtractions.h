@@ -17,7 +17,6 @@
 
 namespace zermelo::rules {
 
-// Not thread-safe.
 class SubtractionProver {
  public:
   // `globals` are frozen. REQUIRES: the program has one field, which is an int.

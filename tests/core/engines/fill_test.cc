@@ -123,6 +123,25 @@ def moves(s):
   }
 }
 
+TEST(FilledArray, JudgesNoEndingOutsideByACoordinateThatWasCutDown) {
+  for (const char* far : {"10**30", "2**62 + 5"}) {
+    ArrayBench bench(fmt::format(R"(
+class State:
+    n: int = 1
+def result(s):
+    if s.n >= 300:
+        return s.n % 1000 if s.n > 2**61 else 0
+def moves(s):
+    yield move("add", n=s.n + 1 + mix(s.n) % 2)
+    yield move("times", n={} if s.n == 200 else s.n * 10**6, again=True)
+)",
+                                 far),
+                     0, {.arrays = PlanOptions::Arrays::kAlways, .sampled_moves = 40});
+    const Minimax minimax(bench.game(), bench.start);
+    ExpectAgreement(minimax, bench.plan.solver(Goal::kValue), Goal::kValue, true, 1);
+  }
+}
+
 TEST(FilledArray, ReportsAFailureThatPlayReachesWithTheWayThere) {
   ArrayBench bench(R"(
 class State:

@@ -84,6 +84,14 @@ TEST(NativeCode, Arithmetic) {
       0.3);
 }
 
+TEST(NativeCode, ComparesBoolsWithLiterals) {
+  const auto expressions = std::to_array<std::string_view>(
+      {"(a < b) == False, (a < b) != False, False == (a < b)", "(a < b) == True, True != (a < b)",
+       "(a < b) > False, (a < b) < True, False >= (a < b)", "(a < b) == (b < 1)",
+       "[a < b, b < 1][a] == False"});
+  CompareAtAllWidths(OnPairs("[0, 1]", expressions), 0.99);
+}
+
 TEST(NativeCode, Lists) {
   const auto expressions = std::to_array<std::string_view>(
       {"a + b, a < b, a == b", "a[b[0]]", "put(a, b[0], 9)", "a[b[0]:], a[:b[0]], a[b[0]:b[-1]]",

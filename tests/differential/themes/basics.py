@@ -123,6 +123,7 @@ BRANCHES = {
     "step": choices("(($int) % 5 - 2 or 3)"),
     "bool": choices("""
         $int $order $int ; $int $order $int $order $int ; not $bool ; $bool and $bool
+        ($bool) $order ($bool) ; (a < b) $order False ; True $order (i < j)
         $bool or $bool ; ($bool or $bool) ; ($bool) ^ ($bool) ; ($bool) & ($bool) ; not $list
         $list $order $list ; $str $order $str ; $pair $order $pair ; $set $order $set
         $grid $order $grid ; $range == $range ; $int in $ints ; $int not in $ints ; $str in $str

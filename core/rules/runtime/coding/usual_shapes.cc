@@ -1,13 +1,40 @@
 // Lets native code treat a board without bounds as one with them. See Layout::with_usual_shapes.
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/rules/runtime/coding/layout.h"
 #include "core/rules/runtime/hot/pack_fields.h"
 
 namespace zermelo::rules {
+namespace {
+
+// Of a field with a pattern. A character counts as an int.
+bool HoldsOnlyInts(const Field& field, const Word* globals) {
+  const Shape& shape = field.shape;
+  return !field.is_general ||
+         (shape.kind == Kind::kList && !shape.optional && shape.items[0].kind == Kind::kInt &&
+          !shape.items[0].optional && (!field.range || globals[*field.range] == kNone));
+}
+
+// It has no bits if the pattern's items cannot be packed so.
+FieldLayout ItemOfPattern(const FieldPattern& pattern, const FieldLayout& field, bool is_text) {
+  const size_t bits = pattern.usual_item_bits();
+  FieldLayout item = {.greatest = LowBits(bits),
+                      .bits = bits,
+                      .bounds = field.bounds,
+                      .is_text = is_text,
+                      .encoding = FieldLayout::Encoding::kSmallInt,
+                      .is_bounded = true};
+  if (!is_text) return item;
+  if (LowBits(bits) >= item.codes.size()) return {};
+  for (size_t rank = 0; rank <= LowBits(bits); ++rank)
+    item.codes[rank] = static_cast<uint32_t>(pattern.CodeOfRank(rank));
+  item.greatest = std::ranges::max(item.codes) / 2;
+  return item;
+}
+
+}  // namespace
 
 void Layout::FindUsualShapes(Runtime& runtime) {
   std::unique_ptr<Layout> usual(new Layout);
@@ -44,32 +71,17 @@ std::vector<FieldLayout> Layout::UsualShapeOf(size_t index, Runtime& runtime) co
                       .is_general = source.is_general,
                       .is_tuple = source.is_general && Is(start, Object::Kind::kTuple),
                       .encoding = FieldLayout::Encoding::kFixedList};
-  FieldLayout item = {
-      .bounds = declared.bounds, .encoding = FieldLayout::Encoding::kSmallInt, .is_bounded = true};
-  if (patterns_[index]) {
-    const Shape& shape = source.shape;
-    const bool holds_ints =
-        !source.is_general ||
-        (shape.kind == Kind::kList && !shape.optional && shape.items[0].kind == Kind::kInt &&
-         !shape.items[0].optional && (!source.range || runtime.globals[*source.range] == kNone));
-    item.bits = holds_ints ? patterns_[index]->usual_item_bits() : 0;
-    item.greatest = LowBits(item.bits);
-    if (is_text) {
-      if (item.greatest >= item.codes.size()) return {};
-      for (size_t rank = 0; rank <= LowBits(item.bits); ++rank)
-        item.codes[rank] = static_cast<uint32_t>(patterns_[index]->CodeOfRank(rank));
-      item.greatest = std::ranges::max(item.codes) / 2;
-      list.is_text = item.is_text = true;
-    }
+  FieldLayout item;
+  if (patterns_[index] && HoldsOnlyInts(source, runtime.globals)) {
+    item = ItemOfPattern(*patterns_[index], declared, is_text);
+    list.is_text = is_text;
     list.length_bits = FieldPattern::kUsualHeaderBits;
     list.usual_header = LowBits(list.length_bits);
-  } else if (declared.encoding == FieldLayout::Encoding::kList) {
+  } else if (!patterns_[index] && declared.encoding == FieldLayout::Encoding::kList) {
     item = declared.item();
-    std::array<uint64_t, 2> header{};
-    BitReplacer out = {header.data(), 0};
+    BitReplacer out = {&list.usual_header, 0};
     PutAnyInt(runtime, Small(Signed(list.most_items)), out);
     list.length_bits = out.at;
-    list.usual_header = header[0];
   }
   if (item.encoding != FieldLayout::Encoding::kSmallInt || item.bits == 0) return {};
   list.bits = list.length_bits + list.most_items * item.bits;
