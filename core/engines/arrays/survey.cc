@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace zermelo {
@@ -18,6 +19,8 @@ int64_t Reach(double seen, std::optional<int64_t> gap, double snap, double paddi
   const auto padded = static_cast<int64_t>(std::min(padding * seen, 0x1p42));
   return std::min(padded, gap.value_or(padded));
 }
+
+void Lower(std::optional<int64_t>& gap, int64_t to) { gap = std::min(gap.value_or(to), to); }
 
 }  // namespace
 
@@ -75,42 +78,25 @@ auto ArraySurvey::DirectionsOf(std::span<const PlaySample::Edge> edges) const
   return found;
 }
 
-// An axis has a natural limit on each side: its declared bound, or failing that, 0 below and the
-// greatest coordinate above. It goes on to that if moves lead there and it is near, or if games
-// were cut short. What is near depends on how much the whole box would grow. If it
-// `leaves_endings`, an axis without bounds goes no further than the first that lies beyond the
-// rest.
+// An axis goes on to its natural limit on a side if moves lead there and it is near, or if games
+// were cut short. What is near depends on how much the whole box would grow.
 Box ArraySurvey::BoxAround(int slack, bool leaves_endings) const {
-  Box box = box_;
   constexpr double kMostGrowth = 8;
-  std::array<Extent, kMostAxes> seen;
-  int64_t greatest = 0;
+  const Extents seen = ExtentsOf(leaves_endings, /*trusts_walls=*/slack == 0);
   Direction any;
   for (const Direction move : moves_) any = {any.rises | move.rises, any.falls | move.falls};
-  for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
-    seen[i] = ExtentOf(i, leaves_endings && coordinates_->ranges()[i].is_free());
-    if (!coordinates_->ranges()[i].is_mask) greatest = std::max(greatest, seen[i].high);
-  }
   const double padding = (sample_->have_games_ended() ? 0.125 : 1) + 0.5 * slack;
+  Box box = box_;
   for (const double near : {1.0 + slack, 0.125}) {
     double growth = 1;
     for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
-      const Coordinates::Range& range = coordinates_->ranges()[i];
-      const double snap = range.is_mask || !sample_->have_games_ended() ? 0x1p62 : near;
-      std::optional<int64_t> below;
-      std::optional<int64_t> above;
-      if (range.low || seen[i].low >= 0) below = seen[i].low - range.low.value_or(0);
-      if (range.high || greatest > seen[i].high)
-        above = range.high.value_or(greatest) - seen[i].high;
-      for (size_t place = 0; leaves_endings && place < sample_->positions().size(); ++place) {
-        const int64_t under = seen[i].low - At(place, i);
-        const int64_t over = At(place, i) - seen[i].high;
-        if (under > 0) below = std::min(below.value_or(under), under);
-        if (over > 0) above = std::min(above.value_or(over), over);
-      }
+      const bool snaps = coordinates_->ranges()[i].is_mask || !sample_->have_games_ended();
+      const auto reach = [&](std::optional<int64_t> gap) {
+        return Reach(seen[i].size(), gap, snaps ? 0x1p62 : near, padding);
+      };
       Extent wide = seen[i];
-      if ((any.falls >> i & 1) != 0) wide.low -= Reach(seen[i].size(), below, snap, padding);
-      if ((any.rises >> i & 1) != 0) wide.high += Reach(seen[i].size(), above, snap, padding);
+      if ((any.falls >> i & 1) != 0) wide.low -= reach(seen[i].below);
+      if ((any.rises >> i & 1) != 0) wide.high += reach(seen[i].above);
       box.axes[i] = {wide.low, static_cast<uint64_t>(wide.high - wide.low) + 1};
       growth *= wide.size() / seen[i].size();
     }
@@ -119,11 +105,53 @@ Box ArraySurvey::BoxAround(int slack, bool leaves_endings) const {
   return box;
 }
 
+// An axis's natural limit is its declared bound, or a wall, or failing those, 0 below and the
+// greatest coordinate above. It is no further than an ending that is left out.
+auto ArraySurvey::ExtentsOf(bool leaves_endings, bool trusts_walls) const -> Extents {
+  const std::span<const Coordinates::Range> ranges = coordinates_->ranges();
+  Extents all;
+  int64_t greatest = 0;
+  std::set<int64_t> high_walls;
+  for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
+    all[i] = ExtentOf(i, leaves_endings && ranges[i].is_free());
+    if (!ranges[i].is_mask) greatest = std::max(greatest, all[i].high);
+    if (trusts_walls && !ranges[i].high && IsWall(i, all[i].high)) high_walls.insert(all[i].high);
+  }
+  for (size_t i = kTurnAxis + 1; i < box_.count; ++i) {
+    Extent& seen = all[i];
+    const Coordinates::Range& range = ranges[i];
+    if (range.low || seen.low >= 0) Lower(seen.below, seen.low - range.low.value_or(0));
+    if (range.high || greatest > seen.high)
+      Lower(seen.above, range.high.value_or(greatest) - seen.high);
+    if (trusts_walls && !range.low && IsWall(i, seen.low)) seen.below = 0;
+    if (!range.high && high_walls.contains(seen.high)) seen.above = 0;
+  }
+  return all;
+}
+
+// Whether moves keep leading to positions with this coordinate, from which play goes on, as at the
+// edge of a board.
+bool ArraySurvey::IsWall(size_t axis, int64_t value) const {
+  constexpr size_t kLeastReturns = 12;
+  std::vector<bool> has_arrived(sample_->positions().size());
+  size_t returns = 0;
+  for (const auto [from, to] : sample_->moves()) {
+    if (At(from, axis) != value && At(to, axis) == value) has_arrived[to] = true;
+    if (has_arrived[from]) ++returns;
+    has_arrived[from] = false;
+  }
+  return returns >= kLeastReturns;
+}
+
 ArraySurvey::Extent ArraySurvey::ExtentOf(size_t axis, bool leaves_endings) const {
   Extent seen;
   for (size_t place = 0; place < sample_->positions().size(); ++place) {
     if (place > 0 && leaves_endings && sample_->is_ending(place)) continue;
     seen = {std::min(seen.low, At(place, axis)), std::max(seen.high, At(place, axis))};
+  }
+  for (size_t place = 0; leaves_endings && place < sample_->positions().size(); ++place) {
+    if (At(place, axis) < seen.low) Lower(seen.below, seen.low - At(place, axis));
+    if (At(place, axis) > seen.high) Lower(seen.above, At(place, axis) - seen.high);
   }
   return seen;
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -44,13 +45,17 @@ class ArraySurvey {
 
     int64_t low = INT64_MAX;
     int64_t high = INT64_MIN;
+    std::optional<int64_t> below, above;  // How far off its natural limits are.
   };
+  using Extents = std::array<Extent, kMostAxes>;
 
   ArraySurvey(const PlaySample& sample, Budget& budget) : sample_(&sample), points_(budget) {}
 
   int64_t At(size_t place, size_t axis) const { return points_[place * box_.count + axis]; }
   std::vector<Direction> DirectionsOf(std::span<const PlaySample::Edge> edges) const;
   Box BoxAround(int slack, bool leaves_endings) const;
+  Extents ExtentsOf(bool leaves_endings, bool trusts_walls) const;
+  bool IsWall(size_t axis, int64_t value) const;
   Extent ExtentOf(size_t axis, bool leaves_endings) const;
   std::optional<std::vector<size_t>> Order(std::vector<Direction> left, Box& box) const;
   void ChooseLimits(ArrayForm& form) const;

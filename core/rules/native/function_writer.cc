@@ -230,6 +230,8 @@ std::string FunctionWriter::Compare(Register a, Register b, bool for_equality) {
   Primitive test = for_equality ? kEqual : kLess;
   if (form == Form::kInt) test = for_equality ? kIntEqual : kIntLess;
   if (form == Form::kSet) test = kSetEqual;
+  const bool are_texts = function_.kinds[a] == Kind::kText && function_.kinds[b] == Kind::kText;
+  if (for_equality && form == Form::kObject && are_texts) test = kTextsEqual;
   return out_.Call(test, {Read(a), Read(b)}).text;
 }
 

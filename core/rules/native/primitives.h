@@ -15,7 +15,7 @@
   INT(ShiftLeft, "ii:i") INT(ShiftRight, "ii:i")                                                \
                                                                                                 \
   INT(IntEqual, "ii:b") INT(IntLess, "ii:b") SET(SetEqual, "ss:b")                              \
-  INLINE(Equal, "ww:b") INLINE(Less, "ww:b") INLINE(IsTrue, "w:b")                              \
+  INLINE(Equal, "ww:b") INLINE(Less, "ww:b") INLINE(IsTrue, "w:b") INLINE(TextsEqual, "oo:b")   \
                                                                                                 \
   INT(BoxInt, "i:w") INT(UnboxInt, "w:i") INT(FromNumber, "n:i") INT(ToNumber, "i:n")           \
   SET(BoxSet, "s:w") SET(UnboxSet, "w:s")                                                       \

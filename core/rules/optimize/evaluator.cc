@@ -14,6 +14,7 @@ namespace {
 constexpr size_t kUsualGrowth = 1500;
 constexpr size_t kMostGrowth = 3000;
 
+constexpr size_t kSavedByGuard = 16;  // An append, and a turn of a loop.
 constexpr size_t kMostTurns = 128;
 constexpr size_t kMostInlinedSize = 120;
 constexpr size_t kMostInlinedDepth = 4;
@@ -170,7 +171,9 @@ void Evaluator::Branch(Frame& frame, uint32_t at, Path path) {
   for (const auto field : InputFields(test.op)) test.*field = path.values[test.*field];
   const bool is_next = test.op == Op::kNext;
   CompareByItems(path, test);
-  if (const std::optional<bool> jumps = is_next ? DecideNext(path, source) : Decide(path, test)) {
+  const std::optional<bool> jumps =
+      is_next ? DecideNext(path, source, SkipAbsentItem(frame, at, path)) : Decide(path, test);
+  if (jumps) {
     if (is_next && !*jumps)
       path.values[source.a] = Convert(path, path.values[source.a], frame.source.kinds[source.a]);
     frame.NoteTest(at, /*is_decided=*/true);
@@ -199,6 +202,28 @@ void Evaluator::Branch(Frame& frame, uint32_t at, Path path) {
   if (is_next) path.values[source.a] = test.a;
   Goto(frame, source.e, std::move(taken));
   Goto(frame, at + 1, std::move(path));
+}
+
+// At the kNext of a loop that is being unrolled, sends the runs that lack its item on to the next
+// turn. Returns false, and does nothing, unless the list has guards.
+bool Evaluator::SkipAbsentItem(Frame& frame, uint32_t at, Path& path) {
+  const Instruction& in = frame.source.function.code[at];
+  const auto list = path.lists.find(path.values[in.b]);
+  const std::optional<int64_t> index = out_.IntIn(path.values[in.c]);
+  if (frame.turn == nullptr || frame.turn->head != at || !index || list == path.lists.end() ||
+      list->second.guards.empty()) {
+    return false;
+  }
+  const auto guard = list->second.guards.find(*index);
+  if (guard == list->second.guards.end()) return true;
+  Path absent = path;
+  absent.values[in.c] = out_.Int(*index + 1);
+  absent.block = out_.NewBlock();
+  const BlockId from = std::exchange(path.block, out_.NewBlock());
+  out_.Branch(from, {.op = Op::kJumpIfFalse, .b = guard->second}, absent.block, path.block);
+  frame.waiting[at].push_back(std::move(absent));
+  saved_ += kSavedByGuard;
+  return true;
 }
 
 // The path first goes as far as it can with no code. So it is not merged with others just before a
@@ -241,19 +266,20 @@ void Evaluator::Loop(Frame& frame, uint32_t head) {
   if (frame.waiting[head].empty()) return;
 
   Path entry = MergeAt(frame, head);
-  const Checkpoint checkpoint = {out_.block_count(), out_.weight, saved_};
+  Checkpoint checkpoint = {out_.block_count(), out_.weight, saved_};
   const auto attempt = [&] {
     Path path = entry;
     out_.Jump(entry.block, path.block = out_.NewBlock());
     return path;
   };
   if (Unroll(frame, head, attempt())) return;
-  while (true) {
+  Registers changed;
+  do {
     Undo(frame, checkpoint);
-    const Registers changed = Roll(frame, head, attempt());
-    if (changed.empty()) return;
     for (const Register list : changed) Escape(entry, list, /*may_grow=*/true);
-  }
+    checkpoint.blocks = out_.block_count();
+    changed = Roll(frame, head, attempt());
+  } while (!changed.empty());
 }
 
 bool Evaluator::Unroll(Frame& frame, uint32_t head, Path path) {

@@ -10,7 +10,8 @@
 // loop is written once. Small functions are inlined.
 //
 // The members of a new tuple or State are remembered, so reading them needs no object, and one that
-// nothing else reads is dead code. A new list is not even made until something needs the object.
+// nothing else reads is dead code. A new list is not even made until something needs the object. If
+// some of its items depend on tests, a loop over it makes those tests instead.
 
 #pragma once
 
@@ -40,6 +41,8 @@ struct KnownList {
   Registers items;  // Or if it `is_put`, the field, the index and the item.
   bool is_put = false;
   bool is_made = false;  // Whether its register holds it yet.
+  // For the items that only some runs have, by their places: a bool that says whether this one has.
+  std::map<size_t, Register> guards;
 };
 
 struct Path {
@@ -115,6 +118,7 @@ class Evaluator {
   void AdvanceOne(Frame& frame, uint32_t at);
   void Step(Frame& frame, uint32_t at, Path path);
   void Branch(Frame& frame, uint32_t at, Path path);
+  bool SkipAbsentItem(Frame& frame, uint32_t at, Path& path);
   void Goto(Frame& frame, uint32_t at, Path path);
   void Loop(Frame& frame, uint32_t head);
   bool Unroll(Frame& frame, uint32_t head, Path path);
@@ -127,6 +131,7 @@ class Evaluator {
   using Copies = std::vector<std::pair<Register, Register>>;  // To the first, from the second.
   Register Join(std::span<Path> paths, const Registers& values, Kind kind,
                 std::span<Copies> copies);
+  void PadLists(std::span<Path> paths, Register reg, std::span<Copies> copies);
   void JoinLists(std::span<Path> paths, std::span<Copies> copies);
   void EmitCopies(BlockId block, Copies copies);
   bool IsUndefined(Register value, Kind kind) const;
@@ -158,7 +163,7 @@ class Evaluator {
   Register Item(Path& path, Register sequence, Register index);
   std::optional<Register> ItemOf(Path& path, Register sequence, Register index);
   Register ItemOfPut(Path& path, Registers put, Register index);
-  std::optional<bool> DecideNext(Path& path, const Instruction& in);
+  std::optional<bool> DecideNext(Path& path, const Instruction& in, bool is_item_there);
   std::optional<Register> FoldListChange(Path& path, const Instruction& in);
   std::optional<Register> FoldNewSequence(Path& path, const Instruction& in);
   std::optional<Register> FoldSearch(Path& path, const Instruction& in);

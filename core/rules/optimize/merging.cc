@@ -1,6 +1,7 @@
 // Merges the paths that meet at an instruction.
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -84,25 +85,63 @@ Register Evaluator::Join(std::span<Path> paths, const Registers& values, Kind ki
   return joined;
 }
 
+// If all the paths know this list, none has made it, and some have only added to it, makes it the
+// same in each. Its guards are set only once the paths meet, so nothing may make it before that.
+void Evaluator::PadLists(std::span<Path> paths, Register reg, std::span<Copies> copies) {
+  std::vector<KnownList*> lists;
+  for (Path& path : paths) {
+    const auto list = path.lists.find(reg);
+    if (list == path.lists.end() || list->second.is_made) return;
+    lists.push_back(&list->second);
+  }
+  const Registers longest =
+      std::ranges::max(lists, {}, [](const KnownList* list) { return list->items.size(); })->items;
+  const auto starts_longest = [&](const KnownList* list) {
+    return std::equal(list->items.begin(), list->items.end(), longest.begin());
+  };
+  if (!std::ranges::all_of(lists, starts_longest)) return;
+  const Register yes = out_.Constant(kTrue, Kind::kBool);
+  std::map<size_t, Register> guards;
+  for (size_t i = 0; i < longest.size(); ++i) {
+    Registers has;
+    for (const KnownList* list : lists) {
+      const Register guard = list->guards.contains(i) ? list->guards.at(i) : yes;
+      has.push_back(i < list->items.size() ? guard : out_.Constant(kFalse, Kind::kBool));
+    }
+    if (const Register guard = Join(paths, has, Kind::kBool, copies); guard != yes)
+      guards[i] = guard;
+  }
+  for (KnownList* list : lists) {
+    list->items.insert(list->items.end(), longest.begin() + Signed(list->items.size()),
+                       longest.end());
+    list->guards = guards;
+  }
+}
+
 // Leaves the first path with the lists that all know.
 void Evaluator::JoinLists(std::span<Path> paths, std::span<Copies> copies) {
   std::map<Register, KnownList> lists;
   for (const Path& path : paths) lists.insert(path.lists.begin(), path.lists.end());
   steps_ += lists.size() * paths.size() / 4;
-  for (const auto& [reg, any] : lists) {
+  for (const Register reg : std::views::keys(lists)) {
+    PadLists(paths, reg, copies);
+    const KnownList first = paths[0].lists.contains(reg) ? paths[0].lists.at(reg) : KnownList();
+    const size_t size = first.items.size();
     bool is_kept = true;
     bool is_made = false;
     for (const Path& path : paths) {
       const auto list = path.lists.find(reg);
-      is_kept =
-          is_kept && list != path.lists.end() && list->second.items.size() == any.items.size();
+      is_kept = is_kept && list != path.lists.end() && list->second.items.size() == size &&
+                list->second.guards == first.guards &&
+                (first.guards.empty() ||
+                 list->second.items == first.items);  // An absent item cannot be copied.
       is_made = is_made || (is_kept && list->second.is_made);
     }
     for (Path& path : paths) {
       if (!is_kept) Escape(path, reg, /*may_grow=*/true);
       if (is_made) Make(path, reg);
     }
-    for (size_t i = 0; is_kept && i < any.items.size(); ++i) {
+    for (size_t i = 0; is_kept && i < size; ++i) {
       Registers items;
       for (const Path& path : paths) items.push_back(path.lists.at(reg).items[i]);
       const Register item = Join(paths, items, Kind::kMixed, copies);

@@ -55,13 +55,22 @@ void Evaluator::Make(Path& path, Register list, bool may_grow) {
   const auto known = path.lists.find(list);
   if (known == path.lists.end() || std::exchange(known->second.is_made, true)) return;
   const Registers& items = known->second.items;
+  const std::map<size_t, Register>& guards = known->second.guards;
   // Only a list that starts empty has room to spare.
+  const bool appends = may_grow || !guards.empty();
   out_.Emit(path.block, {.op = Op::kNewObject, .a = list, .b = kListForm},
-            may_grow ? Registers() : items);
+            appends ? Registers() : items);
   const Register unset = out_.Constant(kUnset);
-  for (size_t i = 0; may_grow && i < items.size(); ++i) {
-    out_.Emit(path.block, {Op::kRoutine, Routine::kAppend, 0, out_.NewRegister(Kind::kMixed), list,
-                           items[i], unset, unset});
+  for (size_t i = 0; appends && i < items.size(); ++i) {
+    BlockId block = path.block;
+    if (guards.contains(i)) {
+      block = out_.NewBlock();
+      const BlockId from = std::exchange(path.block, out_.NewBlock());
+      out_.Branch(from, {.op = Op::kJumpIfFalse, .b = guards.at(i)}, path.block, block);
+    }
+    out_.Emit(block, {Op::kRoutine, Routine::kAppend, 0, out_.NewRegister(Kind::kMixed), list,
+                      items[i], unset, unset});
+    if (block != path.block) out_.Jump(block, path.block);
   }
 }
 
@@ -95,6 +104,7 @@ std::optional<Object::Kind> Evaluator::SequenceKind(const Path& path, Register s
 std::optional<size_t> Evaluator::LengthOf(const Path& path, Register sequence) const {
   if (const auto list = path.lists.find(sequence); list != path.lists.end()) {
     const KnownList& known = list->second;
+    if (!known.guards.empty()) return std::nullopt;
     return known.is_put ? LengthOf(path, known.items[0]) : known.items.size();
   }
   if (IsListField(sequence)) return assumptions_.lists[sequence]->length;
@@ -129,6 +139,7 @@ std::optional<Register> Evaluator::ItemOf(Path& path, Register sequence, Registe
   };
   if (const auto list = path.lists.find(sequence); list != path.lists.end()) {
     const KnownList& known = list->second;
+    if (!known.guards.empty()) return std::nullopt;
     return known.is_put ? ItemOfPut(path, known.items, index) : among(known.items);
   }
   if (const auto record = records_.find(sequence); record != records_.end())
@@ -151,8 +162,9 @@ Register Evaluator::ItemOfPut(Path& path, Registers put, Register index) {
   return Choose(path, is_same, put[2], Item(path, put[0], index));
 }
 
-// Runs a kNext of the source, if it is known whether that jumps.
-std::optional<bool> Evaluator::DecideNext(Path& path, const Instruction& in) {
+// Runs a kNext of the source, if it is known whether that jumps. If `is_item_there`, it is on a
+// KnownList whose guard has been tested.
+std::optional<bool> Evaluator::DecideNext(Path& path, const Instruction& in, bool is_item_there) {
   const Register items = path.values[in.b];
   const std::optional<int64_t> index = out_.IntIn(path.values[in.c]);
   if (!index) return std::nullopt;
@@ -161,6 +173,10 @@ std::optional<bool> Evaluator::DecideNext(Path& path, const Instruction& in) {
     if (!HasNextMember(word, *index)) return true;
     path.values[in.a] = out_.Constant(NextMember(word, *index));
     path.values[in.b] = out_.Constant(MembersAfter(word), Kind::kSet);
+  } else if (is_item_there) {
+    const Registers& known = path.lists.at(items).items;
+    if (*index >= std::ssize(known)) return true;
+    path.values[in.a] = known[*index];
   } else {
     const std::optional<size_t> length = LengthOf(path, items);
     if (!length) return std::nullopt;
@@ -175,6 +191,8 @@ std::optional<Register> Evaluator::FoldListChange(Path& path, const Instruction&
   if (in.routine != Routine::kExtend) Escape(path, in.routine == Routine::kAppend ? in.c : in.d);
   const auto list = path.lists.find(in.b);
   if (list == path.lists.end() || list->second.is_made) return std::nullopt;
+  const bool adds = in.routine == Routine::kAppend || in.routine == Routine::kExtend;
+  if (!adds && !list->second.guards.empty()) return std::nullopt;
   Registers items = list->second.items;
   if (in.routine == Routine::kAppend) {
     items.push_back(in.c);

@@ -104,6 +104,17 @@ TEST(NativeCode, Lists) {
       0.4);
 }
 
+TEST(NativeCode, ListsWhoseItemsDependOnTests) {
+  const auto expressions = std::to_array<std::string_view>(
+      {"sum(x * y for x, y in [(u, v) for u, v in ((a, b), (b, a), (a - 1, 2)) if u > v])",
+       "[(i, x + 1) for i, x in enumerate([u for u in (a, b, 2, a + b) if u % 2])]",
+       "len([u for u in (a, b, 3) if u]), [u for u in (a, b, 3) if u > 0][0]",
+       "[x - y for x in [u for u in (a, 1) if u != b] for y in [v for v in (b, 2) if v > x]]",
+       "sorted([u for u in (a, b, 1) if u != 2] + [5]), 1 in [u for u in (a, b) if u < 2]",
+       "next((x for x in [u for u in (a, b, 7) if u > 1] if x != 3), None)"});
+  CompareAtAllWidths(OnPairs("[0, 1, 2, 3, -1]", expressions), 0.99);
+}
+
 TEST(NativeCode, Sets) {
   const auto expressions = std::to_array<std::string_view>(
       {"a | b, a & b, a - b, a ^ b", "a <= b, a < b, a == b, not a", "len(a), list(a), sum(b)",

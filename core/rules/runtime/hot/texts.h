@@ -29,4 +29,13 @@ inline int64_t OnlyCode(const Object& text) {
   return text.size == 1 ? SmallValue(text.items[0]) : -1;
 }
 
+// Most strings that rules compare are a few characters long.
+inline bool TextsEqual(const Object& a, const Object& b) {
+  if (a.size != b.size) return false;
+  for (size_t i = 0; i < a.size; ++i) {
+    if (a.items[i] != b.items[i]) return false;
+  }
+  return true;
+}
+
 }  // namespace zermelo::rules
