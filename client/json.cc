@@ -18,7 +18,7 @@ namespace {
 using google::protobuf::Message;
 
 // Lists that are empty only when they are not given, where [] would say "there are none".
-constexpr std::array kOptionalLists = {"steps", "by_ply", "players"};
+constexpr std::array kOptionalLists = {"steps", "by_ply", "players", "by"};
 
 std::string Json(const Message& message) {
   google::protobuf::util::JsonPrintOptions options;

@@ -4,6 +4,7 @@
 
 #include "client/error.h"
 #include "client/json.h"
+#include "client/sweep/positions_report.h"
 #include "client/sweep/report.h"
 #include "client/terminal.h"
 #include "client/text/answers.h"
@@ -42,11 +43,16 @@ class PlainReport final : public Report {
   const Command& command_;
 };
 
+std::unique_ptr<Report> NewReport(const Command& command) {
+  if (command.query.has_sweep()) return NewSweepReport(command);
+  if (command.query.has_positions()) return NewPositionsReport(command);
+  return std::make_unique<PlainReport>(command);
+}
+
 }  // namespace
 
 void PrintAnswer(const Command& command, absl::FunctionRef<void(EventSink)> run) {
-  const std::unique_ptr<Report> report =
-      command.query.has_sweep() ? NewSweepReport(command) : std::make_unique<PlainReport>(command);
+  const std::unique_ptr<Report> report = NewReport(command);
   bool answered = false;
   try {
     run([&](const v1::Event& event) {

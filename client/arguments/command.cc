@@ -1,5 +1,7 @@
 #include "client/arguments/command.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -8,6 +10,7 @@
 #include "client/arguments/verbs.h"
 #include "client/error.h"
 #include "client/tree/graphviz.h"
+#include "proto/wire/selection.h"
 
 namespace zermelo::client {
 namespace {
@@ -47,11 +50,17 @@ void SettleQuery(PartialCommand& draft) {
   if (query.has_match()) query.mutable_match()->set_steps(steps);
   if (draft.wants_source) command.action = Action::kSource;
   if (draft.wants_source && !draft.game) Refuse("--source needs the name of a game");
+  if (query.has_positions() && !command.plot.empty() && query.positions().by().empty())
+    Refuse("--plot draws the counts of --by, so it needs that");
   if (!query.has_sweep()) return;
-  command.summary_only = query.sweep().count() || !query.sweep().sum().empty();
-  if (command.plot.empty()) return;
-  if (!query.sweep().sum().empty()) Refuse("--sum gives no cells for --plot to draw; use --print");
+  const v1::SweepQuery& sweep = query.sweep();
+  command.summary_only = !wire::AsksForRows(sweep);
+  if (command.plot.empty() || !sweep.by().empty()) return;
   query.mutable_sweep()->set_count(false);  // The plot needs the cells.
+  if (wire::AsksForRows(sweep)) return;
+  const char* extreme = sweep.max().empty() ? "--min" : "--max";
+  Refuse(fmt::format("{} gives no cells for --plot to draw; use --print",
+                     sweep.sum().empty() ? extreme : "--sum"));
 }
 
 void SettleFormat(Command& command) {

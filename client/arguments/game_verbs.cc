@@ -134,21 +134,48 @@ void AddCheck(Verb program, PartialCommand& draft) {
   AddBudget(verb, draft.command.query);
 }
 
+// The options that sweep and positions share. `chosen` gives the part of the query that they set.
+template <typename Chosen>
+void AddSelection(const Verb& verb, const std::string& things, const std::string& more_results,
+                  Chosen chosen) {
+  using Text = const std::string&;
+  verb.AddText("--where", "EXPR", "Keep the " + things + " where this holds: 'winner == SECOND'",
+               [=](Text text) { chosen()->set_where(text); });
+  verb.AddText(
+      "--print", "EXPR",
+      "winner (the default), score, distance, grundy, wins, " + more_results + "or any expression",
+      [=](Text text) { chosen()->set_print(text); });
+  verb.AddCount("--limit", "Stop after N rows",
+                [=](uint64_t limit) { chosen()->set_limit(limit); });
+  verb.AddText("--sum", "EXPR", "Print only the sum of this over the " + things,
+               [=](Text text) { chosen()->set_sum(text); });
+  verb.AddFlag("--count", "Print only how many " + things + " there are",
+               [=] { chosen()->set_count(true); });
+  verb.AddText("--max", "EXPR", "Print only the greatest value of this, and where it first is",
+               [=](Text text) { chosen()->set_max(text); });
+  verb.AddText("--min", "EXPR", "The same for the least",
+               [=](Text text) { chosen()->set_min(text); });
+  verb.AddText("--by", "EXPR", "Print only how many " + things + " have each value of this",
+               [=](Text text) { chosen()->set_by(text); });
+}
+
+void AddPositions(Verb program, PartialCommand& draft) {
+  v1::Query& query = draft.command.query;
+  const Verb verb = AddQuery(program, "positions", "Every position that can be reached, solved",
+                             &v1::Query::mutable_positions, draft);
+  AddSelection(verb, "positions", "", [&] { return query.mutable_positions(); });
+  verb.AddChoice("--format", "FORMAT", "table or csv", draft.command.format,
+                 {{"table", Format::kTable}, {"csv", Format::kCsv}});
+  verb.AddBytes("--plot", "FILE.svg", "Also draw the counts of --by", draft.command.plot);
+}
+
 void AddSweep(Verb program, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   const Verb verb =
       AddQuery(program, "sweep", "A table over ranges, name=a..b, of parameters or fields",
                &v1::Query::mutable_sweep, draft);
-  verb.AddText("--where", "EXPR", "Keep the cells where this holds: 'winner == SECOND'",
-               [&](const std::string& text) { query.mutable_sweep()->set_where(text); });
-  verb.AddText("--print", "EXPR",
-               "winner (the default), score, distance, grundy, wins, positions, games, seconds, "
-               "visited, or any expression",
-               [&](const std::string& text) { query.mutable_sweep()->set_print(text); });
-  verb.AddText("--sum", "EXPR", "Print only the sum of this over the cells",
-               [&](const std::string& text) { query.mutable_sweep()->set_sum(text); });
-  verb.AddFlag("--count", "Print only how many cells there are",
-               [&] { query.mutable_sweep()->set_count(true); });
+  AddSelection(verb, "cells", "positions, games, seconds, visited, ",
+               [&] { return query.mutable_sweep(); });
   verb.AddText("--cell-timeout", "TIME", "Leave a cell unknown after this long, and go on",
                [&](const std::string& text) {
                  *query.mutable_sweep()->mutable_cell_time_limit() =
@@ -160,7 +187,7 @@ void AddSweep(Verb program, PartialCommand& draft) {
                   {"map", Format::kMap},
                   {"csv", Format::kCsv},
                   {"bfile", Format::kBfile}});
-  verb.AddBytes("--plot", "FILE.svg", "Also draw a chart of one range or a map of two",
+  verb.AddBytes("--plot", "FILE.svg", "Also draw a chart of one range or of --by, or a map of two",
                 draft.command.plot);
 }
 
@@ -174,6 +201,7 @@ void AddGameVerbs(Verb program, PartialCommand& draft) {
   AddQuery(program, "analyze", "The verdict after every legal move", &v1::Query::mutable_analyze,
            draft);
   AddCensus(program, draft);
+  AddPositions(program, draft);
   AddLines(program, draft);
   AddTree(program, draft);
   AddPlay(program, draft);

@@ -45,12 +45,15 @@ void List(const Command& command, JobConnection& server) {
 void CheckOutputSuits(const Command& command) {
   const bool for_tree = command.format == Format::kText || command.format == Format::kDot ||
                         command.format == Format::kSvg;
-  if (command.format != Format::kAuto &&
-      !(for_tree ? command.query.has_tree() : command.query.has_sweep())) {
+  const v1::Query& query = command.query;
+  const bool suits_positions = command.format == Format::kTable || command.format == Format::kCsv;
+  const bool has_table = query.has_sweep() || (query.has_positions() && suits_positions);
+  if (command.format != Format::kAuto && !(for_tree ? query.has_tree() : has_table)) {
     throw Error(Exit::kBadInput, fmt::format("that --format is for a {}, and this job is not one",
                                              for_tree ? "tree" : "sweep"));
   }
-  if (!command.plot.empty() && (!command.query.has_sweep() || command.summary_only)) {
+  const bool has_groups = !query.sweep().by().empty() || !query.positions().by().empty();
+  if (!command.plot.empty() && !has_groups && (!query.has_sweep() || command.summary_only)) {
     throw Error(Exit::kBadInput, "this job gives no cells for --plot to draw");
   }
 }

@@ -1,18 +1,14 @@
 #include "client/sweep/report.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
 #include <optional>
-#include <system_error>
 
 #include "client/error.h"
 #include "client/json.h"
-#include "client/sweep/plot.h"
+#include "client/sweep/plot_file.h"
+#include "client/sweep/totals.h"
 #include "client/sweep/writer.h"
 #include "client/terminal.h"
 #include "client/text/answers.h"
@@ -20,18 +16,6 @@
 
 namespace zermelo::client {
 namespace {
-
-[[noreturn]] void RefusePlotFile(const std::string& path) {
-  throw Error(Exit::kBadInput, fmt::format("cannot write the plot to {}: {}", path,
-                                           std::generic_category().message(errno)));
-}
-
-// Before the sweep, which may be long, and without touching an earlier plot.
-void CheckWritable(const std::string& path) {
-  const std::filesystem::path file = std::filesystem::absolute(path);
-  const std::filesystem::path decides = access(file.c_str(), F_OK) == 0 ? file : file.parent_path();
-  if (access(decides.c_str(), W_OK) != 0) RefusePlotFile(path);
-}
 
 // Whether the sweep is sure to give every cell between the ends in its heading: nothing is
 // filtered, and the last range mentions no name from the first range on.
@@ -47,15 +31,21 @@ bool FillsItsRanges(const v1::Query& query, const v1::SweepHeading& heading) {
          });
 }
 
-std::string SummaryText(const v1::Query& query, const v1::SweepResult& sweep) {
-  const std::string& where = query.sweep().where();
-  std::string cells = Counted(sweep.count(), "cell") + (where.empty() ? "" : " where " + where);
-  if (sweep.incomplete()) {
-    cells += fmt::format(" (incomplete: {} more unknown)", Grouped(sweep.unknown_cells()));
+std::string WitnessText(const v1::Query& query, const v1::SweepResult& sweep) {
+  std::string text;
+  for (const v1::Setting& setting : query.settings()) {
+    if (const auto at = sweep.witness().at().find(setting.name()); at != sweep.witness().at().end())
+      text += fmt::format(" {}={}", at->first, at->second);
   }
-  std::string text = sweep.has_sum() ? fmt::format("The sum of {} is {}, over {}.\n",
-                                                   query.sweep().sum(), sweep.sum(), cells)
-                                     : cells + ".\n";
+  return text.empty() ? "" : fmt::format("It is first at{}.\n", text);
+}
+
+std::string SummaryText(const v1::Query& query, const v1::SweepResult& sweep) {
+  std::string unknown;
+  if (sweep.incomplete())
+    unknown = fmt::format(" (incomplete: {} more unknown)", Grouped(sweep.unknown_cells()));
+  std::string text =
+      TotalsText(TotalsOf(query.sweep(), sweep), "cell", unknown) + WitnessText(query, sweep);
   if (sweep.has_period()) {
     text += fmt::format("The values repeat with period {} from {} on: observed, not proved.\n",
                         sweep.period(), sweep.periodic_from());
@@ -63,20 +53,14 @@ std::string SummaryText(const v1::Query& query, const v1::SweepResult& sweep) {
   return text;
 }
 
-std::string SummaryCsv(const v1::SweepResult& sweep) {
-  return fmt::format("count,{}incomplete\n{},{}{}\n", sweep.has_sum() ? "sum," : "", sweep.count(),
-                     sweep.has_sum() ? sweep.sum() + ',' : "", sweep.incomplete());
-}
-
-Caption CaptionOf(const v1::Query& query, const v1::Subject& subject) {
-  std::vector<std::string> words;
+std::string SummaryCsv(const v1::Query& query, const v1::SweepResult& sweep) {
+  CsvColumns more;
   for (const v1::Setting& setting : query.settings()) {
-    words.push_back(setting.name() + '=' + setting.value());
+    if (const auto at = sweep.witness().at().find(setting.name()); at != sweep.witness().at().end())
+      more.emplace_back(at->first, at->second);
   }
-  if (!query.after().empty())
-    words.push_back(fmt::format("after {}", fmt::join(query.after(), ",")));
-  if (!query.sweep().where().empty()) words.push_back("where " + query.sweep().where());
-  return {subject.title(), fmt::format("{}", fmt::join(words, ", "))};
+  more.emplace_back("incomplete", fmt::format("{}", sweep.incomplete()));
+  return TotalsCsv(TotalsOf(query.sweep(), sweep), more);
 }
 
 class SweepReport final : public Report {
@@ -113,11 +97,10 @@ class SweepReport final : public Report {
   void OnResult(const v1::Result& result) override {
     if (writer_ != nullptr) Print(writer_->Finish());
     PrintSummary(result);
-    if (chart_) {
-      std::ofstream file(command_.plot);
-      file << Plot(*chart_, CaptionOf(command_.query, result.subject()));
-      if (!file.flush()) RefusePlotFile(command_.plot);
-    }
+    const v1::SweepQuery& asked = command_.query.sweep();
+    if (!command_.plot.empty() && !asked.by().empty())
+      chart_ = ChartOfGroups(TotalsOf(asked, result.sweep()));
+    if (chart_) WritePlot(command_, *chart_, result.subject());
     if (result.sweep().incomplete()) {
       throw Error(Exit::kOutOfBudget,
                   fmt::format("the sweep is incomplete: {} ran out of time or memory",
@@ -157,7 +140,7 @@ class SweepReport final : public Report {
                         SummaryText(command_.query, result.sweep()),
                         Heading(command_.query, result.subject()), Footer(result)));
     } else {
-      if (writer_ == nullptr) Print(SummaryCsv(result.sweep()));
+      if (writer_ == nullptr) Print(SummaryCsv(command_.query, result.sweep()));
       for (const std::string& caveat : Caveats(result)) PrintNotice(caveat);
     }
   }

@@ -100,6 +100,26 @@ void SolveAll(SweepPlan& plan, const SweepOptions& options, PieceExecutor* execu
             budget);  // Its workers would use `canonical`.
 }
 
+// A range that cannot be worked out counts as having cells.
+bool HasCellsAfter(const std::vector<Integer>& at, const Grid& grid, Budget& budget) {
+  if (at.empty()) return false;
+  Cursor cursor(grid, budget);
+  Offsets offsets;
+  try {
+    cursor.Next();
+    for (const Integer& value : at) {
+      offsets.push_back(0);
+      cursor.Seek(offsets);
+      offsets.back() = (value - cursor.ValueOf(grid.ranges()[offsets.size() - 1]).number).small();
+    }
+    cursor.Seek(offsets);
+    return cursor.Next();
+  } catch (const Error& error) {
+    if (error.ran_out()) throw;
+    return true;
+  }
+}
+
 }  // namespace
 
 SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
@@ -119,17 +139,24 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   const Outline& outline = plan.definition->outline();
   OrderedOutput output(options, seeks_period, outline.has_unproved_symmetry, sink, budget);
   budget.progress().SetPhase("sweeping");
-  SolveAll(plan, options, executor, output, budget);
-
-  SweepSummary summary = {
-      .title = outline.title, .scored = outline.scored, .tally = output.tally()};
-  if (summary.tally.probable_primes) budget.NoteProbablePrime();
-  if (plan.has_sum) {
-    const Datum::Kind kind = plan.value->type().leaf();
-    summary.sum =
-        Datum{kind == Datum::Kind::kMillionths ? kind : Datum::Kind::kInt, summary.tally.sum}
-            .ToString();
+  bool truncated = false;
+  try {
+    SolveAll(plan, options, executor, output, budget);
+  } catch (const OrderedOutput::LimitReached& last) {
+    truncated = HasCellsAfter(last.at, plan.grid, budget);
   }
+
+  const SweepTally& tally = output.tally();
+  SweepSummary summary = {
+      plan.Report(tally.sum, tally.best ? &tally.best->value : nullptr, tally.by),
+      outline.title,
+      outline.scored,
+      {},
+      tally};
+  summary.truncated = truncated;
+  for (size_t i = 0; tally.best && i < heading.ranges.size(); ++i)
+    summary.witness.emplace_back(heading.ranges[i].name, tally.best->at[i]);
+  if (tally.probable_primes) budget.NoteProbablePrime();
   NoteShape(heading, summary);
   if (seeks_period) NotePeriod(output.periods(), heading, summary);
   if (const auto note = summary.tally.symmetry.Note()) summary.notes.push_back(*note);

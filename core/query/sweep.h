@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/base/budget.h"
 #include "core/base/integer.h"
+#include "core/query/histogram.h"
 #include "core/query/setup.h"
 #include "core/query/symmetry/row_digest.h"
 #include "core/query/symmetry/status.h"
@@ -16,6 +18,12 @@
 namespace zermelo {
 
 class PieceExecutor;
+
+// The first cell with the greatest value of --max, or of the negative of --min.
+struct BestCell {
+  Integer value;
+  std::vector<Integer> at;
+};
 
 // The cells that a sweep has been through, added up.
 struct SweepTally {
@@ -27,6 +35,8 @@ struct SweepTally {
   // With a failure, `sampled` means that cells which rested on `canonical` are still counted.
   SymmetryStatus symmetry;
   RowDigest rows;  // Only in a tally from the first cell on.
+  std::optional<BestCell> best;
+  Histogram by;
 };
 
 // The expressions are in the rules language, and empty if not given.
@@ -35,6 +45,10 @@ struct SweepOptions {
   std::string print;
   std::string sum;
   bool count = false;
+  std::string max;
+  std::string min;
+  std::string by;
+  std::optional<uint64_t> limit;  // Of the rows.
   std::optional<std::chrono::nanoseconds> cell_time;
 
   // To take an interrupted sweep up again: a tally that its sink was given, and the values of the
@@ -68,7 +82,7 @@ class SweepSink {
  public:
   virtual ~SweepSink() = default;
 
-  // Neither is called for a sum or a count.
+  // Neither is called unless there are rows.
   virtual void OnHeading(const SweepHeading& heading) = 0;
   virtual void OnCell(const SweepCell& cell) = 0;
 
@@ -77,12 +91,25 @@ class SweepSink {
   virtual void OnTally(const SweepTally& /*tally*/) {}
 };
 
-struct SweepSummary {
+// What --sum, --max, --min and --by have found, as text.
+struct Aggregates {
+  struct Group {
+    std::string value;
+    uint64_t count;
+    std::optional<std::string> sum;
+  };
+
+  std::optional<std::string> sum, max, min;
+  std::vector<Group> by;  // In ascending order.
+};
+
+struct SweepSummary : Aggregates {
   std::string title;
   bool scored = false;
   std::vector<std::string> notes;
   SweepTally tally;
-  std::optional<std::string> sum;
+  std::vector<std::pair<std::string, Integer>> witness;  // Each range, at the extreme.
+  bool truncated = false;  // Cells follow the last row that the limit allowed.
   std::optional<uint64_t> period;
   std::optional<Integer> periodic_from;
 };

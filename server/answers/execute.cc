@@ -14,8 +14,10 @@
 #include "core/query/query_context.h"
 #include "core/query/solve.h"
 #include "core/query/tree.h"
+#include "proto/wire/selection.h"
 #include "server/answers/convert.h"
 #include "server/answers/failure.h"
+#include "server/answers/positions.h"
 #include "server/answers/sweep.h"
 
 namespace zermelo::server {
@@ -263,6 +265,8 @@ v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, R
   v1::Result result;
   if (query.has_sweep()) {
     result = AnswerSweep(query, budget, emit, checkpointing, pass_on, executor);
+  } else if (query.has_positions()) {
+    result = AnswerPositions(query, budget, emit);
   } else if (query.has_analyze() && executor != nullptr) {
     result = AnswerAnalysis(query, budget, cache, emit, *executor);
   } else {
@@ -279,11 +283,12 @@ void CheckQuery(const v1::Query& query, Budget& budget, SolverCache& cache) {
   } else {
     const QueryContext context(FromProto(query), budget, &cache);
   }
+  if (query.has_positions()) CheckPositions(query, budget);
 }
 
 bool GivesRows(const v1::Query& query) {
-  return query.has_lines() ||
-         (query.has_sweep() && !query.sweep().count() && query.sweep().sum().empty());
+  return query.has_lines() || (query.has_sweep() && wire::AsksForRows(query.sweep())) ||
+         (query.has_positions() && wire::AsksForRows(query.positions()));
 }
 
 std::string SharingKey(const v1::Query& query) {

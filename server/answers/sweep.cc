@@ -4,6 +4,7 @@
 
 #include "core/query/sweep.h"
 #include "core/query/sweep/fixed_settings.h"
+#include "server/answers/aggregates.h"
 #include "server/answers/convert.h"
 
 namespace zermelo::server {
@@ -55,6 +56,7 @@ class RowMaker final : public SweepSink {
     checkpoint.set_canonical_sampled(tally.symmetry.sampled);
     checkpoint.set_canonical_failure(ValidUtf8(tally.symmetry.failure));
     checkpoint.set_row_digest(tally.rows.hash);
+    if (tally.best || !tally.by.groups.empty()) *checkpoint.mutable_findings() = FindingsOf(tally);
     on_checkpoint_(std::move(checkpoint));
   }
 
@@ -67,7 +69,7 @@ class RowMaker final : public SweepSink {
 }  // namespace
 
 SweepOptions OptionsOf(const v1::SweepQuery& query) {
-  SweepOptions options = {query.where(), query.print(), query.sum(), query.count()};
+  SweepOptions options = SelectionOf(query);
   if (query.has_cell_time_limit()) options.cell_time = FromProto(query.cell_time_limit());
   return options;
 }
@@ -90,6 +92,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
                   .probable_primes = done.probable_primes(),
                   .symmetry = {done.canonical_sampled(), done.canonical_failure()}};
   if (done.cells() > 0) options.done.rows.hash = done.row_digest();
+  SetFindings(done.findings(), options.done);
   options.earlier_values = checkpointing.earlier_values;
   RowMaker rows(emit, on_checkpoint);
   const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, executor);
@@ -100,7 +103,14 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
   result.mutable_subject()->set_scored(summary.scored);
   v1::SweepResult& message = *result.mutable_sweep();
   message.set_count(summary.tally.count);
-  if (summary.sum) message.set_sum(*summary.sum);
+  SetAggregates(summary, message);
+  if (summary.tally.best) {
+    v1::Cell& witness = *message.mutable_witness();
+    witness.set_value(summary.max ? *summary.max : summary.min.value_or(""));
+    for (const auto& [name, at] : summary.witness)
+      (*witness.mutable_at())[ValidUtf8(name)] = at.ToString();
+  }
+  if (options.limit) message.set_truncated(summary.truncated);
   if (summary.period) message.set_period(*summary.period);
   if (summary.periodic_from) message.set_periodic_from(summary.periodic_from->ToString());
   message.set_incomplete(summary.tally.unknown > 0);

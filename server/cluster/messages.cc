@@ -4,6 +4,7 @@
 #include <random>
 #include <utility>
 
+#include "server/answers/aggregates.h"
 #include "server/answers/convert.h"
 #include "server/answers/failure.h"
 
@@ -88,6 +89,7 @@ pb::Part ToPart(const PieceResult& result) {
   message.set_canonical_sampled(result.tally.symmetry.sampled);
   message.set_canonical_failure(result.tally.symmetry.failure);
   message.set_fraction(result.fraction);
+  *message.mutable_findings() = FindingsOf(result.tally);
 
   pb::Part part;
   *part.mutable_span() = ToSpan(result.piece);
@@ -119,6 +121,7 @@ PieceResult FromPart(const pb::Part& part) {
                                   message.probable_primes(),
                                   {message.canonical_sampled(), message.canonical_failure()}},
                         .fraction = message.fraction()};
+  SetFindings(message.findings(), result.tally);
   result.rows.reserve(message.rows_size());
   for (const pb::Cell& cell : message.rows()) {
     SweepCell& row = result.rows.emplace_back();

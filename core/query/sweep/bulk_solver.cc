@@ -113,7 +113,7 @@ bool BulkSolver::Compile() {
   cell_budget_.RestartClock();
   try {
     if (auto program = RowProgram::For(shared_.plan, layout_, cursor_, cells_)) {
-      evaluator_.emplace(*std::move(program), shared_.plan.has_rows, shared_.threads_per_cell,
+      evaluator_.emplace(*std::move(program), shared_.plan, shared_.threads_per_cell,
                          shared_.budget);
     }
   } catch (const Error&) {

@@ -17,6 +17,7 @@ CellSolver::CellSolver(const SweepPlan& plan, Cursor& cursor, const Mark& throug
       results_(plan.results.size()) {
   if (plan.where) where_.emplace(*plan.where, budget);
   if (plan.value) value_.emplace(*plan.value, budget);
+  if (plan.by) by_.emplace(*plan.by, budget);
 }
 
 CellSolver::Outcome CellSolver::Solve() {
@@ -129,7 +130,8 @@ CellSolver::Outcome CellSolver::Attempt() {
   const auto lookup = [&](size_t variable) -> const Datum& { return Lookup(variable); };
   const auto game = [&]() -> const Game& { return Instance().rules(); };
   if (where_ && !where_->Holds(lookup, game)) return {Outcome::Kind::kDropped};
-  return {Outcome::Kind::kKept, value_ ? value_->Evaluate(lookup, game) : Datum()};
+  return {Outcome::Kind::kKept, value_ ? value_->Evaluate(lookup, game) : Datum(),
+          by_ ? by_->Evaluate(lookup, game) : Datum()};
 }
 
 const Datum& CellSolver::Lookup(size_t variable) {

@@ -22,6 +22,7 @@ class CellSolver {
 
     Kind kind = Kind::kDropped;
     Datum value;  // If it is kept, and the plan has a value.
+    Datum group;  // Likewise for --by.
   };
 
   // All must outlive it. `budget` is its own, and its clock is restarted for each cell. No cell
@@ -70,6 +71,7 @@ class CellSolver {
   Budget& budget_;
   std::optional<Evaluator> where_;
   std::optional<Evaluator> value_;
+  std::optional<Evaluator> by_;
 
   std::shared_ptr<SharedLayouts> shared_layouts_ = std::make_shared<SharedLayouts>();
   Datum looked_up_;

@@ -15,6 +15,7 @@ constexpr size_t kMostHeldBytes = size_t{16} << 20;
 OrderedOutput::OrderedOutput(const SweepOptions& options, bool seeks_period, bool holds_back,
                              SweepSink& sink, Budget& budget)
     : seeks_period_(seeks_period),
+      limit_(options.limit.value_or(UINT64_MAX)),
       sink_(sink),
       budget_(budget),
       tally_(options.done),
@@ -39,6 +40,7 @@ void OrderedOutput::Add(std::vector<SweepCell> rows, const SweepTally& cells, do
     held_rows_.push_back(std::move(row));
   }
   if (held_rows_.empty() || held_bytes_ > kMostHeldBytes ||
+      rows_given() + held_rows_.size() >= limit_ ||
       std::chrono::steady_clock::now() > hold_until_) {
     Flush();
   }
@@ -47,10 +49,16 @@ void OrderedOutput::Add(std::vector<SweepCell> rows, const SweepTally& cells, do
 void OrderedOutput::Flush() {
   const SweepTally cells = std::exchange(held_, {});
   if (cells.passed == 0) return;
+  SweepTally given = {
+      .passed = cells.passed, .probable_primes = cells.probable_primes, .symmetry = cells.symmetry};
   for (const SweepCell& row : std::exchange(held_rows_, {})) {
     sink_.OnCell(row);
     AddToDigest(row, tally_.rows);
     if (seeks_period_ && row.value) periods_.Add(*row.value);
+    ++(row.value ? given.count : given.unknown);
+    if (rows_given() + given.count + given.unknown < limit_) continue;
+    AddTo(tally_, given);
+    throw LimitReached(row.at);
   }
   AddTo(tally_, cells);
   sink_.OnTally(tally_);

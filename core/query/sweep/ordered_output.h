@@ -2,6 +2,8 @@
 
 #include <chrono>
 #include <cstddef>
+#include <exception>
+#include <utility>
 #include <vector>
 
 #include "core/query/sweep.h"
@@ -15,6 +17,13 @@ namespace zermelo {
 // fail early. So rows that may rest on it are held back for the first few seconds.
 class OrderedOutput {
  public:
+  // Add and Flush throw it once they have given as many rows as SweepOptions::limit allows.
+  struct LimitReached : std::exception {
+    explicit LimitReached(std::vector<Integer> last) : at(std::move(last)) {}
+
+    std::vector<Integer> at;
+  };
+
   // Goes on from `options.done`. The sink and the budget must outlive it.
   OrderedOutput(const SweepOptions& options, bool seeks_period, bool holds_back, SweepSink& sink,
                 Budget& budget);
@@ -33,7 +42,10 @@ class OrderedOutput {
   static void AddToDigest(const SweepCell& row, RowDigest& digest);
 
  private:
+  uint64_t rows_given() const { return tally_.count + tally_.unknown; }
+
   bool seeks_period_;
+  uint64_t limit_;
   SweepSink& sink_;
   Budget& budget_;
   SweepTally tally_;

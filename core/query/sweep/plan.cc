@@ -6,19 +6,37 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "core/base/text.h"
 #include "core/rules/rules.h"
 
 namespace zermelo {
 namespace {
 
-std::string ValueText(const SweepOptions& options) {
-  if (!options.print.empty() && (options.count || !options.sum.empty())) {
-    throw Error(Reason::kBadRequest,
-                fmt::format("{} gives no cells for --print to show; give one or the other",
-                            options.sum.empty() ? "--count" : "--sum"));
-  }
-  if (!options.sum.empty()) return options.sum;
-  return options.print.empty() ? "winner" : options.print;
+struct GivenOption {
+  const char* name;
+  std::string text;
+};
+
+// The option whose expression each cell is asked for. Throws Error for options that clash.
+GivenOption ValueOption(const SweepOptions& options) {
+  std::vector<GivenOption> given = {{"--sum", options.sum},
+                                    {"--max", options.max},
+                                    {"--min", options.min},
+                                    {"--by", options.by},
+                                    {"--count", options.count ? "1" : ""}};
+  std::erase_if(given, [](const GivenOption& option) { return option.text.empty(); });
+  const auto refuse = [&](fmt::string_view why, const char* other) {
+    throw Error(Reason::kBadRequest, fmt::format(fmt::runtime(why), given[0].name, other));
+  };
+  if (options.limit == 0) throw Error(Reason::kBadRequest, "--limit must be at least 1");
+  if (given.empty()) return {"--print", options.print.empty() ? "winner" : options.print};
+  if (!options.print.empty())
+    refuse("{} gives no cells for {} to show; give one or the other", "--print");
+  if (options.limit) refuse("{} gives no rows for {} to stop; give one or the other", "--limit");
+  const bool has_extreme = !options.max.empty() || !options.min.empty();
+  if (has_extreme && given.size() > (options.count ? 2 : 1))
+    refuse("{} and {} ask for different things; give one", given[1].name);
+  return has_extreme || !options.sum.empty() ? given[0] : GivenOption{"", ""};
 }
 
 // Why the bare `name` of a result is refused, if the rules have a value of that name too.
@@ -46,22 +64,27 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
       grid(definition->outline(), setup.settings, budget),
       after(setup.after),
       results(CellResults(definition->outline().int_labels)),
-      has_rows(options.sum.empty() && !options.count),
       has_sum(!options.sum.empty()),
-      is_plain(options.is_plain),
-      value_text(absl::StripAsciiWhitespace(ValueText(options))) {
+      extreme((options.max.empty() ? 0 : 1) - (options.min.empty() ? 0 : 1)),
+      is_plain(options.is_plain) {
+  const GivenOption asked = ValueOption(options);
+  value_option = asked.name;
+  value_text = std::string(absl::StripAsciiWhitespace(asked.text));
+  has_rows = value_option == "--print";
   limits_cells = options.cell_time.has_value();
   const FormulaScope scope = Declare();
   if (!options.where.empty()) {
     where.emplace("--where", options.where, scope, FormulaUse{.is_test = true}, budget);
   }
-  if (has_rows || has_sum) {
-    const bool is_default = options.print.empty() && !has_sum;
-    value.emplace(has_sum ? "--sum" : "--print", is_default ? "solved.winner" : value_text, scope,
-                  FormulaUse(), budget);
+  if (!options.by.empty()) by.emplace("--by", options.by, scope, FormulaUse(), budget);
+  if (!value_option.empty()) {
+    const bool is_default = has_rows && options.print.empty();
+    value.emplace(value_option, is_default ? "solved.winner" : value_text, scope, FormulaUse(),
+                  budget);
   }
-  if (has_sum && !value->type().is_number() && value->type().kind != Datum::Kind::kAny) {
-    throw Error(Reason::kBadSetting, fmt::format("--sum adds up numbers, but {} is {}", value_text,
+  if (value && !has_rows && !value->type().is_number() && value->type().kind != Datum::Kind::kAny) {
+    throw Error(Reason::kBadSetting, fmt::format("{} {} numbers, but {} is {}", value_option,
+                                                 has_sum ? "adds up" : "compares", value_text,
                                                  value->type().ToString()));
   }
   for (size_t i = 0; i < sources.size(); ++i) {
@@ -73,7 +96,34 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
 }
 
 bool SweepPlan::Uses(std::string_view name) const {
-  return (where && where->Uses(name)) || (value && value->Uses(name));
+  return (where && where->Uses(name)) || (value && value->Uses(name)) || (by && by->Uses(name));
+}
+
+const Integer& SweepPlan::NumberOf(const Datum& given) const {
+  if (DatumType{given.kind}.is_number()) return given.number;
+  constexpr size_t kMostShown = 60;
+  throw Error(Reason::kBadSetting,
+              fmt::format("{} {} ints and bools, but {} is {}{}", value_option,
+                          has_sum ? "adds up" : "compares", value_text,
+                          CutShort(given.ToLiteral(), kMostShown),
+                          given.kind == Datum::Kind::kFloat ? "; write // or int(...)" : ""));
+}
+
+Aggregates SweepPlan::Report(const Integer& sum, const Integer* best,
+                             const Histogram& histogram) const {
+  const auto text_of = [&](const Integer& number) {
+    const Datum::Kind kind = value->type().leaf();
+    return Datum{kind == Datum::Kind::kMillionths ? kind : Datum::Kind::kInt, number}.ToString();
+  };
+  Aggregates found;
+  if (has_sum) found.sum = text_of(sum);
+  if (best != nullptr && extreme > 0) found.max = text_of(*best);
+  if (best != nullptr && extreme < 0) found.min = text_of(-*best);
+  for (const auto& [order, group] : histogram.groups) {
+    found.by.push_back({group.value, group.count});
+    if (has_sum) found.by.back().sum = text_of(group.sum);
+  }
+  return found;
 }
 
 // Each bare name hides those declared after it. The file's top-level values, which a Formula finds

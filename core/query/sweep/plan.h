@@ -26,21 +26,29 @@ struct SweepPlan {
   // Throws Error for a bad game, setting or expression.
   SweepPlan(const Setup& setup, const SweepOptions& options, Budget& budget);
 
+  // The number that `value` has given for --sum, --max or --min. Throws Error if it is none.
+  const Integer& NumberOf(const Datum& given) const;
+  // `best` is as in BestCell.
+  Aggregates Report(const Integer& sum, const Integer* best, const Histogram& histogram) const;
+
   std::shared_ptr<const Definition> definition;
   Grid grid;
   std::vector<std::string> after;
   std::vector<CellResult> results;
   std::vector<Source> sources;  // For each variable of the formulas.
 
-  bool has_rows;
+  bool has_rows = false;
   bool has_sum;
+  int extreme;  // 1 for --max, -1 for --min, or 0.
   bool is_plain;
-  std::string value_text;  // As the heading gives it.
-  bool solves = false;     // Whether an expression uses a result.
+  std::string value_option;  // Such as "--sum".
+  std::string value_text;    // As the heading gives it.
+  bool solves = false;       // Whether an expression uses a result.
   bool uses_costs = false;
   bool limits_cells = false;  // Each has a time limit of its own.
   std::optional<Formula> where;
-  std::optional<Formula> value;  // Absent for a bare count.
+  std::optional<Formula> value;  // Absent for a bare count or histogram.
+  std::optional<Formula> by;
   // Set, while no cell is being solved, if the rest are to be solved without `canonical`.
   std::string symmetry_failure;
 

@@ -27,6 +27,8 @@ void AddTo(SweepTally& total, const SweepTally& more) {
   total.sum += more.sum;
   total.probable_primes = total.probable_primes || more.probable_primes;
   total.symmetry.Merge(more.symmetry);
+  if (more.best && (!total.best || more.best->value > total.best->value)) total.best = more.best;
+  total.by.Merge(more.by);
 }
 
 uint64_t ReorderBuffer::Claim() {

@@ -74,6 +74,7 @@ class ReorderBuffer {
 
 // Roughly the memory that it holds.
 size_t BytesOf(const SweepCell& row);
+// `more` is of later cells.
 void AddTo(SweepTally& total, const SweepTally& more);
 
 }  // namespace zermelo

@@ -42,9 +42,10 @@ Stretch& OpenStretch(std::vector<Stretch>& stretches, bool is_refused) {
 
 }  // namespace
 
-RowEvaluator::RowEvaluator(RowProgram program, bool shows, int threads, Budget& budget)
+RowEvaluator::RowEvaluator(RowProgram program, const SweepPlan& plan, int threads, Budget& budget)
     : program_(std::move(program)),
-      shows_(shows),
+      shows_(plan.has_rows || plan.by),
+      extreme_(plan.extreme),
       budget_(budget),
       machines_(std::max(threads, 1)) {}
 
@@ -83,13 +84,14 @@ std::vector<Stretch> RowEvaluator::Evaluate(std::span<const CellRow> rows) {
     budget_.Poll();
     ColumnMachine& machine = MachineOf(worker);
     std::vector<Stretch> stretches;
+    std::optional<int64_t> best;
     size_t row = shares[item].row;
     int64_t cell = shares[item].cell;
     for (int64_t left = kCellsInShare; left > 0 && row < rows.size();) {
       const int64_t size =
           std::min({left, rows[row].size - cell, int64_t{ColumnMachine::kMostLanes}});
       RunBlock(rows[row], cell, size, machine);
-      AddBlock(machine, row, cell, size, stretches);
+      AddBlock(machine, row, cell, size, best, stretches);
       left -= size;
       cell += size;
       if (cell < rows[row].size) continue;
@@ -140,7 +142,7 @@ void RowEvaluator::RunBlock(const CellRow& row, int64_t from, int64_t size,
 }
 
 void RowEvaluator::AddBlock(const ColumnMachine& machine, size_t row, int64_t from, int64_t size,
-                            std::vector<Stretch>& stretches) const {
+                            std::optional<int64_t>& best, std::vector<Stretch>& stretches) const {
   const auto add = [&](int64_t first, int64_t end, ColumnMachine::Total total) -> Stretch& {
     Stretch& stretch = OpenStretch(stretches, /*is_refused=*/false);
     stretch.passed += end - first;
@@ -152,7 +154,12 @@ void RowEvaluator::AddBlock(const ColumnMachine& machine, size_t row, int64_t fr
   };
   const rules::Column value = program_.value.column;
   const auto total = machine.has_failures() ? std::nullopt : machine.AddUp(program_.kept, value);
-  if (total && (!shows_ || total->count == 0)) {
+  const auto beats = [&](int64_t found) {
+    return extreme_ != 0 && (!best || (extreme_ > 0 ? found > *best : found < *best));
+  };
+  const rules::Interval bounds = machine.bounds(value);
+  const bool may_show = shows_ || beats(bounds.least) || beats(bounds.most);
+  if (total && (!may_show || total->count == 0)) {
     add(0, size, *total);
     return;
   }
@@ -163,8 +170,8 @@ void RowEvaluator::AddBlock(const ColumnMachine& machine, size_t row, int64_t fr
       ++OpenStretch(stretches, /*is_refused=*/true).passed;
     } else if (machine.at(program_.kept, lane) == 0) {
       continue;
-    } else if (shows_) {
-      add(added, lane + 1, {.count = 1}).shown = machine.at(value, lane);
+    } else if (shows_ || beats(machine.at(value, lane))) {
+      add(added, lane + 1, {.count = 1}).shown = best = machine.at(value, lane);
     } else {
       add(added, lane + 1, {.count = 1, .sum = machine.at(value, lane)});
     }

@@ -29,7 +29,7 @@ struct Stretch {
   bool is_refused = false;  // They must be solved one by one, and the rest of this is not set.
   uint64_t count = 0;
   Integer sum;
-  std::optional<int64_t> shown;  // If the sweep has rows, only the last may be kept, with this.
+  std::optional<int64_t> shown;  // The value of the last, if that is wanted.
   size_t last_row = 0;
   int64_t last_cell = 0;  // In that row.
 };
@@ -37,8 +37,7 @@ struct Stretch {
 // Runs a RowProgram on several threads. Not thread-safe.
 class RowEvaluator {
  public:
-  // With `shows`, it gives each cell's value, and otherwise their sum.
-  RowEvaluator(RowProgram program, bool shows, int threads, Budget& budget);
+  RowEvaluator(RowProgram program, const SweepPlan& plan, int threads, Budget& budget);
 
   const RowProgram& program() const { return program_; }
 
@@ -53,10 +52,11 @@ class RowEvaluator {
   void RunBlock(const CellRow& row, int64_t from, int64_t size,
                 rules::ColumnMachine& machine) const;
   void AddBlock(const rules::ColumnMachine& machine, size_t row, int64_t from, int64_t size,
-                std::vector<Stretch>& stretches) const;
+                std::optional<int64_t>& best, std::vector<Stretch>& stretches) const;
 
   const RowProgram program_;
-  bool shows_;
+  bool shows_;   // It gives each cell's value.
+  int extreme_;  // Or only those that beat all before them, as in SweepPlan. Or else their sum.
   Budget& budget_;
   std::vector<std::unique_ptr<rules::ColumnMachine>> machines_;  // For each thread.
 };

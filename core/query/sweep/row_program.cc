@@ -178,9 +178,13 @@ std::optional<RowProgram> RowProgram::For(const SweepPlan& plan, const RowLayout
     if (!holds || holds->type == Term::Type::kWinner) return std::nullopt;
     program.kept = holds->column;
   }
-  if (!plan.value) return program;
-  const std::optional<Term> value = inputs.Translate(*plan.value, program.kept);
-  if (value && value->type != (plan.has_sum ? Term::Type::kWinner : Term::Type::kIntOrBool)) {
+  if (!plan.value && !plan.by) return program;
+  // There is a column for only one of the two.
+  std::optional<Term> value;
+  if (!plan.value || !plan.by)
+    value = inputs.Translate(plan.by ? *plan.by : *plan.value, program.kept);
+  const bool is_number = plan.has_sum || plan.extreme != 0;
+  if (value && value->type != (is_number ? Term::Type::kWinner : Term::Type::kIntOrBool)) {
     program.value = *value;
     return program;
   }

@@ -5,21 +5,11 @@
 #include <exception>
 #include <utility>
 
-#include "core/base/text.h"
 #include "core/query/sweep/bulk_solver.h"
 #include "core/query/sweep/cell_solver.h"
 
 namespace zermelo {
 namespace {
-
-const Integer& Addend(const Datum& value, const SweepPlan& plan) {
-  if (DatumType{value.kind}.is_number()) return value.number;
-  constexpr size_t kMostShown = 60;
-  throw Error(Reason::kBadSetting,
-              fmt::format("--sum adds up ints and bools, but {} is {}{}", plan.value_text,
-                          CutShort(value.ToLiteral(), kMostShown),
-                          value.kind == Datum::Kind::kFloat ? "; write // or int(...)" : ""));
-}
 
 class Worker {
  public:
@@ -63,22 +53,37 @@ class Worker {
     split_policy_.NoteCells(stretch.passed);
     saved_.passed += stretch.passed;
     saved_.count += stretch.count;
-    saved_.sum += stretch.sum;
+    if (shared_.plan.has_sum) saved_.sum += stretch.sum;
     if (!stretch.shown) return std::nullopt;
-    return SweepCell{cursor_.At(), bulk_.Shown(stretch).ToString()};
+    const SweepPlan& plan = shared_.plan;
+    if (plan.has_rows) return SweepCell{cursor_.At(), bulk_.Shown(stretch).ToString()};
+    plan.by ? saved_.by.Add(bulk_.Shown(stretch), 0) : Compare(*stretch.shown);
+    return std::nullopt;
   }
 
   std::optional<SweepCell> AddCell() {
     using Kind = CellSolver::Outcome::Kind;
-    const auto [kind, value] = solver_.Solve();
+    const auto [kind, value, group] = solver_.Solve();
     const SweepPlan& plan = shared_.plan;
     ++saved_.passed;
-    if (kind == Kind::kKept) ++saved_.count;
+
     if (kind == Kind::kUnknown) ++saved_.unknown;
-    if (kind == Kind::kKept && plan.has_sum) saved_.sum += Addend(value, plan);
+    if (kind == Kind::kKept) {
+      const Integer number = plan.value && !plan.has_rows ? plan.NumberOf(value) : 0;
+      ++saved_.count;
+      if (plan.has_sum) saved_.sum += number;
+      if (plan.extreme != 0) Compare(number);
+      if (plan.by) saved_.by.Add(group, number);
+    }
     if (!plan.has_rows || kind == Kind::kDropped) return std::nullopt;
     return SweepCell{cursor_.At(),
                      kind == Kind::kKept ? std::optional(value.ToString()) : std::nullopt};
+  }
+
+  // With the value of the cursor's cell, for --max or --min.
+  void Compare(const Integer& value) {
+    const Integer key = shared_.plan.extreme > 0 ? value : -value;
+    if (!saved_.best || key > saved_.best->value) saved_.best = {key, cursor_.At()};
   }
 
   void PassOn(uint64_t run, std::optional<SweepCell> row) {

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "client/arguments/command.h"
+#include "client/sweep/chart.h"
+
+namespace zermelo::client {
+
+// Both throw Error if the file of --plot cannot be written. The first is for before a question,
+// which may be long, and does not touch an earlier plot.
+void CheckWritable(const std::string& path);
+void WritePlot(const Command& command, const Chart& chart, const v1::Subject& subject);
+
+}  // namespace zermelo::client

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "core/base/integer.h"
+#include "core/game/definition.h"
+
+namespace zermelo {
+
+// Counts the cells or positions that have each value of --by, and adds up --sum over them.
+struct Histogram {
+  static constexpr size_t kMostGroups = 10'000;
+
+  struct Group {
+    std::string value;  // As Python's str() writes it.
+    uint64_t count = 0;
+    Integer sum;
+  };
+
+  // Both throw Error past kMostGroups.
+  void Add(const Datum& value, const Integer& addend);
+  void Merge(const Histogram& more);
+
+  // By bytes that sort as the values do: numbers by size, and sequences item by item.
+  std::map<std::string, Group> groups;
+};
+
+}  // namespace zermelo

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace zermelo::wire {
+
+// Of a SweepQuery or a PositionsQuery.
+template <typename Query>
+bool AsksForRows(const Query& query) {
+  return !query.count() && query.sum().empty() && query.max().empty() && query.min().empty() &&
+         query.by().empty();
+}
+
+}  // namespace zermelo::wire
