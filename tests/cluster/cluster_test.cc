@@ -108,6 +108,9 @@ TEST_F(Cluster, CallsAndJobsSayWhatOneMachineWould) {
        {kSmall, Words{"sweep", "kayles", "n=0..150", "--print", "grundy"},
         Words{"sweep", "can-i-win", "pool=1..9", "target=pool..40", "--where", "winner == SECOND"},
         Words{"sweep", "binary-primes", "zeros=60..70", "--sum", "score"},
+        Words{"sweep", "can-i-win", "pool=1..9", "target=1..30", "--max", "distance"},
+        Words{"sweep", "hundred", "target=1..300", "--by", "winner", "--sum", "target"},
+        Words{"sweep", "hundred", "target=1..300", "--where", "winner == SECOND", "--limit", "9"},
         Words{"sweep", "hundred", "target=1..60", "--print", "60 // (target - 41)"},
         Words{"sweep", "hundred", "target=5..4"}, Words{"sweep", "games/nim.game"},
         Words{"sweep", Write("spin.game", kSpinning), "most=3..3", "--cell-timeout", "20ms"}}) {

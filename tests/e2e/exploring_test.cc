@@ -227,5 +227,21 @@ TEST(Play, TheUserMayGoSecondAndQuit) {
                     Not(HasSubstr("\x1b")), Not(HasSubstr("wins"))));
 }
 
+TEST(Positions, KeepTextAsTextInEveryFormat) {
+  for (const char* options : {"", "--format csv", "--max n", "--max n --format csv",
+                              "--by 'chr(27) + chr(91) + str(2) + chr(74)'"}) {
+    const Finished run = Shell(std::string("zermelo positions odd.game ") + options);
+    EXPECT_EQ(run.status, 0) << options << run.err;
+    EXPECT_THAT(run.out, AllOf(HasSubstr("[2J"), Not(HasSubstr("\x1b")))) << options;
+  }
+}
+
+TEST(Positions, DrawTheCountsOfBy) {
+  EXPECT_THAT(Shell("zermelo positions tic-tac-toe --by distance --plot by.svg; cat by.svg").out,
+              AllOf(HasSubstr("5,478 positions."), HasSubstr("</svg>")));
+  EXPECT_THAT(Shell("zermelo positions tic-tac-toe --by winner --plot by.svg").err,
+              HasSubstr("an axis of ints, but winner is DRAW"));
+}
+
 }  // namespace
 }  // namespace zermelo::e2e
