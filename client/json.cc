@@ -1,7 +1,10 @@
 #include "client/json.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver_util.h>
 #include <google/protobuf/wrappers.pb.h>
 
 #include <algorithm>
@@ -20,12 +23,31 @@ using google::protobuf::Message;
 // Lists that are empty only when they are not given, where [] would say "there are none".
 constexpr std::array kOptionalLists = {"steps", "by_ply", "players", "by"};
 
+// A map's keys come out in the order in which they are serialized, which only this makes the same
+// in every run.
+std::string SerializeInOrder(const Message& message) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream stream(&bytes);
+    google::protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    message.SerializeToCodedStream(&coded);
+  }
+  return bytes;
+}
+
 std::string Json(const Message& message) {
+  static google::protobuf::util::TypeResolver* const kResolver =
+      google::protobuf::util::NewTypeResolverForDescriptorPool(
+          "type.googleapis.com", google::protobuf::DescriptorPool::generated_pool());
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = true;
   std::string json;
-  if (const auto status = MessageToJsonString(message, &json, options); !status.ok()) {
+  if (const auto status =
+          BinaryToJsonString(kResolver, "type.googleapis.com/" + message.GetTypeName(),
+                             SerializeInOrder(message), &json, options);
+      !status.ok()) {
     throw Error(Exit::kFault, "cannot write JSON: " + status.ToString());
   }
   return json;

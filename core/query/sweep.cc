@@ -139,11 +139,13 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   const Outline& outline = plan.definition->outline();
   OrderedOutput output(options, seeks_period, outline.has_unproved_symmetry, sink, budget);
   budget.progress().SetPhase("sweeping");
-  bool truncated = false;
+
   try {
-    SolveAll(plan, options, executor, output, budget);
+    if (!options.done.truncated) SolveAll(plan, options, executor, output, budget);
   } catch (const OrderedOutput::LimitReached& last) {
-    truncated = HasCellsAfter(last.at, plan.grid, budget);
+    SweepTally whole = output.tally();
+    whole.truncated = HasCellsAfter(last.at, plan.grid, budget);
+    output.Amend(whole);
   }
 
   const SweepTally& tally = output.tally();
@@ -153,7 +155,7 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
       outline.scored,
       {},
       tally};
-  summary.truncated = truncated;
+
   for (size_t i = 0; tally.best && i < heading.ranges.size(); ++i)
     summary.witness.emplace_back(heading.ranges[i].name, tally.best->at[i]);
   if (tally.probable_primes) budget.NoteProbablePrime();

@@ -37,6 +37,9 @@ struct SweepTally {
   RowDigest rows;  // Only in a tally from the first cell on.
   std::optional<BestCell> best;
   Histogram by;
+  // Set once there are as many rows as the limit allows: whether cells follow the last. `passed`
+  // may then count some of those.
+  std::optional<bool> truncated;
 };
 
 // The expressions are in the rules language, and empty if not given.
@@ -109,7 +112,7 @@ struct SweepSummary : Aggregates {
   std::vector<std::string> notes;
   SweepTally tally;
   std::vector<std::pair<std::string, Integer>> witness;  // Each range, at the extreme.
-  bool truncated = false;  // Cells follow the last row that the limit allowed.
+
   std::optional<uint64_t> period;
   std::optional<Integer> periodic_from;
 };

@@ -57,6 +57,7 @@ class RowMaker final : public SweepSink {
     checkpoint.set_canonical_failure(ValidUtf8(tally.symmetry.failure));
     checkpoint.set_row_digest(tally.rows.hash);
     if (tally.best || !tally.by.groups.empty()) *checkpoint.mutable_findings() = FindingsOf(tally);
+    if (tally.truncated) checkpoint.set_truncated(*tally.truncated);
     on_checkpoint_(std::move(checkpoint));
   }
 
@@ -93,6 +94,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
                   .symmetry = {done.canonical_sampled(), done.canonical_failure()}};
   if (done.cells() > 0) options.done.rows.hash = done.row_digest();
   SetFindings(done.findings(), options.done);
+  if (done.has_truncated()) options.done.truncated = done.truncated();
   options.earlier_values = checkpointing.earlier_values;
   RowMaker rows(emit, on_checkpoint);
   const SweepSummary summary = Sweep(FromProto(query), options, budget, rows, executor);
@@ -110,7 +112,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
     for (const auto& [name, at] : summary.witness)
       (*witness.mutable_at())[ValidUtf8(name)] = at.ToString();
   }
-  if (options.limit) message.set_truncated(summary.truncated);
+  if (options.limit) message.set_truncated(summary.tally.truncated.value_or(false));
   if (summary.period) message.set_period(*summary.period);
   if (summary.periodic_from) message.set_periodic_from(summary.periodic_from->ToString());
   message.set_incomplete(summary.tally.unknown > 0);

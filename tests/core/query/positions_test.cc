@@ -192,7 +192,10 @@ TEST(SweepTotals, ALimitSaysWhetherCellsFollow) {
     const SweptCells swept({.limit = limit}, "3");
     EXPECT_EQ(swept.rows.size(), std::min(limit, kCells));
     EXPECT_EQ(swept.summary.tally.count, swept.rows.size());
-    EXPECT_EQ(swept.summary.truncated, limit < kCells) << limit;
+    EXPECT_EQ(swept.summary.tally.truncated.value_or(false), limit < kCells) << limit;
+    const SweptCells resumed({.limit = limit, .done = swept.summary.tally}, "3");
+    EXPECT_TRUE(resumed.rows.empty());
+    EXPECT_EQ(resumed.summary.tally.truncated, swept.summary.tally.truncated);
   }
   EXPECT_EQ(SweptCells({.where = "y % 7 == 3", .limit = 5}, "10**15").rows.back().at[1], 31);
 }
