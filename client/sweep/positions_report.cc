@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -75,6 +76,7 @@ class PositionsReport final : public Report {
     heading_ = heading;
     if (!is_csv_) return "";
     std::vector<std::string> names(heading.fields().begin(), heading.fields().end());
+    std::ranges::replace(names, std::string("position"), std::string("s.position"));
     names.insert(names.end(), {"turn", "position", heading.value()});
     return CsvLine(std::move(names));
   }

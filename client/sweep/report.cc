@@ -70,7 +70,7 @@ class SweepReport final : public Report {
         (command.format == Format::kBfile || command.format == Format::kMap)) {
       throw Error(
           Exit::kBadInput,
-          fmt::format("--count and --sum print no cells for --format {} to show; leave one out",
+          fmt::format("a summary has no cells for --format {} to show; leave one of them out",
                       command.format == Format::kMap ? "map" : "bfile"));
     }
     if (!command.plot.empty()) CheckWritable(command.plot);

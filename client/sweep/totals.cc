@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "absl/strings/numbers.h"
 #include "client/error.h"
 #include "client/sweep/writer.h"
@@ -29,7 +31,7 @@ std::string TotalsText(const Totals& totals, const std::string& thing, const std
   const std::string counted = Counted(totals.count, thing) +
                               (totals.where.empty() ? "" : " where " + totals.where) + remark;
   const std::string groups = totals.groups.empty() ? "" : GroupsText(totals, thing);
-  if (totals.truncated) return fmt::format("The first {}.\n", counted);
+  if (totals.truncated) return counted + ", as far as --limit allows.\n";
   if (!totals.found) return groups + counted + ".\n";
   std::string_view what = "sum of";
   if (totals.option != "sum") what = totals.option == "max" ? "greatest" : "least";
@@ -56,20 +58,28 @@ std::string TotalsCsv(const Totals& totals, const CsvColumns& more) {
   return text;
 }
 
+// Values that are no ints are numbered, and the axis says how.
 Chart ChartOfGroups(const Totals& totals) {
+  constexpr int kMostNumbered = 8;
+  const bool are_ints = std::ranges::all_of(totals.groups, [](const v1::Group& group) {
+    int64_t number = 0;
+    return absl::SimpleAtoi(group.value(), &number);
+  });
+  if (!are_ints && totals.groups.size() > kMostNumbered) {
+    throw Error(Exit::kBadInput,
+                fmt::format("--plot draws ints, or up to {} other values of --by", kMostNumbered));
+  }
+  std::string axis = totals.by;
+  for (int i = 0; !are_ints && i < totals.groups.size(); ++i)
+    axis += fmt::format("{} {} is {}", i == 0 ? ':' : ',', i + 1, totals.groups[i].value());
   v1::SweepHeading heading;
-  heading.add_ranges()->set_name(totals.by);
+  heading.add_ranges()->set_name(axis);
   heading.set_value(totals.value.empty() ? "count" : "sum of " + totals.value);
   heading.set_type("int");
   Chart chart(heading, "--plot");
-  for (const v1::Group& group : totals.groups) {
-    if (int64_t number = 0; !absl::SimpleAtoi(group.value(), &number)) {
-      throw Error(Exit::kBadInput,
-                  fmt::format("--plot draws --by along an axis of ints, but {} is {}", totals.by,
-                              group.value()));
-    }
+  for (int place = 0; const v1::Group& group : totals.groups) {
     v1::Cell cell;
-    (*cell.mutable_at())[totals.by] = group.value();
+    (*cell.mutable_at())[axis] = are_ints ? group.value() : std::to_string(++place);
     cell.set_value(group.has_sum() ? group.sum() : std::to_string(group.count()));
     chart.Add(cell);
   }

@@ -51,7 +51,8 @@ std::string TotalsText(const Totals& totals, const std::string& thing,
 using CsvColumns = std::vector<std::pair<std::string, std::string>>;
 std::string TotalsCsv(const Totals& totals, const CsvColumns& more);
 
-// Of their sums, or else their counts. Throws Error unless their values are ints.
+// Of their sums, or else their counts. Throws Error if there are many, and their values are no
+// ints.
 Chart ChartOfGroups(const Totals& totals);
 
 }  // namespace zermelo::client

@@ -33,20 +33,7 @@ struct FillWinnersJob : FillJob {
     Ending ending = rules.Result(point, outcome);
     if (ending == Ending::kNotYet) {
       uint64_t met = 0;
-      const auto take = [&](const ArrayMove& move) {
-        if (!move.ends && !targets.Locate(move)) [[unlikely]] {
-          met |= Met(kNeverKnown);
-          return false;
-        }
-        const uint64_t code = move.ends ? kDrawCode + move.outcome : targets.array()[targets.last];
-        if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
-          met |= Met(kLossCode);
-          return true;
-        }
-        const bool wins = code == (move.goes_again ? kWinCode : kLossCode);
-        met |= Met(wins ? kWinCode : code);
-        return !wins;
-      };
+      const auto take = [&](const ArrayMove& move) { return Take(move, targets, met); };
       const auto take_all = [&](const ArrayProgression& moves) {
         met |= Meet(moves, targets, rules.numbers().box.size);
         return met < Met(kWinCode);
@@ -60,6 +47,24 @@ struct FillWinnersJob : FillJob {
       ending = rules.Stuck(point, outcome);
     }
     return ending == Ending::kOver ? kDrawCode + outcome : kNeverKnown;
+  }
+
+  // Gives whether to go on.
+  template <typename Rules>
+  [[gnu::always_inline]] static bool Take(const ArrayMove& move, FillTargets<Rules>& targets,
+                                          uint64_t& met) {
+    if (!move.ends && !targets.Locate(move)) [[unlikely]] {
+      met |= Met(kNeverKnown);
+      return false;
+    }
+    const uint64_t code = move.ends ? kDrawCode + move.outcome : targets.array()[targets.last];
+    if (code == (move.goes_again ? kLossCode : kWinCode)) [[likely]] {
+      met |= Met(kLossCode);
+      return true;
+    }
+    const bool wins = code == (move.goes_again ? kWinCode : kLossCode);
+    met |= Met(wins ? kWinCode : code);
+    return !wins;
   }
 
   template <typename Rules>

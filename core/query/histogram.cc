@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+#include <cstdlib>
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace zermelo {
 namespace {
@@ -18,12 +21,18 @@ void AppendOrderOfNumber(const Integer& number, std::string& order) {
     order += is_negative ? static_cast<char>('0' + '9' - digit) : digit;
 }
 
+void AppendOrderOfFloat(const std::string& text, std::string& order) {
+  const auto bits = std::bit_cast<uint64_t>(std::strtod(text.c_str(), nullptr));
+  order += fmt::format("{:016x}", bits >> 63 != 0 ? ~bits : bits | uint64_t{1} << 63);
+}
+
 // Each part ends with a byte below any that could go on.
 void AppendOrder(const Datum& value, std::string& order) {
   using enum Datum::Kind;
   const bool is_number = value.kind == kInt || value.kind == kBool || value.kind == kMillionths;
   order += static_cast<char>('a' + static_cast<int>(is_number ? kInt : value.kind));
   if (is_number) AppendOrderOfNumber(value.number, order);
+  if (value.kind == kFloat) AppendOrderOfFloat(value.text, order);
   for (const char byte : value.text)
     order += byte == '\0' ? std::string("\0\xff", 2) : std::string(1, byte);
   order += '\0';
@@ -45,6 +54,11 @@ void Histogram::Add(const Datum& value, const Integer& addend) {
   AppendOrder(value, order);
   const auto [group, is_new] = groups.try_emplace(std::move(order));
   if (is_new) group->second.value = value.ToString();
+  if (group->second.value.size() > kMostValueBytes) {
+    throw Error(Reason::kBadSetting,
+                fmt::format("a value of --by has more than {} bytes: {}", kMostValueBytes,
+                            CutShort(group->second.value, kMostValueBytes / 4)));
+  }
   ++group->second.count;
   group->second.sum += addend;
   RequireFewGroups(*this);

@@ -13,6 +13,7 @@ namespace zermelo {
 // Counts the cells or positions that have each value of --by, and adds up --sum over them.
 struct Histogram {
   static constexpr size_t kMostGroups = 10'000;
+  static constexpr size_t kMostValueBytes = 200;
 
   struct Group {
     std::string value;  // As Python's str() writes it.
@@ -20,7 +21,7 @@ struct Histogram {
     Integer sum;
   };
 
-  // Both throw Error past kMostGroups.
+  // Both throw Error past those limits.
   void Add(const Datum& value, const Integer& addend);
   void Merge(const Histogram& more);
 

@@ -165,6 +165,11 @@ PositionsSummary ListPositions(const Setup& setup, const SweepOptions& options, 
   }
   context.Rewind();
   summary.subject = context.subject();
+  if (context.instance().traits().has_symmetry) {
+    summary.subject.notes.emplace_back(
+        "Positions that canonical makes equal count as one, and are seen in the form that it "
+        "gives.");
+  }
   return summary;
 }
 

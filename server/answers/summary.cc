@@ -1,8 +1,28 @@
 #include "server/answers/summary.h"
 
+#include <fmt/core.h>
+
+#include <utility>
+
 #include "proto/wire/utf8.h"
 
 namespace zermelo::server {
+
+namespace {
+
+template <typename Query>
+std::string SelectionText(const Query& query) {
+  std::string text;
+  for (const auto& [option, expression] : {std::pair{"where", query.where()},
+                                           {"max", query.max()},
+                                           {"min", query.min()},
+                                           {"by", query.by()}}) {
+    if (!expression.empty()) text += fmt::format(" --{} '{}'", option, expression);
+  }
+  return query.has_limit() ? fmt::format("{} --limit {}", text, query.limit()) : text;
+}
+
+}  // namespace
 
 std::string Summarize(const v1::Query& query) {
   constexpr size_t kMostBytes = 200;
@@ -16,7 +36,7 @@ std::string Summarize(const v1::Query& query) {
   for (int i = 0; i < query.after_size() && text.size() <= kMostBytes; ++i) {
     text += (i == 0 ? " --after " : ",") + query.after(i);
   }
-  if (!query.sweep().where().empty()) text += " --where '" + query.sweep().where() + '\'';
+  text += query.has_sweep() ? SelectionText(query.sweep()) : SelectionText(query.positions());
   if (text.size() <= kMostBytes) return text;
   return std::string(wire::Head(text, kMostBytes - 3)) + "...";
 }

@@ -239,8 +239,8 @@ TEST(Positions, KeepTextAsTextInEveryFormat) {
 TEST(Positions, DrawTheCountsOfBy) {
   EXPECT_THAT(Shell("zermelo positions tic-tac-toe --by distance --plot by.svg; cat by.svg").out,
               AllOf(HasSubstr("5,478 positions."), HasSubstr("</svg>")));
-  EXPECT_THAT(Shell("zermelo positions tic-tac-toe --by winner --plot by.svg").err,
-              HasSubstr("an axis of ints, but winner is DRAW"));
+  EXPECT_THAT(Shell("zermelo positions tic-tac-toe --by winner --plot by.svg; cat by.svg").out,
+              HasSubstr("winner: 1 is DRAW, 2 is FIRST"));
 }
 
 }  // namespace

@@ -174,6 +174,7 @@ FilledValues::Cause FilledValues::FindCause(PositionView position) {
   } catch (const Error& error) {
     if (error.ran_out()) throw;
     std::vector<Position> way;
+    way.reserve(path.size());
     for (size_t i = 0; i < path.size(); ++i) way.push_back(CopyOf(path.target(i)));
     return {.fault = Fault(error, std::move(way))};
   }

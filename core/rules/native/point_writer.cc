@@ -45,9 +45,8 @@ std::vector<Value> PointWriter::Unpack(const std::vector<bool>& wanted) {
   return values;
 }
 
-// The digits that may change are first taken out of the index, which is the same for every move.
-PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const Value& turn,
-                                        bool is_move) {
+// Gives ArrayMove::changed.
+uint64_t PointWriter::SetTarget(std::span<const NextField> fields, const Value& turn) {
   target_ = out_.Reserve(fmt::format("[{} x i64]", box_.count));
   out_.Do("store i64 {}, ptr {}", turn.text, target_);
   uint64_t changed = 0;
@@ -66,6 +65,13 @@ PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const
     const std::string value = given ? out_.As(Form::kNumber, *given) : Derive("%position");
     out_.Require(out_.Let("icmp eq i64 {}, {}", value, Derive(target_)));
   }
+  return changed;
+}
+
+// The digits that may change are first taken out of the index, which is the same for every move.
+PointWriter::Target PointWriter::Locate(std::span<const NextField> fields, const Value& turn,
+                                        bool is_move) {
+  const uint64_t changed = SetTarget(fields, turn);
   std::string base = "%index";
   std::string digits = "0";
   std::string is_outside = "false";

@@ -54,6 +54,7 @@ class PointWriter {
   Value Items(size_t field, size_t first, size_t count);  // Of a mask, as Op::kPackedItems.
 
  private:
+  uint64_t SetTarget(std::span<const NextField> fields, const Value& turn);
   Value AddressOf(const std::string& point, size_t axis);
   std::string Load(const std::string& point, size_t axis);
   std::string NumberOf(size_t axis, size_t offset, uint64_t constant);

@@ -149,8 +149,8 @@ class PathFinder {
       origins.erase(in.a);
       if (origin) origins.emplace(in.a, *origin);
     }
-    for (const Register reg : read_first) {
-      if (!written.contains(reg)) continue;
+    return std::ranges::all_of(read_first, [&](Register reg) {
+      if (!written.contains(reg)) return true;
       const auto origin = origin_of(reg);
       if (!origin || origin->reg != reg || origin->op == Op::kCopy ||
           written.contains(origin->amount) || function_.kinds[reg] != Kind::kInt) {
@@ -158,8 +158,8 @@ class PathFinder {
       }
       path_.counters.push_back(*origin);
       changes_[reg] = Change::kInt;
-    }
-    return true;
+      return true;
+    });
   }
 
   bool FindChanges() {

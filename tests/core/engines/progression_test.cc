@@ -105,7 +105,7 @@ TEST(Progressions, GiveGrundyValuesOfSplits) {
   constexpr int kHeaps = 700;
   std::vector<uint32_t> values;
   for (int n = 0; n < kHeaps; ++n) {
-    std::vector<bool> reached(4 * kHeaps);
+    std::vector<bool> reached(size_t{4} * kHeaps);
     for (int left = 1; 2 * left < n; ++left) reached[values[left] ^ values[n - left]] = true;
     for (int rest = n / 2; rest < n; ++rest) reached[values[rest]] = true;
     values.push_back(0);

@@ -103,11 +103,15 @@ TEST(Positions, RefuseWhatMakesNoSense) {
   EXPECT_TRUE(fails({.max = "winner"}, Reason::kBadSetting, "--max compares numbers"));
   EXPECT_TRUE(fails({.max = "a", .by = "b"}, Reason::kBadRequest, "--max and --by"));
   EXPECT_TRUE(fails({.sum = "a", .limit = 3}, Reason::kBadRequest, "no rows for --limit"));
+  EXPECT_TRUE(fails({.by = "'x' * 201"}, Reason::kBadSetting, "more than 200 bytes"));
   EXPECT_TRUE(fails({.limit = 0}, Reason::kBadRequest, "at least 1"));
   EXPECT_TRUE(fails({.sum = "1 // (a - 7)"}, Reason::kBadSetting, "at the position: a=7"));
 }
 
 TEST(Histogram, SortsAsPythonDoes) {
+  const auto real = [](const char* text) {
+    return Datum{.kind = Datum::Kind::kFloat, .text = text};
+  };
   const auto pair = [](int number, const char* text) {
     return Datum::Collection(Datum::Kind::kTuple, {Datum::Int(number), Datum::Text(text)});
   };
@@ -115,6 +119,7 @@ TEST(Histogram, SortsAsPythonDoes) {
        {std::vector{Datum::Int(-100), Datum::Int(-20), Datum::Int(-19), Datum::Int(0),
                     Datum::Int(9), Datum::Int(10),
                     Datum::Int(*Integer::Parse(std::string(30, '1')))},
+        std::vector{real("-12.5"), real("-2.5"), real("0.0"), real("7.5"), real("1e+30")},
         std::vector{pair(2, ""), pair(2, "a"), pair(2, "ab"), pair(2, "b"), pair(10, "a")}}) {
     Histogram histogram;
     for (size_t i = ascending.size(); i-- > 0;) histogram.Add(ascending[i], 0);

@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/budget.h"
@@ -123,7 +124,7 @@ Object& DrawDistinct(Runtime& runtime, MersenneTwister& twister, Word end, int64
     const Word other = DictFind(runtime, replaced, place);
     return other == kUnset ? place : other;
   };
-  while (drawn.size < count) {
+  while (std::cmp_less(drawn.size, count)) {
     const Word left = uses_pool ? Subtract(runtime, end, Small(drawn.size)) : end;
     const Word place = DrawBelow(runtime, twister, left);
     if (!uses_pool && DictFind(runtime, replaced, place) != kUnset) continue;
@@ -161,7 +162,7 @@ Word Uniform(Runtime& runtime, MersenneTwister& twister, Arguments in) {
 Word GetRandBits(Runtime& runtime, MersenneTwister& twister, Arguments in) {
   const int64_t count = Saturate(ExpectInt(runtime, in[0], "the number of bits"));
   if (count < 0) FailValue("the number of bits cannot be negative");
-  if (static_cast<size_t>(count) > kMostIntegerBits) {
+  if (std::cmp_greater(count, kMostIntegerBits)) {
     throw Fault(fmt::format("this would pass the limit of {} bits in an integer", kMostIntegerBits),
                 Reason::kLimitPassed);
   }
@@ -221,7 +222,7 @@ Word Choices(Runtime& runtime, MersenneTwister& twister, Arguments in) {
   if (totals != nullptr && (scale <= 0 || !std::isfinite(scale)))
     FailValue("the sum of the weights must be positive and finite");
   Object& chosen = NewList(runtime);
-  while (chosen.size < count) {
+  while (std::cmp_less(chosen.size, count)) {
     runtime.budget.Poll();
     const double point = DrawFraction(twister) * scale;
     const Word index = totals == nullptr
