@@ -168,6 +168,7 @@ class Evaluator {
   std::optional<Register> FoldNewSequence(Path& path, const Instruction& in);
   std::optional<Register> FoldSearch(Path& path, const Instruction& in);
   std::optional<Register> FoldUntyped(Path& path, const Instruction& in);
+  std::optional<Register> FoldCharacter(Path& path, Instruction in, Kind kind);
   std::optional<Register> FoldRange(Path& path, const Instruction& in);
 
   void CompareByItems(Path& path, Instruction& test);
@@ -181,6 +182,7 @@ class Evaluator {
   Runtime runtime_;  // For folding. What it makes is never kept.
   std::vector<Computed> computed_;
   std::map<Register, Record> records_;  // Objects that never change.
+  std::map<Register, Register> codes_;  // Of the strings that have one character.
   std::set<Register> present_;          // Untyped values that are not None.
   size_t steps_ = 0;
   size_t loop_depth_ = 0;

@@ -187,6 +187,10 @@ std::optional<Register> Evaluator::FoldRoutine(Path& path, const Instruction& in
     case kConcat:
     case kSlice:
       return FoldNewSequence(path, in);
+    case kCharacter:
+    case kOnlyCode:
+    case kSplice:
+      return FoldCharacter(path, in, kind);
     case kRangeToList:
       return FoldRange(path, in);
     case kFind:

@@ -305,6 +305,18 @@ std::optional<Register> Evaluator::FoldSearch(Path& path, const Instruction& in)
   return found;
 }
 
+// A character is an object in a table, which LLVM cannot see into, as it can into a new one.
+std::optional<Register> Evaluator::FoldCharacter(Path& path, Instruction in, Kind kind) {
+  if (in.routine == Routine::kCharacter)
+    return codes_.emplace(Emit(path, in, {}, kind), in.b).first->first;
+  const auto code = codes_.find(in.routine == Routine::kOnlyCode ? in.b : in.d);
+  if (code == codes_.end()) return std::nullopt;
+  if (in.routine == Routine::kOnlyCode) return code->second;
+  in.d = Emit(path, {.op = Op::kNewObject, .b = ObjectForm(Object::Kind::kText)}, {code->second},
+              Kind::kText);
+  return Emit(path, in, {}, kind);
+}
+
 std::optional<Register> Evaluator::FoldRange(Path& path, const Instruction& in) {
   const std::optional<int64_t> start = out_.IntIn(in.b);
   const std::optional<int64_t> stop = out_.IntIn(in.c);
