@@ -10,7 +10,7 @@ find_program(LLVM_NM llvm-nm PATHS ${LLVM_PROGRAMS} NO_DEFAULT_PATH REQUIRED)
 function(zermelo_bitcode target source template)
   set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/runtime.bc)
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/bitcode.cc)
-  # Everything is inlined here, once, but loops are left for the JIT, which knows their lengths.
+  # Everything is inlined here, once, but loops stay rolled, which keeps the JIT quick.
   add_custom_command(
     OUTPUT ${bitcode} DEPENDS ${source} DEPFILE ${bitcode}.d VERBATIM
     COMMAND ${LLVM_CLANG} -std=c++20 -O2 -DNDEBUG -DZERMELO_BITCODE -I${PROJECT_SOURCE_DIR}
