@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include <fmt/format.h>
 #include "absl/strings/match.h"
 #include "client/arguments/command.h"
 #include "client/arguments/values.h"
@@ -15,6 +16,7 @@
 #include "client/rpc/connection.h"
 #include "client/terminal.h"
 #include "client/text/games.h"
+#include "client/text/tables.h"
 
 namespace zermelo::client {
 namespace {
@@ -34,6 +36,19 @@ void PrintGame(const Command& command, const v1::GameDescription& game) {
   } else {
     throw Error(Exit::kBadInput, "the server has no rules file for " + game.name());
   }
+}
+
+void ListTables(const Command& command, Connection& connection) {
+  const v1::ListTablesResponse list = connection.ListTables(command.table.verifies);
+  if (!command.json) return PrintText(TablesText(list));
+  for (const v1::Table& table : list.tables()) PrintJson(JsonLine(table));
+}
+
+void DeleteTable(const Command& command, Connection& connection) {
+  const std::string& id = command.table.id;
+  connection.DeleteTable(id);
+  command.json ? PrintJson(fmt::format("{{\"id\":{},\"deleted\":true}}\n", JsonString(id)))
+               : PrintText(fmt::format("Table {} is deleted.\n", id));
 }
 
 // A bare name that is a file here stands for that file, unless the server's catalogue has it.
@@ -63,6 +78,10 @@ void Run(Command command) {
     PrintAnswer(command, [&](EventSink take) { connection.Run(command.query, take); });
   } else if (command.action == Command::Action::kPlay) {
     Play(command, connection);
+  } else if (command.action == Command::Action::kListTables) {
+    ListTables(command, connection);
+  } else if (command.action == Command::Action::kDeleteTable) {
+    DeleteTable(command, connection);
   } else if (command.action == Command::Action::kHealth) {
     connection.CheckHealth();
     PrintText(command.json ? "{\"status\":\"SERVING\"}\n" : "The server is serving.\n");

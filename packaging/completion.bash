@@ -6,15 +6,15 @@ _zermelo_verbs() { "$@" --help 2>/dev/null | sed -nE '/^Verbs:/,/^$/s/^  ([a-z]+
 
 _zermelo() {
   local program=$1 word=$2 previous=$3 verb=("${COMP_WORDS[1]}") choices=
-  if [[ ${verb[0]} == jobs ]] && ((COMP_CWORD > 2)); then verb+=("${COMP_WORDS[2]}"); fi
+  if [[ ${verb[0]} == @(jobs|tables) ]] && ((COMP_CWORD > 2)); then verb+=("${COMP_WORDS[2]}"); fi
   if [[ $word == -* ]]; then
     [[ ${verb[0]} != -* ]] || verb=()
     choices=$(_zermelo_options "$program" "${verb[@]}")
   elif ((COMP_CWORD == 1)); then
     choices=$(_zermelo_verbs "$program")
-  elif [[ $previous == jobs ]]; then
-    choices=$(_zermelo_verbs "$program" jobs)
-  elif ((COMP_CWORD == 2)); then
+  elif [[ $previous == @(jobs|tables) ]]; then
+    choices=$(_zermelo_verbs "$program" "$previous")
+  elif ((COMP_CWORD == 2)) || [[ $previous == build ]]; then
     # From a private server, so that Tab never waits for a network.
     choices=$(ZERMELO_SERVER='' "$program" games 2>/dev/null | sed -nE 's/^  ([a-z][a-z0-9-]*) .*/\1/p')
     mapfile -t COMPREPLY < <(compgen -f -X '!*.game' -- "$word")

@@ -56,7 +56,7 @@ template <typename Service>
 
 [[noreturn]] void Work(const Options& options, const sigset_t& stop_signals) {
   constexpr timespec kPause = {.tv_nsec = 200'000'000};
-  Worker worker(options.cluster, options.limits);
+  Worker worker(options.cluster, options.limits, options.jobs.data_dir);
   fmt::print(stderr, "zermelod: working for {}\n", worker.broker().address());
   worker.Start();
   int signal = 0;

@@ -65,7 +65,8 @@ void AddSize(Flags& flags, const char* name, Count& bytes, double most, const ch
   }
   const std::string wanted = most < 0x1p40 ? "a size such as 4M, up to " + FormatBytes(most)
                                            : "a positive size such as 64M";
-  flags.Add(name, "SIZE", FormatBytes(static_cast<double>(bytes)), help,
+  const auto usual = static_cast<double>(bytes);
+  flags.Add(name, "SIZE", usual > most ? "no limit" : FormatBytes(usual), help,
             [=, &bytes](const std::string& text) {
               bytes = static_cast<Count>(ReadQuantity(text, units, 1, most, wanted));
             });
@@ -117,6 +118,8 @@ void AddLimits(Flags& flags, Options& options) {
   flags.StartGroup("Limits");
   AddSize(flags, "--memory", limits.memory_bytes, 0x1p60,
           "Memory for all questions together, such as 2G");
+  AddSize(flags, "--disk", limits.disk_bytes, 0x1p60,
+          "Disk for all questions together, while they run");
   AddCount(flags, "--threads", limits.threads, 1, kMostThreads,
            "The most threads that one question may use");
   AddCount(flags, "--max-running", limits.running, 1, kMostThreads,
@@ -137,7 +140,7 @@ void AddLimits(Flags& flags, Options& options) {
 void AddJobs(Flags& flags, JobOptions& jobs) {
   flags.StartGroup("Jobs");
   AddText(flags, "--data-dir", "DIR", jobs.data_dir,
-          "Where jobs are kept; without it there are none");
+          "Where jobs and tables are kept; without it there are none");
   flags.Add("--job-retention", "TIME", "0", "How long a finished job is kept; 0 is for ever",
             [&](const std::string& text) {
               jobs.retention = ReadTime(text);
@@ -214,9 +217,10 @@ void CheckCompanions(const ClusterOptions& cluster) {
 std::variant<Options, int> ParseOptions(int argc, char** argv) {
   Options options;
   // A private server is its client's alone: the environment is meant for one that listens.
-  if (int socket = 0; argc == 3 && std::string_view(argv[1]) == "--connection-fd" &&
+  if (int socket = 0; argc == 4 && std::string_view(argv[1]) == "--connection-fd" &&
                       absl::SimpleAtoi(argv[2], &socket)) {
     options.connection = socket;
+    options.jobs.data_dir = argv[3];
     options.limits.long_work_nice = 0;
     options.drain_time = {};
     return options;

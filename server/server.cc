@@ -62,7 +62,7 @@ struct Server::Parts {
       : authenticator(options.security),
         dispatcher(options.cluster.urls.empty() ? nullptr
                                                 : std::make_unique<Dispatcher>(options.cluster)),
-        scheduler(options.limits) {
+        scheduler(options.limits, options.jobs.data_dir) {
     services.push_back(NewSolverService(authenticator, scheduler, dispatcher.get()));
   }
 

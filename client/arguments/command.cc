@@ -28,8 +28,19 @@ bool SwitchFromEnvironment(const char* name) {
   return is_on;
 }
 
+// As the XDG Base Directory Specification has it.
+std::string DataDirFromEnvironment() {
+  if (std::string chosen = FromEnvironment("ZERMELO_DATA_DIR"); !chosen.empty()) return chosen;
+  if (const std::string shared = FromEnvironment("XDG_DATA_HOME"); shared.starts_with('/')) {
+    return shared + "/zermelo";
+  }
+  const std::string home = FromEnvironment("HOME");
+  return home.empty() ? "" : home + "/.local/share/zermelo";
+}
+
 Endpoint EndpointFromEnvironment() {
   return {.address = FromEnvironment("ZERMELO_SERVER"),
+          .data_dir = DataDirFromEnvironment(),
           .token_file = FromEnvironment("ZERMELO_TOKEN_FILE"),
           .tls = SwitchFromEnvironment("ZERMELO_TLS"),
           .tls_ca = FromEnvironment("ZERMELO_TLS_CA"),
@@ -98,6 +109,7 @@ void AddClientOptions(Verb verb, Command& command) {
   Endpoint& server = command.server;
   verb.AddBytes("--server", "ADDRESS", "The server to ask; with none, a private one runs",
                 server.address);
+  verb.AddBytes("--data-dir", "DIR", "Where the private server keeps tables", server.data_dir);
   verb.AddFlag("--json", "Write JSON Lines", [&] { command.json = true; });
   verb.AddChoice("--progress", "WHEN", "auto (a bar on a terminal), always or never",
                  command.progress,
@@ -135,6 +147,7 @@ Command ParseCommand(const std::vector<std::string>& arguments) {
                   "`zermelo VERB --help` lists a verb's options.");
   AddClientOptions(grammar.program(), draft.command);
   AddGameVerbs(grammar.program(), draft);
+  AddTableVerbs(grammar.program(), draft);
   AddJobVerbs(grammar.program(), draft);
   AddAction(grammar.program(), "health", "Checks that a server is serving", Action::kHealth,
             draft.command);
@@ -144,6 +157,7 @@ Command ParseCommand(const std::vector<std::string>& arguments) {
   SettleQuery(draft);
   SettleFormat(draft.command);
   SettleJob(draft);
+  if (draft.table) draft.command.table.id = RequireUtf8(*draft.table);
   return std::move(draft.command);
 }
 

@@ -29,6 +29,11 @@ struct JobArguments {
   std::chrono::milliseconds patience = std::chrono::minutes(10);  // With a lost server.
 };
 
+struct TableArguments {
+  std::string id;
+  bool verifies = false;
+};
+
 // What the command line asks for.
 struct Command {
   enum class Action {
@@ -39,6 +44,8 @@ struct Command {
     kSource,
     kCheck,
     kHealth,
+    kListTables,
+    kDeleteTable,
     kSubmitJob,
     kListJobs,
     kShowJob,
@@ -54,6 +61,7 @@ struct Command {
   v1::Query query;   // It has a verb only if it is to be run, and no game for the catalogue.
   Endpoint server;
   JobArguments job;
+  TableArguments table;
   bool json = false;
   ProgressMode progress = ProgressMode::kAuto;
   Format format = Format::kAuto;

@@ -26,6 +26,10 @@ void AddBudget(Verb verb, v1::Query& query) {
                [&](const std::string& text) {
                  query.mutable_budget()->set_memory_bytes(ParseSize("--memory", text));
                });
+  verb.AddText("--disk", "SIZE", "Use no more disk than this for what memory cannot hold",
+               [&](const std::string& text) {
+                 query.mutable_budget()->set_disk_bytes(ParseSize("--disk", text));
+               });
   verb.AddCount("--threads", "Use no more threads than this", [&](uint64_t threads) {
     if (threads == 0) throw Error(Exit::kBadInput, "--threads must be at least 1");
     query.mutable_budget()->set_threads(Saturate(threads));
@@ -96,6 +100,8 @@ void AddTree(Verb program, PartialCommand& draft) {
                 [&](uint64_t depth) { query.mutable_tree()->set_depth(depth); });
   verb.AddFlag("--strategy", "Keep one move for the winner and every reply for the loser",
                [&] { query.mutable_tree()->set_strategy(true); });
+  verb.AddFlag("--graph", "Give each position once, however many lines reach it",
+               [&] { query.mutable_tree()->set_graph(true); });
   verb.AddChoice("--format", "FORMAT", "text, dot, or svg through Graphviz", draft.command.format,
                  {{"text", Format::kText}, {"dot", Format::kDot}, {"svg", Format::kSvg}});
 }
@@ -192,6 +198,18 @@ void AddSweep(Verb program, PartialCommand& draft) {
 }
 
 }  // namespace
+
+void AddTableVerbs(Verb program, PartialCommand& draft) {
+  Command& command = draft.command;
+  const Verb tables = program.AddVerb("tables", "Solved games that are kept on disk", [] {});
+  AddClientOptions(tables, command);
+  AddQuery(tables, "build", "Solves every position, and keeps the table for later questions",
+           &v1::Query::mutable_build_table, draft);
+  AddAction(tables, "list", "The tables, complete or not", Command::Action::kListTables, command)
+      .AddFlag("--verify", "Check every byte of each", [&] { command.table.verifies = true; });
+  AddAction(tables, "delete", "Removes a table", Command::Action::kDeleteTable, command)
+      .AddWord("ID", "As `zermelo tables list` gives it", draft.table, true);
+}
 
 void AddGameVerbs(Verb program, PartialCommand& draft) {
   AddGames(program, draft);

@@ -19,6 +19,7 @@ struct PartialCommand {
   std::vector<std::string> settings;
   std::optional<uint32_t> steps;
   std::optional<std::string> job;
+  std::optional<std::string> table;
   bool wants_source = false;
   bool detach = false;
 };
@@ -30,6 +31,7 @@ Verb AddAction(Verb parent, const std::string& name, const std::string& summary,
                Command::Action action, Command& command);
 
 void AddGameVerbs(Verb program, PartialCommand& draft);
+void AddTableVerbs(Verb program, PartialCommand& draft);
 void AddJobVerbs(Verb program, PartialCommand& draft);
 // Those that make a query a job.
 void AddDetachOptions(Verb verb, PartialCommand& draft);

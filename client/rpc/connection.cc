@@ -61,6 +61,23 @@ v1::GameDescription Connection::DescribeGame(const v1::Query& query, bool check_
   return response.game();
 }
 
+v1::ListTablesResponse Connection::ListTables(bool verifies) {
+  v1::ListTablesRequest request;
+  request.set_verify(verifies);
+  v1::ListTablesResponse response;
+  parts_->link.Check(
+      parts_->solver.ListTables(parts_->link.NewContext().get(), request, &response));
+  return response;
+}
+
+void Connection::DeleteTable(const std::string& id) {
+  v1::DeleteTableRequest request;
+  request.set_id(id);
+  v1::DeleteTableResponse response;
+  parts_->link.Check(
+      parts_->solver.DeleteTable(parts_->link.NewContext().get(), request, &response));
+}
+
 void Connection::CheckHealth() {
   namespace health = grpc::health::v1;
   if (parts_->link.is_private()) {

@@ -24,6 +24,8 @@ class Connection {
   // Uses the query's game, settings and budget.
   v1::GameDescription DescribeGame(const v1::Query& query, bool check_canonical);
 
+  v1::ListTablesResponse ListTables(bool verifies);
+  void DeleteTable(const std::string& id);
   // Returns if the server is serving.
   void CheckHealth();
 

@@ -27,9 +27,12 @@ Exit ExitFor(v1::ErrorReason reason) {
     case v1::ERROR_REASON_LIMIT_PASSED:
     case v1::ERROR_REASON_UNKNOWN_JOB:
     case v1::ERROR_REASON_NO_JOB_STORE:
+    case v1::ERROR_REASON_UNKNOWN_TABLE:
+    case v1::ERROR_REASON_NO_TABLE_STORE:
       return Exit::kBadInput;
     case v1::ERROR_REASON_OUT_OF_TIME:
     case v1::ERROR_REASON_OUT_OF_MEMORY:
+    case v1::ERROR_REASON_OUT_OF_DISK:
       return Exit::kOutOfBudget;
     case v1::ERROR_REASON_QUEUE_FULL:
     case v1::ERROR_REASON_DISK_FULL:
@@ -83,7 +86,7 @@ Link::Link(const Endpoint& endpoint) : address_(endpoint.address) {
     throw Error(Exit::kBadInput,
                 "--server takes HOST:PORT or unix:PATH, with no credentials; see --token-file");
   }
-  if (address_.empty()) own_server_.emplace();
+  if (address_.empty()) own_server_.emplace(endpoint.data_dir);
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc_init();  // Never undone: shutting gRPC down takes longer than a small question.
   const grpc::ChannelArguments arguments = ArgumentsFor(address_);

@@ -24,18 +24,20 @@ namespace {
                                               program, std::generic_category().message(errno)));
 }
 
-[[noreturn]] void BecomeServer(const std::string& program, int socket, pid_t client) {
+[[noreturn]] void BecomeServer(const std::string& program, const std::string& data_dir, int socket,
+                               pid_t client) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() == client) {  // Or it died before that took effect.
     const std::string inherited = std::to_string(dup(socket));
-    execl(program.c_str(), program.c_str(), "--connection-fd", inherited.c_str(), nullptr);
+    execl(program.c_str(), program.c_str(), "--connection-fd", inherited.c_str(), data_dir.c_str(),
+          nullptr);
   }
   _exit(127);
 }
 
 }  // namespace
 
-PrivateServer::PrivateServer() {
+PrivateServer::PrivateServer(const std::string& data_dir) {
   const std::string program =
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("zermelod");
   std::array<int, 2> ends{};
@@ -46,14 +48,14 @@ PrivateServer::PrivateServer() {
   const pid_t client = getpid();
   pid_ = fork();
   if (pid_ < 0) CannotStart(program);
-  if (pid_ == 0) BecomeServer(program, ends[1], client);
+  if (pid_ == 0) BecomeServer(program, data_dir, ends[1], client);
   close(ends[1]);
   socket_ = ends[0];
 }
 
 PrivateServer::~PrivateServer() {
   if (pid_ <= 0) return;
-  kill(pid_, SIGKILL);  // It keeps nothing that is worth a slower end.
+  kill(pid_, SIGKILL);  // What it keeps is safe at every moment.
   Reap();
 }
 

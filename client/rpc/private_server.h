@@ -12,7 +12,7 @@ namespace zermelo::client {
 class PrivateServer {
  public:
   // Make it before any other thread starts. Throws Error.
-  PrivateServer();
+  explicit PrivateServer(const std::string& data_dir);
   ~PrivateServer();
   PrivateServer(const PrivateServer&) = delete;
   PrivateServer& operator=(const PrivateServer&) = delete;

@@ -7,6 +7,7 @@
 #include "client/error.h"
 #include "client/text/play.h"
 #include "client/text/table.h"
+#include "client/text/tables.h"
 #include "client/text/verdicts.h"
 #include "client/text/words.h"
 #include "client/tree/outline.h"
@@ -32,6 +33,8 @@ std::string AnswerText(const v1::Query& query, const v1::Result& result) {
       return MatchText(query.match(), result.subject(), result.match());
     case v1::Result::kTree:
       return TreeText(query.tree(), result.tree());
+    case v1::Result::kBuildTable:
+      return BuiltTableText(result.build_table());
     default:
       break;
   }

@@ -23,12 +23,6 @@ std::string Rounded(double number) {
   return fmt::format("{:.3g}P", number);
 }
 
-std::string MemoryText(uint64_t bytes) {
-  const double mebibytes = static_cast<double>(bytes) / (1 << 20);
-  if (mebibytes >= 1024) return fmt::format("{:.1f} GiB", mebibytes / 1024);
-  return fmt::format("{:.{}f} MiB", mebibytes, mebibytes < 10 ? 1 : 0);
-}
-
 std::string BoundsText(const v1::Progress& progress) {
   const std::string low = Shorten(progress.score_at_least(), kLongestWord);
   const std::string high = Shorten(progress.score_at_most(), kLongestWord);
@@ -48,13 +42,16 @@ std::vector<std::string> Facts(const v1::Progress& progress) {
   std::string phase = Shorten(progress.phase(), 2 * kLongestWord);
   if (progress.has_fraction()) phase += fmt::format(" {:.0f}%", 100 * progress.fraction());
   std::vector<std::string> facts = {phase};
+  if (progress.has_layer()) facts.push_back(fmt::format("layer {}", progress.layer()));
+  if (progress.has_layers()) facts.back() += fmt::format(" of {}", progress.layers());
   if (progress.has_seconds_left()) facts.push_back(TimeText(progress.seconds_left()) + " left");
+  if (progress.disk_bytes() > 0) facts.push_back(SizeText(progress.disk_bytes()) + " on disk");
   if (progress.positions() > 0) {
     facts.push_back(fmt::format("{} positions, {}/s",
                                 Rounded(static_cast<double>(progress.positions())),
                                 Rounded(progress.positions_per_second())));
   }
-  if (progress.memory_bytes() > 0) facts.push_back(MemoryText(progress.memory_bytes()));
+  if (progress.memory_bytes() > 0) facts.push_back(SizeText(progress.memory_bytes()));
   facts.push_back(BoundsText(progress));
   facts.push_back(DecidedText(progress));
   std::erase(facts, "");

@@ -123,6 +123,14 @@ std::string Counted(uint64_t number, std::string_view noun) {
   return Counted(std::to_string(number), noun);
 }
 
+std::string SizeText(uint64_t bytes) {
+  if (bytes < 1024) return Counted(bytes, "byte");
+  double size = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; size >= 1024; size /= 1024) ++unit;
+  return fmt::format("{:.{}f} {}iB", size, size < 10 || unit >= 2 ? 1 : 0, "KMGTPE"[unit]);
+}
+
 std::string TimeText(double seconds) {
   if (seconds < 0.001) return "under 1 ms";
   if (seconds < 0.9995) return fmt::format("{:.0f} ms", seconds * 1000);

@@ -47,6 +47,8 @@ std::string Grouped(uint64_t number);
 std::string Counted(std::string_view decimal, std::string_view noun);
 std::string Counted(uint64_t number, std::string_view noun);
 
+// "900 bytes", "1.5 KiB", "64 MiB".
+std::string SizeText(uint64_t bytes);
 // "3 ms", "1.5 s", "2 min 5 s".
 std::string TimeText(double seconds);
 

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include <set>
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -43,13 +44,13 @@ const char* FillFor(v1::Winner winner) {
   return winner == v1::WINNER_FIRST ? "#fbeab4" : "#9fc0e0";
 }
 
-std::string NodeDot(const v1::TreeNode& node) {
+std::string NodeDot(const v1::TreeNode& node, bool is_on_main_line) {
   const bool is_leaf = node.kind() != v1::NODE_KIND_INNER;
   const std::string position(absl::StripTrailingAsciiWhitespace(node.position()));
   const char* style = node.kind() == v1::NODE_KIND_ENDING ? "" : ",rounded";
   return fmt::format("  n{} [label={} fillcolor=\"{}\" style=\"filled{}\"{}];\n", node.id(),
                      Label(is_leaf ? position + '\n' + FateText(node) : position),
-                     FillFor(node.winner()), style, node.main_line() ? " penwidth=2.5" : "");
+                     FillFor(node.winner()), style, is_on_main_line ? " penwidth=2.5" : "");
 }
 
 std::string EdgeDot(const v1::TreeNode& node) {
@@ -75,8 +76,12 @@ std::string TreeDot(const v1::Query& query, const v1::Result& result) {
       "  node [shape=box fontname=Courier fontsize=12 height=0.3 width=0.3 margin=\"0.08,0.04\"];\n"
       "  edge [fontname=Helvetica fontsize=12 arrowsize=0.6];\n",
       Label(caption));
+  std::set<uint32_t> main_line;
   for (const v1::TreeNode& node : result.tree().nodes()) {
-    if (!node.has_same_as()) dot += NodeDot(node);
+    if (node.main_line()) main_line.insert(node.has_same_as() ? node.same_as() : node.id());
+  }
+  for (const v1::TreeNode& node : result.tree().nodes()) {
+    if (!node.has_same_as()) dot += NodeDot(node, main_line.contains(node.id()));
     if (node.has_parent()) dot += EdgeDot(node);
   }
   return dot + "}\n";

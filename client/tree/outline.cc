@@ -51,6 +51,14 @@ std::string TreeText(const v1::TreeQuery& query, const v1::TreeResult& tree) {
     if (node.has_same_as()) text += fmt::format("  go on as at #{}", node.same_as());
     text += '\n';
   }
+  if (query.graph()) {
+    const size_t shared = std::ranges::count_if(tree.nodes(), &v1::TreeNode::has_same_as);
+    return text +
+           fmt::format("\n{} and {}. * marks best play, and [ ] the outcome with best play{}.\n",
+                       Counted(tree.nodes_size() - shared, "position"),
+                       Counted(tree.nodes_size() - 1, "move"),
+                       tree.has_score() ? " from there" : "");
+  }
   return text + fmt::format("\n{} in {}. * marks best play, and [ ] the outcome with best play.\n",
                             Counted(tree.nodes_size(), "node"),
                             query.strategy() ? "the plan" : "all");

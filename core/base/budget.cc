@@ -2,13 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "core/base/error.h"
 #include "core/base/text.h"
 
 namespace zermelo {
 
 Budget::Budget(const Allowance& allowance)
-    : allowance_(allowance), memory_(allowance.memory_bytes, allowance.shared_memory) {
+    : allowance_(allowance),
+      memory_(allowance.memory_bytes, allowance.shared_memory),
+      disk_bytes_(allowance.disk_bytes,
+                  allowance.disk != nullptr ? &allowance.disk->bytes : nullptr) {
   if (allowance_.progress == nullptr) allowance_.progress = &unwatched_;
   RestartClock();
   on_cancel_.emplace(allowance_.cancel, [this] { Stop(State::kCancelled); });
@@ -20,7 +24,9 @@ Budget::Budget(Budget& parent, const ChildAllowance& child)
               .threads = child.threads.value_or(parent.threads()),
               .cancel = child.cancel,
               .shared_memory = child.memory != nullptr ? child.memory : &parent.memory_,
-              .progress = child.progress != nullptr ? child.progress : &parent.progress()}) {
+              .progress = child.progress != nullptr ? child.progress : &parent.progress(),
+              .disk = parent.question_->allowance_.disk,
+              .tables = parent.tables()}) {
   parent_ = &parent;
 }
 
@@ -47,6 +53,25 @@ void Budget::Require(double bytes, std::string_view what) const {
               fmt::format("{} needs about {} of memory, but the budget is {}", what,
                           FormatBytes(bytes + static_cast<double>(memory_.used())),
                           FormatBytes(static_cast<double>(memory_.limit()))));
+}
+
+void Budget::ChargeDisk(size_t bytes) {
+  if (const MemoryPool* full = root().disk_bytes_.TakeOrBlame(bytes)) {
+    throw Error(Reason::kOutOfDisk,
+                fmt::format("{} disk budget of {} (--disk) ran out, so the answer is unknown",
+                            full == &disk()->bytes ? "the server's" : "the",
+                            FormatBytes(static_cast<double>(full->limit()))));
+  }
+  progress().AddDisk(static_cast<int64_t>(bytes));
+}
+
+void Budget::ReleaseDisk(size_t bytes) {
+  root().disk_bytes_.Give(bytes);
+  progress().AddDisk(-static_cast<int64_t>(bytes));
+}
+
+size_t Budget::disk_left() const {
+  return std::min(root().disk_bytes_.room(), disk()->bytes.room());
 }
 
 void Budget::NoteProbablePrime() {

@@ -10,6 +10,7 @@
 #include <stop_token>
 #include <string_view>
 
+#include <string>
 #include "core/base/alarm.h"
 #include "core/base/memory_pool.h"
 #include "core/base/progress.h"
@@ -17,6 +18,15 @@
 namespace zermelo {
 
 class PrimeTable;
+class TableStore;
+
+// Where questions keep what does not fit in memory.
+struct Disk {
+  // Scratch files go in the first if it can be written at the time, and otherwise in the second.
+  std::string directory;
+  std::string fallback;
+  MemoryPool bytes{std::numeric_limits<size_t>::max()};  // Of all the questions together.
+};
 
 // What one question may spend, and where it reports. Whatever is pointed to must outlive the
 // Budget.
@@ -27,6 +37,9 @@ struct Allowance {
   std::stop_token cancel;
   MemoryPool* shared_memory = nullptr;  // Also charged, if set.
   Progress* progress = nullptr;
+  Disk* disk = nullptr;  // Without one, all must fit in memory.
+  size_t disk_bytes = std::numeric_limits<size_t>::max();
+  TableStore* tables = nullptr;
 };
 
 // What a part of a question may spend, within what the whole has. It stops with its parent only if
@@ -68,6 +81,15 @@ class Budget {
   size_t memory_used() const { return memory_.used(); }
   MemoryPool& memory() { return memory_; }
 
+  // The same for the disk, of which there must be one. WorkFile calls them.
+  void ChargeDisk(size_t bytes);
+  void ReleaseDisk(size_t bytes);
+  size_t disk_left() const;
+
+  // Either may be null.
+  const Disk* disk() const { return question_->allowance_.disk; }
+  TableStore* tables() const { return question_->allowance_.tables; }
+
   int threads() const { return question_->allowance_.threads; }
   Progress& progress() const { return *question_->allowance_.progress; }
 
@@ -92,6 +114,10 @@ class Budget {
 
   void Stop(State why);
   [[noreturn]] void ThrowStopped() const;
+  // The budget of the whole question.
+  Budget& root() const {
+    return question_->parent_ != nullptr ? question_->parent_->root() : *question_;
+  }
 
   Budget* parent_ = nullptr;
   Budget* question_ = this;
@@ -102,6 +128,7 @@ class Budget {
   Allowance allowance_;
   Progress unwatched_;  // Stands in when the allowance names no Progress.
   MemoryPool memory_;
+  MemoryPool disk_bytes_;
   std::optional<Alarm> deadline_;
   std::optional<std::stop_callback<std::function<void()>>> on_cancel_;
 };

@@ -8,6 +8,8 @@ namespace zermelo {
 // Why a question has no answer.
 enum class Reason {
   kUnknownGame,
+  kUnknownTable,
+  kNoTableStore,
   kBadSetting,
   kBadMove,
   kBadRules,     // The rules are malformed, or failed while they ran.
@@ -15,6 +17,7 @@ enum class Reason {
   kLimitPassed,  // A stated limit, which no budget lifts.
   kOutOfTime,
   kOutOfMemory,
+  kOutOfDisk,  // Its budget ran out, it is full, or it cannot be written.
   kCancelled,
 };
 
@@ -38,7 +41,7 @@ class Error : public std::runtime_error {
   // Whether a larger budget, or more patience, might have given an answer.
   bool ran_out() const {
     return reason_ == Reason::kOutOfTime || reason_ == Reason::kOutOfMemory ||
-           reason_ == Reason::kCancelled;
+           reason_ == Reason::kOutOfDisk || reason_ == Reason::kCancelled;
   }
 
  private:

@@ -7,6 +7,7 @@ namespace zermelo {
 void Progress::SetPhase(std::string phase) {
   const std::scoped_lock lock(mutex_);
   guarded_.phase = std::move(phase);
+  guarded_.layer = guarded_.layers = 0;
   phase_start_ = std::chrono::steady_clock::now();
   SetFraction(0);
 }
@@ -39,6 +40,28 @@ void Progress::AddMemory(int64_t bytes) {
   if (whole_ != nullptr) whole_->AddMemory(bytes);
 }
 
+void Progress::AddDisk(int64_t bytes) {
+  disk_bytes_.fetch_add(bytes, std::memory_order_relaxed);
+  if (whole_ != nullptr) whole_->AddDisk(bytes);
+}
+
+void Progress::SetLayer(uint64_t layer, uint64_t layers) {
+  const std::scoped_lock lock(mutex_);
+  guarded_.layer = layer;
+  guarded_.layers = layers;
+}
+
+void Progress::AddWarning(const std::string& warning) {
+  if (whole_ != nullptr) whole_->AddWarning(warning);
+  const std::scoped_lock lock(mutex_);
+  warnings_.insert(warning);
+}
+
+std::set<std::string> Progress::warnings() const {
+  const std::scoped_lock lock(mutex_);
+  return warnings_;
+}
+
 void Progress::SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most) {
   const std::scoped_lock lock(mutex_);
   guarded_.score_at_least = std::move(at_least);
@@ -62,6 +85,7 @@ Progress::Snapshot Progress::Read() const {
   Snapshot snapshot = guarded_;
   snapshot.positions = positions();
   snapshot.memory_bytes = memory_bytes_.load(std::memory_order_relaxed);
+  snapshot.disk_bytes = disk_bytes_.load(std::memory_order_relaxed);
   if (const double fraction = fraction_.load(std::memory_order_relaxed); fraction > 0) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - phase_start_;
     snapshot.fraction = fraction;

@@ -28,6 +28,11 @@ class Progress {
     std::string phase;
     uint64_t positions = 0;
     size_t memory_bytes = 0;
+    size_t disk_bytes = 0;
+    // Of work that goes a layer at a time: the one at hand, from 1, and how many there are. Each is
+    // 0 where it is not known.
+    uint64_t layer = 0;
+    uint64_t layers = 0;
     std::optional<double> fraction;  // Of this phase, where known.
     std::optional<double> seconds_left;
     // Proved bounds on the first player's total minus the second's.
@@ -48,6 +53,10 @@ class Progress {
   void SetFraction(double fraction) { fraction_.store(fraction, std::memory_order_relaxed); }
   void AddPositions(uint64_t count);
   void AddMemory(int64_t bytes);
+  void AddDisk(int64_t bytes);
+  void SetLayer(uint64_t layer, uint64_t layers);
+  // Something that the answer must mention, such as a damaged table. A repeat is dropped.
+  void AddWarning(const std::string& warning);
   void SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most);
   void AddDecided(DecidedMove move);
   // The method that is giving the answer, in a few words. `name` must be a literal.
@@ -65,12 +74,14 @@ class Progress {
   // What an answer says of it.
   const char* engine_or_none() const { return *engine() != '\0' ? engine() : "rules alone"; }
   bool native() const { return native_.load(std::memory_order_relaxed); }
+  std::set<std::string> warnings() const;
   Snapshot Read() const;
 
  private:
   Progress* whole_;
   std::atomic<uint64_t> positions_ = 0;
   std::atomic<size_t> memory_bytes_ = 0;
+  std::atomic<size_t> disk_bytes_ = 0;
   std::atomic<double> fraction_ = 0;
   std::atomic<const char*> engine_ = "";
   std::atomic<bool> native_ = false;
@@ -78,6 +89,7 @@ class Progress {
   mutable std::mutex mutex_;
   Snapshot guarded_{.phase = "starting"};  // The fields that have no atomic above.
   std::set<std::string> copied_engines_;
+  std::set<std::string> warnings_;
   std::chrono::steady_clock::time_point phase_start_ = std::chrono::steady_clock::now();
 };
 

@@ -19,7 +19,8 @@ WordIndex::WordIndex(size_t width, Budget& budget)
 
 WordIndex::Id WordIndex::Insert(Words key, uint64_t hash) {
   if (size_ == kMostKeys) {
-    throw Error(Reason::kLimitPassed, "a table holds at most 3 billion positions");
+    throw Error(Reason::kOutOfMemory,
+                "at most 3 billion positions can be numbered in memory, so the answer is unknown");
   }
   if (size_ >= buckets_.size() * kMostKeysPerBucket) Grow();
   if (width_ == 0) starts_.MakeRoom(1);

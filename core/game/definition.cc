@@ -1,6 +1,7 @@
 #include "core/game/definition.h"
 
 #include <fmt/core.h>
+#include "core/base/bytes.h"
 
 namespace zermelo {
 
@@ -26,6 +27,8 @@ std::string DatumType::ToString() const {
       return "int";
   }
 }
+
+std::string Definition::Digest() const { return Sha256("built in: " + outline().name); }
 
 std::string ShowFields(std::span<const Variable> fields, std::span<const Datum> values) {
   std::string text;

@@ -64,6 +64,10 @@ class Definition {
 
   virtual const Outline& outline() const = 0;
 
+  // A SHA-256 that differs if the rules might play or pack positions differently, and that stays
+  // the same from release to release. Comments and spacing make no difference to a rules file's.
+  virtual std::string Digest() const;
+
   // `parameters` are among the outline's, each of its declared type; the others take their
   // defaults. Throws Error if the game refuses them. The Game must not outlive this or `budget`.
   virtual std::unique_ptr<const Game> Bind(const NamedData& parameters, Budget& budget) const = 0;

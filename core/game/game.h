@@ -11,6 +11,7 @@
 #include "core/base/budget.h"
 #include "core/game/coordinates.h"
 #include "core/game/datum.h"
+#include "core/game/field_reader.h"
 #include "core/game/player.h"
 #include "core/game/position.h"
 #include "core/game/referee.h"
@@ -68,6 +69,9 @@ class Game {
   virtual std::unique_ptr<Referee> NewReferee(Budget& budget) const = 0;
 
   // The rest is optional.
+
+  // A quicker way to the fields of many positions.
+  virtual std::unique_ptr<FieldReader> NewFieldReader(Budget& budget) const;
 
   // A solver that beats the general engines at this game, or null.
   virtual std::unique_ptr<Solver> NewSolver(Goal /*goal*/, Budget& /*budget*/) const {

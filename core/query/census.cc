@@ -1,4 +1,5 @@
 #include "core/query/census.h"
+#include "core/engines/plan/whole_game.h"
 
 namespace zermelo {
 
@@ -9,9 +10,17 @@ Census TakeCensus(QueryContext& context, const CensusOptions& options) {
   }
   return context.Checked([&] {
     Walk& walk = context.Rewind();
+    GameTables& tables = context.instance().tables();
     return walk.Explained([&] {
-      return Enumerate(context.instance().game(), walk.position(), walk.margin(), options,
-                       context.budget());
+      const auto table = options.values ? tables.FindWhole(walk.position()) : std::nullopt;
+      CensusOptions rest = options;
+      if (table) rest.values = false;
+      Census census = CountWholeGame(context.instance().game(), walk.position(), walk.margin(),
+                                     rest, context.budget());
+      if (!table) return census;
+      census.values = tables.reader(*table).description().counts;
+      context.budget().progress().NoteEngine("census, with values from a table");
+      return census;
     });
   });
 }

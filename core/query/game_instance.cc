@@ -4,6 +4,7 @@
 
 #include "core/game/sum.h"
 #include "core/games/catalogue.h"
+#include "core/query/tables/table_solver.h"
 #include "core/rules/rules.h"
 
 namespace zermelo {
@@ -24,19 +25,32 @@ GameInstance::GameInstance(std::shared_ptr<const Definition> definition,
     game_ = std::move(checked);
   }
   if (rules_->traits().splits) game_ = SumOfParts(std::move(game_));
+  MakeSolvers();
+}
+
+void GameInstance::MakeSolvers() {
   traits_ = game_->traits();
-  referee_ = game_->NewReferee(budget);
-  plan_ = std::make_unique<Plan>(*game_, budget);
+  referee_ = game_->NewReferee(budget_);
+  plan_ = std::make_unique<Plan>(*game_, budget_);
+  tables_ = std::make_unique<GameTables>(*definition_, *game_, budget_);
+  tables_->Refresh();
+}
+
+Solver& GameInstance::solver(Goal goal) {
+  if (tables_->empty()) return plan_->solver(goal);
+  std::unique_ptr<Solver>& solver = table_solvers_.at(static_cast<size_t>(goal));
+  if (solver == nullptr) solver = NewTableSolver(*game_, goal, *tables_, *plan_, budget_);
+  return *solver;
 }
 
 void GameInstance::DropCanonical(std::string failure) {
+  table_solvers_ = {};
+  tables_.reset();
   plan_.reset();
   referee_.reset();
   checked_->DropCanonical();
   symmetry_failure_ = std::move(failure);
-  traits_ = game_->traits();
-  referee_ = game_->NewReferee(budget_);
-  plan_ = std::make_unique<Plan>(*game_, budget_);
+  MakeSolvers();
 }
 
 }  // namespace zermelo

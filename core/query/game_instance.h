@@ -3,10 +3,12 @@
 #include <memory>
 #include <string>
 
+#include <array>
 #include "core/engines/plan/plan.h"
 #include "core/game/definition.h"
 #include "core/query/setup.h"
 #include "core/query/symmetry/checked_game.h"
+#include "core/query/tables/game_tables.h"
 
 namespace zermelo {
 
@@ -27,9 +29,11 @@ class GameInstance {
   Referee& referee() const { return *referee_; }
   Budget& budget() const { return budget_; }
 
-  // DropCanonical makes another.
+  // DropCanonical makes these anew.
   Plan& plan() { return *plan_; }
-  Solver& solver(Goal goal) { return plan_->solver(goal); }
+  GameTables& tables() { return *tables_; }
+  // The tables, and then the plan.
+  Solver& solver(Goal goal);
   GrundyTable& grundy() { return plan_->grundy(); }
 
   // Null unless the game has a `canonical` that is in use and not taken on trust.
@@ -42,6 +46,8 @@ class GameInstance {
   const std::string& symmetry_failure() const { return symmetry_failure_; }
 
  private:
+  void MakeSolvers();
+
   std::shared_ptr<const Definition> definition_;
   Budget& budget_;
   std::unique_ptr<const Game> game_;
@@ -51,6 +57,8 @@ class GameInstance {
   Traits traits_;
   std::unique_ptr<Referee> referee_;
   std::unique_ptr<Plan> plan_;
+  std::unique_ptr<GameTables> tables_;
+  std::array<std::unique_ptr<Solver>, 2> table_solvers_;  // For each goal.
 };
 
 }  // namespace zermelo

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include <algorithm>
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -49,17 +50,19 @@ void RequireFewGroups(const Histogram& histogram) {
 
 }  // namespace
 
-void Histogram::Add(const Datum& value, const Integer& addend) {
+void Histogram::Add(const Datum& value, const Integer& addend, uint64_t count) {
   std::string order;
   AppendOrder(value, order);
   const auto [group, is_new] = groups.try_emplace(std::move(order));
-  if (is_new) group->second.value = value.ToString();
+  if (std::string text = value.ToString(); is_new || text < group->second.value) {
+    group->second.value = std::move(text);
+  }
   if (group->second.value.size() > kMostValueBytes) {
     throw Error(Reason::kBadSetting,
                 fmt::format("a value of --by has more than {} bytes: {}", kMostValueBytes,
                             CutShort(group->second.value, kMostValueBytes / 4)));
   }
-  ++group->second.count;
+  group->second.count += count;
   group->second.sum += addend;
   RequireFewGroups(*this);
 }
@@ -67,6 +70,7 @@ void Histogram::Add(const Datum& value, const Integer& addend) {
 void Histogram::Merge(const Histogram& more) {
   for (const auto& [order, added] : more.groups) {
     Group& group = groups.try_emplace(order, Group{added.value}).first->second;
+    group.value = std::min(group.value, added.value);
     group.count += added.count;
     group.sum += added.sum;
   }

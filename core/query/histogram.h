@@ -16,13 +16,14 @@ struct Histogram {
   static constexpr size_t kMostValueBytes = 200;
 
   struct Group {
-    std::string value;  // As Python's str() writes it.
+    std::string
+        value;  // As Python's str() writes it. Of equal values, such as 1 and True, the least.
     uint64_t count = 0;
     Integer sum;
   };
 
   // Both throw Error past those limits.
-  void Add(const Datum& value, const Integer& addend);
+  void Add(const Datum& value, const Integer& addend, uint64_t count = 1);
   void Merge(const Histogram& more);
 
   // By bytes that sort as the values do: numbers by size, and sequences item by item.

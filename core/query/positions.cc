@@ -1,17 +1,21 @@
-// It lists every position first, and then asks the game's solver about each in turn. The solver
-// keeps what it learns, so after the first few that is a look-up.
+// It takes the positions, with their values, from a table or else from the engines. Totals need no
+// order, so they are added up as the positions come. For rows, those that may be kept are sorted.
 
 #include "core/query/positions.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "core/base/error.h"
-#include "core/engines/census/state_space.h"
+#include "core/engines/plan/whole_game.h"
 #include "core/game/choice.h"
-#include "core/query/position_evaluator.h"
+#include "core/query/positions/position_columns.h"
+#include "core/query/positions/position_evaluator.h"
+#include "core/query/positions/position_totals.h"
+#include "core/query/positions/shortest_path.h"
+#include "core/query/query_context.h"
+#include "core/tables/positions/sorted_positions.h"
 
 namespace zermelo {
 namespace {
@@ -32,89 +36,109 @@ class PositionLister {
   PositionLister(const SweepPlan& plan, QueryContext& context)
       : plan_(plan),
         context_(context),
+        instance_(context.instance()),
         budget_(context.budget()),
-        space_(context.instance().game(), context.Rewind().position(), budget_,
-               {.keeps_moves = false}),
-        parents_(budget_, 1),
-        evaluator_(plan, context.instance()) {
-    budget_.progress().SetPhase("listing positions");
-    context.Rewind().Explained([&] {
-      for (size_t first = 0; first < space_.size();) {
-        const size_t end = space_.size();
-        space_.Explore({first, end - first}, [&](const Edges& edges, Id /*numbered*/) {
-          if (plan.extreme != 0) NoteParents(edges);
-        });
-        first = end;
+        evaluator_(plan, instance_) {
+    Walk& walk = context.Rewind();
+    walk.Explained([&] {
+      if (const std::optional<std::string> id = instance_.tables().FindWhole(walk.position())) {
+        // The instance's own reader is dropped if a look-up finds damage.
+        positions_ = std::make_unique<TableReader>(budget_.tables()->FileOf(*id), budget_);
+      } else {
+        positions_ = ListWholeGame(instance_.game(), walk.position(), plan.uses_values, budget_);
       }
     });
   }
 
-  PositionsSummary Summarize(std::optional<uint64_t> limit, PositionSink& sink) {
-    constexpr Id kPositionsPerReport = 4096;
-    budget_.progress().SetPhase("solving every position");
-    Id id = 0;
-    for (; id < space_.size() && count_ != limit; ++id) {
-      budget_.Poll();
-      if (id % kPositionsPerReport == 0)
-        budget_.progress().SetFraction(static_cast<double>(id) / space_.size());
-      evaluator_.MoveTo(space_[id]);
-      if (!evaluator_.IsKept()) continue;
-      ++count_;
-      plan_.has_rows ? sink.OnPosition(RowOf(id)) : Aggregate(id);
+  PositionsSummary AddUp() {
+    const PositionTotals totals = AddUpPositions(plan_, instance_, *positions_);
+    PositionsSummary summary = {
+        plan_.Report(totals.sum, totals.best ? &*totals.best : nullptr, totals.by)};
+    summary.count = totals.count;
+    if (!totals.witness) return summary;
+    PositionBatch batch(budget_);
+    totals.witness->AddTo(batch);
+    evaluator_.MoveTo(batch, 0);
+    summary.witness = RowOf(batch.position(0));
+    summary.witness_line = LineTo(*totals.witness);
+    return summary;
+  }
+
+  // Under a limit it takes the depths a few at a time, so as not to sort them all.
+  PositionsSummary GiveRows(std::optional<uint64_t> limit, PositionSink& sink) {
+    const uint64_t growth = positions_->is_by_depth() ? 2 : 8;
+    PositionsSummary summary;
+    PositionBatch batch(budget_);
+    for (uint32_t first = 0, end = 0; first < positions_->end_depth(); first = end) {
+      end = static_cast<uint32_t>(
+          std::min<uint64_t>(positions_->end_depth(), limit ? (first + 1) * growth : UINT32_MAX));
+      for (const auto& [depth, level] : SortCandidates(first, end)) {
+        for (SortedPositions::Cursor cursor(level); cursor.Read(256, batch);) {
+          if (!GiveBatch(batch, limit, sink, summary)) return summary;
+        }
+      }
     }
-    PositionsSummary summary = {plan_.Report(sum_, best_ ? &*best_ : nullptr, by_)};
-    summary.count = count_;
-    summary.truncated = id < space_.size();
-    if (!best_) return summary;
-    evaluator_.MoveTo(space_[witness_]);
-    summary.witness = RowOf(witness_);
-    summary.witness_line = LineTo(witness_);
     return summary;
   }
 
  private:
-  using Id = StateSpace::Id;
-
-  // Positions are numbered as they are first met.
-  void NoteParents(const Edges& edges) {
-    for (size_t i = 0; i < edges.size(); ++i) {
-      for (const size_t move : edges.moves(i)) {
-        if (edges.targets[move] == parents_.size()) parents_.push_back(edges.ids[i]);
-      }
+  // Those that the columns do not rule out, by depth.
+  std::map<uint32_t, SortedPositions> SortCandidates(uint32_t first_depth, uint32_t end_depth) {
+    const ScanOptions options = {budget_.threads(), first_depth, end_depth};
+    std::vector<std::unique_ptr<PositionColumns>> workers;
+    while (std::ssize(workers) < options.threads) {
+      workers.push_back(std::make_unique<PositionColumns>(plan_, instance_));
     }
+    const auto choose = [&](int worker, const PositionBatch& batch,
+                            std::span<std::optional<uint32_t>> groups) {
+      PositionColumns& columns = *workers[worker];
+      for (size_t first = 0, lanes = 0; first < batch.size(); first += lanes) {
+        lanes = columns.Run(batch, first);
+        for (size_t lane = 0; lane < lanes; ++lane) {
+          const uint32_t depth = batch.depth(first + lane);
+          if (options.Wants(depth) && (columns.is_refused(lane) || columns.is_kept(lane))) {
+            groups[first + lane] = depth;
+          }
+        }
+      }
+    };
+    budget_.progress().SetPhase("sorting positions");
+    auto levels = SortPositions(*positions_, options, choose, budget_);
+    budget_.progress().SetPhase("giving rows");
+    return levels;
   }
 
-  void Aggregate(Id id) {
-    const Integer number = plan_.value ? plan_.NumberOf(evaluator_.Value()) : 0;
-    if (plan_.has_sum) sum_ += number;
-    if (plan_.by) by_.Add(evaluator_.Group(), number);
-    if (plan_.extreme == 0) return;
-    const Integer key = plan_.extreme > 0 ? number : -number;
-    if (best_ && key <= *best_) return;
-    best_ = key;
-    witness_ = id;
+  // Gives false at the limit.
+  bool GiveBatch(const PositionBatch& batch, std::optional<uint64_t> limit, PositionSink& sink,
+                 PositionsSummary& summary) {
+    for (size_t i = 0; i < batch.size(); ++i) {
+      budget_.Poll();
+      summary.truncated = summary.count == limit;
+      if (summary.truncated) return false;
+      evaluator_.MoveTo(batch, i);
+      if (!evaluator_.IsKept()) continue;
+      ++summary.count;
+      sink.OnPosition(RowOf(batch.position(i)));
+    }
+    return true;
   }
 
   // REQUIRES: the evaluator is there.
-  PositionRow RowOf(Id id) {
-    PositionRow row = {.turn = TurnOf(space_[id]),
-                       .position = context_.instance().referee().Show(space_[id]),
+  PositionRow RowOf(PositionView position) {
+    PositionRow row = {.turn = TurnOf(position),
+                       .position = instance_.referee().Show(position),
                        .value = evaluator_.Value().ToString()};
     for (const Datum& field : evaluator_.Fields()) row.fields.push_back(field.ToString());
     return row;
   }
 
-  std::vector<std::string> LineTo(Id id) {
-    Array<Id> way(budget_);
-    for (; id != StateSpace::kRoot; id = parents_[id]) way.push_back(id);
-    std::ranges::reverse(way);
+  std::vector<std::string> LineTo(const PickedPosition& last) {
     Walk& walk = context_.Rewind();
-    Referee& referee = context_.instance().referee();
-    for (const Id next : way) {
+    Referee& referee = instance_.referee();
+    for (const Position& next :
+         FindShortestPath(instance_.game(), *positions_, last.position, last.depth, budget_)) {
       const auto leads_there = [&](PositionView target, const Integer& /*points*/, bool /*again*/) {
-        Position canonical = CopyOf(target);
-        referee.Canonicalize(canonical);
-        return std::ranges::equal(canonical, space_[next]);
+        return instance_.tables().KeyOf(target) == next;
       };
       walk.Advance(RequireMove(FindMove(referee, walk.position(), budget_, leads_there)));
     }
@@ -123,15 +147,10 @@ class PositionLister {
 
   const SweepPlan& plan_;
   QueryContext& context_;
+  GameInstance& instance_;
   Budget& budget_;
-  StateSpace space_;
-  Array<Id> parents_;  // Only for a witness.
+  std::unique_ptr<PositionSet> positions_;
   PositionEvaluator evaluator_;
-  uint64_t count_ = 0;
-  Integer sum_;
-  std::optional<Integer> best_;  // As in BestCell.
-  Id witness_ = 0;
-  Histogram by_;
 };
 
 }  // namespace
@@ -154,12 +173,12 @@ PositionsSummary ListPositions(const Setup& setup, const SweepOptions& options, 
   std::unique_ptr<PositionLister> for_rows;
   PositionsSummary summary = context.Checked([&] {
     auto lister = std::make_unique<PositionLister>(plan, context);
-    if (!plan.has_rows) return lister->Summarize(options.limit, sink);
+    if (!plan.has_rows) return lister->AddUp();
     for_rows = std::move(lister);
     return PositionsSummary();
   });
   try {
-    if (plan.has_rows) summary = for_rows->Summarize(options.limit, sink);
+    if (plan.has_rows) summary = for_rows->GiveRows(options.limit, sink);
   } catch (const Asymmetry& asymmetry) {
     throw Error(Reason::kBadRules, asymmetry.what());
   }

@@ -36,14 +36,15 @@ class PositionSink {
 struct PositionsSummary : Aggregates {
   Subject subject;
   uint64_t count = 0;      // Of those that were kept.
-  bool truncated = false;  // Positions follow the last row that the limit allowed.
+  bool truncated = false;  // The limit stopped it before a position that might have been kept.
   std::optional<PositionRow> witness;
   // A shortest way from the game's start to the witness, or to one that `canonical` makes equal.
   std::vector<std::string> witness_line;
 };
 
-// Goes through the positions that a census counts, in breadth-first order. The expressions of
-// `options` see each as a sweep that started there would. It has no use for the rest of them.
+// Goes through the positions that a census counts, by depth and then in the order of
+// ComparePositions. The expressions of `options` see each as a sweep that started there would. It
+// has no use for the rest of them.
 PositionsSummary ListPositions(const Setup& setup, const SweepOptions& options, Budget& budget,
                                PositionSink& sink);
 

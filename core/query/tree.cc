@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <utility>
+#include "core/query/graph.h"
+#include "core/query/tree_limits.h"
 
 namespace zermelo {
 namespace {
 
 using Kind = TreeNode::Kind;
-
-constexpr size_t kMostTextMiB = 64;  // Of all the positions in a tree.
 
 class TreeBuilder {
  public:
@@ -18,10 +18,8 @@ class TreeBuilder {
       : walk_(context.Rewind()),
         options_(options),
         progress_(context.budget().progress()),
-        charge_(context.budget()),
-        planned_(0, context.budget()) {
-    options_.most_nodes = std::min(options_.most_nodes, kMostTreeNodes);
-  }
+        limits_(options, context.budget()),
+        planned_(0, context.budget()) {}
 
   std::vector<TreeNode> Grow() && {
     if (!options_.strategy) CountWithoutSolving();
@@ -38,28 +36,9 @@ class TreeBuilder {
   void CountWithoutSolving() {
     size_t count = 0;
     walk_.Traverse([&] {
-      RequireRoom(count++);
+      limits_.RequireRoom(count++);
       return KindHere() == Kind::kInner ? Walk::Next::kDescend : Walk::Next::kSkip;
     });
-  }
-
-  void RequireRoom(size_t count) const {
-    if (count < options_.most_nodes) return;
-    throw Error(Reason::kLimitPassed,
-                fmt::format("the tree has more than {} nodes, the limit for this format; narrow it "
-                            "with {}--depth N{} or --after MOVES",
-                            options_.most_nodes, options_.depth ? "a smaller " : "",
-                            options_.strategy ? "" : ", --strategy"));
-  }
-
-  void Charge(const TreeNode& node) {
-    charge_.Add(2 * sizeof(node) + node.step.position.size());
-    text_bytes_ += node.step.position.size();
-    if (text_bytes_ <= kMostTextMiB << 20) return;
-    throw Error(Reason::kLimitPassed,
-                fmt::format("the tree's positions pass the limit of {} MiB of text; narrow it with "
-                            "--depth N or --strategy, or use `analyze`",
-                            kMostTextMiB));
   }
 
   Kind KindHere() {
@@ -69,7 +48,7 @@ class TreeBuilder {
   }
 
   Walk::Next Arrive() {
-    RequireRoom(nodes_.size());
+    limits_.RequireRoom(nodes_.size());
     path_.resize(walk_.depth());
     TreeNode node = {.depth = walk_.depth(),
                      .step = walk_.LastStep(),
@@ -87,7 +66,7 @@ class TreeBuilder {
       node.main_line = nodes_[frame.node].main_line && node.step.move == frame.best_move;
     }
     if (options_.strategy && node.kind == Kind::kInner && !node.main_line) Share(node);
-    Charge(node);
+    limits_.Charge(node);
     nodes_.push_back(node);
     if (node.kind != Kind::kInner) return Walk::Next::kSkip;
 
@@ -119,10 +98,9 @@ class TreeBuilder {
   };
 
   Walk& walk_;
-  TreeOptions options_;
+  const TreeOptions& options_;
   Progress& progress_;
-  MemoryCharge charge_;
-  size_t text_bytes_ = 0;
+  TreeLimits limits_;
   int planner_ = 0;
   std::vector<TreeNode> nodes_;
   std::vector<Frame> path_;
@@ -133,7 +111,9 @@ class TreeBuilder {
 }  // namespace
 
 std::vector<TreeNode> BuildTree(QueryContext& context, const TreeOptions& options) {
-  return context.Checked([&] { return TreeBuilder(context, options).Grow(); });
+  return context.Checked([&] {
+    return options.graph ? BuildGraph(context, options) : TreeBuilder(context, options).Grow();
+  });
 }
 
 }  // namespace zermelo

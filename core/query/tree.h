@@ -17,6 +17,9 @@ struct TreeOptions {
   // Keep one move for the winner and every reply for the loser. In a drawn game, the player to move
   // takes the winner's part.
   bool strategy = false;
+  // Give each position once, where a shortest line reaches it, and its score without the points
+  // that were won on the way. Every other move to it is a kShared node.
+  bool graph = false;
   size_t most_nodes = kMostTreeNodes;  // A larger tree is refused. It cannot be raised.
 };
 
@@ -27,7 +30,7 @@ struct TreeNode {
     kEnding,
     kCut,      // At the depth asked for.
     kRepeats,  // The position is also one of its ancestors.
-    kShared,   // In a strategy: play goes on as at `same_as`.
+    kShared,   // In a strategy or a graph: play goes on as at `same_as`.
   };
 
   std::optional<size_t> parent;

@@ -7,8 +7,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "core/base/bytes.h"
 #include "core/rules/compile.h"
 #include "core/rules/rules_game.h"
+#include "core/rules/syntax/lexer.h"
 
 namespace zermelo {
 namespace rules {
@@ -23,6 +25,19 @@ void ReadDocstring(const Node& file, Outline& outline) {
       absl::StrSplit(absl::StripAsciiWhitespace(file[0][0].text), absl::MaxSplits('\n', 1));
   outline.title = std::string(absl::StripAsciiWhitespace(halves.first));
   outline.description = std::string(absl::StripAsciiWhitespace(halves.second));
+}
+
+// Each with its size. The end of a line, an indent and a dedent are ";;", "{{" and "}}".
+std::string ListTokens(const Source& source) {
+  std::string list;
+  for (const Token& token : ReadFileTokens(source)) {
+    std::string_view text = token.text;
+    if (token.kind == Token::Kind::kNewline) text = ";;";
+    if (token.kind == Token::Kind::kIndent) text = "{{";
+    if (token.kind == Token::Kind::kDedent) text = "}}";
+    if (token.kind != Token::Kind::kEnd) PutText(text, list);
+  }
+  return list;
 }
 
 size_t BytesOf(const Module& file, const Program& program) {
@@ -56,6 +71,11 @@ RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& b
   for (const Parameter& parameter : program_->parameters)
     outline_.parameters.push_back(parameter.variable);
   for (const Field& field : program_->fields) outline_.fields.push_back({field.name, field.type});
+}
+
+std::string RulesDefinition::Digest() const {
+  std::call_once(digested_, [&] { digest_ = Sha256("rules file: " + ListTokens(file_.source)); });
+  return digest_;
 }
 
 std::unique_ptr<const Game> RulesDefinition::Bind(const NamedData& parameters,

@@ -6,6 +6,7 @@
 
 #include "core/rules/hoisted_values.h"
 #include "core/rules/native/native_referee.h"
+#include "core/rules/rules_field_reader.h"
 #include "core/rules/rules_referee.h"
 #include "core/rules/runtime/coding/value_coding.h"
 #include "core/rules/runtime/data.h"
@@ -44,14 +45,6 @@ void CheckEncodable(Runtime& runtime, const Field& field, Word value, bool is_se
   } catch (const Fault& fault) {
     if (is_setting) RefuseSetting(field.name, fault);
     field.place.Fail(fault.what(), fault.reason());
-  }
-}
-
-Datum ExportAt(const Place& place, Runtime& runtime, Word value) {
-  try {
-    return Export(runtime, value);
-  } catch (const Fault& fault) {
-    place.Fail(fault.what(), fault.reason());
   }
 }
 
@@ -181,16 +174,16 @@ std::vector<Datum> RulesGame::Parameters() const {
 }
 
 std::vector<Datum> RulesGame::Fields(PositionView position) const {
-  Interpreter interpreter(program_, budget_);
-  ShareGlobalsWith(interpreter);
-  Runtime& runtime = interpreter.runtime();
-  std::vector<Word> state(program_.fields.size() + 1);
-  layout_->Unpack(position, runtime, state.data());
+  RulesFieldReader reader(*this, budget_);
+  reader.MoveTo(position);
   std::vector<Datum> values;
   values.reserve(program_.fields.size());
-  for (const Field& field : program_.fields)
-    values.push_back(ExportAt(field.place, runtime, state[values.size()]));
+  while (values.size() < program_.fields.size()) values.push_back(reader.Value(values.size()));
   return values;
+}
+
+std::unique_ptr<FieldReader> RulesGame::NewFieldReader(Budget& budget) const {
+  return std::make_unique<RulesFieldReader>(*this, budget);
 }
 
 std::unique_ptr<Referee> RulesGame::NewReferee(Budget& budget) const {

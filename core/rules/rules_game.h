@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <mutex>
 #include "core/game/definition.h"
 #include "core/rules/interpreter/interpreter.h"
 #include "core/rules/native/native_code.h"
@@ -22,6 +23,7 @@ class RulesDefinition final : public Definition {
                   bool has_proved_symmetry = false);
 
   const Outline& outline() const override { return outline_; }
+  std::string Digest() const override;
   std::unique_ptr<const Game> Bind(const NamedData& parameters, Budget& budget) const override;
 
   const Module& file() const { return file_; }
@@ -36,6 +38,8 @@ class RulesDefinition final : public Definition {
   size_t bytes_;
   Outline outline_;
   mutable SharedKernels shared_kernels_;
+  mutable std::once_flag digested_;
+  mutable std::string digest_;
 };
 
 class RulesGame final : public Game {
@@ -47,6 +51,7 @@ class RulesGame final : public Game {
   std::vector<Datum> Parameters() const override;
   std::vector<Datum> Fields(PositionView position) const override;
   std::unique_ptr<Referee> NewReferee(Budget& budget) const override;
+  std::unique_ptr<FieldReader> NewFieldReader(Budget& budget) const override;
   std::optional<Storage> storage() const override { return layout_->storage(); }
   std::unique_ptr<Coordinates> NewCoordinates(const MoveList& sample,
                                               Budget& budget) const override;

@@ -15,6 +15,7 @@ grpc::StatusCode CodeOf(v1::ErrorReason reason) {
   switch (reason) {
     case v1::ERROR_REASON_UNKNOWN_GAME:
     case v1::ERROR_REASON_UNKNOWN_JOB:
+    case v1::ERROR_REASON_UNKNOWN_TABLE:
       return grpc::NOT_FOUND;
     case v1::ERROR_REASON_BAD_SETTING:
     case v1::ERROR_REASON_BAD_MOVE:
@@ -27,10 +28,12 @@ grpc::StatusCode CodeOf(v1::ErrorReason reason) {
     case v1::ERROR_REASON_OUT_OF_MEMORY:
     case v1::ERROR_REASON_QUEUE_FULL:
     case v1::ERROR_REASON_DISK_FULL:
+    case v1::ERROR_REASON_OUT_OF_DISK:
       return grpc::RESOURCE_EXHAUSTED;
     case v1::ERROR_REASON_UNAUTHENTICATED:
       return grpc::UNAUTHENTICATED;
     case v1::ERROR_REASON_NO_JOB_STORE:
+    case v1::ERROR_REASON_NO_TABLE_STORE:
       return grpc::FAILED_PRECONDITION;
     case v1::ERROR_REASON_UNAVAILABLE:
       return grpc::UNAVAILABLE;

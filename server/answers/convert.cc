@@ -87,6 +87,9 @@ v1::Progress ToProto(const Progress::Snapshot& snapshot) {
   message.set_phase(ValidUtf8(snapshot.phase));
   message.set_positions(snapshot.positions);
   message.set_memory_bytes(snapshot.memory_bytes);
+  message.set_disk_bytes(snapshot.disk_bytes);
+  if (snapshot.layer > 0) message.set_layer(snapshot.layer);
+  if (snapshot.layers > 0) message.set_layers(snapshot.layers);
   if (snapshot.fraction) message.set_fraction(*snapshot.fraction);
   if (snapshot.seconds_left) message.set_seconds_left(*snapshot.seconds_left);
   if (snapshot.score_at_least) message.set_score_at_least(snapshot.score_at_least->ToString());

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/query/analyze.h"
+#include "core/query/build_table.h"
 #include "core/query/census.h"
 #include "core/query/lines.h"
 #include "core/query/look.h"
@@ -19,6 +20,7 @@
 #include "server/answers/failure.h"
 #include "server/answers/positions.h"
 #include "server/answers/sweep.h"
+#include "server/answers/tables.h"
 
 namespace zermelo::server {
 namespace {
@@ -155,7 +157,7 @@ void SetNode(const TreeNode& node, v1::TreeNode& message) {
 }
 
 v1::TreeResult Answer(const v1::TreeQuery& query, QueryContext& context) {
-  TreeOptions options{.strategy = query.strategy()};
+  TreeOptions options{.strategy = query.strategy(), .graph = query.graph()};
   if (query.has_depth()) options.depth = query.depth();
   if (query.has_most_nodes()) options.most_nodes = query.most_nodes();
   std::vector<TreeNode> nodes = BuildTree(context, options);
@@ -199,6 +201,9 @@ v1::Result AnswerVerb(const v1::Query& query, Budget& budget, SolverCache& cache
       break;
     case v1::Query::kTree:
       *result.mutable_tree() = Answer(query.tree(), context);
+      break;
+    case v1::Query::kBuildTable:
+      *result.mutable_build_table() = AnswerBuildTable(query, context);
       break;
     default:
       throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
@@ -272,6 +277,9 @@ v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, R
   } else {
     result = AnswerVerb(query, budget, cache, emit);
   }
+  for (const std::string& warning : progress.warnings()) {
+    result.mutable_subject()->add_notes(ValidUtf8(warning));
+  }
   result.set_probable_primes(budget.probable_primes());
   set_cost(result);
   return result;
@@ -284,6 +292,7 @@ void CheckQuery(const v1::Query& query, Budget& budget, SolverCache& cache) {
     const QueryContext context(FromProto(query), budget, &cache);
   }
   if (query.has_positions()) CheckPositions(query, budget);
+  if (query.has_build_table()) RequireTableStore(budget);
 }
 
 bool GivesRows(const v1::Query& query) {

@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "core/base/bytes.h"
 #include "core/base/error.h"
 
 namespace zermelo::server {
@@ -13,6 +14,10 @@ v1::ErrorReason ReasonOf(const Error& error) {
   switch (error.reason()) {
     case Reason::kUnknownGame:
       return v1::ERROR_REASON_UNKNOWN_GAME;
+    case Reason::kUnknownTable:
+      return v1::ERROR_REASON_UNKNOWN_TABLE;
+    case Reason::kNoTableStore:
+      return v1::ERROR_REASON_NO_TABLE_STORE;
     case Reason::kBadSetting:
       return v1::ERROR_REASON_BAD_SETTING;
     case Reason::kBadMove:
@@ -27,6 +32,8 @@ v1::ErrorReason ReasonOf(const Error& error) {
       return v1::ERROR_REASON_OUT_OF_TIME;
     case Reason::kOutOfMemory:
       return v1::ERROR_REASON_OUT_OF_MEMORY;
+    case Reason::kOutOfDisk:
+      return v1::ERROR_REASON_OUT_OF_DISK;
     case Reason::kCancelled:
       return v1::ERROR_REASON_CANCELLED;
   }
@@ -42,6 +49,9 @@ wire::Failure FailureOfCurrentException() {
     return {ReasonOf(error), error.what(), error.others_hold_memory()};
   } catch (const Refusal& refusal) {
     return {refusal.reason(), refusal.what()};
+  } catch (const Damage& damage) {
+    return {v1::ERROR_REASON_INTERNAL,
+            fmt::format("a file that was in use {}, so the answer is unknown", damage.what())};
   } catch (const std::bad_alloc&) {
     return {v1::ERROR_REASON_OUT_OF_MEMORY,
             "the server's machine ran out of memory, so the answer is unknown"};

@@ -28,6 +28,7 @@ std::string Summarize(const v1::Query& query) {
   constexpr size_t kMostBytes = 200;
   const auto* verb = v1::Query::descriptor()->FindFieldByNumber(query.verb_case());
   std::string text = verb == nullptr ? "" : verb->name() + ' ';
+  if (query.has_build_table()) text = "tables build ";
   text += query.game().has_file() ? query.game().file().name() : query.game().name();
   for (const v1::Setting& setting : query.settings()) {
     if (text.size() > kMostBytes) break;

@@ -46,13 +46,12 @@ std::string NameOfThisProcess() {
 
 // What is kept of a question from one of its pieces to the next.
 struct Worker::QuestionState {
-  QuestionState(uint64_t id, v1::Query asked, const Limits& limits, MemoryPool& memory)
-      : question(id),
-        query(std::move(asked)),
-        budget({.memory_bytes = Capped(query.budget().memory_bytes(), limits.memory_bytes),
-                .threads = static_cast<int>(Capped(query.budget().threads(), limits.threads)),
-                .cancel = cancel.get_token(),
-                .shared_memory = &memory}) {}
+  QuestionState(uint64_t id, v1::Query asked, SharedStorage& storage, MemoryPool& memory)
+      : question(id), query(std::move(asked)), budget([&] {
+          Allowance allowance = storage.AllowanceFor(query.budget(), memory);
+          allowance.cancel = cancel.get_token();
+          return allowance;
+        }()) {}
 
   // If the question fails in this piece, that is its result.
   PieceCost Solve(const Piece& piece, PieceLease& lease) {
@@ -83,9 +82,9 @@ struct Worker::QuestionState {
   std::unique_ptr<PieceSolver> solver;
 };
 
-Worker::Worker(const ClusterOptions& options, const Limits& limits)
+Worker::Worker(const ClusterOptions& options, const Limits& limits, const std::string& data_dir)
     : options_(options),
-      limits_(limits),
+      storage_(data_dir, limits),
       name_(NameOfThisProcess()),
       broker_(options, "zermelod --worker " + name_),
       memory_(limits.memory_bytes) {
@@ -193,7 +192,7 @@ std::unique_ptr<Worker::QuestionState> Worker::StateFor(uint64_t question, Piece
     return state;
   }
   lock.unlock();
-  return std::make_unique<QuestionState>(question, lease.FetchQuery(), limits_, memory_);
+  return std::make_unique<QuestionState>(question, lease.FetchQuery(), storage_, memory_);
 }
 
 void Worker::Keep(std::unique_ptr<QuestionState> state) {

@@ -14,6 +14,7 @@
 #include "server/cluster/broker.h"
 #include "server/cluster/options.h"
 #include "server/scheduling/limits.h"
+#include "server/scheduling/storage.h"
 
 namespace zermelo::server {
 
@@ -22,8 +23,9 @@ class PieceLease;
 // Takes pieces from the broker, one at a time, and solves each as a server of its size would.
 class Worker {
  public:
-  // Throws as Broker does. Of the limits it takes the memory and the threads.
-  Worker(const ClusterOptions& options, const Limits& limits);
+  // Throws as Broker does. Of the limits it takes the memory, the disk and the threads. `data_dir`
+  // is as for SharedStorage.
+  Worker(const ClusterOptions& options, const Limits& limits, const std::string& data_dir);
   ~Worker();
 
   const Broker& broker() const { return broker_; }
@@ -47,7 +49,7 @@ class Worker {
   bool DropOldestState();
 
   const ClusterOptions options_;
-  const Limits limits_;
+  SharedStorage storage_;
   const std::string name_;
   Broker broker_;
   std::stop_source draining_;

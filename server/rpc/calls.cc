@@ -28,6 +28,7 @@ grpc::Status StatusOf(const TaskResult& result) {
 // The whole stream of an answer, if it is small.
 Events AnswerOnTrial(const v1::Query& query, SolverCache& cache, Budget& budget) {
   const auto give_up = [] { return Error(Reason::kOutOfTime, "it must wait for its turn"); };
+  if (query.has_build_table()) throw give_up();  // A trial may leave nothing behind.
   v1::Event rows;
   size_t bytes = 0;
   Events events;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 
+#include <optional>
 #include "server/scheduling/scheduler.h"
 #include "zermelo/v1/solver.pb.h"
 
@@ -23,15 +24,17 @@ grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, Dis
 grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, TaskSpec spec,
                                      std::function<void(std::any)> respond);
 
-// Fills `response` with what `answer` returns. Calls of one method with one `key` share an answer.
+// Fills `response` with what `answer` returns. Calls of one method with one `key`, if they have
+// any, share an answer.
 template <typename Response, typename Answer>
 grpc::ServerUnaryReactor* AnswerUnary(Scheduler& scheduler, const v1::Budget& budget,
-                                      const std::string& key, Response* response, Answer answer) {
+                                      const std::optional<std::string>& key, Response* response,
+                                      Answer answer) {
   return StartUnary(
       scheduler,
       {.budget = budget,
        // No message starts with a zero byte, so this is the key of no stream.
-       .key = '\0' + Response::descriptor()->name() + key,
+       .key = key ? '\0' + Response::descriptor()->name() + *key : "",
        .work = [answer = std::move(answer)](const Attempt& attempt) -> Response {
          return answer(attempt.budget);
        }},

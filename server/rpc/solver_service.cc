@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "server/answers/catalogue.h"
 #include "server/answers/execute.h"
+#include "server/answers/tables.h"
 #include "server/rpc/calls.h"
 #include "zermelo/v1/solver.grpc.pb.h"
 
@@ -56,10 +57,24 @@ class SolverService final : public v1::SolverService::CallbackService {
                   std::bind_front(DescribeOneGame, *request));
   }
 
+  grpc::ServerUnaryReactor* ListTables(grpc::CallbackServerContext* context,
+                                       const v1::ListTablesRequest* request,
+                                       v1::ListTablesResponse* response) override {
+    return Answer(*context, {}, std::nullopt, response,
+                  std::bind_front(server::ListTables, *request));
+  }
+
+  grpc::ServerUnaryReactor* DeleteTable(grpc::CallbackServerContext* context,
+                                        const v1::DeleteTableRequest* request,
+                                        v1::DeleteTableResponse* response) override {
+    return Answer(*context, {}, std::nullopt, response,
+                  std::bind_front(server::DeleteTable, *request));
+  }
+
  private:
   template <typename Response, typename Work>
   grpc::ServerUnaryReactor* Answer(const grpc::CallbackServerContext& context,
-                                   const v1::Budget& budget, const std::string& key,
+                                   const v1::Budget& budget, const std::optional<std::string>& key,
                                    Response* response, Work work) {
     if (const grpc::Status status = authenticator_.Check(context); !status.ok()) {
       return Refuse<grpc::ServerUnaryReactor>(status);

@@ -77,7 +77,8 @@ class Scheduler::EntrySlot final : public RunSlot {
   Entry& entry_;
 };
 
-Scheduler::Scheduler(const Limits& limits) : limits_(limits), memory_(limits.memory_bytes) {
+Scheduler::Scheduler(const Limits& limits, const std::string& data_dir)
+    : limits_(limits), memory_(limits.memory_bytes), storage_(data_dir, limits) {
   UseGenerousStacks();
   supervisor_ = std::jthread([this] { Supervise(); });
 }
@@ -143,12 +144,8 @@ std::optional<wire::Failure> Scheduler::Admit(TaskSpec& spec,
     return wire::Failure{v1::ERROR_REASON_QUEUE_FULL,
                          "the server's queue is full; try again later"};
   }
-  const v1::Budget& budget = spec.budget;
-  auto task = std::make_shared<Task>(
-      std::move(spec.work),
-      Allowance{.memory_bytes = Capped(budget.memory_bytes(), limits_.memory_bytes),
-                .threads = static_cast<int>(Capped(budget.threads(), limits_.threads)),
-                .shared_memory = &memory_});
+  auto task =
+      std::make_shared<Task>(std::move(spec.work), storage_.AllowanceFor(spec.budget, memory_));
   task->Join(handle);
   entries_.push_back({.task = std::move(task),
                       .key = std::move(spec.key),

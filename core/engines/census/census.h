@@ -8,7 +8,9 @@
 #include <optional>
 #include <vector>
 
+#include <memory>
 #include "core/base/integer.h"
+#include "core/tables/positions/position_set.h"
 
 namespace zermelo {
 
@@ -22,7 +24,8 @@ struct CensusOptions {
 
   bool values = false;                  // Also solve every position.
   std::optional<uint64_t> depth;        // Stop after this many plies. Not with `values`.
-  Wanted wanted = Wanted::kEverything;  // Nothing less with `values` or `depth`.
+  Wanted wanted = Wanted::kEverything;  // Nothing less with `depth`.
+  bool lists = false;                   // Give the positions too. Not with `depth`.
 };
 
 // Counts of the game tree, in which a position appears once for each way of reaching it.
@@ -39,21 +42,6 @@ struct TreeCounts {
   std::optional<Integer> second_best;
 };
 
-// Positions by their outcome for the player to move, leaving out points already won.
-struct ValueCounts {
-  bool operator==(const ValueCounts&) const = default;
-  ValueCounts& operator+=(const ValueCounts& more) {
-    won += more.won;
-    lost += more.lost;
-    drawn += more.drawn;
-    return *this;
-  }
-
-  uint64_t won = 0;
-  uint64_t lost = 0;
-  uint64_t drawn = 0;
-};
-
 struct Census {
   bool operator==(const Census&) const = default;
 
@@ -63,6 +51,11 @@ struct Census {
   std::vector<uint64_t> by_ply;    // Distinct positions after 0, 1, ... plies. Empty if cyclic.
   std::optional<TreeCounts> tree;  // Absent with a depth, or if cyclic.
   std::optional<ValueCounts> values;
+};
+
+struct Enumerated {
+  Census census;
+  std::unique_ptr<PositionSet> positions;  // If it lists them.
 };
 
 // Tests lower these, to reach every path with small games.

@@ -17,6 +17,7 @@
 #include <span>
 #include <utility>
 
+#include "core/engines/census/graph_positions.h"
 #include "core/engines/census/layers.h"
 #include "core/engines/census/margins.h"
 #include "core/engines/census/ply_counter.h"
@@ -52,27 +53,32 @@ class Enumeration {
   using Id = StateSpace::Id;
   using Wanted = CensusOptions::Wanted;
 
-  Enumeration(StateSpace& space, const Integer& margin, const CensusOptions& options,
-              const CensusTuning& tuning)
-      : space_(space),
-        budget_(space.budget()),
-        is_scored_(space.traits().scored),
+  // It takes the space if it lists the positions.
+  Enumeration(std::unique_ptr<StateSpace>& space, const Integer& margin,
+              const CensusOptions& options, const CensusTuning& tuning)
+      : owner_(space),
+        space_(*space),
+        budget_(space->budget()),
+        is_scored_(space->traits().scored),
         margin_(margin),
         options_(options),
         tuning_(tuning),
         // A scored game is sorted whatever is wanted, since a cycle in it is an error.
-        sorts_(!options.depth && (options.wanted != Wanted::kPositions || is_scored_)),
+        sorts_(!options.depth &&
+               (options.wanted != Wanted::kPositions || options.values || is_scored_)),
         order_(budget_),
         entering_(budget_) {}
 
-  Census Run() {
-    budget_.progress().SetPhase("counting");
+  Enumerated Run() {
+    budget_.progress().SetPhase(phase());
+    Array<Id> depth_ends(budget_);
     if (!sorts_ && !options_.depth) space_.DropEdges();
     StartWays(is_scored_);
     for (Id first = 0, end = 1; first < end; first = std::exchange(end, space_.size())) {
       order_.level_sizes.push_back(end - first);
+      if (options_.lists) depth_ends.push_back(end);
       if (options_.depth && order_.level_sizes.size() > *options_.depth) break;
-      if (std::optional<Census> census = TryLayers(first)) return *std::move(census);
+      if (std::optional<Enumerated> found = TryLayers(first)) return *std::move(found);
       ExploreLevel({first, end - first});
     }
     budget_.progress().NoteEngine("census of a graph");
@@ -83,17 +89,21 @@ class Enumeration {
       census_.by_ply = CountPliesToDepth(space_, *options_.depth);
     }
     if (sorts_) Finish();
-    return std::move(census_);
+    if (!options_.lists) return {std::move(census_)};
+    return {std::move(census_),
+            NewGraphPositions(std::move(owner_), depth_ends, std::move(values_))};
   }
 
  private:
+  const char* phase() const { return options_.lists ? "listing positions" : "counting"; }
+
   void StartWays(bool has_points) {
     if (options_.depth || options_.wanted == Wanted::kPositions) return;
     ways_.emplace(margin_, has_points && options_.wanted == Wanted::kEverything, budget_);
   }
 
   // Gives the whole census, if the level from `first` on shows that layers.h suits the game.
-  std::optional<Census> TryLayers(Id first) {
+  std::optional<Enumerated> TryLayers(Id first) {
     if (!order_.is_layered || is_scored_ || has_tried_layers_ ||
         space_.size() - first < tuning_.wide_layer) {
       return std::nullopt;
@@ -103,9 +113,9 @@ class Enumeration {
     for (Id id = 0; id < space_.size(); ++id) {
       if (space_[id].size() != root.size()) return std::nullopt;
     }
-    std::optional<Census> census = CountInLayers(space_.bulk(), root, options_, tuning_);
-    if (!census) budget_.progress().SetPhase("counting");
-    return census;
+    std::optional<Enumerated> found = CountInLayers(space_.bulk(), root, options_, tuning_);
+    if (!found) budget_.progress().SetPhase(phase());
+    return found;
   }
 
   void ExploreLevel(IdList level) {
@@ -145,12 +155,13 @@ class Enumeration {
     ways_.reset();
     if (!options_.values) return;
     budget_.progress().SetPhase("solving every position");
-    census_.values = *census_.cyclic ? SolveWithCycles(space_) : SolveBackward(space_, order_);
+    values_ = *census_.cyclic ? SolveWithCycles(space_) : SolveBackward(space_, order_);
+    census_.values = values_->counts;
   }
 
   // Kahn's algorithm, a level at a time. Gives false if there is a cycle.
   bool SortAndCount() {
-    budget_.progress().SetPhase("counting games");
+    budget_.progress().SetPhase(options_.lists ? "ordering positions" : "counting games");
     const Id size = space_.size();
     StartWays(has_points_);
     std::optional<PlyCounter> plies;
@@ -193,6 +204,7 @@ class Enumeration {
 
   static constexpr size_t kLargeGame = size_t{1} << 20;
 
+  std::unique_ptr<StateSpace>& owner_;
   StateSpace& space_;
   Budget& budget_;
   bool is_scored_;
@@ -208,12 +220,11 @@ class Enumeration {
   TopologicalOrder order_;
   Array<uint32_t> entering_;  // How many moves lead to each position from one that is not sorted.
   std::optional<WayCounter> ways_;
+  std::unique_ptr<GraphValues> values_;
 };
 
-}  // namespace
-
-Census Enumerate(const Game& game, PositionView root, const Integer& margin,
-                 const CensusOptions& options, Budget& budget, const CensusTuning& tuning) {
+Enumerated EnumerateFrom(const Game& game, PositionView root, const Integer& margin,
+                         const CensusOptions& options, Budget& budget, const CensusTuning& tuning) {
   if (!options.depth) {
     const double positions = game.LeastSizeFrom(root).positions;
     if (positions > 0) {
@@ -221,14 +232,28 @@ Census Enumerate(const Game& game, PositionView root, const Integer& margin,
                      fmt::format("a census of {:.2g} positions or more", positions));
     }
   }
-  StateSpace space(game, root, budget, tuning);
+  auto space = std::make_unique<StateSpace>(game, root, budget, tuning);
   try {
     return Enumeration(space, margin, options, tuning).Run();
   } catch (const Error& error) {
-    if (error.reason() != Reason::kOutOfMemory || !space.has_many_edges()) throw;
+    if (error.reason() != Reason::kOutOfMemory || !space || !space->has_many_edges()) throw;
   }
-  space.RestartWithoutEdges();
+  space->RestartWithoutEdges();
   return Enumeration(space, margin, options, tuning).Run();
+}
+
+}  // namespace
+
+Census Enumerate(const Game& game, PositionView root, const Integer& margin,
+                 const CensusOptions& options, Budget& budget, const CensusTuning& tuning) {
+  return EnumerateFrom(game, root, margin, options, budget, tuning).census;
+}
+
+std::unique_ptr<PositionSet> ListInMemory(const Game& game, PositionView root, bool values,
+                                          Budget& budget, const CensusTuning& tuning) {
+  const CensusOptions options = {
+      .values = values, .wanted = CensusOptions::Wanted::kPositions, .lists = true};
+  return EnumerateFrom(game, root, 0, options, budget, tuning).positions;
 }
 
 }  // namespace zermelo

@@ -60,12 +60,14 @@ bool SameKey(const uint64_t* a, const uint64_t* b) {
 
 // Keys of one width, in order of their parts.
 struct Layer {
-  explicit Layer(Budget& budget) : words(budget), part_starts(budget, kLayerParts + 1) {}
+  explicit Layer(Budget& budget)
+      : words(budget), part_starts(budget, kLayerParts + 1), winners(budget) {}
 
   size_t size() const { return part_starts[kLayerParts]; }
 
   Array<uint64_t> words;
   Array<size_t> part_starts;  // Counted in keys.
+  Array<uint8_t> winners;     // Once it is solved: see WinnerMap.
 };
 
 // Throws UnfitForLayers if a position of this part is in two layers. The arrays are scratch space.

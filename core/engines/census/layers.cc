@@ -17,6 +17,7 @@
 #include "core/base/parallel.h"
 #include "core/engines/census/integer_array.h"
 #include "core/engines/census/layer.h"
+#include "core/engines/census/layer_positions.h"
 #include "core/engines/census/winner_map.h"
 
 namespace zermelo {
@@ -44,7 +45,7 @@ class LayerCensus {
     if (options.values && tuning.keeps_moves) room_to_keep_ = static_cast<double>(bytes) / 8;
   }
 
-  Census Run(PositionView root) {
+  Enumerated Run(PositionView root) {
     Layer& first = layers_.emplace_back(budget_);
     first.words.Append(root);
     const size_t part = LayerPartOf(LayerHash<kWords>(root.data()));
@@ -60,7 +61,8 @@ class LayerCensus {
                       Total(first_wins).value(), Total(second_wins).value(), Total(draws).value()};
     }
     if (options_.values) GoBackward();
-    return census_;
+    if (!options_.lists) return {census_};
+    return {census_, NewLayerPositions(kWords, std::move(layers_))};
   }
 
  private:
@@ -94,6 +96,8 @@ class LayerCensus {
     Array<WinnerMap::Entry> entries;
     Array<uint32_t> places;
   };
+
+  bool has_distances() const { return options_.lists && options_.values; }
 
   int ThreadsFor(size_t positions) const {
     return positions >= 256 || shares_all_ ? static_cast<int>(workers_.size()) : 1;
@@ -151,7 +155,8 @@ class LayerCensus {
       census_.by_ply.push_back(size);
       census_.positions += size;
       if (options_.depth && layers_.size() > *options_.depth) break;
-      if (layers_.size() > kMostLayers) throw UnfitForLayers();
+      if (layers_.size() > (has_distances() ? WinnerMap::kFar : kMostLayers))
+        throw UnfitForLayers();
       const auto count = static_cast<double>(size);
       // The moves are kept for the backward pass only if they will all fit.
       if (count * (2 + moves_each) * (1 + growth) > room_to_keep_) {
@@ -252,10 +257,10 @@ class LayerCensus {
   void GoBackward() {
     budget_.progress().SetPhase("solving every position");
     WinnerMap next(budget_);
-    Array<uint8_t> winners(budget_);
-    for (uint64_t solved = 0; !layers_.empty(); layers_.pop_back()) {
-      const Layer& layer = layers_.back();
-      const bool is_kept = kept_.size() == layers_.size();
+    for (uint64_t solved = 0, count = layers_.size(); count > 0; --count) {
+      Layer& layer = layers_[count - 1];
+      const bool is_kept = kept_.size() == count;
+      Array<uint8_t>& winners = layer.winners;
       winners.Resize(layer.size());
       ParallelFor(ThreadsFor(layer.size()), BatchCount(layer), [&](int number, size_t batch) {
         Worker& worker = workers_[number];
@@ -280,13 +285,16 @@ class LayerCensus {
       solved += layer.size();
       budget_.progress().SetFraction(static_cast<double>(solved) /
                                      static_cast<double>(census_.positions));
+      if (!options_.lists) layers_.pop_back();
     }
     ValueCounts& total = census_.values.emplace();
     for (const Worker& worker : workers_) total += worker.values;
   }
 
-  static void Solve(Worker& worker, HashedMoves moves, const uint64_t* keys, const WinnerMap& next,
-                    uint8_t* winners) {
+  // Without distances, every win counts as being at distance 0, so fewer cells of the map clash.
+  void Solve(Worker& worker, HashedMoves moves, const uint64_t* keys, const WinnerMap& next,
+             uint8_t* winners) const {
+    const int64_t step = has_distances() ? 1 : 0;
     const size_t move_count = moves.starts[moves.count];
     SizeScratch(worker.winners, move_count + 8);
     SizeScratch(worker.entries, move_count);
@@ -295,15 +303,16 @@ class LayerCensus {
     ValueCounts counts;
     for (size_t i = 0; i < moves.count; ++i) {
       const uint64_t turn = keys[i * kWords] & 1;
-      const uint8_t win = turn == 0 ? WinnerMap::kFirstWins : WinnerMap::kSecondWins;
-      const uint8_t loss = win ^ (WinnerMap::kFirstWins | WinnerMap::kSecondWins);
+      const int64_t side = 1 - 2 * static_cast<int64_t>(turn);
       const size_t count = moves.starts[i + 1] - moves.starts[i];
-      const uint8_t open = WinnerMap::UnionOf(after + moves.starts[i], count);
-      const int best = ((open & win) != 0 ? 2 : 0) | ((open & WinnerMap::kDrawn) != 0 ? 1 : 0);
-      const size_t rank = count == 0 ? moves.outcomes[i] + 1 : best;
-      winners[i] = std::array{loss, WinnerMap::kDrawn, win, win}[rank];
-      counts.lost += rank == 0 ? 1 : 0;
-      counts.drawn += rank == 1 ? 1 : 0;
+      const int64_t best =
+          WinnerMap::BestOf(after + moves.starts[i], count, turn) - WinnerMap::kDrawn;
+      const int64_t lead =
+          std::array{best - step * SignOfCode(best),
+                     side * moves.outcomes[i] * WinnerMap::kFar}[count == 0 ? 1 : 0];
+      winners[i] = static_cast<uint8_t>(WinnerMap::kDrawn + lead);
+      counts.lost += side * lead < 0 ? 1 : 0;
+      counts.drawn += lead == 0 ? 1 : 0;
     }
     counts.won = moves.count - counts.lost - counts.drawn;
     worker.values += counts;
@@ -335,8 +344,8 @@ class LayerCensus {
 
 }  // namespace
 
-std::optional<Census> CountInLayers(BulkExpander& bulk, PositionView root,
-                                    const CensusOptions& options, const CensusTuning& tuning) {
+std::optional<Enumerated> CountInLayers(BulkExpander& bulk, PositionView root,
+                                        const CensusOptions& options, const CensusTuning& tuning) {
   bulk.ExpanderOf(0).budget().progress().NoteEngine("census in layers");
   try {
     if (root.size() == 1) return LayerCensus<1>(bulk, options, tuning).Run(root);
@@ -346,7 +355,8 @@ std::optional<Census> CountInLayers(BulkExpander& bulk, PositionView root,
   } catch (const UnfitForLayers&) {
     return std::nullopt;
   } catch (const Error& error) {
-    if (error.ran_out() && error.reason() != Reason::kOutOfMemory) throw;
+    const bool has_disk = bulk.ExpanderOf(0).budget().disk() != nullptr;
+    if (error.ran_out() && (error.reason() != Reason::kOutOfMemory || has_disk)) throw;
     return std::nullopt;
   }
 }

@@ -12,20 +12,14 @@
 namespace zermelo {
 namespace {
 
-void CountValue(int sign, int turn, ValueCounts& counts) {
-  const int own = turn == 0 ? sign : -sign;
-  counts.won += own > 0 ? 1 : 0;
-  counts.lost += own < 0 ? 1 : 0;
-  counts.drawn += own == 0 ? 1 : 0;
-}
-
-int WinnerAt(const Edges& edges, size_t i, const Array<int8_t>& winners) {
-  const int side = edges.turns[i] == 0 ? 1 : -1;
-  int best = edges.is_ending(i) ? static_cast<int>(edges.outcomes[i]) : kLoss;
+int32_t CodeAt(const Edges& edges, size_t i, const Array<int32_t>& codes) {
+  const int64_t side = edges.turns[i] == 0 ? 1 : -1;
+  if (edges.is_ending(i)) return static_cast<int32_t>(side * edges.outcomes[i]);
+  int64_t best = INT64_MIN;
   for (const size_t move : edges.moves(i)) {
-    best = std::max(best, side * winners[edges.targets[move]]);
+    best = std::max(best, MeritOfCode(side * codes[edges.targets[move]]));
   }
-  return side * best;
+  return static_cast<int32_t>(side * (MeritOfCode(best) + SignOfCode(best)));
 }
 
 Integer ScoreAt(const Edges& edges, size_t i, const ChargedVector<Integer>& scores) {
@@ -64,74 +58,83 @@ struct Parents {
 
 }  // namespace
 
-ValueCounts SolveBackward(StateSpace& space, const TopologicalOrder& order) {
-  Budget& budget = space.budget();
+std::unique_ptr<GraphValues> SolveBackward(StateSpace& space, const TopologicalOrder& order) {
   const bool is_scored = space.traits().scored;
-  Array<int8_t> winners(budget, is_scored ? 0 : space.size());
-  ChargedVector<Integer> scores(is_scored ? space.size() : 0, budget);
+  auto values = std::make_unique<GraphValues>(space.budget());
+  Array<int32_t>& codes = values->codes;
+  ChargedVector<Integer>& scores = values->scores;
+  is_scored ? scores.resize(space.size()) : codes.Resize(space.size());
   std::mutex mutex;
-  MemoryCharge digits(budget);
-  ValueCounts total;
   space.Backward(order, [&](const Edges& edges) {
     const auto prefetch = [&](Edges::Id id) {
-      is_scored ? StartLoading(&scores[id]) : StartLoading(&winners[id]);
+      is_scored ? StartLoading(&scores[id]) : StartLoading(&codes[id]);
     };
     for (size_t i = 0; i < edges.size(); ++i) prefetch(edges.ids[i]);
     std::ranges::for_each(edges.targets, prefetch);
     ValueCounts counts;
     size_t bytes = 0;
     for (size_t i = 0; i < edges.size(); ++i) {
+      const int64_t side = edges.turns[i] == 0 ? 1 : -1;
       if (is_scored) {
         const Integer& score = scores[edges.ids[i]] = ScoreAt(edges, i, scores);
         bytes += score.heap_bytes();
-        CountValue(score.sign(), edges.turns[i], counts);
+        counts.Add(side * score.sign());
       } else {
-        const int winner = WinnerAt(edges, i, winners);
-        winners[edges.ids[i]] = static_cast<int8_t>(winner);
-        CountValue(winner, edges.turns[i], counts);
+        codes[edges.ids[i]] = CodeAt(edges, i, codes);
+        counts.Add(side * codes[edges.ids[i]]);
       }
     }
     const std::scoped_lock lock(mutex);
-    digits.Add(bytes);
-    total += counts;
+    values->digits.Add(bytes);
+    values->counts += counts;
   });
-  return total;
+  return values;
 }
 
-// Retrograde analysis: a position is won once one move wins, and lost once all its moves lose.
-ValueCounts SolveWithCycles(StateSpace& space) {
+// Retrograde analysis: a position is won once one move wins, and lost once all its moves lose. They
+// are decided in order of distance, so a win is found by its quickest move and a loss by its
+// slowest.
+std::unique_ptr<GraphValues> SolveWithCycles(StateSpace& space) {
   struct Vertex {
-    uint32_t open_moves;  // Those not yet known to lose.
-    int16_t side;         // The winner that the player to move wants.
-    int16_t winner;
+    // The moves that are not yet known to lose, negated if the second player is to move.
+    int32_t open_moves;
+    int32_t code;
   };
   Budget& budget = space.budget();
-  Parents parents(space);
   Array<Vertex> vertices(budget, space.size());
-  Array<Edges::Id> decided(budget);
-  space.InOrder({0, space.size()}, [&](const Edges& edges) {
-    for (size_t i = 0; i < edges.size(); ++i) {
-      Vertex& vertex = vertices[edges.ids[i]];
-      vertex.open_moves = static_cast<uint32_t>(edges.starts[i + 1] - edges.starts[i]);
-      vertex.side = static_cast<int16_t>(1 - 2 * edges.turns[i]);
-      if (edges.is_ending(i)) vertex.winner = static_cast<int16_t>(vertex.side * edges.outcomes[i]);
-      if (vertex.winner != kDraw) decided.push_back(edges.ids[i]);
-      for (const size_t move : edges.moves(i)) parents.Add(edges.ids[i], edges.targets[move]);
-    }
-  });
-  for (size_t next = 0; next < decided.size(); ++next) {
-    budget.Poll();
-    const int16_t winner = vertices[decided[next]].winner;
-    for (const Edges::Id id : parents.Of(decided[next])) {
-      Vertex& parent = vertices[id];
-      if (parent.winner != kDraw || (winner != parent.side && --parent.open_moves > 0)) continue;
-      parent.winner = winner;
-      decided.push_back(id);
+  {
+    Parents parents(space);
+    Array<Edges::Id> decided(budget);
+    space.InOrder({0, space.size()}, [&](const Edges& edges) {
+      for (size_t i = 0; i < edges.size(); ++i) {
+        const int64_t side = edges.turns[i] == 0 ? 1 : -1;
+        Vertex& vertex = vertices[edges.ids[i]];
+        vertex.open_moves = static_cast<int32_t>(side * (edges.starts[i + 1] - edges.starts[i]));
+        if (edges.is_ending(i)) vertex.code = static_cast<int32_t>(side * edges.outcomes[i]);
+        if (vertex.code != 0) decided.push_back(edges.ids[i]);
+        for (const size_t move : edges.moves(i)) parents.Add(edges.ids[i], edges.targets[move]);
+      }
+    });
+    for (size_t next = 0; next < decided.size(); ++next) {
+      budget.Poll();
+      const int32_t code = vertices[decided[next]].code;
+      const int32_t winner = code > 0 ? 1 : -1;
+      for (const Edges::Id id : parents.Of(decided[next])) {
+        Vertex& parent = vertices[id];
+        const bool loses = (parent.open_moves > 0) != (winner > 0);
+        if (parent.code != 0 || (loses && (parent.open_moves += winner) != 0)) continue;
+        parent.code = code + winner;
+        decided.push_back(id);
+      }
     }
   }
-  ValueCounts counts;
-  for (const Vertex& vertex : vertices) CountValue(vertex.winner, vertex.side > 0 ? 0 : 1, counts);
-  return counts;
+  auto values = std::make_unique<GraphValues>(budget);
+  values->codes.Resize(space.size());
+  for (Edges::Id id = 0; id < space.size(); ++id) {
+    values->codes[id] = vertices[id].code;
+    values->counts.Add(TurnOf(space[id]) == 0 ? vertices[id].code : -vertices[id].code);
+  }
+  return values;
 }
 
 }  // namespace zermelo

@@ -1,5 +1,5 @@
-// A position's hash picks a cell, which holds the union of the winners of all that pick it. Mostly
-// that is one winner, and so the answer. The positions of any other cell pick again in the next
+// A position's hash picks a cell, which holds the winner of all that pick it, if they agree. Mostly
+// they do, and so it is the answer. The positions of any other cell pick again in the next
 // level, which is a quarter of the size. A batch of look-ups goes through each level without a
 // branch, so that their cache misses overlap.
 
@@ -13,7 +13,9 @@
 namespace zermelo {
 namespace {
 
-bool IsMixed(uint8_t cell) { return (cell & (cell - 1)) != 0; }
+constexpr uint8_t kMixed = 0xff;
+
+bool IsMixed(uint8_t cell) { return cell == kMixed; }
 
 // The hash for the next level, in the same part.
 uint64_t Rehashed(uint64_t hash) {
@@ -41,7 +43,9 @@ void WinnerMap::Store(size_t part, std::span<Entry> entries) {
     uint8_t* cells = &cells_[first_cell + part * size];
     std::fill_n(cells, size, 0);
     for (const Entry entry : entries) {
-      cells[PlaceInPart(entry.hash, size)] |= static_cast<uint8_t>(entry.item);
+      uint8_t& cell = cells[PlaceInPart(entry.hash, size)];
+      const uint32_t clashes = uint32_t{cell != 0} & uint32_t{cell != entry.item};
+      cell = static_cast<uint8_t>(entry.item | -clashes);
     }
     size_t left = 0;
     for (const Entry entry : entries) {

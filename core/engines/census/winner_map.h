@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 
+#include <bit>
 #include "core/base/array.h"
 
 namespace zermelo {
@@ -14,29 +15,36 @@ namespace zermelo {
 // for each position. It may be asked only about those.
 class WinnerMap {
  public:
-  // One bit each, so that a set of them is their union.
-  static constexpr uint8_t kSecondWins = 1;
-  static constexpr uint8_t kDrawn = 2;
-  static constexpr uint8_t kFirstWins = 4;
+  // A winner is a byte, and a greater one is better for the first player. The first player's win at
+  // a distance is kDrawn + kFar less that distance, and the second's is as far below kDrawn.
+  static constexpr int kDrawn = 127;
+  static constexpr int kFar = 126;
 
   struct Entry {
     uint64_t hash;
     uint32_t item;  // A winner to be stored, or the place for one that is looked up.
   };
 
-  // Of some winners. It reads up to eight bytes too many.
-  static uint8_t UnionOf(const uint8_t* bytes, size_t count) {
-    uint64_t all = 0;
+  // Of some winners, for the player with this turn. It reads up to eight bytes too many.
+  static uint8_t BestOf(const uint8_t* bytes, size_t count, uint64_t turn) {
+    using Bytes = uint8_t __attribute__((vector_size(8)));
+    const auto greater = [](uint64_t a, uint64_t b) {
+      const auto x = std::bit_cast<Bytes>(a);
+      const auto y = std::bit_cast<Bytes>(b);
+      return std::bit_cast<uint64_t>(x > y ? x : y);
+    };
+    const uint64_t flip = -turn;
+    uint64_t best = 0;
     uint64_t word = 0;
     for (; count >= 8; count -= 8, bytes += 8) {
       std::memcpy(&word, bytes, 8);
-      all |= word;
+      best = greater(best, word ^ flip);
     }
     std::memcpy(&word, bytes, 8);
-    all |= word & ((uint64_t{1} << 8 * count) - 1);
-    all |= all >> 32;
-    all |= all >> 16;
-    return static_cast<uint8_t>(all | all >> 8);
+    best = greater(best, (word ^ flip) & ((uint64_t{1} << 8 * count) - 1));
+    best = greater(best, best >> 32);
+    best = greater(best, best >> 16);
+    return static_cast<uint8_t>(greater(best, best >> 8) ^ flip);
   }
 
   explicit WinnerMap(Budget& budget) : cells_(budget) {}

@@ -136,9 +136,13 @@ size_t ArrayRetrograde::BestMove(PositionView position) {
                               }));
 }
 
+// One question asks for the same position several times.
 uint64_t ArrayRetrograde::IndexOf(PositionView position) {
-  Point point{};
-  return coordinates_->Read(position, point) ? form_.box.IndexOf(point) : Box::kOutside;
+  if (SameWords(position, recent_position_)) return recent_index_;
+  Point point;  // NOLINT(*-member-init): Read sets all that is used.
+  recent_index_ = coordinates_->Read(position, point) ? form_.box.IndexOf(point) : Box::kOutside;
+  recent_position_.assign(position.begin(), position.end());
+  return recent_index_;
 }
 
 // Also makes the workers.

@@ -70,6 +70,8 @@ class ArrayRetrograde {
   Array<uint32_t> won_, lost_;  // In the last round.
   uint64_t round_ = 0;          // The distance of the next positions to be decided.
   std::optional<Position> counterexample_;
+  Position recent_position_;
+  uint64_t recent_index_ = 0;
 };
 
 }  // namespace zermelo

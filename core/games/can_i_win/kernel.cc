@@ -1,7 +1,7 @@
 // A subset is won if one of its moves leads to a subset that is lost. For each block in the order
 // of the KernelPlan, the Seeder marks the immediate wins, and SolveBlocks adds the moves that take
 // a large number, which lead to blocks of the layer before, and then those that take a small one,
-// which stay inside the block. The Ring reuses a block's memory once nothing can need it.
+// which stay inside the block. The Ring reuses a block's room once nothing can need it.
 
 #include "core/games/can_i_win/kernel.h"
 
@@ -11,7 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include <cmath>
 #include "core/base/parallel.h"
+#include "core/games/can_i_win/block_pool.h"
 #include "core/games/can_i_win/rules.h"
 
 namespace zermelo::can_i_win {
@@ -81,74 +83,6 @@ class Seeder {
   std::vector<uint64_t> at_least_;  // For each sum, the bits of a word that reach it.
 };
 
-class Ring {
- public:
-  Ring(const KernelPlan& plan, size_t blocks, const KernelOptions& options, Budget& budget)
-      : plan_(plan),
-        options_(options),
-        budget_(budget),
-        seeder_(plan),
-        blocks_(blocks),
-        words_(budget, blocks * plan.block_words()),
-        scratch_(budget, budget.threads() * kLanes * plan.block_words()) {}
-
-  void SolveAll() {
-    for (const KernelPlan::Batch batch : plan_.batches()) {
-      const size_t count = batch.end - batch.begin;
-      const bool is_small = count * plan_.block_words() < kLeastWordsForThreads;
-      ParallelFor(is_small ? 1 : budget_.threads(), (count + kLanes - 1) / kLanes,
-                  [&](int worker, size_t group) {
-                    budget_.Poll();
-                    const size_t begin = batch.begin + group * kLanes;
-                    SolveGroup(worker, begin, std::min(begin + kLanes, batch.end));
-                  });
-      budget_.progress().AddPositions(count * plan_.block_words() * 64);
-      budget_.progress().SetFraction(static_cast<double>(batch.end) /
-                                     static_cast<double>(plan_.order().size()));
-    }
-  }
-
-  // The last `count` blocks, in order.
-  Array<uint64_t> TakeLast(size_t count) && {
-    if (count == plan_.order().size()) return std::move(words_);
-    Array<uint64_t> last(budget_, count * plan_.block_words());
-    for (size_t i = 0; i < count; ++i) {
-      std::copy_n(Block(plan_.order().size() - count + i), plan_.block_words(),
-                  &last[i * plan_.block_words()]);
-    }
-    return last;
-  }
-
- private:
-  uint64_t* Block(size_t place) { return &words_[place % blocks_ * plan_.block_words()]; }
-
-  void SolveGroup(int worker, size_t begin, size_t end) {
-    std::array<BlockJob, kLanes> jobs;
-    std::array<std::array<const uint64_t*, KernelPlan::kMostNumbers>, kLanes> successors;
-    for (size_t lane = 0; lane < end - begin; ++lane) {
-      const uint64_t name = plan_.order()[begin + lane];
-      size_t count = 0;
-      for (size_t i = 0; i < plan_.large().size(); ++i) {
-        if ((name >> i & 1) != 0) continue;
-        const std::optional<size_t> place = plan_.Find(name | uint64_t{1} << i);
-        if (place) successors[lane][count++] = Block(*place);
-      }
-      uint64_t* block = Block(begin + lane);
-      jobs[lane] = {{successors[lane].data(), count}, seeder_.Seed(name, block), block};
-    }
-    SolveBlocks(options_.instructions, {jobs.data(), end - begin}, plan_.block_words(),
-                &scratch_[worker * kLanes * plan_.block_words()]);
-  }
-
-  const KernelPlan& plan_;
-  const KernelOptions& options_;
-  Budget& budget_;
-  Seeder seeder_;
-  size_t blocks_;
-  Array<uint64_t> words_;
-  Array<uint64_t> scratch_;
-};
-
 size_t KeptBlocks(const KernelPlan& plan, const KernelOptions& options) {
   return std::min(plan.order().size(), options.kept_blocks);
 }
@@ -157,27 +91,141 @@ size_t RingBlocks(const KernelPlan& plan, const KernelOptions& options) {
   return std::max(plan.ring_blocks(), KeptBlocks(plan, options));
 }
 
-Array<uint64_t> SolvePlan(const KernelPlan& plan, const KernelOptions& options, Budget& budget) {
-  Ring ring(plan, RingBlocks(plan, options), options, budget);
-  ring.SolveAll();
-  return std::move(ring).TakeLast(KeptBlocks(plan, options));
+// A thread's own: the block solver's, one for each lane whose block is on disk, and one to read
+// into.
+constexpr size_t kScratchBlocks = 2 * kLanes + 1;
+
+// How many of the ring's blocks the budget has room for, beside all else. It may be negative.
+double BlocksThatFit(const KernelPlan& plan, const KernelOptions& options, const Budget& budget) {
+  const double lacking =
+      Kernel::BytesFor(plan, options, budget.threads()) - static_cast<double>(budget.memory_left());
+  return std::min(
+      static_cast<double>(options.most_blocks_in_memory),
+      static_cast<double>(RingBlocks(plan, options)) -
+          std::ceil(std::max(0.0, lacking) / 8 / static_cast<double>(plan.block_words())));
 }
+
+class Ring {
+ public:
+  Ring(const KernelPlan& plan, const KernelOptions& options, Budget& budget)
+      : plan_(plan),
+        options_(options),
+        budget_(budget),
+        seeder_(plan),
+        words_(plan.block_words()),
+        first_kept_(plan.order().size() - KeptBlocks(plan, options)),
+        blocks_(RingBlocks(plan, options),
+                static_cast<size_t>(std::max(0.0, BlocksThatFit(plan, options, budget))), words_,
+                budget),
+        scratch_(budget, budget.threads() * kScratchBlocks * words_) {}
+
+  // Gives the blocks that are kept.
+  Array<uint64_t> SolveAll() {
+    for (const KernelPlan::Batch batch : plan_.batches()) {
+      const size_t count = batch.end - batch.begin;
+      blocks_.Slide(std::min(batch.oldest, first_kept_), batch.end);
+      const bool is_small = count * words_ < kLeastWordsForThreads;
+      ParallelFor(is_small ? 1 : budget_.threads(), (count + kLanes - 1) / kLanes,
+                  [&](int worker, size_t group) {
+                    budget_.Poll();
+                    const size_t begin = batch.begin + group * kLanes;
+                    SolveGroup(worker, begin, std::min(begin + kLanes, batch.end));
+                  });
+      budget_.progress().AddPositions(count * words_ * 64);
+      budget_.progress().SetFraction(static_cast<double>(batch.end) /
+                                     static_cast<double>(plan_.order().size()));
+    }
+    Array<uint64_t> kept(budget_, (plan_.order().size() - first_kept_) * words_);
+    for (size_t place = first_kept_; place < plan_.order().size(); ++place) {
+      uint64_t* copy = &kept[(place - first_kept_) * words_];
+      if (const uint64_t* block = blocks_.InMemory(place)) {
+        std::copy_n(block, words_, copy);
+      } else {
+        blocks_.Read(place, copy);
+      }
+    }
+    return kept;
+  }
+
+ private:
+  using Successors = std::array<const uint64_t*, KernelPlan::kMostNumbers>;
+
+  void SolveGroup(int worker, size_t begin, size_t end) {
+    uint64_t* const scratch = &scratch_[worker * kScratchBlocks * words_];
+    std::array<BlockJob, kLanes> jobs;
+    std::array<Successors, kLanes> successors;
+    for (size_t lane = 0; lane < end - begin; ++lane) {
+      uint64_t* block = blocks_.InMemory(begin + lane);
+      jobs[lane] =
+          JobFor(begin + lane, block != nullptr ? block : scratch + (kLanes + lane) * words_,
+                 successors[lane], scratch + 2 * kLanes * words_);
+    }
+    SolveBlocks(options_.instructions, {jobs.data(), end - begin}, words_, scratch);
+    for (size_t place = begin; place < end; ++place) {
+      if (blocks_.InMemory(place) == nullptr) blocks_.Write(place, jobs[place - begin].losses);
+    }
+  }
+
+  // The successors that are on disk are added to the seed at once, by way of `buffer`.
+  BlockJob JobFor(size_t place, uint64_t* block, Successors& successors, uint64_t* buffer) {
+    const uint64_t name = plan_.order()[place];
+    bool is_seeded = seeder_.Seed(name, block);
+    size_t count = 0;
+    for (size_t i = 0; i < plan_.large().size(); ++i) {
+      const auto next = (name >> i & 1) == 0 ? plan_.Find(name | uint64_t{1} << i) : std::nullopt;
+      if (!next) continue;
+      if (const uint64_t* held = blocks_.InMemory(*next)) {
+        successors[count++] = held;
+      } else if (!std::exchange(is_seeded, true)) {
+        blocks_.Read(*next, block);
+      } else {
+        blocks_.Read(*next, buffer);
+        AddWins(buffer, block);
+      }
+    }
+    return {{successors.data(), count}, is_seeded, block};
+  }
+
+  // In this form the compiler uses vectors.
+  void AddWins(const uint64_t* __restrict more, uint64_t* __restrict wins) const {
+    for (size_t at = 0, end = words_; at < end; at += kLeastBlockWords) {
+      for (size_t word = 0; word < kLeastBlockWords; ++word) wins[at + word] |= more[at + word];
+    }
+  }
+
+  const KernelPlan& plan_;
+  const KernelOptions& options_;
+  Budget& budget_;
+  Seeder seeder_;
+  size_t words_;  // Of a block.
+  size_t first_kept_;
+  BlockPool blocks_;
+  Array<uint64_t> scratch_;
+};
 
 }  // namespace
 
 double Kernel::BytesFor(const KernelPlan& plan, const KernelOptions& options, int threads) {
   constexpr size_t kRounding = size_t{6} << 20;  // Three arrays, each up to a huge page.
-  const size_t kept = KeptBlocks(plan, options);
-  const size_t copied = kept == plan.order().size() ? 0 : kept;
-  const size_t blocks = RingBlocks(plan, options) + copied + threads * kLanes;
-  const size_t bytes = blocks * plan.block_words() * sizeof(uint64_t);
-  return static_cast<double>(bytes + std::min(bytes / 4, kRounding));
+  constexpr size_t kBytesOfSlot = 20;            // In the BlockPool's lists.
+  const size_t ring = RingBlocks(plan, options);
+  const size_t bytes =
+      (ring + KeptBlocks(plan, options) + threads * kScratchBlocks) * plan.block_words() * 8;
+  return static_cast<double>(bytes + ring * kBytesOfSlot + std::min(bytes / 4, kRounding));
+}
+
+bool Kernel::Fits(const KernelPlan& plan, const KernelOptions& options, Budget& budget) {
+  const double in_memory = BlocksThatFit(plan, options, budget);
+  const double on_disk = static_cast<double>(RingBlocks(plan, options)) - in_memory;
+  return on_disk == 0 || (in_memory >= 0 && budget.disk() != nullptr &&
+                          on_disk * 8 * static_cast<double>(plan.block_words()) <=
+                              static_cast<double>(WorkFile(budget).room()));
 }
 
 Kernel::Kernel(KernelPlan plan, const KernelOptions& options, Budget& budget)
     : plan_(std::move(plan)),
       kept_count_(KeptBlocks(plan_, options)),
-      kept_(SolvePlan(plan_, options, budget)) {}
+      kept_(Ring(plan_, options, budget).SolveAll()) {}
 
 std::optional<bool> Kernel::Wins(PositionView position) const {
   int free = -TurnOf(position);

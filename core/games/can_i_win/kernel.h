@@ -14,8 +14,10 @@ namespace zermelo::can_i_win {
 // keeps the blocks solved last, which hold the positions with few large numbers used.
 class Kernel {
  public:
-  // The most memory that solving `plan` takes.
+  // The memory in which `plan` is solved without a disk.
   static double BytesFor(const KernelPlan& plan, const KernelOptions& options, int threads);
+  // Whether it can be solved, with the budget's disk if need be.
+  static bool Fits(const KernelPlan& plan, const KernelOptions& options, Budget& budget);
 
   Kernel(KernelPlan plan, const KernelOptions& options, Budget& budget);
 

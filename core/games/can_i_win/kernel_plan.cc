@@ -71,7 +71,7 @@ void KernelPlan::ScheduleBatches(size_t batch_blocks) {
     const Batch layer = layers_[used];
     for (size_t begin = layer.begin; begin < layer.end; begin += batch_blocks) {
       while (oldest < layer.begin && order_[oldest] < order_[begin]) ++oldest;
-      batches_.push_back({begin, std::min(begin + batch_blocks, layer.end)});
+      batches_.push_back({begin, std::min(begin + batch_blocks, layer.end), oldest});
       ring_blocks_ = std::max(ring_blocks_, batches_.back().end - oldest);
     }
     oldest = layer.begin;

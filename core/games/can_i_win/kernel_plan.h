@@ -17,6 +17,7 @@ struct KernelOptions {
   int most_small_numbers = 18;  // So that kLanes blocks fit in a core's own cache.
   size_t batch_blocks = 1024;   // Solved between two meetings of the threads.
   size_t kept_blocks = 1024;
+  size_t most_blocks_in_memory = SIZE_MAX;  // The rest go on disk, as do those that do not fit.
 };
 
 // Which blocks the kernel solves, in what order, and how many it must hold at once.
@@ -36,6 +37,7 @@ class KernelPlan {
   struct Batch {
     size_t begin;
     size_t end;
+    size_t oldest = 0;  // The first block that it, or a later batch, still needs.
   };
 
   // Lists nothing, and is not feasible, if there are more than `most_blocks`.

@@ -147,18 +147,26 @@ class ChoosingSolver final : public Solver {
       if (!plan->is_feasible()) plan.reset();
     }
     if (kernels_.size() == 2) kernels_.pop_back();
+    // What a kernel keeps must leave most of a small memory to its work.
+    options_.kept_blocks = std::clamp<size_t>(budget_.memory_left() / 8 / (size_t{1} << 15), 1,
+                                              KernelOptions().kept_blocks);
     // No layer is needed beyond the widest, which is about an eighth of all the subsets.
     const double kernel_bytes =
         plan ? Kernel::BytesFor(*plan, options_, budget_.threads()) : subsets / 8 / 8;
-    const bool kernel_fits = plan && kernel_bytes <= static_cast<double>(budget_.memory_left());
-    if (!kernel_fits) {
+    if (!plan || kernel_bytes > static_cast<double>(budget_.memory_left())) {
       // The estimate can be far out where the winner has a simple plan, so try a little first.
       const double trial = kTrialWords / static_cast<double>(position.size() + 30);
       if (const auto wins = Search(position, std::min(trial, NodesThatFit(position)))) return *wins;
-      const double least_nodes = is_far ? likely_nodes : std::pow(subsets, kBestPruning);
-      budget_.Require(std::min(kernel_bytes, least_nodes * kBytesPerNode),
-                      fmt::format("solving {} free numbers with {} to go", free.size(), needed));
-      return *Search(position, kUnlimited);
+      const double search_bytes =
+          kBytesPerNode * (is_far ? likely_nodes : std::pow(subsets, kBestPruning));
+      if (!plan || !Kernel::Fits(*plan, options_, budget_)) {
+        budget_.Require(
+            std::min(kernel_bytes, search_bytes),
+            fmt::format(
+                "solving {} free numbers with {} to go{}", free.size(), needed,
+                plan && budget_.disk() != nullptr ? ", which the disk has no room for," : ""));
+        return *Search(position, kUnlimited);
+      }
     }
     const double kernel_nodes =
         static_cast<double>(plan->order().size() * plan->block_words() * 64) / kSubsetsPerNode;

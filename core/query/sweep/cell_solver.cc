@@ -35,7 +35,7 @@ CellSolver::Outcome CellSolver::Solve() {
       break;
     } catch (const Error& error) {
       if (HasFailedCheck()) break;
-      if (error.reason() == Reason::kOutOfTime) break;
+      if (error.reason() == Reason::kOutOfTime || error.reason() == Reason::kOutOfDisk) break;
       if (error.reason() != Reason::kOutOfMemory) throw;
       if (alone && error.others_hold_memory()) throw;  // That is no property of the cell.
       Leave(false);
@@ -69,6 +69,10 @@ void CellSolver::Expect() {
   if (cursor_.HasFewerCells(plan_.grid.outer_ranges(), kLeastExpectedCells)) return;
   expected_ = SampleStarts(plan_, cursor_, through_, instance, instances_.budget());
   budget_.RestartClock();
+  const auto is_in_table = [&](const Position& start) {
+    return instance.tables().Find(start).has_value();
+  };
+  if (!plan_.uses_grundy && std::ranges::all_of(expected_.sample, is_in_table)) expected_ = {};
   if (!expected_.sample.empty()) instance.plan().Expect(expected_);
 }
 

@@ -90,7 +90,10 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
   for (size_t i = 0; i < sources.size(); ++i) {
     if (sources[i].kind != Source::Kind::kResult || !Uses(scope.variables[i].name)) continue;
     solves = true;
-    uses_costs = uses_costs || results[sources[i].index].cost != nullptr;
+    const CellResult& result = results[sources[i].index];
+    uses_costs = uses_costs || result.cost != nullptr;
+    uses_grundy = uses_grundy || result.measure == Measure::kGrundy;
+    (result.FollowsFromValue(definition->outline().scored) ? uses_values : uses_more) = true;
   }
   RefuseUnusedNames();
 }

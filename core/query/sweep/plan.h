@@ -45,6 +45,9 @@ struct SweepPlan {
   std::string value_text;    // As the heading gives it.
   bool solves = false;       // Whether an expression uses a result.
   bool uses_costs = false;
+  bool uses_grundy = false;
+  bool uses_values = false;   // The winner, the score or the distance.
+  bool uses_more = false;     // A result that the value of its position does not give.
   bool limits_cells = false;  // Each has a time limit of its own.
   std::optional<Formula> where;
   std::optional<Formula> value;  // Absent for a bare count or histogram.

@@ -25,9 +25,7 @@ Verdict VerdictOn(GameInstance& instance, Walk& walk) {
 }
 
 Datum WhoWins(GameInstance& instance, Walk& walk) {
-  constexpr std::array kNames = {"FIRST", "SECOND", "DRAW"};
-  return {.kind = Kind::kOutcome,
-          .text = kNames.at(static_cast<size_t>(VerdictOn(instance, walk).winner))};
+  return WinnerDatum(SignOf(VerdictOn(instance, walk).winner));
 }
 
 Datum Score(GameInstance& instance, Walk& walk) {
@@ -124,6 +122,11 @@ Datum Wins(GameInstance& instance, Walk& walk) {
 }
 
 }  // namespace
+
+Datum WinnerDatum(int64_t lead) {
+  constexpr std::array kNames = {"SECOND", "DRAW", "FIRST"};
+  return {.kind = Kind::kOutcome, .text = kNames.at(SignOfCode(lead) + 1)};
+}
 
 std::vector<CellResult> CellResults(bool int_labels) {
   return {

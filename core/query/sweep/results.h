@@ -18,6 +18,12 @@ struct CellCost {
 };
 
 struct CellResult {
+  // In a scored game, the distance is that of a line of play.
+  bool FollowsFromValue(bool is_scored) const {
+    return measure == Measure::kWinner || measure == Measure::kScore ||
+           (measure == Measure::kDistance && !is_scored);
+  }
+
   const char* name;
   DatumType type;
   // Leaves the walk where it was. Null for a cost.
@@ -26,6 +32,9 @@ struct CellResult {
   int64_t CellCost::* cost;
   std::optional<Measure> measure;  // If an array may hold it.
 };
+
+// FIRST, SECOND or DRAW, by the sign of the first player's lead.
+Datum WinnerDatum(int64_t lead);
 
 // The first is the winner. With `int_labels`, `wins` holds ints.
 std::vector<CellResult> CellResults(bool int_labels);

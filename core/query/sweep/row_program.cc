@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include "core/query/sweep/terms.h"
 
 namespace zermelo {
 namespace {
@@ -10,12 +11,6 @@ using rules::Column;
 using rules::ColumnOp;
 using rules::ColumnProgram;
 using rules::Term;
-
-std::optional<Term::Type> TermTypeOf(Datum::Kind kind) {
-  if (kind == Datum::Kind::kInt) return Term::Type::kInt;
-  if (kind == Datum::Kind::kBool) return Term::Type::kBool;
-  return std::nullopt;
-}
 
 // Gives each variable of the formulas its column, or nothing if it cannot have one.
 class RowInputs {
@@ -39,10 +34,7 @@ class RowInputs {
     if (source.kind == Kind::kTurn) return Term{Term::Type::kInt, ColumnProgram::kZero};
     if (instance_ == nullptr || source.kind == Kind::kField) return std::nullopt;
     if (source.kind == Kind::kResult) return Result(plan_.results[source.index].measure, guard);
-    const Datum value = instance_->game().Parameters()[source.index];
-    const std::optional<Term::Type> type = TermTypeOf(value.kind);
-    if (!type || !value.number.is_small()) return std::nullopt;
-    return Term{*type, columns_.Constant(value.number.small())};
+    return ConstantTerm(instance_->game().Parameters()[source.index], columns_);
   }
 
   std::optional<Term> Axis(size_t index, Column guard) {

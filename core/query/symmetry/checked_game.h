@@ -34,6 +34,9 @@ class CheckedGame final : public Game {
   std::vector<Datum> Fields(PositionView position) const override {
     return rules_->Fields(position);
   }
+  std::unique_ptr<FieldReader> NewFieldReader(Budget& budget) const override {
+    return rules_->NewFieldReader(budget);
+  }
   std::optional<Storage> storage() const override { return rules_->storage(); }
   std::unique_ptr<Coordinates> NewCoordinates(const MoveList& sample,
                                               Budget& budget) const override {
