@@ -68,6 +68,11 @@ if(ZERMELO_PROGRAMS)
            COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/kill_rounds.py
                    $<TARGET_FILE_DIR:zermelo> --rounds 3)
   set_tests_properties(Jobs.SurviveKills PROPERTIES TIMEOUT 300 LABELS server)
+  add_test(NAME Tables.SurviveKillsAndCorruptions
+           COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/tables.py kills corruptions
+                   --programs $<TARGET_FILE_DIR:zermelo> --small "connect-four width=4" --kills 4
+                   --corruptions 6)
+  set_tests_properties(Tables.SurviveKillsAndCorruptions PROPERTIES TIMEOUT 300 LABELS server)
   foreach(mode never always)
     add_test(NAME Differential.AgreesWithCPython/${mode}
              COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py

@@ -76,7 +76,8 @@ Block::~Block() { store_.Forget(*this); }
 BlockStore::BlockStore(Budget& budget, std::optional<std::filesystem::path> path)
     : budget_(budget),
       memory_(budget.memory_left()),
-      block_words_(std::clamp<size_t>(memory_ / 4096 / budget.threads(), 256, 16'384)) {
+      threads_(static_cast<int>(std::clamp<size_t>(memory_ >> 20, 1, budget.threads()))),
+      block_words_(std::clamp<size_t>(memory_ / 1024 / threads_, 256, 16'384)) {
   if (!path) return;
   file_.emplace(*path, budget);
   loaded_.emplace();
@@ -94,7 +95,7 @@ std::shared_ptr<Block> BlockStore::Put(std::span<const uint64_t> records, size_t
 bool BlockStore::TryToHold(Block& block, std::string_view bytes) {
   {
     const std::scoped_lock lock(mutex_);
-    const bool has_room = held_bytes_ + bytes.size() <= memory_ / 4;
+    const bool has_room = held_bytes_ + bytes.size() <= memory_ / 8;
     if (!has_room && bytes.size() > kTinyBytes && budget_.disk() != nullptr) return false;
     budget_.Charge(bytes.size());
     held_bytes_ += bytes.size();

@@ -46,7 +46,7 @@ class Block {
   uint64_t checksum_ = 0;
 };
 
-// Keeps blocks in a quarter of the budget's memory, and the rest in a file. With no disk, all are
+// Keeps blocks in an eighth of the budget's memory, and the rest in a file. With no disk, all are
 // in memory. It must outlive them. Thread-safe.
 class BlockStore {
  public:
@@ -68,6 +68,8 @@ class BlockStore {
   Budget& budget() const { return budget_; }
   // The memory that was free at the start, of which those who use it take their shares.
   size_t memory() const { return memory_; }
+  // As many of the budget's threads as that is enough for.
+  int threads() const { return threads_; }
   // How large a block should be.
   size_t block_words() const { return block_words_; }
 
@@ -84,6 +86,7 @@ class BlockStore {
 
   Budget& budget_;
   size_t memory_;
+  int threads_;
   size_t block_words_;
   std::mutex mutex_;
   size_t held_bytes_ = 0;

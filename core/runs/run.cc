@@ -30,19 +30,20 @@ RunWriter::RunWriter(BlockStore& store, size_t width)
       waiting_(store.budget()),
       scratch_(store.budget()) {}
 
+// A run's last block may be a quarter larger, so that it is seldom a tiny one.
 void RunWriter::Add(std::span<const uint64_t> records) {
-  while (!records.empty()) {
-    std::span<const uint64_t> taken =
-        records.first(std::min(records.size(), block_words_ - waiting_.size()));
-    records = records.subspan(taken.size());
-    if (taken.size() < block_words_) {
-      waiting_.Append(taken);
-      taken = waiting_;
+  while (waiting_.size() + records.size() > block_words_ + block_words_ / 4) {
+    const size_t lacking = block_words_ - std::min(block_words_, waiting_.size());
+    std::span<const uint64_t> block = records.first(lacking);
+    records = records.subspan(lacking);
+    if (!waiting_.empty()) {
+      waiting_.Append(block);
+      block = waiting_;
     }
-    if (taken.size() < block_words_) return;
-    run_.blocks.push_back(store_.Put(taken, width_, scratch_));
+    run_.blocks.push_back(store_.Put(block, width_, scratch_));
     waiting_.Truncate(0);
   }
+  waiting_.Append(records);
 }
 
 SortedRun RunWriter::Finish() {

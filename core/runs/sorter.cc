@@ -32,10 +32,10 @@ void RecordBuckets::Clear() {
 RecordSorter::RecordSorter(RecordFormat format, BlockStore& store)
     : format_(std::move(format)),
       store_(store),
-      most_words_(std::min<size_t>(store.memory() / 8 / store.budget().threads(), 64 << 20) / 8) {
+      most_words_(std::min<size_t>(store.memory() / 8 / store.threads(), 64 << 20) / 8) {
   Budget& budget = store.budget();
-  workers_.reserve(budget.threads());
-  while (std::ssize(workers_) < budget.threads()) {
+  workers_.reserve(store.threads());
+  while (std::ssize(workers_) < store.threads()) {
     workers_.push_back({RecordBuckets(format_.width(), budget), Array<uint64_t>(budget),
                         RunWriter(store, format_.width())});
   }

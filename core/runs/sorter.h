@@ -60,7 +60,7 @@ class RecordSorter {
   // The store must outlive it.
   RecordSorter(RecordFormat format, BlockStore& store);
 
-  // As RecordBuckets::Add. Each of the budget's threads may be a worker.
+  // As RecordBuckets::Add. Each of the store's threads may be a worker.
   uint64_t* Add(int worker, int64_t bucket) {
     Worker& own = workers_[worker];
     if (own.buckets.words() >= most_words_) Flush(own);

@@ -25,7 +25,7 @@ class Worker {
  public:
   // Throws as Broker does. Of the limits it takes the memory, the disk and the threads. `data_dir`
   // is as for SharedStorage.
-  Worker(const ClusterOptions& options, const Limits& limits, const std::string& data_dir);
+  Worker(const ClusterOptions& options, const Limits& limits, const std::string& data_dir = "");
   ~Worker();
 
   const Broker& broker() const { return broker_; }

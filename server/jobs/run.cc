@@ -174,12 +174,24 @@ TaskSpec JobRun::SpecFor(const v1::Query& query) {
 }
 
 void JobRun::RunAndStore() {
-  const auto handle = scheduler_.Submit(SpecFor(store_.QueryOf(job_.id())));
+  const v1::Query query = store_.QueryOf(job_.id());
+  is_build_ = query.has_build_table();
+  const auto handle = scheduler_.Submit(SpecFor(query));
   const absl::Cleanup stop_work = [&] { handle->Abort(Stopping()); };
   while (job_.state() == v1::JOB_STATE_RUNNING) Save(output_->Take(kBetweenCommits));
 }
 
+// A build stores its layers itself, and its next run goes on from them.
+bool JobRun::HasFinishedLayer() {
+  const uint64_t layer = output_->progress().value_or(v1::Progress()).layer();
+  if (first_layer_ == 0) first_layer_ = layer;
+  return layer != first_layer_;
+}
+
 void JobRun::Save(OutputBuffer::Batch batch) {
+  if (is_build_ && job_.starts_without_progress() > 0 && HasFinishedLayer()) {
+    Commit([](v1::Job& job) { job.set_starts_without_progress(0); });
+  }
   if (batch.rows.empty() && !batch.checkpoint && !batch.result) return;
   const size_t rows = batch.rows.size();
   // A heading is no progress, or it would excuse a crash.

@@ -43,11 +43,14 @@ class JobRun {
   PartStorage ReadParts();
   TaskSpec SpecFor(const v1::Query& query);
   void RunAndStore();
+  bool HasFinishedLayer();
   void Save(OutputBuffer::Batch batch);
   void Commit(absl::FunctionRef<void(v1::Job&)> change, std::span<const v1::Event> events = {});
 
   v1::Job job_;  // As it was last stored. Only Run touches it.
   std::chrono::milliseconds retry_delay_{};
+  bool is_build_ = false;
+  uint64_t first_layer_ = 0;  // That this run was seen at.
   JobStore& store_;
   Scheduler& scheduler_;
   Dispatcher* const dispatcher_;

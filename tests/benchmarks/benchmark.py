@@ -170,6 +170,7 @@ def main() -> None:
     parser.add_argument("--client", type=Path, default=ROOT / "build/bin/zermelo")
     arguments = parser.parse_args()
     os.environ.pop("ZERMELO_SERVER", None)
+    os.environ["ZERMELO_DATA_DIR"] = "/nonexistent"  # No table may answer.
     timer = Timer(arguments.client, arguments.runs)
     names = arguments.words or GROUPS
     parts = [word for word in arguments.words if word not in GROUPS]

@@ -1,4 +1,5 @@
 zermelo_tests(base_tests base zermelo_base)
+zermelo_tests(runs_tests runs zermelo_runs)
 
 add_library(test_games STATIC support/graph_game.cc support/minimax.cc)
 target_link_libraries(test_games PUBLIC zermelo_core GTest::gtest)

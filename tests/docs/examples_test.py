@@ -95,6 +95,7 @@ def run_page(page: Path, folder: Path) -> Iterator[tuple[int, str | None]]:
 def main(programs: str, *names: str) -> int:
     os.environ["PATH"] = f"{Path(programs).resolve()}{os.pathsep}{os.environ['PATH']}"
     os.environ.pop("ZERMELO_SERVER", None)
+    os.environ["ZERMELO_DATA_DIR"] = "data"  # In each page's own folder.
     pages = [Path(name) for name in names] or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     passed = failed = 0
     for page in pages:

@@ -75,6 +75,7 @@ Process::Process(const std::string& program, std::vector<std::string> arguments,
   for (char** variable = environ; *variable != nullptr; ++variable) {
     if (!std::string_view(*variable).starts_with("ZERMELO_")) environment.emplace_back(*variable);
   }
+  environment.emplace_back("ZERMELO_DATA_DIR=/nonexistent");  // Not the user's own tables.
   const std::vector<char*> argv = Pointers(arguments);
   const std::vector<char*> envp = Pointers(environment);
   std::array<int, 2> out{};

@@ -71,7 +71,7 @@ void LayerExpander::Worker::PlaceTargets(const Layering& layering, LayerId layer
 }
 
 LayerExpander::LayerExpander(const Game& game, const BlockStore& store) {
-  while (std::ssize(workers_) < store.budget().threads()) {
+  while (std::ssize(workers_) < store.threads()) {
     workers_.push_back(std::make_unique<Worker>(game, store));
   }
 }

@@ -28,9 +28,9 @@ LayerSolver::LayerSolver(const LayerState& state, LayerExpander& expander, Block
       store_(store),
       layout_(state.layering.layout),
       is_scored_(expander.traits().scored),
-      most_words_(std::min<size_t>(store.memory() / 3 / store.budget().threads(), 256 << 20) / 8) {
-  batches_.reserve(store.budget().threads());
-  while (std::ssize(batches_) < store.budget().threads()) {
+      most_words_(std::min<size_t>(store.memory() / 3 / store.threads(), 256 << 20) / 8) {
+  batches_.reserve(store.threads());
+  while (std::ssize(batches_) < store.threads()) {
     batches_.emplace_back(layout_.key_words(), store);
   }
 }

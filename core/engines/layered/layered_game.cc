@@ -111,7 +111,7 @@ void LayeredGame::ListPending(std::optional<uint64_t> depth) {
     budget_.progress().SetLayer(state_.listed.size() + 1, 0);
     auto& [next, runs] = *state_.pending.begin();
     const LayerId layer = next;
-    SortedRun run = MergeRuns(std::move(runs), sorter.format(), *store_, budget_.threads());
+    SortedRun run = MergeRuns(std::move(runs), sorter.format(), *store_, store_->threads());
     runs = {run};
     Save();
     state_.pending.erase(layer);

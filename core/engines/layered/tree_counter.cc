@@ -35,7 +35,7 @@ class TreeCounter {
         key_start_(way_words + ply_words + (is_scored_ ? 1 : 0)),
         format_{way_words + ply_words, layering_.layout.key_words() + (is_scored_ ? 1 : 0),
                 [this](uint64_t* kept, const uint64_t* other) { Combine(kept, other); }},
-        tallies_(store_.budget().threads(), Tally(way_words)) {}
+        tallies_(store_.threads(), Tally(way_words)) {}
 
   void Count(Census& census) {
     Progress& progress = store_.budget().progress();
@@ -51,8 +51,7 @@ class TreeCounter {
     for (size_t number = 1; !sorter.Flush().empty(); ++number) {
       progress.SetLayer(number, layers);
       auto next = sorter.Flush().extract(sorter.Flush().begin());
-      SortedRun run =
-          MergeRuns(std::move(next.mapped()), format_, store_, store_.budget().threads());
+      SortedRun run = MergeRuns(std::move(next.mapped()), format_, store_, store_.threads());
       game_.expander().Expand(layering_, next.key(), run, [&](int worker, const auto& piece) {
         Follow(worker, piece, sorter);
       });
@@ -110,7 +109,7 @@ class TreeCounter {
 
   // A position is in only one rank, and there its records are neighbours.
   void CountPlies(std::vector<SortedRun> rounds) {
-    ReduceRuns(rounds, format_, store_, store_.budget().threads());
+    ReduceRuns(rounds, format_, store_, store_.threads());
     RunMerger merger(rounds, format_, store_);
     RecordWords key;
     RecordWords plies(ply_words_);

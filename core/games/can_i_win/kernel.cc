@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <cmath>
+#include <optional>
 #include "core/base/parallel.h"
 #include "core/games/can_i_win/block_pool.h"
 #include "core/games/can_i_win/rules.h"
@@ -95,14 +95,24 @@ size_t RingBlocks(const KernelPlan& plan, const KernelOptions& options) {
 // into.
 constexpr size_t kScratchBlocks = 2 * kLanes + 1;
 
-// How many of the ring's blocks the budget has room for, beside all else. It may be negative.
-double BlocksThatFit(const KernelPlan& plan, const KernelOptions& options, const Budget& budget) {
-  const double lacking =
-      Kernel::BytesFor(plan, options, budget.threads()) - static_cast<double>(budget.memory_left());
-  return std::min(
-      static_cast<double>(options.most_blocks_in_memory),
-      static_cast<double>(RingBlocks(plan, options)) -
-          std::ceil(std::max(0.0, lacking) / 8 / static_cast<double>(plan.block_words())));
+// Of all that it holds but the ring's blocks.
+size_t OtherBytes(const KernelPlan& plan, const KernelOptions& options, int threads) {
+  constexpr size_t kBytesOfSlot = 20;  // In the BlockPool's lists.
+  return (KeptBlocks(plan, options) + threads * kScratchBlocks) * plan.block_words() * 8 +
+         RingBlocks(plan, options) * kBytesOfSlot;
+}
+
+// Three arrays are each rounded up, by as much as a huge page or a quarter.
+constexpr size_t kMostRounding = size_t{6} << 20;
+
+// How many of the ring's blocks the budget has room for. Nothing if it has too little for the rest.
+std::optional<size_t> BlocksThatFit(const KernelPlan& plan, const KernelOptions& options,
+                                    const Budget& budget) {
+  const size_t room = budget.memory_left() - std::min(budget.memory_left() / 5, kMostRounding);
+  const size_t other = OtherBytes(plan, options, budget.threads());
+  if (room < other) return std::nullopt;
+  return std::min({(room - other) / 8 / plan.block_words(), RingBlocks(plan, options),
+                   options.most_blocks_in_memory});
 }
 
 class Ring {
@@ -114,8 +124,7 @@ class Ring {
         seeder_(plan),
         words_(plan.block_words()),
         first_kept_(plan.order().size() - KeptBlocks(plan, options)),
-        blocks_(RingBlocks(plan, options),
-                static_cast<size_t>(std::max(0.0, BlocksThatFit(plan, options, budget))), words_,
+        blocks_(RingBlocks(plan, options), BlocksThatFit(plan, options, budget).value_or(0), words_,
                 budget),
         scratch_(budget, budget.threads() * kScratchBlocks * words_) {}
 
@@ -206,20 +215,16 @@ class Ring {
 }  // namespace
 
 double Kernel::BytesFor(const KernelPlan& plan, const KernelOptions& options, int threads) {
-  constexpr size_t kRounding = size_t{6} << 20;  // Three arrays, each up to a huge page.
-  constexpr size_t kBytesOfSlot = 20;            // In the BlockPool's lists.
-  const size_t ring = RingBlocks(plan, options);
   const size_t bytes =
-      (ring + KeptBlocks(plan, options) + threads * kScratchBlocks) * plan.block_words() * 8;
-  return static_cast<double>(bytes + ring * kBytesOfSlot + std::min(bytes / 4, kRounding));
+      RingBlocks(plan, options) * plan.block_words() * 8 + OtherBytes(plan, options, threads);
+  return static_cast<double>(bytes + std::min(bytes / 4 + 1, kMostRounding));
 }
 
-bool Kernel::Fits(const KernelPlan& plan, const KernelOptions& options, Budget& budget) {
-  const double in_memory = BlocksThatFit(plan, options, budget);
-  const double on_disk = static_cast<double>(RingBlocks(plan, options)) - in_memory;
-  return on_disk == 0 || (in_memory >= 0 && budget.disk() != nullptr &&
-                          on_disk * 8 * static_cast<double>(plan.block_words()) <=
-                              static_cast<double>(WorkFile(budget).room()));
+bool Kernel::FitsWithDisk(const KernelPlan& plan, const KernelOptions& options, Budget& budget) {
+  const std::optional<size_t> in_memory = BlocksThatFit(plan, options, budget);
+  return in_memory && budget.disk() != nullptr &&
+         (RingBlocks(plan, options) - *in_memory) * plan.block_words() * 8 <=
+             WorkFile(budget).room();
 }
 
 Kernel::Kernel(KernelPlan plan, const KernelOptions& options, Budget& budget)

@@ -16,8 +16,8 @@ class Kernel {
  public:
   // The memory in which `plan` is solved without a disk.
   static double BytesFor(const KernelPlan& plan, const KernelOptions& options, int threads);
-  // Whether it can be solved, with the budget's disk if need be.
-  static bool Fits(const KernelPlan& plan, const KernelOptions& options, Budget& budget);
+  // Whether the budget's memory and disk are enough together.
+  static bool FitsWithDisk(const KernelPlan& plan, const KernelOptions& options, Budget& budget);
 
   Kernel(KernelPlan plan, const KernelOptions& options, Budget& budget);
 

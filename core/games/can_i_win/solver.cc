@@ -147,9 +147,7 @@ class ChoosingSolver final : public Solver {
       if (!plan->is_feasible()) plan.reset();
     }
     if (kernels_.size() == 2) kernels_.pop_back();
-    // What a kernel keeps must leave most of a small memory to its work.
-    options_.kept_blocks = std::clamp<size_t>(budget_.memory_left() / 8 / (size_t{1} << 15), 1,
-                                              KernelOptions().kept_blocks);
+    options_ = {};
     // No layer is needed beyond the widest, which is about an eighth of all the subsets.
     const double kernel_bytes =
         plan ? Kernel::BytesFor(*plan, options_, budget_.threads()) : subsets / 8 / 8;
@@ -159,7 +157,12 @@ class ChoosingSolver final : public Solver {
       if (const auto wins = Search(position, std::min(trial, NodesThatFit(position)))) return *wins;
       const double search_bytes =
           kBytesPerNode * (is_far ? likely_nodes : std::pow(subsets, kBestPruning));
-      if (!plan || !Kernel::Fits(*plan, options_, budget_)) {
+      // What a kernel keeps must leave most of a small memory to its work.
+      if (plan && budget_.disk() != nullptr) {
+        options_.kept_blocks = std::clamp<size_t>(budget_.memory_left() / 64 / plan->block_words(),
+                                                  1, options_.kept_blocks);
+      }
+      if (!plan || !Kernel::FitsWithDisk(*plan, options_, budget_)) {
         budget_.Require(
             std::min(kernel_bytes, search_bytes),
             fmt::format(

@@ -71,12 +71,11 @@ std::string BlockEncoder::Encode(const PositionBatch& positions) {
     PutNumber(zeros.size(), columns_[kSizes]);
     PutNumber(i - first, columns_[kSizes]);
   }
-  static const int kLevel = getenv("ZL") ? atoi(getenv("ZL")) : 3;
   std::string block;
   for (const std::string& column : columns_) {
     frame_.resize(ZSTD_compressBound(column.size()));
     const size_t size = ZSTD_compressCCtx(zstd_.get(), frame_.data(), frame_.size(), column.data(),
-                                          column.size(), kLevel);
+                                          column.size(), ZSTD_CLEVEL_DEFAULT);
     if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // Nothing else can go wrong.
     PutText({frame_.data(), size}, block);
   }

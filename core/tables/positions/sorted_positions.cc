@@ -38,15 +38,16 @@ SortedPositions::SortedPositions(std::shared_ptr<const Shared> shared, std::vect
     : shared_(std::move(shared)),
       format_(PositionRecord::FormatFor(shared_->layout)),
       runs_(std::move(runs)) {
-  ReduceRuns(runs_, format_, *shared_->store, shared_->store->budget().threads());
+  ReduceRuns(runs_, format_, *shared_->store, shared_->store->threads());
 }
 
 void SortedPositions::Scan(const ScanOptions& options, Visit visit) {
   Budget& budget = shared_->store->budget();
-  const std::vector<KeyRange> ranges = SplitKeys(runs_, format_, options.threads);
+  const int threads = std::min(options.threads, shared_->store->threads());
+  const std::vector<KeyRange> ranges = SplitKeys(runs_, format_, threads);
   const auto total = static_cast<double>(size_at_most());
   std::atomic<uint64_t> done = 0;
-  ParallelFor(options.threads, ranges.size(), [&](int worker, size_t i) {
+  ParallelFor(threads, ranges.size(), [&](int worker, size_t i) {
     PositionBatch batch(budget);
     for (Cursor cursor(*this, ranges[i]); cursor.Read(1024, batch);) {
       visit(worker, batch);
@@ -70,7 +71,9 @@ std::map<uint32_t, SortedPositions> SortPositions(PositionSet& set, const ScanOp
   {
     RecordSorter sorter(PositionRecord::FormatFor(layout), *shared->store);
     std::mutex mutex;
-    set.Scan(options, [&](int worker, const PositionBatch& batch) {
+    ScanOptions scan = options;
+    scan.threads = std::min(options.threads, shared->store->threads());
+    set.Scan(scan, [&](int worker, const PositionBatch& batch) {
       std::vector<std::optional<uint32_t>> groups(batch.size());
       group(worker, batch, groups);
       for (size_t i = 0; i < batch.size(); ++i) {

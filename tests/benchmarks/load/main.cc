@@ -117,16 +117,40 @@ void Small(seconds time) {
     PrintLatency(server, long_solves, 2 * time);
 }
 
+// The positions are those of random games.
+void Table(const std::string& data_dir) {
+  const Server server({"--data-dir", data_dir});
+  Client client(server, 0);
+  std::vector<double> waits;
+  for (std::vector<std::string> moves; waits.size() < 5000;) {
+    const auto start = Clock::now();
+    const bool goes_on = client.AskTable(moves);
+    waits.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+    if (!goes_on) moves.clear();
+    std::string column = std::to_string(client.Between(1, 5));
+    while (std::ranges::count(moves, column) == 5) column = std::to_string(client.Between(1, 5));
+    moves.push_back(column);
+  }
+  std::ranges::sort(waits);
+  fmt::print("Evaluate: median {:.2f} ms, p99 {:.2f} ms\n", waits[waits.size() / 2],
+             waits[waits.size() * 99 / 100]);
+}
+
 }  // namespace
 }  // namespace zermelo::load
 
 int main(int argc, char** argv) {
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   const std::string_view mode = argc > 1 ? argv[1] : "";
+  if (mode == "table" && argc == 3) {
+    zermelo::load::Table(argv[2]);
+    return 0;
+  }
   int seconds = mode == "mixed" ? 60 : 4;
   if ((mode != "mixed" && mode != "small") || (argc > 2 && !absl::SimpleAtoi(argv[2], &seconds)) ||
       seconds < 1) {
-    std::fputs("usage: zermelo_load mixed|small [SECONDS]\n", stderr);
+    std::fputs("usage: zermelo_load mixed|small [SECONDS]\n       zermelo_load table DATA_DIR\n",
+               stderr);
     return 2;
   }
   (mode == "mixed" ? zermelo::load::Mixed : zermelo::load::Small)(std::chrono::seconds(seconds));

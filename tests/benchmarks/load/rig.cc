@@ -129,6 +129,22 @@ void Client::AskSmall() {
   }
 }
 
+bool Client::AskTable(const std::vector<std::string>& moves) {
+  v1::EvaluateRequest request;
+  v1::Query& query = *request.mutable_query();
+  query.mutable_game()->set_name("connect-four");
+  v1::Setting& height = *query.add_settings();
+  height.set_name("height");
+  height.set_value("5");
+  query.mutable_after()->Add(moves.begin(), moves.end());
+  grpc::ClientContext context;
+  v1::EvaluateResponse response;
+  Require(
+      solver_.Evaluate(&context, request, &response).ok() && response.result().engine() == "table",
+      "an answer from the table");
+  return response.result().evaluate().has_best_move();
+}
+
 void Client::AskBad() {
   v1::EvaluateRequest request;
   v1::Query& query = *request.mutable_query() = QueryOf("hundred", {});

@@ -48,6 +48,9 @@ class Client {
   // Evaluates one of a thousand or so small positions, whose winner it knows by other means.
   void AskSmall();
   void AskBad();
+  // Evaluates Connect Four on 5 by 5 after these moves, which must come from a table. Gives whether
+  // the game goes on.
+  bool AskTable(const std::vector<std::string>& moves);
   // Starts a solve that takes far longer, or much memory, and cancels it at the first event after
   // `until`. False if the server ran out of memory first.
   bool AskLong(Clock::time_point until);

@@ -10,6 +10,7 @@
 #include "core/games/can_i_win/rules.h"
 #include "core/games/can_i_win/solver.h"
 #include "tests/core/support/errors.h"
+#include "tests/core/support/temporary_disk.h"
 
 namespace zermelo::can_i_win {
 namespace {
@@ -44,14 +45,16 @@ std::vector<int> Pool(int size) {
 }
 
 // Checks the root and some random positions below it, with each instruction set.
-void ExpectKernel(const std::vector<int>& numbers, int64_t needed, KernelOptions options) {
+void ExpectKernel(const std::vector<int>& numbers, int64_t needed, KernelOptions options,
+                  Disk* disk = nullptr) {
   Memo memo(numbers);
   for (const InstructionSet instructions : {InstructionSet::kPortable, BestInstructionSet()}) {
     options.instructions = instructions;
     Budget budget({.threads = 3});
     KernelPlan plan(numbers, needed, options, SIZE_MAX, budget);
     const double estimate = Kernel::BytesFor(plan, options, budget.threads());
-    Budget tight({.memory_bytes = static_cast<size_t>(estimate), .threads = budget.threads()});
+    Budget tight(
+        {.memory_bytes = static_cast<size_t>(estimate), .threads = budget.threads(), .disk = disk});
     const Kernel kernel(std::move(plan), options, tight);
     Random random(needed);
     for (size_t sample = 0; sample < 200; ++sample) {
@@ -81,7 +84,7 @@ TEST(Kernel, SolvesEveryTargetOfEveryPoolUpTo16) {
   }
 }
 
-void ExpectMidGames(size_t free, int games, const KernelOptions& options) {
+void ExpectMidGames(size_t free, int games, const KernelOptions& options, Disk* disk = nullptr) {
   for (int seed = 0; seed < games; ++seed) {
     Random random(seed);
     std::vector<int> numbers = Pool(static_cast<int>(free + 1 + random.Below(50)));
@@ -89,12 +92,41 @@ void ExpectMidGames(size_t free, int games, const KernelOptions& options) {
       numbers.erase(numbers.begin() + static_cast<int>(random.Below(numbers.size())));
     }
     const int sum = std::accumulate(numbers.begin(), numbers.end(), 0);
-    ExpectKernel(numbers, sum - static_cast<int>(random.Below(sum * 2 / 3)), options);
+    ExpectKernel(numbers, sum - static_cast<int>(random.Below(sum * 2 / 3)), options, disk);
   }
 }
 
 TEST(Kernel, SolvesMidGamesWhileItsRingWrapsRound) {
   ExpectMidGames(17, 20, {.most_small_numbers = 9, .batch_blocks = 11, .kept_blocks = 20});
+}
+
+TEST(Kernel, SolvesMidGamesWithItsRingPartlyOrWhollyOnDisk) {
+  testing::TemporaryDisk temporary;
+  for (const size_t in_memory : {0, 9, 40}) {
+    ExpectMidGames(17, 8,
+                   {.most_small_numbers = 9,
+                    .batch_blocks = 11,
+                    .kept_blocks = 20,
+                    .most_blocks_in_memory = in_memory},
+                   &temporary.disk);
+  }
+}
+
+TEST(CanIWin, GoesOnPastMemoryAndRefusesWhatTheDiskCannotHold) {
+  testing::TemporaryDisk temporary;
+  const auto solve = [&](int target, size_t memory_bytes, size_t disk_bytes) {
+    Budget budget({.memory_bytes = memory_bytes,
+                   .threads = 2,
+                   .disk = &temporary.disk,
+                   .disk_bytes = disk_bytes});
+    const Rules rules(28, target);
+    return NewSolver(rules, budget)->Solve(rules.all_free()).score;
+  };
+  for (int target = 281; target <= 284; ++target) {
+    EXPECT_EQ(solve(target, 4 << 20, SIZE_MAX), solve(target, SIZE_MAX, 0)) << target;
+  }
+  EXPECT_TRUE(testing::Fails([&] { solve(281, 4 << 20, 1 << 20); }, Reason::kOutOfMemory,
+                             {"disk has no room"}));
 }
 
 TEST(Kernel, SolvesMidGamesOnSeveralThreads) { ExpectMidGames(24, 2, {}); }

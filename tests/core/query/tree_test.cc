@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/games/catalogue.h"
+#include "core/query/census.h"
 #include "core/query/look.h"
 #include "core/query/solve.h"
 #include "tests/core/support/errors.h"
@@ -38,6 +39,46 @@ TEST(Tree, TooLargeIsRefusedWithoutSolving) {
 TEST(Tree, TooMuchTextIsRefused) {
   const zermelo::Setup wide = {{"can-i-win"}, {{"pool", "10000"}, {"target", "3"}}};
   EXPECT_TRUE(Fails([&] { Grow(wide, {.depth = 1}); }, Reason::kLimitPassed, {"64 MiB"}));
+}
+
+TEST(Tree, AGraphHasEachPositionOnceAndEveryMove) {
+  for (uint64_t seed = 0; seed < 90; ++seed) {
+    SCOPED_TRACE(seed);
+    const auto game =
+        DefineGraphGame(RandomGraph({.scored = seed % 3 == 0, .cyclic = seed % 3 == 1}, seed));
+    Budget budget;
+    QueryContext context(game, {.fastest = true}, budget);
+    const std::vector<TreeNode> nodes = BuildTree(context, {.graph = true});
+    const auto count = [](const std::vector<TreeNode>& list) {
+      return list.size() - std::ranges::count(list, Kind::kShared, &TreeNode::kind);
+    };
+    EXPECT_EQ(count(nodes), TakeCensus(context).positions);
+    EXPECT_EQ(count(BuildTree(context, {.depth = 2, .graph = true})),
+              TakeCensus(context, {.depth = 2}).positions);
+    for (size_t id = 0; id < nodes.size(); ++id) {
+      const TreeNode& node = nodes[id];
+      const TreeNode& drawn = nodes[node.same_as.value_or(id)];
+      EXPECT_NE(drawn.kind, Kind::kShared);
+      EXPECT_LE(drawn.depth, node.depth);
+      EXPECT_EQ(drawn.step.position, node.step.position);
+      QueryContext there(
+          game,
+          {.settings = {{"node", node.step.position}, {"turn", std::to_string(node.turn)}},
+           .fastest = true},
+          budget);
+      EXPECT_EQ(node.verdict, Evaluate(there).verdict);
+      EXPECT_EQ(std::ranges::count(nodes, id, &TreeNode::parent),
+                node.same_as ? 0 : Look(there).moves.size());
+      if (node.main_line) EXPECT_TRUE(node.best);
+    }
+    const int planner = nodes[0].verdict.winner == Winner::kSecond ? 1 : 0;
+    const std::vector<TreeNode> plan = BuildTree(context, {.strategy = true, .graph = true});
+    for (size_t id = 0; id < plan.size(); ++id) {
+      if (plan[id].kind != Kind::kInner || plan[id].turn != planner) continue;
+      ASSERT_EQ(std::ranges::count(plan, id, &TreeNode::parent), 1);
+      EXPECT_TRUE(plan[id + 1].best);
+    }
+  }
 }
 
 // However the loser answers, following the plan never gives up the verdict.
