@@ -44,20 +44,33 @@ const char* FillFor(v1::Winner winner) {
   return winner == v1::WINNER_FIRST ? "#fbeab4" : "#9fc0e0";
 }
 
-std::string NodeDot(const v1::TreeNode& node, bool is_on_main_line) {
-  const bool is_leaf = node.kind() != v1::NODE_KIND_INNER;
-  const std::string position(absl::StripTrailingAsciiWhitespace(node.position()));
-  const char* style = node.kind() == v1::NODE_KIND_ENDING ? "" : ",rounded";
-  return fmt::format("  n{} [label={} fillcolor=\"{}\" style=\"filled{}\"{}];\n", node.id(),
-                     Label(is_leaf ? position + '\n' + FateText(node) : position),
-                     FillFor(node.winner()), style, is_on_main_line ? " penwidth=2.5" : "");
+// In a graph, two positions may differ only in the turn.
+std::string NodeDot(const v1::TreeNode& node, bool is_on_main_line, bool is_graph) {
+  const bool is_ending = node.kind() == v1::NODE_KIND_ENDING;
+  std::string text(absl::StripTrailingAsciiWhitespace(node.position()));
+  if (is_graph && !is_ending) text += fmt::format("\n{} to move", PlayerName(node.turn()));
+  if (node.kind() != v1::NODE_KIND_INNER) text += '\n' + FateText(node);
+  return fmt::format("  n{} [label={} fillcolor=\"{}\" style=\"filled{}\"{}{}];\n", node.id(),
+                     Label(text), FillFor(node.winner()), is_ending ? "" : ",rounded",
+                     is_on_main_line ? " penwidth=2.5" : "",
+                     is_graph && !node.has_parent() ? " peripheries=2" : "");
 }
 
-std::string EdgeDot(const v1::TreeNode& node) {
+// An arrow that `goes_back` has no say in the columns.
+std::string EdgeDot(const v1::TreeNode& node, bool goes_back) {
   const char* look = "color=\"#707070\" style=dashed";
   if (node.best()) look = node.main_line() ? "penwidth=3.5" : "penwidth=1.3";
-  return fmt::format("  n{} -> n{} [label={} {}];\n", node.parent(),
-                     node.has_same_as() ? node.same_as() : node.id(), Label(MoveText(node)), look);
+  return fmt::format("  n{} -> n{} [label={} {}{}];\n", node.parent(),
+                     node.has_same_as() ? node.same_as() : node.id(), Label(MoveText(node)), look,
+                     goes_back ? " constraint=false" : "");
+}
+
+// Columns take minutes to lay out, and cannot be read, if many arrows go across them.
+const char* LayoutFor(const v1::TreeQuery& query, const v1::TreeResult& tree) {
+  constexpr int kMostMovesInColumns = 200;
+  if (!query.graph()) return "rankdir=LR ordering=out nodesep=0.14 ranksep=0.25";
+  if (tree.nodes_size() <= kMostMovesInColumns) return "rankdir=LR nodesep=0.14 ranksep=0.4";
+  return R"(layout=sfdp overlap=prism sep="+12" outputorder=edgesfirst)";
 }
 
 }  // namespace
@@ -71,18 +84,21 @@ std::string TreeDot(const v1::Query& query, const v1::Result& result) {
       "Yellow (light): the first player wins from there. Blue (dark): the second. White: a draw.";
   std::string dot = fmt::format(
       "digraph tree {{\n"
-      "  graph [label={} labelloc=t labeljust=l fontname=Helvetica rankdir=LR ordering=out "
-      "nodesep=0.14 ranksep=0.25 pad=0.2];\n"
+      "  graph [label={} labelloc=t labeljust=l fontname=Helvetica {} pad=0.2];\n"
       "  node [shape=box fontname=Courier fontsize=12 height=0.3 width=0.3 margin=\"0.08,0.04\"];\n"
       "  edge [fontname=Helvetica fontsize=12 arrowsize=0.6];\n",
-      Label(caption));
+      Label(caption), LayoutFor(query.tree(), result.tree()));
+  const bool is_graph = query.tree().graph();
   std::set<uint32_t> main_line;
   for (const v1::TreeNode& node : result.tree().nodes()) {
     if (node.main_line()) main_line.insert(node.has_same_as() ? node.same_as() : node.id());
   }
   for (const v1::TreeNode& node : result.tree().nodes()) {
-    if (!node.has_same_as()) dot += NodeDot(node, main_line.contains(node.id()));
-    if (node.has_parent()) dot += EdgeDot(node);
+    if (!node.has_same_as()) dot += NodeDot(node, main_line.contains(node.id()), is_graph);
+    const bool goes_back =
+        is_graph && node.has_same_as() &&
+        result.tree().nodes(static_cast<int>(node.same_as())).depth() < node.depth();
+    if (node.has_parent()) dot += EdgeDot(node, goes_back);
   }
   return dot + "}\n";
 }

@@ -72,6 +72,12 @@ void File::Write(uint64_t offset, std::string_view bytes) const {
   }
 }
 
+void File::Allocate(uint64_t offset, uint64_t count) const {
+  const auto result = TEMP_FAILURE_RETRY(
+      fallocate(descriptor_, 0, static_cast<off_t>(offset), static_cast<off_t>(count)));
+  if (result < 0 && errno != EOPNOTSUPP) OrThrow(result);
+}
+
 void File::Sync() const { OrThrow(fsync(descriptor_)); }
 
 bool File::TryLock() const {

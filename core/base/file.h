@@ -26,6 +26,8 @@ class File {
   void Read(uint64_t offset, std::span<char> bytes) const;
   std::string Read(uint64_t offset, size_t count) const;
   void Write(uint64_t offset, std::string_view bytes) const;
+  // Sets the room aside, if the file system can.
+  void Allocate(uint64_t offset, uint64_t count) const;
   // Waits until what was written would outlast a power cut.
   void Sync() const;
   // Takes a lock that lasts until this is closed, unless another opening of the file has it.

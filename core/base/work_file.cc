@@ -32,7 +32,10 @@ uint64_t WorkFile::Extend(size_t bytes) {
                     directory_.string(), FormatBytes(static_cast<double>(size_))));
   }
   budget_.ChargeDisk(bytes);
-  return size_.fetch_add(bytes);
+  const uint64_t offset = size_.fetch_add(bytes);
+  // So much will not be written at once, and others must see that it is taken.
+  if (bytes >= 1 << 20) OnDisk(directory_, [&] { file_.Allocate(offset, bytes); });
+  return offset;
 }
 
 void WorkFile::Write(uint64_t offset, std::string_view bytes) const {

@@ -10,6 +10,7 @@ namespace zermelo {
 
 // The value of a parameter, a field or an expression, outside the rules that use it.
 struct Datum {
+  // Tables are found by the numbers of these, and of the forms: add to the end.
   enum class Kind {
     kInt,
     kBool,

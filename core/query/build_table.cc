@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "absl/cleanup/cleanup.h"
+#include <stdexcept>
+#include <utility>
 #include "core/engines/plan/whole_game.h"
 #include "core/query/explain.h"
 #include "core/query/settings.h"
@@ -33,6 +34,7 @@ class TableBuild {
   TableBuild(const Setup& setup, QueryContext& context)
       : setup_(setup),
         context_(context),
+        instance_(context.instance()),
         budget_(context.budget()),
         store_(RequireTableStore(budget_)),
         root_(CopyOf(context.Rewind().position())) {}
@@ -40,100 +42,117 @@ class TableBuild {
   BuiltTable Run() && {
     try {
       // The table gets its name only once `canonical` has passed the last of its checks.
-      if (!context_.Checked([&] { return FindTable() || TakeFolder() || Write(); })) {
-        folder_->Publish(store_.FileOf(built_.table.id));
-      } else if (folder_) {
-        folder_->Remove();
-      }
+      BuiltTable built = context_.Checked(
+          [&] { return context_.Rewind().Explained([&] { return FindOrWrite(); }); });
+      if (!built.was_there) folder_->Publish(store_.FileOf(id_));
+      if (folder_) folder_->Remove();
+      return built;
     } catch (const Error& error) {
-      const bool was_stopped = error.reason() == Reason::kCancelled ||
-                               error.reason() == Reason::kOutOfTime || error.others_hold_memory();
-      const bool is_worth_keeping =
-          error.ran_out() && has_layers_ && (was_stopped || built_.was_resumed);
-      if (folder_ && !is_worth_keeping) folder_->Remove();
+      if (folder_ && !AreLayersWorthKeeping(error)) folder_->Remove();
+      throw;
+    } catch (const std::logic_error&) {
+      if (folder_) folder_->Remove();
       throw;
     }
-    built_.table.is_complete = true;
-    return std::move(built_);
   }
 
  private:
-  // These three give whether the table was there.
-
-  bool FindTable() {
-    GameTables& tables = context_.instance().tables();
-    tables.Refresh();
-    const auto id = context_.Rewind().Explained([&] { return tables.FindWhole(root_); });
-    if (!id) return false;
-    const TableReader& reader = tables.reader(*id);
-    built_ = {.table = {*id, reader.header().file_bytes, true, "", reader.description()},
-              .was_there = true};
-    return true;
+  // Those that an earlier build left are never given up for want of room.
+  bool AreLayersWorthKeeping(const Error& error) const {
+    const bool was_stopped = error.reason() == Reason::kCancelled ||
+                             error.reason() == Reason::kOutOfTime || error.others_hold_memory();
+    return LayerCheckpoint::IsIn(folder_->path()) &&
+           (was_stopped || (had_layers_ && error.ran_out()));
   }
 
-  // A file that has the table's name, and is not the table, stays as it is.
-  bool TakeFolder() {
-    for (uint64_t attempt = 0; !folder_; ++attempt) {
-      built_.table.id = TableStore::IdOf(context_.instance().tables().digest(), root_, attempt);
-      folder_.emplace(store_.FolderOf(built_.table.id), budget_);
-      if (FindTable()) return true;
-      if (std::error_code unknown;
-          !std::filesystem::exists(store_.FileOf(built_.table.id), unknown)) {
-        break;
+  BuiltTable FindOrWrite() {
+    for (uint64_t attempt = 0;; ++attempt) {
+      instance_.tables().Refresh();
+      DropCanonicalFor(instance_.tables().symmetry_failure());
+      if (const auto whole = instance_.tables().FindWhole(root_)) {
+        if (!folder_) RemoveLeftovers(whole->id);
+        const TableReader& reader = *whole->reader;
+        return {{whole->id, reader.header().file_bytes, true, "", reader.description()}, true};
       }
-      folder_->Remove();
-      folder_.reset();
+      if (folder_) return Write();
+      TakeFolder(attempt);  // Another build may have ended meanwhile, so it looks again.
     }
-    return false;
   }
 
-  bool Write() {
-    GameInstance& instance = context_.instance();
-    GameTables& tables = instance.tables();
-    context_.Rewind().Explained([&] {
-      const TableDescription description = {
-          .game = instance.outline().name,
-          .parameters = context_.subject().parameters,
-          .start = StartText(setup_, context_),
-          .packing = tables.PackingFor(instance.traits().has_symmetry),
-          .root = tables.KeyOf(root_),
-          .is_scored = instance.traits().scored};
-      folder_->Describe(description);
-      const TableDescription work = {.packing = description.packing, .root = description.root};
-      LayerCheckpoint checkpoint(folder_->path(),
-                                 tables.digest().rules + tables.digest().parameters + work.Encode(),
-                                 budget_);
-      const absl::Cleanup note_layers = [&] { has_layers_ = checkpoint.has_state(); };
+  // Of a build that was killed just as it ended.
+  void RemoveLeftovers(const std::string& id) const {
+    OnDisk(store_.FolderOf(id), [&] { BuildFolder::RemoveIfIdle(store_.FolderOf(id)); });
+  }
+
+  // A file that has the table's name, and is not the table, stays as it is: that name is passed
+  // over.
+  void TakeFolder(uint64_t attempt) {
+    id_ = TableStore::IdOf(instance_.tables().digest(), root_, attempt);
+    folder_.emplace(store_.FolderOf(id_), budget_);
+    had_layers_ = LayerCheckpoint::IsIn(folder_->path());
+    if (std::error_code unknown; !std::filesystem::exists(store_.FileOf(id_), unknown)) return;
+    folder_->Remove();
+    folder_.reset();
+  }
+
+  // Has the build start again without it, if it is in use and there is a `failure`.
+  void DropCanonicalFor(const std::string& failure) const {
+    if (!failure.empty() && instance_.symmetry_check() != nullptr) throw Asymmetry(failure);
+  }
+
+  BuiltTable Write() {
+    if (const auto earlier = BuildFolder::Info(id_, folder_->path()).description) {
+      DropCanonicalFor(earlier->symmetry_failure);
+    }
+    // The check grows with the work, which has been done elsewhere.
+    if (SymmetryCheck* check = instance_.symmetry_check(); check != nullptr && had_layers_) {
+      check->Begin(root_, SymmetryCheck::Effort::kThorough, budget_);
+    }
+    GameTables& tables = instance_.tables();
+    TableDescription description = {.symmetry_failure = instance_.symmetry_failure(),
+                                    .packing = tables.packing(),
+                                    .root = tables.KeyOf(root_),
+                                    .is_scored = instance_.traits().scored};
+    const std::string identity =
+        tables.digest().rules + tables.digest().parameters + description.Encode();
+    description.game = instance_.outline().name;
+    description.parameters = context_.subject().parameters;
+    description.start = StartText(setup_, context_);
+    folder_->Describe(description);
+    LayerCheckpoint checkpoint(folder_->path(), identity, budget_);
+    if (checkpoint.has_state()) {
       try {
-        SolveAndWrite(description, checkpoint);
+        return SolveAndWrite(description, checkpoint);
       } catch (const Damage&) {
-        if (!built_.was_resumed) throw;
         checkpoint.Discard();
-        SolveAndWrite(description, checkpoint);
+        budget_.progress().AddWarning(
+            "The layers of an earlier build were damaged, so it began again.");
       }
-    });
-    return false;
+    }
+    return SolveAndWrite(description, checkpoint);
   }
 
-  void SolveAndWrite(const TableDescription& description, LayerCheckpoint& checkpoint) {
+  BuiltTable SolveAndWrite(TableDescription description, LayerCheckpoint& checkpoint) {
     const std::filesystem::path path = folder_->NewTablePath();
-    built_.was_resumed = checkpoint.has_state();
+    const bool resumes = checkpoint.has_state();
     const std::unique_ptr<PositionSet> positions =
-        ListWholeGame(context_.instance().game(), root_, /*values=*/true, budget_, &checkpoint);
+        ListWholeGame(instance_.game(), root_, /*values=*/true, budget_, &checkpoint);
     WorkFile file(path, budget_);
-    WriteTable(*positions, context_.instance().tables().digest(),
-               built_.table.description.emplace(description), file, budget_);
-    built_.table.bytes = file.size();
+    WriteTable(*positions, instance_.tables().digest(), description, file, budget_);
+    return {{id_, file.size(), true, "", std::move(description)},
+            false,
+            resumes && positions->sorted() != nullptr};
   }
 
   const Setup& setup_;
   QueryContext& context_;
+  GameInstance& instance_;
   Budget& budget_;
   TableStore& store_;
   const Position root_;
+  std::string id_;
   std::optional<BuildFolder> folder_;
-  bool has_layers_ = true;  // In the folder, for a later build to go on from.
-  BuiltTable built_;
+  bool had_layers_ = false;  // When it was taken.
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ Census TakeCensus(QueryContext& context, const CensusOptions& options) {
       Census census = CountWholeGame(context.instance().game(), walk.position(), walk.margin(),
                                      rest, context.budget());
       if (!table) return census;
-      census.values = tables.reader(*table).description().counts;
+      census.values = table->reader->description().counts;
       context.budget().progress().NoteEngine("census, with values from a table");
       return census;
     });

@@ -32,8 +32,15 @@ void GameInstance::MakeSolvers() {
   traits_ = game_->traits();
   referee_ = game_->NewReferee(budget_);
   plan_ = std::make_unique<Plan>(*game_, budget_);
-  tables_ = std::make_unique<GameTables>(*definition_, *game_, budget_);
+  tables_ = std::make_unique<GameTables>(*definition_, *game_, !symmetry_failure_.empty(), budget_);
+  RefreshTables();
+}
+
+void GameInstance::RefreshTables() {
   tables_->Refresh();
+  if (symmetry_check() != nullptr && !tables_->symmetry_failure().empty()) {
+    DropCanonical(tables_->symmetry_failure());
+  }
 }
 
 Solver& GameInstance::solver(Goal goal) {

@@ -32,6 +32,8 @@ class GameInstance {
   // DropCanonical makes these anew.
   Plan& plan() { return *plan_; }
   GameTables& tables() { return *tables_; }
+  // For a new question. If a table knows `canonical` to be no symmetry, that is dropped.
+  void RefreshTables();
   // The tables, and then the plan.
   Solver& solver(Goal goal);
   GrundyTable& grundy() { return plan_->grundy(); }

@@ -41,9 +41,8 @@ class PositionLister {
         evaluator_(plan, instance_) {
     Walk& walk = context.Rewind();
     walk.Explained([&] {
-      if (const std::optional<std::string> id = instance_.tables().FindWhole(walk.position())) {
-        // The instance's own reader is dropped if a look-up finds damage.
-        positions_ = std::make_unique<TableReader>(budget_.tables()->FileOf(*id), budget_);
+      if (const auto table = instance_.tables().FindWhole(walk.position())) {
+        positions_ = table->reader;
       } else {
         positions_ = ListWholeGame(instance_.game(), walk.position(), plan.uses_values, budget_);
       }
@@ -113,14 +112,27 @@ class PositionLister {
                  PositionsSummary& summary) {
     for (size_t i = 0; i < batch.size(); ++i) {
       budget_.Poll();
-      summary.truncated = summary.count == limit;
-      if (summary.truncated) return false;
       evaluator_.MoveTo(batch, i);
+      if (summary.count == limit) {
+        summary.truncated = MayBeKept();
+        if (summary.truncated) return false;
+        continue;
+      }
       if (!evaluator_.IsKept()) continue;
       ++summary.count;
       sink.OnPosition(RowOf(batch.position(i)));
     }
     return true;
+  }
+
+  // An expression that fails beyond the limit is no error.
+  bool MayBeKept() {
+    try {
+      return evaluator_.IsKept();
+    } catch (const Error& error) {
+      if (error.ran_out()) throw;
+      return true;
+    }
   }
 
   // REQUIRES: the evaluator is there.
@@ -149,7 +161,7 @@ class PositionLister {
   QueryContext& context_;
   GameInstance& instance_;
   Budget& budget_;
-  std::unique_ptr<PositionSet> positions_;
+  std::shared_ptr<PositionSet> positions_;
   PositionEvaluator evaluator_;
 };
 
@@ -184,7 +196,10 @@ PositionsSummary ListPositions(const Setup& setup, const SweepOptions& options, 
   }
   context.Rewind();
   summary.subject = context.subject();
-  if (context.instance().traits().has_symmetry) {
+  const Game* part = context.instance().game().part_game();
+  if (part != nullptr)
+    summary.subject.notes.emplace_back("Sums of the same parts in another order count as one.");
+  if ((part != nullptr ? part->traits() : context.instance().traits()).has_symmetry) {
     summary.subject.notes.emplace_back(
         "Positions that canonical makes equal count as one, and are seen in the form that it "
         "gives.");

@@ -36,7 +36,7 @@ class PositionSink {
 struct PositionsSummary : Aggregates {
   Subject subject;
   uint64_t count = 0;      // Of those that were kept.
-  bool truncated = false;  // The limit stopped it before a position that might have been kept.
+  bool truncated = false;  // There are more rows than the limit.
   std::optional<PositionRow> witness;
   // A shortest way from the game's start to the witness, or to one that `canonical` makes equal.
   std::vector<std::string> witness_line;

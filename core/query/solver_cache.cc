@@ -102,7 +102,7 @@ SolverCache::Handle::Handle(SolverCache* cache, Key key, Budget& question)
   if (item_ != nullptr) {
     item_->key = std::move(key);
     item_->budget.AttachTo(&question);
-    item_->instance->tables().Refresh();
+    item_->instance->RefreshTables();
   } else {
     MemoryPool& memory = cache_ != nullptr ? cache_->memory_ : question.memory();
     item_ = std::make_unique<Item>(std::move(key), memory, question);

@@ -30,6 +30,12 @@ Word ImportSetting(Runtime& runtime, const std::string& name, const DatumType& t
   }
 }
 
+size_t CountData(const Datum& value) {
+  size_t count = 1;
+  for (const Datum& item : value.items) count += CountData(item);
+  return count;
+}
+
 // Packing would refuse the same values, but without knowing whether a setting is to blame.
 void CheckEncodable(Runtime& runtime, const Field& field, Word value, bool is_setting) {
   Array<uint64_t> words(runtime.budget);
@@ -59,9 +65,16 @@ class RulesGame::Binder final : public Environment {
   Word Input(uint32_t index, Word fallback) override {
     const Variable& variable = game_.program_.parameters[index].variable;
     const auto given = parameters_.find(variable.name);
-    return given == parameters_.end()
-               ? fallback
-               : ImportSetting(runtime_, variable.name, variable.type, given->second, fallback);
+    const Word value =
+        given == parameters_.end()
+            ? fallback
+            : ImportSetting(runtime_, variable.name, variable.type, given->second, fallback);
+    if (IsObject(value) && (variable.type.is_dynamic() || variable.type.list_depth() > 1)) {
+      const Datum& copy = game_.nested_parameters_[index] =
+          ExportAt(game_.program_.parameters[index].place, runtime_, value);
+      game_.charge_.Add(sizeof(Datum) * CountData(copy));
+    }
+    return value;
   }
 
   void Declare() override {
@@ -168,7 +181,11 @@ std::vector<Datum> RulesGame::Parameters() const {
   std::vector<Datum> values;
   values.reserve(program_.parameters.size());
   for (const Parameter& parameter : program_.parameters) {
-    values.push_back(ExportAt(parameter.place, interpreter.runtime(), globals_[parameter.slot]));
+    const auto copy = nested_parameters_.find(values.size());
+    values.push_back(
+        copy != nested_parameters_.end()
+            ? copy->second
+            : ExportAt(parameter.place, interpreter.runtime(), globals_[parameter.slot]));
   }
   return values;
 }

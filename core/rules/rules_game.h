@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include <mutex>
 #include "core/game/definition.h"
 #include "core/rules/interpreter/interpreter.h"
@@ -73,6 +74,9 @@ class RulesGame final : public Game {
   const Program& program_;
   Budget& budget_;
   MemoryCharge charge_;
+  // By index, as they were before the top level could change them. A flat list or a set needs no
+  // copy, as the rules are given one.
+  std::map<size_t, Datum> nested_parameters_;
   std::vector<Word> globals_;
   Heap heap_;  // Of the globals.
   std::vector<Heap> hoisted_heaps_;

@@ -41,13 +41,13 @@ RecordSorter::RecordSorter(RecordFormat format, BlockStore& store)
   }
 }
 
-RecordSorter::Buckets& RecordSorter::Flush() {
+RecordSorter::Buckets RecordSorter::TakeRuns() {
   constexpr size_t kWorthAThread = 4096;
   const auto busy = std::ranges::count_if(
       workers_, [](const Worker& worker) { return worker.buckets.words() >= kWorthAThread; });
   ParallelFor(static_cast<int>(busy), workers_.size(),
               [&](int /*worker*/, size_t i) { Flush(workers_[i]); });
-  return runs_;
+  return std::exchange(runs_, {});
 }
 
 void RecordSorter::Flush(Worker& worker) {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include <utility>
 #include "absl/container/node_hash_map.h"
 #include "core/base/array.h"
 #include "core/runs/run.h"
@@ -67,9 +68,10 @@ class RecordSorter {
     return own.buckets.Add(bucket);
   }
 
-  // Gives the runs of all that has been added, and not taken away from here. None may be added
-  // meanwhile.
-  Buckets& Flush();
+  // Nothing may be added during these. The first takes on runs that are sorted already, when it has
+  // none. The second gives those back, with the runs of all that has been added.
+  void GiveRuns(Buckets runs) { runs_ = std::move(runs); }
+  Buckets TakeRuns();
 
   const RecordFormat& format() const { return format_; }
 

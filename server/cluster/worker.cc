@@ -46,9 +46,9 @@ std::string NameOfThisProcess() {
 
 // What is kept of a question from one of its pieces to the next.
 struct Worker::QuestionState {
-  QuestionState(uint64_t id, v1::Query asked, SharedStorage& storage, MemoryPool& memory)
+  QuestionState(uint64_t id, v1::Query asked, SharedResources& resources, MemoryPool& memory)
       : question(id), query(std::move(asked)), budget([&] {
-          Allowance allowance = storage.AllowanceFor(query.budget(), memory);
+          Allowance allowance = resources.AllowanceFor(query.budget(), memory);
           allowance.cancel = cancel.get_token();
           return allowance;
         }()) {}
@@ -84,7 +84,7 @@ struct Worker::QuestionState {
 
 Worker::Worker(const ClusterOptions& options, const Limits& limits, const std::string& data_dir)
     : options_(options),
-      storage_(data_dir, limits),
+      resources_(data_dir, limits),
       name_(NameOfThisProcess()),
       broker_(options, "zermelod --worker " + name_),
       memory_(limits.memory_bytes) {
@@ -192,7 +192,7 @@ std::unique_ptr<Worker::QuestionState> Worker::StateFor(uint64_t question, Piece
     return state;
   }
   lock.unlock();
-  return std::make_unique<QuestionState>(question, lease.FetchQuery(), storage_, memory_);
+  return std::make_unique<QuestionState>(question, lease.FetchQuery(), resources_, memory_);
 }
 
 void Worker::Keep(std::unique_ptr<QuestionState> state) {

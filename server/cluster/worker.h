@@ -14,7 +14,7 @@
 #include "server/cluster/broker.h"
 #include "server/cluster/options.h"
 #include "server/scheduling/limits.h"
-#include "server/scheduling/storage.h"
+#include "server/scheduling/resources.h"
 
 namespace zermelo::server {
 
@@ -24,7 +24,7 @@ class PieceLease;
 class Worker {
  public:
   // Throws as Broker does. Of the limits it takes the memory, the disk and the threads. `data_dir`
-  // is as for SharedStorage.
+  // is as for SharedResources.
   Worker(const ClusterOptions& options, const Limits& limits, const std::string& data_dir = "");
   ~Worker();
 
@@ -49,7 +49,7 @@ class Worker {
   bool DropOldestState();
 
   const ClusterOptions options_;
-  SharedStorage storage_;
+  SharedResources resources_;
   const std::string name_;
   Broker broker_;
   std::stop_source draining_;

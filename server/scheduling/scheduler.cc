@@ -78,7 +78,7 @@ class Scheduler::EntrySlot final : public RunSlot {
 };
 
 Scheduler::Scheduler(const Limits& limits, const std::string& data_dir)
-    : limits_(limits), memory_(limits.memory_bytes), storage_(data_dir, limits) {
+    : limits_(limits), memory_(limits.memory_bytes), resources_(data_dir, limits) {
   UseGenerousStacks();
   supervisor_ = std::jthread([this] { Supervise(); });
 }
@@ -145,7 +145,7 @@ std::optional<wire::Failure> Scheduler::Admit(TaskSpec& spec,
                          "the server's queue is full; try again later"};
   }
   auto task =
-      std::make_shared<Task>(std::move(spec.work), storage_.AllowanceFor(spec.budget, memory_));
+      std::make_shared<Task>(std::move(spec.work), resources_.AllowanceFor(spec.budget, memory_));
   task->Join(handle);
   entries_.push_back({.task = std::move(task),
                       .key = std::move(spec.key),

@@ -15,7 +15,7 @@
 #include "core/base/memory_pool.h"
 #include "core/query/solver_cache.h"
 #include "server/scheduling/limits.h"
-#include "server/scheduling/storage.h"
+#include "server/scheduling/resources.h"
 #include "server/scheduling/task.h"
 
 namespace zermelo::server {
@@ -32,7 +32,7 @@ class Scheduler {
     uint64_t shared = 0;  // Tasks so far that joined another's work.
   };
 
-  // `data_dir` is as for SharedStorage.
+  // `data_dir` is as for SharedResources.
   explicit Scheduler(const Limits& limits, const std::string& data_dir = "");
   // Stops, and waits for the workers.
   ~Scheduler();
@@ -93,7 +93,7 @@ class Scheduler {
 
   const Limits limits_;
   MemoryPool memory_;
-  SharedStorage storage_;
+  SharedResources resources_;
   SolverCache cache_{memory_};
 
   std::mutex mutex_;

@@ -51,10 +51,9 @@ TEST_F(Operations, ADiskThatRunsOutOrFailsGivesAClearError) {
   EXPECT_THAT(Ask(build).err, HasSubstr("disk budget of 100 KiB"));
 }
 
-TEST_F(Operations, ABuildIsAJobThatOutlivesItsServer) {
+TEST_F(Operations, AJobBuildsATableThatOutlivesItsServer) {
   Start();
   const std::string id = Submit({"tables", "build", "connect-four", "width=4"});
-  Start();
   EXPECT_THAT(Ask({"jobs", "watch", id}).out, HasSubstr("161,029 positions"));
   Start();
   EXPECT_THAT(Ask({"solve", "connect-four", "width=4", "--json"}).out,

@@ -22,48 +22,48 @@ DenseListing::DenseListing(const Game& game, PositionView root, Budget& budget)
       codes_(budget) {
   budget.progress().SetPhase("listing positions");
   budget.progress().NoteEngine("listing in an array");
-  Expander expander(game, Expander::Turn::kKeep, budget);
-  BulkExpander bulk(expander, {});
+  const auto expanders = ListExpander::ForThreads(game, budget);
   Array<uint64_t> seen(budget, (size_t{1} << key_bits_) / 64 + 1);
-  keys_.push_back(static_cast<uint32_t>(expander.KeyOf(root)[0]));
+  keys_.push_back(static_cast<uint32_t>(expanders[0]->KeyOf(root)[0]));
   seen[keys_[0] / 64] = uint64_t{1} << keys_[0] % 64;
   for (size_t first = 0; first < keys_.size(); first = StartOf(end_depth())) {
     EndDepth(keys_.size());
-    Expand(bulk, first, seen);
+    Expand(expanders, first, seen);
   }
 }
 
 // Expands the keys from `first` on, and appends the new ones. Those are sorted, as near keys lead
 // to near keys.
-void DenseListing::Expand(BulkExpander& bulk, size_t first, Array<uint64_t>& seen) {
+void DenseListing::Expand(std::span<const std::unique_ptr<ListExpander>> expanders, size_t first,
+                          Array<uint64_t>& seen) {
   constexpr size_t kPieceSize = 512;
-  struct Worker {
-    Expansions expansions;
+  struct alignas(64) Worker {
     Array<uint64_t> sources;
     Array<uint64_t> found;
   };
   Budget& budget = keys_.budget();
   const size_t pieces = (keys_.size() - first + kPieceSize - 1) / kPieceSize;
-  const int threads = pieces < 8 ? 1 : bulk.Fork();
+  const int threads = pieces < 8 ? 1 : budget.threads();
   std::vector<Worker> workers;
   while (std::ssize(workers) < threads) {
-    workers.push_back({Expansions(budget), Array<uint64_t>(budget), Array<uint64_t>(budget)});
+    workers.push_back({Array<uint64_t>(budget), Array<uint64_t>(budget)});
   }
   ParallelFor(threads, pieces, [&](int number, size_t piece) {
-    auto& [expansions, sources, found] = workers[number];
+    Array<uint64_t>& sources = workers[number].sources;
+    Array<uint64_t>& found = workers[number].found;
     const size_t start = first + piece * kPieceSize;
     sources.Resize(std::min(kPieceSize, keys_.size() - start));
     std::copy_n(&keys_[start], sources.size(), sources.begin());
-    for (PackedList rest = {sources.begin(), nullptr, 1, sources.size()}; rest.count > 0;
-         rest = rest.From(expansions.edges().size())) {
-      expansions.Expand(bulk.ExpanderOf(number), rest);
-      for (const uint64_t key : Words(expansions.targets().words, expansions.targets().count)) {
-        const std::atomic_ref word(seen[key / 64]);
-        const uint64_t bit = uint64_t{1} << key % 64;
-        if ((word.load(std::memory_order_relaxed) & bit) != 0) continue;
-        if ((word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0) found.push_back(key);
-      }
-    }
+    expanders[number]->Expand(
+        {sources.begin(), nullptr, 1, sources.size()},
+        [&](const PackedList& /*keys*/, const Expansions& expansions) {
+          for (const uint64_t key : Words(expansions.targets().words, expansions.targets().count)) {
+            const std::atomic_ref word(seen[key / 64]);
+            const uint64_t bit = uint64_t{1} << key % 64;
+            if ((word.load(std::memory_order_relaxed) & bit) != 0) continue;
+            if ((word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0) found.push_back(key);
+          }
+        });
   });
   ParallelFor(threads, threads, [&](int /*worker*/, size_t i) {
     SortRecords({}, workers[i].found, workers[i].sources);

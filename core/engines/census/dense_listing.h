@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <memory>
+#include <span>
 #include "core/engines/census/numbered_positions.h"
-#include "core/engines/graph/bulk_expander.h"
+#include "core/engines/graph/list_expander.h"
 #include "core/game/solver.h"
 
 namespace zermelo {
@@ -27,7 +29,8 @@ class DenseListing final : public NumberedPositions {
   KeyLayout layout() const override { return {1}; }
 
  private:
-  void Expand(BulkExpander& bulk, size_t first, Array<uint64_t>& seen);
+  void Expand(std::span<const std::unique_ptr<ListExpander>> expanders, size_t first,
+              Array<uint64_t>& seen);
   void Read(uint32_t depth, uint64_t first, uint64_t end, PositionBatch& batch) const override;
 
   size_t key_bits_;

@@ -15,7 +15,7 @@ namespace zermelo {
 
 LayerSolver::Batch::Batch(size_t key_words, BlockStore& store)
     : records(store.budget()),
-      is_ending(store.budget()),
+      move_counts(store.budget()),
       leads(store.budget()),
       requests(1 + key_words, store.budget()),
       scratch(store.budget()),
@@ -90,9 +90,8 @@ void LayerSolver::Add(LayerId layer, const LayerExpander::Piece& piece, Batch& b
   uint64_t* records = batch.records.end() - edges.size() * width;
   for (size_t i = 0; i < edges.size(); ++i) {
     // An ending's outcome is also its code, in either kind of game.
-    const size_t moves = edges.starts[i + 1] - edges.starts[i];
-    records[i * width + PositionRecord::kCode] = moves == 0 ? ZigZag(edges.outcomes[i]) : moves;
-    batch.is_ending.push_back(moves == 0 ? 1 : 0);
+    records[i * width + PositionRecord::kCode] = ZigZag(edges.outcomes[i]);
+    batch.move_counts.push_back(static_cast<uint32_t>(edges.starts[i + 1] - edges.starts[i]));
   }
   const size_t first_move = batch.leads.size();
   SizeScratch(batch.leads, first_move + piece.targets.count);
@@ -126,7 +125,7 @@ void LayerSolver::Finish(Batch& batch, std::vector<SortedRun>& parts) const {
   }
   batch.blocks.clear();
   batch.records.Truncate(0);
-  batch.is_ending.Truncate(0);
+  batch.move_counts.Truncate(0);
   batch.leads.Truncate(0);
 }
 
@@ -170,11 +169,11 @@ void LayerSolver::ChooseBestMoves(Batch& batch) const {
   const bool is_scored = is_scored_;
   const int64_t* lead = batch.leads.begin();
   uint64_t* record = batch.records.begin();
-  for (size_t i = 0; i < batch.is_ending.size(); ++i, record += width) {
-    if (batch.is_ending[i] != 0) continue;
+  for (size_t i = 0; i < batch.move_counts.size(); ++i, record += width) {
+    if (batch.move_counts[i] == 0) continue;
     const int64_t side = (record[PositionRecord::kKey] & 1) == 0 ? 1 : -1;
     int64_t best = INT64_MIN;
-    for (const int64_t* end = lead + record[PositionRecord::kCode]; lead != end; ++lead) {
+    for (const int64_t* end = lead + batch.move_counts[i]; lead != end; ++lead) {
       best = std::max(best, is_scored ? side * *lead : MeritOfCode(side * *lead));
     }
     record[PositionRecord::kCode] = ZigZag(is_scored ? best : MeritOfCode(best) + SignOfCode(best));

@@ -25,8 +25,8 @@ class LayerSolver {
   struct Batch {
     Batch(size_t key_words, BlockStore& store);
 
-    Array<uint64_t> records;  // An ending has its code, and another position its number of moves.
-    Array<uint8_t> is_ending;
+    Array<uint64_t> records;  // Only an ending has its code yet.
+    Array<uint32_t> move_counts;
     std::vector<std::pair<size_t, size_t>> blocks;  // Whence they came, and how many from each.
     Array<int64_t> leads;     // For each move, what it is worth to the first player.
     RecordBuckets requests;   // The place of a move in `leads`, and its target, by layer.

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <tuple>
 #include "absl/container/flat_hash_set.h"
 #include "core/base/error.h"
 #include "core/base/random.h"
@@ -48,6 +49,7 @@ class Surveyor {
 
  private:
   static constexpr size_t kLeastWidth = 32;
+  static constexpr size_t kMovesToCompare = 4096;
 
   // Sets `moves_`. The ranking is tried on a few of them.
   void Expand(const Position& key, Random& random) {
@@ -93,13 +95,20 @@ class Surveyor {
     }
   }
 
-  // A field gives at most one term, which some move has raised. Its count comes first, since a sum
-  // of bits would make a layer of each position.
+  // A field gives at most one term: of those that leave the layers wide, the one that most moves
+  // raise.
   void ChooseRanking() {
-    Ranking chosen;
+    std::vector<std::pair<size_t, Ranking::Term>> candidates;
     for (const Ranking::Term& term : survey_.ranking.terms) {
-      if (!chosen.empty() && chosen.terms.back().field == term.field) continue;
-      if (CountRises({{term}}, 1) == 0) continue;
+      if (const size_t rises = CountRises({{term}}, kMovesToCompare))
+        candidates.emplace_back(rises, term);
+    }
+    std::ranges::sort(candidates, std::greater(), [](const auto& candidate) {
+      return std::tuple(candidate.first, candidate.second.is_count, candidate.second.field);
+    });
+    Ranking chosen;
+    for (const auto& [rises, term] : candidates) {
+      if (std::ranges::count(chosen.terms, term.field, &Ranking::Term::field) > 0) continue;
       chosen.terms.push_back(term);
       if (!HasWideLayers(chosen)) chosen.terms.pop_back();
     }
@@ -110,10 +119,10 @@ class Surveyor {
     survey_.ranking = std::move(chosen);
   }
 
-  // Among the moves that were tried, up to `enough`.
-  size_t CountRises(const Ranking& ranking, size_t enough) {
+  // Among about so many of the moves that were tried, spread evenly.
+  size_t CountRises(const Ranking& ranking, size_t moves) {
     size_t rises = 0;
-    for (size_t i = 0; i < tos_.size() && rises < enough; ++i) {
+    for (size_t i = 0; i < tos_.size(); i += std::max<size_t>(tos_.size() / moves, 1)) {
       const int64_t before = ranking.RankOf(froms_.target(i), *fields_);
       rises += ranking.RankOf(tos_.target(i), *fields_) > before ? 1 : 0;
     }

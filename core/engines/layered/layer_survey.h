@@ -22,6 +22,7 @@ struct LayerSurvey {
   // A position is seldom in two layers, so they cost no more than a graph in memory.
   bool is_exact = false;
 
+  bool is_by_ply() const { return is_exact && ranking.empty(); }
   bool has_layers() const { return is_wide && (is_nearly_by_ply || !ranking.empty()); }
 };
 

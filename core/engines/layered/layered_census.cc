@@ -1,8 +1,8 @@
 #include "core/engines/layered/layered_census.h"
 
-#include <memory>
-#include <vector>
+#include <mutex>
 
+#include "core/engines/graph/list_expander.h"
 #include "core/engines/layered/layered_game.h"
 #include "core/engines/layered/tree_counter.h"
 
@@ -12,35 +12,24 @@ namespace {
 // A position may be in several layers, so these are counted once the layers are merged.
 void CountDistinct(const Game& game, PositionSet& positions, const CensusOptions& options,
                    Budget& budget, Census& census) {
-  struct Worker {
-    Worker(const Game& game, Budget& budget)
-        : expander(game, Expander::Turn::kKeep, budget), expansions(budget) {}
-
-    Expander expander;
-    Expansions expansions;
-    ValueCounts values;
-    uint64_t endings = 0;
-  };
-  std::vector<std::unique_ptr<Worker>> workers;
-  while (std::ssize(workers) < budget.threads())
-    workers.push_back(std::make_unique<Worker>(game, budget));
-  budget.progress().SetPhase("counting");
-  positions.Scan({.threads = budget.threads()}, [&](int number, const PositionBatch& batch) {
-    Worker& worker = *workers[number];
-    for (size_t i = 0; i < batch.size(); ++i) worker.values.Add(batch.sign(i));
-    const Edges& edges = worker.expansions.edges();
-    for (PackedList rest = batch.positions(game.traits().position_words);
-         !options.depth && rest.count > 0; rest = rest.From(edges.size())) {
-      worker.expansions.Expand(worker.expander, rest);
-      for (size_t i = 0; i < edges.size(); ++i) worker.endings += edges.is_ending(i) ? 1 : 0;
-    }
-  });
+  const auto expanders = ListExpander::ForThreads(game, budget);
+  std::mutex mutex;
   ValueCounts values;
   uint64_t endings = 0;
-  for (const std::unique_ptr<Worker>& worker : workers) {
-    values += worker->values;
-    endings += worker->endings;
-  }
+  budget.progress().SetPhase("counting");
+  positions.Scan({.threads = budget.threads()}, [&](int worker, const PositionBatch& batch) {
+    ValueCounts more_values;
+    uint64_t more_endings = 0;
+    for (size_t i = 0; i < batch.size(); ++i) more_values.Add(batch.sign(i));
+    const auto count_endings = [&](const PackedList& /*keys*/, const Expansions& found) {
+      for (size_t i = 0; i < found.edges().size(); ++i)
+        more_endings += found.edges().is_ending(i) ? 1 : 0;
+    };
+    if (!options.depth) expanders[worker]->Expand(batch.positions(), count_endings);
+    const std::scoped_lock lock(mutex);
+    values += more_values;
+    endings += more_endings;
+  });
   census.positions = values.total();
   if (!options.depth) census.endings = endings;
   if (options.values) census.values = values;

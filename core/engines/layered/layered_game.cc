@@ -121,9 +121,9 @@ void LayeredGame::ListPending(std::optional<uint64_t> depth) {
     }
     state_.listed[layer] = std::move(run);
     if (RoundOfLayer(layer) == depth) return;
-    std::swap(sorter.Flush(), state_.pending);
+    sorter.GiveRuns(std::move(state_.pending));
     Expand(layer, sorter);
-    std::swap(sorter.Flush(), state_.pending);
+    state_.pending = sorter.TakeRuns();
   }
 }
 

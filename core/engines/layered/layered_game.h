@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <vector>
-#include "core/engines/layered/layer_state.h"
+#include "core/engines/layered/layer_checkpoint.h"
 #include "core/engines/layered/layer_survey.h"
 #include "core/tables/positions/sorted_positions.h"
 

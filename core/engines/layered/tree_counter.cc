@@ -48,16 +48,19 @@ class TreeCounter {
     layering_.layout.Write(game_.root(), root + key_start_);
     std::vector<SortedRun> rounds;  // Of one rank.
     const size_t layers = game_.state().listed.size();
-    for (size_t number = 1; !sorter.Flush().empty(); ++number) {
+    RecordSorter::Buckets pending = sorter.TakeRuns();
+    for (size_t number = 1; !pending.empty(); ++number) {
       progress.SetLayer(number, layers);
-      auto next = sorter.Flush().extract(sorter.Flush().begin());
+      auto next = pending.extract(pending.begin());
+      sorter.GiveRuns(std::move(pending));
       SortedRun run = MergeRuns(std::move(next.mapped()), format_, store_, store_.threads());
       game_.expander().Expand(layering_, next.key(), run, [&](int worker, const auto& piece) {
         Follow(worker, piece, sorter);
       });
+      pending = sorter.TakeRuns();
       if (ply_words_ == 0) continue;
       rounds.push_back(std::move(run));
-      if (!sorter.Flush().contains(next.key() + 1)) CountPlies(std::exchange(rounds, {}));
+      if (!pending.contains(next.key() + 1)) CountPlies(std::exchange(rounds, {}));
     }
     Report(census);
   }

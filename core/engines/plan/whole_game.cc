@@ -15,13 +15,18 @@
 namespace zermelo {
 namespace {
 
-// Whether the disk might take what `error` shows not to fit in memory.
-bool DiskMayHelp(const Error& error, const Game& game, PositionView root, Budget& budget) {
+// False if it is known to be too small for the game.
+bool HasDiskFor(const Game& game, PositionView root, Budget& budget) {
   constexpr double kLeastBytesEach = 3;
-  if (error.reason() != Reason::kOutOfMemory || error.others_hold_memory()) return false;
   const double least_bytes = kLeastBytesEach * game.LeastSizeFrom(root).positions;
   return budget.disk() != nullptr &&
          (least_bytes == 0 || least_bytes <= static_cast<double>(WorkFile(budget).room()));
+}
+
+bool SuitsCheckpoints(const LayerSurvey& survey, const Game& game, PositionView root,
+                      Budget& budget) {
+  return !survey.is_small && survey.is_exact && survey.has_layers() &&
+         HasDiskFor(game, root, budget);
 }
 
 // Gives what `in_memory` does, or if that runs out, `in_layers` with a survey.
@@ -32,7 +37,9 @@ auto PastMemory(const Game& game, PositionView root, Budget& budget, InMemory in
   try {
     return in_memory();
   } catch (const Error& error) {
-    if (!DiskMayHelp(error, game, root, budget)) throw;
+    if (error.reason() != Reason::kOutOfMemory || error.others_hold_memory() ||
+        !HasDiskFor(game, root, budget))
+      throw;
     shortage = error;
   }
   try {
@@ -82,17 +89,15 @@ std::unique_ptr<PositionSet> ListWholeGame(const Game& game, PositionView root, 
   const bool may_be_dense = DenseListing::Suits(game, budget);
   if (may_be_dense || checkpoint != nullptr) {
     const LayerSurvey survey = LayerSurvey::Of(game, root, budget);
-    const bool is_by_ply = survey.is_exact && survey.ranking.empty();
-    const bool is_begun = checkpoint != nullptr && checkpoint->has_state();
-    if (may_be_dense && !survey.is_small && !is_by_ply && !is_begun) {
+    if (may_be_dense && !survey.is_small && !survey.is_by_ply()) {
       if (auto listing = ListDensely(game, root, values, budget)) return listing;
     }
-    const bool suits = !survey.is_small && survey.is_exact && survey.has_layers() &&
-                       game.LeastSizeFrom(root).positions < 1e12;
-    try {
-      if (is_begun || (checkpoint != nullptr && suits)) return in_layers(survey);
-    } catch (const HasNoLayers&) {
-      checkpoint->Discard();
+    if (checkpoint != nullptr && SuitsCheckpoints(survey, game, root, budget)) {
+      try {
+        return in_layers(survey);
+      } catch (const HasNoLayers&) {
+        checkpoint->Discard();
+      }
     }
   }
   return PastMemory(

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "core/engines/census/census.h"
-#include "core/engines/layered/layer_state.h"
+#include "core/engines/layered/layer_checkpoint.h"
 #include "core/game/game.h"
 
 namespace zermelo {

@@ -9,6 +9,21 @@
 #include "core/tables/files/table_store.h"
 
 namespace zermelo {
+namespace {
+
+// It is part of the format of tables, as are the numbers of Datum's kinds and forms.
+void PutDatum(const Datum& value, std::string& bytes) {
+  PutNumber(static_cast<uint64_t>(value.kind), bytes);
+  PutNumber(static_cast<uint64_t>(value.form), bytes);
+  PutText(value.number.ToString(), bytes);
+  PutText(value.text, bytes);
+  PutNumber(value.names.size(), bytes);
+  for (const std::string& name : value.names) PutText(name, bytes);
+  PutNumber(value.items.size(), bytes);
+  for (const Datum& item : value.items) PutDatum(item, bytes);
+}
+
+}  // namespace
 
 const std::string& GameTables::RulesDigest() {
   if (digest_.rules.empty()) digest_.rules = definition_.Digest();
@@ -19,15 +34,15 @@ const GameDigest& GameTables::digest() {
   RulesDigest();
   if (!digest_.parameters.empty()) return digest_;
   std::string values;
-  for (const Datum& value : game_.Parameters()) PutText(value.ToLiteral(), values);
+  for (const Datum& value : game_.Parameters()) PutDatum(value, values);
   digest_.parameters = Sha256(values);
   return digest_;
 }
 
-Packing GameTables::PackingFor(bool is_merged) {
+Packing GameTables::packing() {
   std::vector<std::string> names;
   for (const Variable& field : definition_.outline().fields) names.push_back(field.name);
-  return Packing::Of(game_, names, is_merged, budget_);
+  return Packing::Of(game_, names, budget_);
 }
 
 Position GameTables::KeyOf(PositionView position) {
@@ -60,14 +75,14 @@ void GameTables::Refresh() {
   }
 }
 
-// One that rests on a `canonical` which has since failed its check is of no use.
 void GameTables::Open(const std::string& id, Table& table) {
   try {
     auto reader = std::make_unique<TableReader>(budget_.tables()->FileOf(id), budget_);
-    const Packing& packing = reader->description().packing;
+    const std::string& failure = reader->description().symmetry_failure;
     if (reader->header().digest != digest()) throw Damage("has this game's id, but is of another");
-    if (packing.is_merged && !game_.traits().has_symmetry) return;
-    if (packing != PackingFor(packing.is_merged)) {
+    if (!failure.empty() && !has_dropped_canonical_) symmetry_failure_ = failure;
+    if (failure.empty() == has_dropped_canonical_) return;
+    if (reader->description().packing != packing()) {
       throw Damage("packs positions in another way than this release");
     }
     table.reader = std::move(reader);
@@ -92,8 +107,7 @@ void GameTables::NoteUse(const TableReader& reader) {
 std::optional<Value> GameTables::Find(PositionView position) {
   for (auto& [id, table] : tables_) {
     if (table.reader == nullptr) continue;
-    const bool is_merged = table.reader->description().packing.is_merged;
-    Position key = is_merged ? KeyOf(position) : CopyOf(position);
+    Position key = KeyOf(position);
     try {
       std::optional<Value> value = table.reader->Find(key);
       if (!value && !game_.traits().turn_matters) {
@@ -110,16 +124,13 @@ std::optional<Value> GameTables::Find(PositionView position) {
   return std::nullopt;
 }
 
-std::optional<std::string> GameTables::FindWhole(PositionView root) {
+std::optional<GameTables::Whole> GameTables::FindWhole(PositionView root) {
   for (auto& [id, table] : tables_) {
-    if (table.reader == nullptr) continue;
-    const TableDescription& description = table.reader->description();
-    if (description.packing.is_merged != game_.traits().has_symmetry) continue;
-    if (description.root != KeyOf(root)) continue;
+    if (table.reader == nullptr || table.reader->description().root != KeyOf(root)) continue;
     try {
       table.reader->Verify();
       NoteUse(*table.reader);
-      return id;
+      return Whole{id, table.reader};
     } catch (const Damage& damage) {
       Drop(id, table, damage.what());
     }

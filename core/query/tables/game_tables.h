@@ -17,32 +17,41 @@ namespace zermelo {
 // question until its file changes. Not thread-safe.
 class GameTables {
  public:
-  // All must outlive it.
-  GameTables(const Definition& definition, const Game& game, Budget& budget)
-      : definition_(definition), game_(game), budget_(budget) {}
+  // All must outlive it. If the game `has_dropped_canonical`, only tables that were built so are of
+  // use, and otherwise only the others.
+  GameTables(const Definition& definition, const Game& game, bool has_dropped_canonical,
+             Budget& budget)
+      : definition_(definition),
+        game_(game),
+        has_dropped_canonical_(has_dropped_canonical),
+        budget_(budget) {}
 
   // Catches up with the files in the budget's store, if it has one.
   void Refresh();
 
   bool empty() const { return tables_.empty(); }
+  // What the build of one of them found to be wrong with `canonical`, if it is still in use here.
+  const std::string& symmetry_failure() const { return symmetry_failure_; }
 
   // With its distance. Nothing if no table has the position.
   std::optional<Value> Find(PositionView position);
 
-  // The id of a table of just what `root` leads to, every byte of which has been checked.
-  std::optional<std::string> FindWhole(PositionView root);
-  // For such an id. It lasts until the next Refresh.
-  TableReader& reader(const std::string& id) { return *tables_.at(id).reader; }
+  struct Whole {
+    std::string id;
+    std::shared_ptr<TableReader> reader;
+  };
+  // A table of just what `root` leads to, every byte of which has been checked.
+  std::optional<Whole> FindWhole(PositionView root);
 
   const GameDigest& digest();
-  Packing PackingFor(bool is_merged);
-  // As a table holds it, if it was built now.
+  Packing packing();
+  // As a table holds it.
   Position KeyOf(PositionView position);
 
  private:
   struct Table {
     std::pair<std::filesystem::file_time_type, uintmax_t> version;  // Its file's time and size.
-    std::unique_ptr<TableReader> reader;                            // Null if it is not used.
+    std::shared_ptr<TableReader> reader;                            // Null if it is not used.
     std::string damage;
   };
 
@@ -53,7 +62,9 @@ class GameTables {
 
   const Definition& definition_;
   const Game& game_;
+  bool has_dropped_canonical_;
   Budget& budget_;
+  std::string symmetry_failure_;
   GameDigest digest_;  // Each part is empty until it is needed.
   std::map<std::string, Table> tables_;
   std::unique_ptr<Referee> referee_;

@@ -40,7 +40,7 @@ bool BuildFolder::TryToTake() {
 
 void BuildFolder::Describe(const TableDescription& description) const {
   OnDisk(path_, [&] {
-    File(path_ / kDescriptionFile, O_WRONLY | O_CREAT).Write(0, description.Encode());
+    File(path_ / kDescriptionFile, O_WRONLY | O_CREAT | O_TRUNC).Write(0, description.Encode());
   });
 }
 
@@ -55,7 +55,6 @@ void BuildFolder::Publish(const std::filesystem::path& name) const {
     std::filesystem::rename(path_ / kTableFile, name);
     File(name.parent_path(), O_RDONLY).Sync();
   });
-  Remove();
 }
 
 void BuildFolder::Remove() const {
@@ -85,7 +84,8 @@ bool BuildFolder::RemoveIfIdle(const std::filesystem::path& path) {
     if (!lock.is_deleted()) std::filesystem::remove_all(path);
     return true;
   } catch (const std::system_error& error) {
-    return error.code() == std::errc::no_such_file_or_directory;
+    if (error.code() == std::errc::no_such_file_or_directory) return true;
+    throw;
   }
 }
 

@@ -21,14 +21,14 @@ class BuildFolder {
   void Describe(const TableDescription& description) const;
   // Where to write the table. No file is there.
   std::filesystem::path NewTablePath() const;
-  // Gives that file its name, which must be free, and removes the folder.
+  // Gives that file its name, which must be free.
   void Publish(const std::filesystem::path& name) const;
   void Remove() const;
 
   const std::filesystem::path& path() const { return path_; }
 
   static TableInfo Info(const std::string& id, const std::filesystem::path& path);
-  // Gives whether it is gone.
+  // Gives whether it is gone. Throws std::system_error.
   static bool RemoveIfIdle(const std::filesystem::path& path);
 
  private:

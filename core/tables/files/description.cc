@@ -21,14 +21,14 @@ std::vector<std::string> TakeTexts(ByteReader& in) {
 
 // From the game's own start, it plays the first move, the second, the third, the first again and so
 // on, or the last if there are too few. Where the rules fail, the line ends.
-uint64_t ChecksumOfLine(const Game& game, bool is_merged, Budget& budget) {
+uint64_t ChecksumOfLine(const Game& game, Budget& budget) {
   constexpr size_t kPlies = 24;
   std::string bytes;
   try {
     const std::unique_ptr<Referee> referee = game.NewReferee(budget);
     Position position = game.Start({}, 0, budget);
     for (size_t ply = 0; ply < kPlies && !position.empty(); ++ply) {
-      if (is_merged) referee->Canonicalize(position);
+      if (game.traits().has_symmetry) referee->Canonicalize(position);
       PutText(AsBytes(PositionView(position)), bytes);
       if (referee->Result(position)) break;
       Position next;
@@ -47,9 +47,8 @@ uint64_t ChecksumOfLine(const Game& game, bool is_merged, Budget& budget) {
 
 }  // namespace
 
-Packing Packing::Of(const Game& game, const std::vector<std::string>& field_names, bool is_merged,
-                    Budget& budget) {
-  Packing packing = {is_merged, field_names, ChecksumOfLine(game, is_merged, budget)};
+Packing Packing::Of(const Game& game, const std::vector<std::string>& field_names, Budget& budget) {
+  Packing packing = {field_names, ChecksumOfLine(game, budget)};
   const Storage storage = game.storage().value_or(Storage());
   for (size_t i = 0; i < storage.fields.size(); ++i) {
     if (const auto bits = storage.fields[i].bits) packing.fields.at(i) += fmt::format(":{}", *bits);
@@ -62,11 +61,12 @@ std::string TableDescription::Encode() const {
   PutText(game, bytes);
   PutTexts(parameters, bytes);
   PutText(start, bytes);
+  PutText(symmetry_failure, bytes);
   PutTexts(packing.fields, bytes);
   PutWord(packing.sample, bytes);
   PutNumber(root.size(), bytes);
   for (const uint64_t word : root) PutWord(word, bytes);
-  for (const bool flag : {packing.is_merged, is_scored, probable_primes, layout.varies}) {
+  for (const bool flag : {is_scored, probable_primes, layout.varies}) {
     PutNumber(flag ? 1 : 0, bytes);
   }
   for (const uint64_t number :
@@ -82,11 +82,11 @@ TableDescription TableDescription::Decode(std::string_view bytes) {
   table.game = in.Text();
   table.parameters = TakeTexts(in);
   table.start = in.Text();
+  table.symmetry_failure = in.Text();
   table.packing.fields = TakeTexts(in);
   table.packing.sample = in.Word();
   for (uint64_t count = in.Number(); count > 0; --count) table.root.push_back(in.Word());
-  for (bool* flag :
-       {&table.packing.is_merged, &table.is_scored, &table.probable_primes, &table.layout.varies}) {
+  for (bool* flag : {&table.is_scored, &table.probable_primes, &table.layout.varies}) {
     *flag = in.Number() != 0;
   }
   table.layout.most_words = in.Number();

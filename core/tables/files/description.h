@@ -23,11 +23,8 @@ struct GameDigest {
 struct Packing {
   bool operator==(const Packing&) const = default;
 
-  // `game` is what the rules bind, or their sum. If it `is_merged`, positions are canonical.
-  static Packing Of(const Game& game, const std::vector<std::string>& field_names, bool is_merged,
-                    Budget& budget);
+  static Packing Of(const Game& game, const std::vector<std::string>& field_names, Budget& budget);
 
-  bool is_merged = false;
   std::vector<std::string> fields;  // Each is "name:bits", or "name" if its size varies.
   uint64_t sample = 0;              // The checksum of the positions of a set line of play.
 };
@@ -40,6 +37,8 @@ struct TableDescription {
   std::string game;                     // Its name, as it was given.
   std::vector<std::string> parameters;  // Each as "name=value", defaults included.
   std::string start;                    // The settings and moves that gave the root, if any.
+  // If the rules have a `canonical` that was not used: how it failed its check.
+  std::string symmetry_failure;
   Packing packing;
   Position root;
   bool is_scored = false;

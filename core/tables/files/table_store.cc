@@ -117,11 +117,9 @@ std::vector<TableInfo> TableStore::List(bool verifies, Budget& budget) const {
   for (const std::string& id : Ids(".table"))
     tables.push_back(InfoOfFile(id, FileOf(id), verifies, budget));
   for (const std::string& id : Ids(".build")) {
-    if (std::ranges::count(tables, id, &TableInfo::id) == 0) {
+    // Otherwise its build is just ending, or was killed as it did.
+    if (std::ranges::count(tables, id, &TableInfo::id) == 0)
       tables.push_back(BuildFolder::Info(id, FolderOf(id)));
-    } else {
-      BuildFolder::RemoveIfIdle(FolderOf(id));  // Its build was killed just as it ended.
-    }
   }
   std::ranges::sort(tables, {}, &TableInfo::id);
   return tables;
@@ -136,12 +134,13 @@ void TableStore::Delete(const std::string& id) const {
         Reason::kUnknownTable,
         fmt::format("there is no table {}; `zermelo tables list` gives their ids", Quote(id)));
   }
-  if (has_folder && !BuildFolder::RemoveIfIdle(FolderOf(id))) {
-    throw Error(
-        Reason::kBadRequest,
-        fmt::format("the table {} is being built, or cannot be removed; stop its build first", id));
-  }
-  if (has_file) OnDisk(directory_, [&] { fs::remove(FileOf(id)); });
+  OnDisk(directory_, [&] {
+    if (has_folder && !BuildFolder::RemoveIfIdle(FolderOf(id))) {
+      throw Error(Reason::kBadRequest,
+                  fmt::format("the table {} is being built; stop its build first", id));
+    }
+    if (has_file) fs::remove(FileOf(id));
+  });
 }
 
 }  // namespace zermelo

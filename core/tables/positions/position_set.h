@@ -47,10 +47,7 @@ class PositionBatch {
   PositionView position(size_t i) const {
     return {&words_[starts_[i]], starts_[i + 1] - starts_[i]};
   }
-  // `width` is the size of each, or 0 if it varies.
-  PackedList positions(size_t width) const {
-    return {words_.begin(), starts_.begin(), width, size()};
-  }
+  PackedList positions() const { return {words_.begin(), starts_.begin(), 0, size()}; }
   int64_t code(size_t i) const { return codes_[i]; }
   uint32_t depth(size_t i) const { return depths_[i]; }
   Words big_scores() const { return big_scores_; }

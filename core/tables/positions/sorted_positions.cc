@@ -89,7 +89,7 @@ std::map<uint32_t, SortedPositions> SortPositions(PositionSet& set, const ScanOp
         layout.Write(batch.position(i), record + PositionRecord::kKey);
       }
     });
-    buckets = std::move(sorter.Flush());
+    buckets = sorter.TakeRuns();
   }
   std::map<uint32_t, SortedPositions> sorted;
   for (auto& [number, runs] : buckets) {

@@ -5,7 +5,6 @@
 #include <map>
 #include <mutex>
 #include <set>
-#include <thread>
 
 #include "core/engines/census/dense_listing.h"
 #include "core/engines/census/enumeration.h"
@@ -17,6 +16,7 @@
 #include "tests/core/support/errors.h"
 #include "tests/core/support/graph_game.h"
 #include "tests/core/support/layered_games.h"
+#include "tests/core/support/stopping_game.h"
 #include "tests/core/support/temporary_disk.h"
 
 namespace zermelo::testing {
@@ -94,42 +94,25 @@ TEST_P(Layered, AgreesWithTheGraphInLittleMemory) {
   const LayerSurvey survey = LayerSurvey::Of(subject.game, subject.root, subject.ample, 1200);
   EXPECT_TRUE(survey.has_layers());
   EXPECT_EQ(survey.ranking.empty(), GetParam().name == "ByPly");
+  if (GetParam().name.starts_with("By")) EXPECT_TRUE(survey.is_exact);
   Budget tight({.memory_bytes = 3 << 20, .threads = 2, .disk = &subject.temporary.disk});
   ExpectLayersAgree(subject, survey, tight);
 }
 
-// Stops once the rules have been run at so many positions.
-class Interrupter {
- public:
-  explicit Interrupter(uint64_t visits)
-      : thread_([this, visits](const std::stop_token& ended) {
-          while (!ended.stop_requested() && progress.positions() < visits)
-            std::this_thread::yield();
-          source.request_stop();
-        }) {}
-
-  Progress progress;
-  std::stop_source source;
-
- private:
-  std::jthread thread_;
-};
-
 TEST_P(Layered, GoesOnFromItsCheckpoint) {
   ListedGame subject(GetParam().rules);
+  const auto definition =
+      LoadDefinition({"layered.game", std::string(GetParam().rules)}, subject.ample);
   const LayerSurvey survey = LayerSurvey::Of(subject.game, subject.root, subject.ample, 1200);
   const Contents wanted = subject.Graph();
-  for (uint64_t visits = 200;; visits *= 2) {
-    Interrupter stop(visits);
-    Budget budget({.memory_bytes = 3 << 20,
-                   .threads = 2,
-                   .cancel = stop.source.get_token(),
-                   .progress = &stop.progress,
-                   .disk = &subject.temporary.disk});
+  int64_t visits = 200;
+  for (;; visits *= 2) {
+    Budget budget({.memory_bytes = 3 << 20, .threads = 2, .disk = &subject.temporary.disk});
+    const auto stopping = StopAfter(definition, visits)->Bind({}, subject.ample);
     LayerCheckpoint checkpoint(subject.temporary.folder, "test", budget);
     EXPECT_EQ(checkpoint.has_state(), visits > 200);
     try {
-      LayeredGame layers(subject.game, subject.root, survey, budget, &checkpoint);
+      LayeredGame layers(*stopping, subject.root, survey, budget, &checkpoint);
       layers.List();
       EXPECT_TRUE(ContentsOf(*layers.TakePositions(true)) == wanted);
       break;
@@ -137,6 +120,7 @@ TEST_P(Layered, GoesOnFromItsCheckpoint) {
       ASSERT_EQ(error.reason(), Reason::kCancelled) << error.what();
     }
   }
+  EXPECT_GT(visits, 1000);
   EXPECT_TRUE(LayerCheckpoint(subject.temporary.folder, "test", subject.ample).has_state());
   EXPECT_FALSE(LayerCheckpoint(subject.temporary.folder, "another", subject.ample).has_state());
 }

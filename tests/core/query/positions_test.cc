@@ -93,6 +93,8 @@ TEST(Positions, ASettingMovesTheStartAndFixesNoField) {
   EXPECT_EQ(listed.rows.at(0).value, "4");
   EXPECT_THAT(listed.rows.at(1).value, ::testing::AnyOf("0", "2", "4"));
   EXPECT_TRUE(listed.summary.truncated);
+  const SweepOptions only_start = {.where = "str((a, b, turn)) == '(3, 5, 0)'", .limit = 1};
+  EXPECT_FALSE(ListedPositions({Tangle(1)}, only_start).summary.truncated);
 }
 
 // A loop over text keeps an expression from the columns.

@@ -20,6 +20,7 @@
 #include "tests/core/support/graph_game.h"
 #include "tests/core/support/layered_games.h"
 #include "tests/core/support/minimax.h"
+#include "tests/core/support/stopping_game.h"
 #include "tests/core/support/temporary_disk.h"
 
 namespace zermelo::testing {
@@ -253,13 +254,69 @@ TEST_F(Tables, AreBuiltByOneAtATime) {
 }
 
 TEST_F(Tables, DoNotRestOnACanonicalThatIsNoSymmetry) {
-  const std::string rules =
-      ReadFile(ZERMELO_SOURCE_DIR "/tests/data/slips/canonical-forgets-a-field.game");
-  const Answer wanted = Ask(SetupOf(rules));
-  EXPECT_FALSE(Build(SetupOf(rules)).table.description->packing.is_merged);
-  cache.Clear();
-  EXPECT_EQ(Ask(SetupOf(rules)).verdicts, wanted.verdicts);
-  EXPECT_EQ(Ask(SetupOf(rules)).engine, "table");
+  const std::string sum = R"(
+class State:
+    a = 22
+    b = 22
+def moves(s):
+    if s.a: yield parts("a", State(a=s.a - 1, b=s.b))
+    if s.b: yield parts("b", State(a=s.a, b=s.b - 1))
+def canonical(s):
+    return State(a=0, b=s.b) if s.b - s.a > 17 else s
+)";
+  for (const std::string& rules :
+       {sum, ReadFile(ZERMELO_SOURCE_DIR "/tests/data/slips/canonical-forgets-a-field.game")}) {
+    const Answer wanted = Ask(SetupOf(rules));
+    EXPECT_EQ(
+        Build(SetupOf(rules)).table.description->counts,
+        Build(SetupOf(rules.substr(0, rules.find("def canonical")))).table.description->counts);
+    cache.Clear();
+    const Answer answer = Ask(SetupOf(rules));
+    EXPECT_EQ(answer.verdicts, wanted.verdicts);
+    EXPECT_EQ(answer.engine, "table");
+    EXPECT_THAT(answer.warnings, IsEmpty());
+    EXPECT_TRUE(Build(SetupOf(rules)).was_there);
+  }
+}
+
+TEST_F(Tables, TellApartParametersThatTheRulesChange) {
+  for (const auto& [usual, take, other] : {std::array{"{'a': [3]}", "c['a'].pop()", "{'a': [4]}"},
+                                           std::array{"[[3]]", "c[0].pop()", "[[4]]"}}) {
+    const std::string rules = fmt::format(
+        "c = param({})\ntop = {}\nclass State:\n n = 12\ndef moves(s):\n for k in range(1, "
+        "min(top, s.n) + 1):\n  yield move(k, n=s.n - k)",
+        usual, take);
+    Build(SetupOf(rules));
+    EXPECT_EQ(Ask(SetupOf(rules, {{"c", other}})).verdicts[0].winner, Winner::kFirst);
+    EXPECT_EQ(Ask(SetupOf(rules, {{"c", usual}})).engine, "table");
+  }
+}
+
+TEST_F(Tables, GoOnFromTheLayersOfABuildThatWasStopped) {
+  const zermelo::Setup four = {{"connect-four"}, {{"width", "4"}}};
+  const auto [fresh, id] = [&] {
+    const std::string built = Build(four).table.id;
+    return std::pair(ReadFile(store.FileOf(built)), built);
+  }();
+  for (const bool is_damaged : {false, true}) {
+    store.Delete(id);
+    EXPECT_TRUE(Fails(
+        [&] {
+          Budget budget(WithTables());
+          QueryContext context(StopAfter(LoadDefinition(four.game, budget), 230'000), four, budget);
+          BuildTable(four, context);
+        },
+        Reason::kCancelled));
+    EXPECT_TRUE(Fails([&] { Build(four, {.disk_bytes = 5000}); }, Reason::kOutOfDisk));
+    ASSERT_FALSE(List().at(0).is_complete);
+    const fs::path layers = store.FolderOf(id) / "layers";
+    if (is_damaged) std::fstream(layers) << std::string(fs::file_size(layers), 'x');
+    Progress progress;
+    EXPECT_EQ(Build(four, {.progress = &progress}).was_resumed, !is_damaged);
+    EXPECT_EQ(progress.positions() < 2 * 161'029, !is_damaged);
+    EXPECT_TRUE(ReadFile(store.FileOf(id)) == fresh);
+    EXPECT_EQ(List().size(), 1);
+  }
 }
 
 // Each folder has the tables that one version of the format made of the games beside them. They are

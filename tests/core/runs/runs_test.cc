@@ -93,7 +93,7 @@ TEST(RecordSorter, SortsFarMoreThanFitsInMemoryAndLeavesNoFile) {
         std::copy_n(&given[i * (1 + key_words)], 1 + key_words,
                     sorter.Add(worker, i < 100 ? -7 : 4));
       });
-      RecordSorter::Buckets buckets = std::move(sorter.Flush());
+      RecordSorter::Buckets buckets = sorter.TakeRuns();
       ASSERT_EQ(buckets.size(), 2);
       const SortedRun run = MergeRuns(std::move(buckets[4]), sorter.format(), store, 2);
       EXPECT_TRUE(Listed(RecordsOf(run, store), key_words) ==

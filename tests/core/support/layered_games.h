@@ -39,6 +39,15 @@ def moves(s):
         if k < s.y: yield move(('y', k), y=s.y - k)
         if s.z + k < 12: yield move(('z', k), z=s.z + k)
 )"},
+    {"ByAList", R"(
+class State:
+    heaps = [7, 6, 6, 5]
+def moves(s):
+    for i, heap in enumerate(s.heaps):
+        for k in (1, 2, 5):
+            if k <= heap:
+                yield move((i, k), heaps=s.heaps[:i] + [heap - k] + s.heaps[i + 1:])
+)"},
     // Its counts of games need several words.
     {"Long", R"(
 class State:

@@ -1,4 +1,4 @@
-#include "core/engines/layered/layer_state.h"
+#include "core/engines/layered/layer_checkpoint.h"
 
 #include <fcntl.h>
 
@@ -7,6 +7,7 @@
 namespace zermelo {
 namespace {
 
+constexpr const char* kCheckpointFile = "checkpoint";
 // It must change with anything that a saved state holds, blocks included.
 constexpr std::string_view kStateVersion = "layers 1 ";
 
@@ -42,7 +43,7 @@ void TakeByLayer(ByteReader& in, Map& map, Take take) {
 
 LayerCheckpoint::LayerCheckpoint(const std::filesystem::path& directory, std::string identity,
                                  Budget& budget)
-    : path_(directory / "checkpoint"),
+    : path_(directory / kCheckpointFile),
       identity_(std::move(identity.insert(0, kStateVersion))),
       store_(std::make_shared<BlockStore>(budget, directory / "layers")) {
   try {
@@ -53,6 +54,11 @@ LayerCheckpoint::LayerCheckpoint(const std::filesystem::path& directory, std::st
     Discard();
   }
   store_->FinishLoading();
+}
+
+bool LayerCheckpoint::IsIn(const std::filesystem::path& directory) {
+  std::error_code unknown;
+  return std::filesystem::exists(directory / kCheckpointFile, unknown);
 }
 
 void LayerCheckpoint::Save(const LayerState& state) {

@@ -1,4 +1,4 @@
-#include "server/scheduling/storage.h"
+#include "server/scheduling/resources.h"
 
 #include <cstdlib>
 #include <filesystem>
@@ -13,12 +13,12 @@ std::string TemporaryDirectory() {
 
 }  // namespace
 
-SharedStorage::SharedStorage(const std::string& data_dir, const Limits& limits)
+SharedResources::SharedResources(const std::string& data_dir, const Limits& limits)
     : limits_(limits), disk_{data_dir, TemporaryDirectory(), MemoryPool(limits.disk_bytes)} {
   if (!data_dir.empty()) tables_.emplace(std::filesystem::path(data_dir) / "tables");
 }
 
-Allowance SharedStorage::AllowanceFor(const v1::Budget& budget, MemoryPool& memory) {
+Allowance SharedResources::AllowanceFor(const v1::Budget& budget, MemoryPool& memory) {
   return {.memory_bytes = Capped(budget.memory_bytes(), limits_.memory_bytes),
           .threads = static_cast<int>(Capped(budget.threads(), limits_.threads)),
           .shared_memory = &memory,

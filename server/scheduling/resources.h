@@ -10,12 +10,12 @@
 
 namespace zermelo::server {
 
-// The disk and the tables that a server's questions share.
-class SharedStorage {
+// What a server's questions share, and how much of it each may have.
+class SharedResources {
  public:
   // Tables are kept under `data_dir`, unless it is empty. Scratch files go there too if it exists
   // and can be written, and otherwise in $TMPDIR or /var/tmp, as /tmp is often in memory.
-  SharedStorage(const std::string& data_dir, const Limits& limits);
+  SharedResources(const std::string& data_dir, const Limits& limits);
 
   // What a question that asks for `budget` may use.
   Allowance AllowanceFor(const v1::Budget& budget, MemoryPool& memory);
