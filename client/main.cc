@@ -40,8 +40,11 @@ void PrintGame(const Command& command, const v1::GameDescription& game) {
 
 void ListTables(const Command& command, Connection& connection) {
   const v1::ListTablesResponse list = connection.ListTables(command.table.verifies);
-  if (!command.json) return PrintText(TablesText(list));
-  for (const v1::Table& table : list.tables()) PrintJson(JsonLine(table));
+  if (command.json) {
+    for (const v1::Table& table : list.tables()) PrintJson(JsonLine(table));
+  } else {
+    PrintText(TablesText(list));
+  }
 }
 
 void DeleteTable(const Command& command, Connection& connection) {

@@ -6,6 +6,7 @@
 #include <clocale>
 #include <cwchar>
 
+#include <bit>
 #include "absl/strings/str_split.h"
 #include "proto/wire/utf8.h"
 
@@ -21,6 +22,8 @@ bool IsControl(char32_t code) {
 
 std::string Printable(std::string_view text) {
   constexpr size_t kTabStop = 8;
+  const auto is_plain = [](char byte) { return (byte >= ' ' && byte <= '~') || byte == '\n'; };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);  // Far faster, for many rows.
   const std::string valid = wire::ValidUtf8(text);
   std::string printable;
   size_t column = 0;
@@ -125,10 +128,9 @@ std::string Counted(uint64_t number, std::string_view noun) {
 
 std::string SizeText(uint64_t bytes) {
   if (bytes < 1024) return Counted(bytes, "byte");
-  double size = static_cast<double>(bytes) / 1024;
-  size_t unit = 0;
-  for (; size >= 1024; size /= 1024) ++unit;
-  return fmt::format("{:.{}f} {}iB", size, size < 10 || unit >= 2 ? 1 : 0, "KMGTPE"[unit]);
+  const size_t unit = (std::bit_width(bytes) - 1) / 10;
+  const double size = static_cast<double>(bytes) / static_cast<double>(uint64_t{1} << 10 * unit);
+  return fmt::format("{:.{}f} {}iB", size, size < 10 || unit >= 3 ? 1 : 0, " KMGTPE"[unit]);
 }
 
 std::string TimeText(double seconds) {

@@ -40,7 +40,7 @@ inline uint64_t ZigZag(int64_t number) {
 inline int64_t UnZigZag(uint64_t code) { return static_cast<int64_t>(code >> 1 ^ -(code & 1)); }
 
 // LEB128: 7 bits to a byte from the lowest, with the top bit set in all but the last.
-inline void PutNumber(uint64_t number, std::string& bytes) {
+[[gnu::always_inline]] inline void PutNumber(uint64_t number, std::string& bytes) {
   for (; number >= 0x80; number >>= 7) bytes.push_back(static_cast<char>(number | 0x80));
   bytes.push_back(static_cast<char>(number));
 }

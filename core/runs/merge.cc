@@ -82,7 +82,7 @@ std::span<const uint64_t> RunMerger::Next() {
 
 // A run takes up to four times its block: compressed, expanded, gathered and being sorted.
 size_t MostRunsToMerge(const BlockStore& store, size_t width) {
-  const size_t bytes_each = 4 * 8 * std::max(store.block_words(), 2 * width);
+  const size_t bytes_each = 4 * sizeof(uint64_t) * std::max(store.block_words(), 2 * width);
   return std::clamp<size_t>(store.memory() / 4 / store.threads() / bytes_each, 4, 128);
 }
 

@@ -20,7 +20,7 @@ struct RecordFormat {
   size_t width() const { return payload_words + key_words; }
 
   // Of the keys of two records.
-  std::strong_ordering Compare(const uint64_t* a, const uint64_t* b) const {
+  [[gnu::always_inline]] std::strong_ordering Compare(const uint64_t* a, const uint64_t* b) const {
     size_t word = width() - 1;
     while (word > payload_words && a[word] == b[word]) --word;
     return a[word] <=> b[word];

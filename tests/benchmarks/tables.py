@@ -167,7 +167,9 @@ def time_five(bench: Bench, goes_on_to_six: bool) -> None:
     time_questions(bench)
     time_listings(bench)
     if goes_on_to_six:
-        _, table = bench.report("tables build connect-four width=5 height=6 --memory 4G", "six", ample)
+        _, table = bench.report(
+            "tables build connect-four width=5 height=6 --memory 4G", "six", ample
+        )
         require(table["positions"] == "1044334437", "the count of 5 by 6")
         print(f"{int(table['bytes']) / int(table['positions']):.3g} bytes a position")
 
@@ -192,7 +194,11 @@ def main() -> None:
     os.environ.pop("ZERMELO_SERVER", None)
     with tempfile.TemporaryDirectory(dir=os.environ.get("TMPDIR", "/var/tmp")) as folder:
         bench = Bench(
-            arguments.programs, Path(folder), arguments.small, arguments.kills, arguments.corruptions
+            arguments.programs,
+            Path(folder),
+            arguments.small,
+            arguments.kills,
+            arguments.corruptions,
         )
         for part in arguments.parts:
             PARTS[part](bench)

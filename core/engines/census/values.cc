@@ -122,7 +122,9 @@ std::unique_ptr<GraphValues> SolveWithCycles(StateSpace& space) {
       for (const Edges::Id id : parents.Of(decided[next])) {
         Vertex& parent = vertices[id];
         const bool loses = (parent.open_moves > 0) != (winner > 0);
-        if (parent.code != 0 || (loses && (parent.open_moves += winner) != 0)) continue;
+        if (parent.code != 0) continue;
+        parent.open_moves += loses ? winner : 0;
+        if (loses && parent.open_moves != 0) continue;
         parent.code = code + winner;
         decided.push_back(id);
       }

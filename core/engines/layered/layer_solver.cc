@@ -25,7 +25,6 @@ LayerSolver::Batch::Batch(size_t key_words, BlockStore& store)
 LayerSolver::LayerSolver(const LayerState& state, LayerExpander& expander, BlockStore& store)
     : state_(state),
       expander_(expander),
-      store_(store),
       layout_(state.layering.layout),
       is_scored_(expander.traits().scored),
       most_words_(std::min<size_t>(store.memory() / 3 / store.threads(), 256 << 20) / 8) {

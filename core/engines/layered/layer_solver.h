@@ -45,7 +45,6 @@ class LayerSolver {
 
   const LayerState& state_;
   LayerExpander& expander_;
-  BlockStore& store_;
   KeyLayout layout_;
   bool is_scored_;
   size_t most_words_;  // In a batch.

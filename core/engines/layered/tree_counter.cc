@@ -198,7 +198,8 @@ void CountTreeInLayers(LayeredGame& game, const Integer& margin, Census& census)
   size_t ply_words = game.state().layering.ranking.empty() ? 0 : way_words;
   while (true) {
     try {
-      return TreeCounter(game, margin, way_words, ply_words).Count(census);
+      TreeCounter(game, margin, way_words, ply_words).Count(census);
+      return;
     } catch (const WaysOverflow&) {
       way_words *= 2;
     } catch (const PliesOverflow&) {

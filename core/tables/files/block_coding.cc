@@ -7,6 +7,7 @@
 
 #include <new>
 
+#include <algorithm>
 #include "core/base/bytes.h"
 
 namespace zermelo {
@@ -17,7 +18,10 @@ enum Column : uint8_t { kSizes, kKeys, kCodes, kDepths };
 // The words of `position` less those of `before`, as one number. It is written from its highest
 // word that is not 0, after the count of those below that.
 void PutDifference(PositionView position, PositionView before, std::string& bytes) {
-  if (position.size() == 1) return PutNumber(position[0] - before[0], bytes);
+  if (position.size() == 1) {
+    PutNumber(position[0] - before[0], bytes);
+    return;
+  }
   Position difference(position.size());
   size_t top = 0;
   for (uint64_t i = 0, borrow = 0; i < position.size(); ++i) {
@@ -41,9 +45,8 @@ void AddDifference(ByteReader& in, Position& position) {
 }
 
 void PutCode(int64_t code, Words big_scores, std::string& bytes) {
-  if (code < kFirstBigScore) return PutNumber(ZigZag(code), bytes);
-  PutNumber(ZigZag(kFirstBigScore), bytes);
-  PutText(ScoreOfCode(code, big_scores).ToString(), bytes);
+  PutNumber(ZigZag(std::min(code, kFirstBigScore)), bytes);
+  if (code >= kFirstBigScore) PutText(ScoreOfCode(code, big_scores).ToString(), bytes);
 }
 
 template <typename Context>

@@ -63,7 +63,10 @@ class TableWriter {
     const auto total = static_cast<double>(positions.size_at_most());
     do {
       ParallelFor(budget_.threads(), 1 + count, [&](int worker, size_t item) {
-        if (item > 0) return Encode(leaves[item - 1], encoders_[worker]);
+        if (item > 0) {
+          Encode(leaves[item - 1], encoders_[worker]);
+          return;
+        }
         for (Leaf& leaf : next) {
           Store(leaf);
           cursor.Read(kBlockPositions, leaf.positions);
@@ -128,7 +131,10 @@ class TableWriter {
 void WriteTable(PositionSet& positions, const GameDigest& digest, TableDescription& description,
                 WorkFile& file, Budget& budget) {
   TableWriter writer(digest, description, file, budget);
-  if (const SortedPositions* sorted = positions.sorted()) return writer.Write(*sorted);
+  if (const SortedPositions* sorted = positions.sorted()) {
+    writer.Write(*sorted);
+    return;
+  }
   budget.progress().SetPhase("sorting positions");
   const auto together = [](int /*worker*/, const PositionBatch& /*batch*/,
                            std::span<std::optional<uint32_t>> groups) {

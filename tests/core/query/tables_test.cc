@@ -313,7 +313,7 @@ TEST_F(Tables, GoOnFromTheLayersOfABuildThatWasStopped) {
     if (is_damaged) std::fstream(layers) << std::string(fs::file_size(layers), 'x');
     Progress progress;
     EXPECT_EQ(Build(four, {.progress = &progress}).was_resumed, !is_damaged);
-    EXPECT_EQ(progress.positions() < 2 * 161'029, !is_damaged);
+    EXPECT_EQ(progress.positions() < uint64_t{2} * 161'029, !is_damaged);
     EXPECT_TRUE(ReadFile(store.FileOf(id)) == fresh);
     EXPECT_EQ(List().size(), 1);
   }
