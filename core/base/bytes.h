@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -40,9 +41,19 @@ inline uint64_t ZigZag(int64_t number) {
 inline int64_t UnZigZag(uint64_t code) { return static_cast<int64_t>(code >> 1 ^ -(code & 1)); }
 
 // LEB128: 7 bits to a byte from the lowest, with the top bit set in all but the last.
-[[gnu::always_inline]] inline void PutNumber(uint64_t number, std::string& bytes) {
-  for (; number >= 0x80; number >>= 7) bytes.push_back(static_cast<char>(number | 0x80));
-  bytes.push_back(static_cast<char>(number));
+inline constexpr size_t kMostNumberBytes = 10;
+// It moves `next` past them.
+inline void PutNumber(uint64_t number, char*& next) {
+  char* place = next;
+  for (; number >= 0x80; number >>= 7) *place++ = static_cast<char>(number | 0x80);
+  *place = static_cast<char>(number);
+  next = place + 1;
+}
+inline void PutNumber(uint64_t number, std::string& bytes) {
+  std::array<char, kMostNumberBytes> digits{};
+  char* end = digits.data();
+  PutNumber(number, end);
+  bytes.append(digits.data(), end);
 }
 // Eight bytes.
 inline void PutWord(uint64_t word, std::string& bytes) {
@@ -61,7 +72,7 @@ class ByteReader {
 
   uint64_t Number() {
     uint64_t number = 0;
-    for (size_t i = 0; i < rest_.size() && i < 10; ++i) {
+    for (size_t i = 0; i < rest_.size() && i < kMostNumberBytes; ++i) {
       const auto byte = static_cast<uint8_t>(rest_[i]);
       number |= uint64_t{byte & 0x7fU} << 7 * i;
       if (byte >= 0x80) continue;

@@ -17,7 +17,7 @@ enum Column : uint8_t { kSizes, kKeys, kCodes, kDepths };
 
 // The words of `position` less those of `before`, as one number. It is written from its highest
 // word that is not 0, after the count of those below that.
-void PutDifference(PositionView position, PositionView before, std::string& bytes) {
+void PutDifference(PositionView position, PositionView before, char*& bytes) {
   if (position.size() == 1) {
     PutNumber(position[0] - before[0], bytes);
     return;
@@ -44,9 +44,12 @@ void AddDifference(ByteReader& in, Position& position) {
   }
 }
 
-void PutCode(int64_t code, Words big_scores, std::string& bytes) {
+void PutCode(int64_t code, Words big_scores, char*& bytes) {
   PutNumber(ZigZag(std::min(code, kFirstBigScore)), bytes);
-  if (code >= kFirstBigScore) PutText(ScoreOfCode(code, big_scores).ToString(), bytes);
+  if (code < kFirstBigScore) return;
+  const std::string digits = ScoreOfCode(code, big_scores).ToString();
+  PutNumber(digits.size(), bytes);
+  bytes = std::ranges::copy(digits, bytes).out;
 }
 
 template <typename Context>
@@ -60,22 +63,29 @@ Context* OrBadAlloc(Context* context) {
 BlockEncoder::BlockEncoder() : zstd_(OrBadAlloc(ZSTD_createCCtx()), ZSTD_freeCCtx) {}
 
 std::string BlockEncoder::Encode(const PositionBatch& positions) {
-  for (std::string& column : columns_) column.clear();
+  // A word of a big score has under 20 digits.
+  const size_t most_bytes = 2 * kMostNumberBytes * (2 * positions.size() + positions.word_count());
+  std::array<char*, 4> ends{};
+  for (size_t i = 0; i < ends.size(); ++i) {
+    columns_[i].resize(std::max(columns_[i].size(), most_bytes));
+    ends[i] = columns_[i].data();
+  }
   Position zeros;
   for (size_t first = 0, i = 0; i < positions.size(); first = i) {
     zeros.resize(positions.position(first).size());
     for (PositionView before = zeros;
          i < positions.size() && positions.position(i).size() == zeros.size(); ++i) {
-      PutDifference(positions.position(i), before, columns_[kKeys]);
-      PutCode(positions.code(i), positions.big_scores(), columns_[kCodes]);
-      PutNumber(positions.depth(i), columns_[kDepths]);
+      PutDifference(positions.position(i), before, ends[kKeys]);
+      PutCode(positions.code(i), positions.big_scores(), ends[kCodes]);
+      PutNumber(positions.depth(i), ends[kDepths]);
       before = positions.position(i);
     }
-    PutNumber(zeros.size(), columns_[kSizes]);
-    PutNumber(i - first, columns_[kSizes]);
+    PutNumber(zeros.size(), ends[kSizes]);
+    PutNumber(i - first, ends[kSizes]);
   }
   std::string block;
-  for (const std::string& column : columns_) {
+  for (size_t i = 0; i < ends.size(); ++i) {
+    const std::string_view column(columns_[i].data(), ends[i]);
     frame_.resize(ZSTD_compressBound(column.size()));
     const size_t size = ZSTD_compressCCtx(zstd_.get(), frame_.data(), frame_.size(), column.data(),
                                           column.size(), ZSTD_CLEVEL_DEFAULT);

@@ -17,7 +17,7 @@ namespace zermelo {
 inline constexpr uint64_t kTableVersion = 1;
 
 // The most positions in a block.
-inline constexpr size_t kBlockPositions = 4096;
+inline constexpr size_t kBlockPositions = 2048;
 
 struct TableHeader {
   static constexpr size_t kBytes = 128;
