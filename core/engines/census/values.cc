@@ -56,6 +56,53 @@ struct Parents {
   Array<Edges::Id> ids;
 };
 
+struct Vertex {
+  // One of its moves leads to a position with this code, which is no draw. Gives whether that
+  // decides it.
+  bool Learn(int32_t child) {
+    if (code != 0) return false;
+    const int32_t winner = child > 0 ? 1 : -1;
+    if ((open_moves > 0) != (winner > 0)) {
+      open_moves += winner;
+      if (open_moves != 0) return false;
+    }
+    code = child + winner;
+    return true;
+  }
+
+  // The moves that are not yet known to lose, negated if the second player is to move.
+  int32_t open_moves;
+  int32_t code;
+};
+
+// Retrograde analysis: a position is won once one move wins, and lost once all its moves lose. They
+// are decided in order of distance, so a win is found by its quickest move and a loss by its
+// slowest.
+Array<Vertex> WorkBack(StateSpace& space) {
+  Budget& budget = space.budget();
+  Array<Vertex> vertices(budget, space.size());
+  Parents parents(space);
+  Array<Edges::Id> decided(budget);
+  space.InOrder({0, space.size()}, [&](const Edges& edges) {
+    for (size_t i = 0; i < edges.size(); ++i) {
+      const int64_t side = edges.turns[i] == 0 ? 1 : -1;
+      Vertex& vertex = vertices[edges.ids[i]];
+      vertex.open_moves = static_cast<int32_t>(side * (edges.starts[i + 1] - edges.starts[i]));
+      if (edges.is_ending(i)) vertex.code = static_cast<int32_t>(side * edges.outcomes[i]);
+      if (vertex.code != 0) decided.push_back(edges.ids[i]);
+      for (const size_t move : edges.moves(i)) parents.Add(edges.ids[i], edges.targets[move]);
+    }
+  });
+  for (size_t next = 0; next < decided.size(); ++next) {
+    budget.Poll();
+    const int32_t code = vertices[decided[next]].code;
+    for (const Edges::Id id : parents.Of(decided[next])) {
+      if (vertices[id].Learn(code)) decided.push_back(id);
+    }
+  }
+  return vertices;
+}
+
 }  // namespace
 
 std::unique_ptr<GraphValues> SolveBackward(StateSpace& space, const TopologicalOrder& order) {
@@ -91,46 +138,9 @@ std::unique_ptr<GraphValues> SolveBackward(StateSpace& space, const TopologicalO
   return values;
 }
 
-// Retrograde analysis: a position is won once one move wins, and lost once all its moves lose. They
-// are decided in order of distance, so a win is found by its quickest move and a loss by its
-// slowest.
 std::unique_ptr<GraphValues> SolveWithCycles(StateSpace& space) {
-  struct Vertex {
-    // The moves that are not yet known to lose, negated if the second player is to move.
-    int32_t open_moves;
-    int32_t code;
-  };
-  Budget& budget = space.budget();
-  Array<Vertex> vertices(budget, space.size());
-  {
-    Parents parents(space);
-    Array<Edges::Id> decided(budget);
-    space.InOrder({0, space.size()}, [&](const Edges& edges) {
-      for (size_t i = 0; i < edges.size(); ++i) {
-        const int64_t side = edges.turns[i] == 0 ? 1 : -1;
-        Vertex& vertex = vertices[edges.ids[i]];
-        vertex.open_moves = static_cast<int32_t>(side * (edges.starts[i + 1] - edges.starts[i]));
-        if (edges.is_ending(i)) vertex.code = static_cast<int32_t>(side * edges.outcomes[i]);
-        if (vertex.code != 0) decided.push_back(edges.ids[i]);
-        for (const size_t move : edges.moves(i)) parents.Add(edges.ids[i], edges.targets[move]);
-      }
-    });
-    for (size_t next = 0; next < decided.size(); ++next) {
-      budget.Poll();
-      const int32_t code = vertices[decided[next]].code;
-      const int32_t winner = code > 0 ? 1 : -1;
-      for (const Edges::Id id : parents.Of(decided[next])) {
-        Vertex& parent = vertices[id];
-        const bool loses = (parent.open_moves > 0) != (winner > 0);
-        if (parent.code != 0) continue;
-        parent.open_moves += loses ? winner : 0;
-        if (loses && parent.open_moves != 0) continue;
-        parent.code = code + winner;
-        decided.push_back(id);
-      }
-    }
-  }
-  auto values = std::make_unique<GraphValues>(budget);
+  const Array<Vertex> vertices = WorkBack(space);
+  auto values = std::make_unique<GraphValues>(space.budget());
   values->codes.Resize(space.size());
   for (Edges::Id id = 0; id < space.size(); ++id) {
     values->codes[id] = vertices[id].code;
