@@ -40,7 +40,7 @@ uint32_t* WriteScores(std::span<const int64_t> scores, ScoreFormat format, int64
     return cells;
   }
   for (int64_t code : scores) {
-    if (code >= Edges::kFirstBigCode) code += shift;
+    if (code >= kFirstBigScore) code += shift;
     std::memcpy(cells, &code, sizeof(code));
     cells += 2;
   }

@@ -8,6 +8,7 @@
 #include "core/base/integer.h"
 #include "core/base/word_index.h"
 #include "core/game/position.h"
+#include "core/tables/positions/value_code.h"
 
 namespace zermelo {
 
@@ -32,13 +33,10 @@ void SizeScratch(Array<T>& array, size_t size) {
   array.SetSize(size);
 }
 
-// A batch of positions, with their moves. One that has no moves is an ending.
+// A batch of positions, with their moves. One that has no moves is an ending. Points and outcomes
+// are held as the codes of scores: see value_code.h.
 struct Edges {
   using Id = WordIndex::Id;
-
-  // Points and outcomes are held as codes. One below this is the score itself, and any other is
-  // this plus the place in `big_scores` at which AppendInteger put the score.
-  static constexpr int64_t kFirstBigCode = int64_t{1} << 62;
 
   explicit Edges(Budget& budget)
       : turns(budget), starts(budget), outcomes(budget), targets(budget), points(budget) {}
@@ -50,9 +48,9 @@ struct Edges {
 
   // What a code from position i adds to the first player's lead.
   Integer Lead(size_t i, int64_t code) const {
-    if (code < kFirstBigCode) return turns[i] == 0 ? code : -code;
-    Words words = big_scores.subspan(code - kFirstBigCode);
-    return turns[i] == 0 ? TakeInteger(words) : -TakeInteger(words);
+    if (code < kFirstBigScore) return turns[i] == 0 ? code : -code;
+    const Integer score = ScoreOfCode(code, big_scores);
+    return turns[i] == 0 ? score : -score;
   }
 
   // For each position.

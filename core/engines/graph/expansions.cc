@@ -39,14 +39,7 @@ class CodingRules : public RefereeRules {
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
-  int64_t CodeOf(const Integer& score) {
-    if (score >= -Edges::kFirstBigCode && score < Edges::kFirstBigCode) return score.small();
-    const int64_t code = Edges::kFirstBigCode + std::ssize(big_scores_);
-    Position words;
-    AppendInteger(score, words);
-    big_scores_.Append(words);
-    return code;
-  }
+  int64_t CodeOf(const Integer& score) { return CodeOfScore(score, big_scores_); }
 
   Referee& plain_;
   Array<uint64_t>& big_scores_;
