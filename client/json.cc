@@ -20,8 +20,9 @@ namespace {
 
 using google::protobuf::Message;
 
-// Lists that are empty only when they are not given, where [] would say "there are none".
-constexpr std::array kOptionalLists = {"steps", "by_ply", "players", "by"};
+// What these would say, such as that there are no steps, is only that they are not given.
+constexpr std::array kMembersNotGiven = {R"("steps":[])", R"("by_ply":[])", R"("players":[])",
+                                         R"("by":[])", R"("winner":"WINNER_UNSPECIFIED")"};
 
 // A map's keys come out in the order in which they are serialized, which only this makes the same
 // in every run.
@@ -59,8 +60,7 @@ std::string Members(const Message& message) {
   json.front() = ',';
   json.pop_back();
   // A bare quotation mark cannot come from inside a string.
-  for (const char* name : kOptionalLists) {
-    const std::string empty = fmt::format(R"("{}":[])", name);
+  for (const std::string empty : kMembersNotGiven) {
     absl::StrReplaceAll({{',' + empty, ""}, {'{' + empty + ',', "{"}}, &json);
   }
   return json;

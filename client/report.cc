@@ -54,9 +54,11 @@ std::unique_ptr<Report> NewReport(const Command& command) {
 void PrintAnswer(const Command& command, absl::FunctionRef<void(EventSink)> run) {
   const std::unique_ptr<Report> report = NewReport(command);
   bool answered = false;
+  bool met_unknown = false;
   try {
     run([&](const v1::Event& event) {
       answered = event.has_result();
+      met_unknown = event.result().met_unknown() && !command.query.best_effort();
       if (event.has_progress()) ShowProgress(event.progress(), command.progress);
       if (event.has_rows()) report->OnRows(event.rows());
       if (event.has_result()) report->OnResult(event.result());
@@ -64,6 +66,11 @@ void PrintAnswer(const Command& command, absl::FunctionRef<void(EventSink)> run)
   } catch (const Error&) {
     if (!answered) report->OnFailure();
     throw;
+  }
+  if (met_unknown) {
+    throw Error(
+        Exit::kOutOfBudget,
+        "the answer is incomplete: it depends on positions at which the rules give UNKNOWN");
   }
 }
 

@@ -53,6 +53,12 @@ void AddSteps(Verb verb, PartialCommand& draft) {
                 [&](uint64_t steps) { draft.steps = Saturate(steps); });
 }
 
+void AddBestEffort(Verb verb, PartialCommand& draft) {
+  verb.AddFlag("--best-effort",
+               "If it cannot be solved by --timeout, give a good move with no proof",
+               [&] { draft.command.query.set_best_effort(true); });
+}
+
 // `choose` is the member of Query that selects the verb.
 template <typename Choose>
 Verb AddQuery(Verb program, const std::string& name, const std::string& summary, Choose choose,
@@ -110,6 +116,8 @@ void AddPlay(Verb program, PartialCommand& draft) {
   const Verb verb = AddAction(program, "play", "A game against perfect play",
                               Command::Action::kPlay, draft.command);
   AddPosition(verb, draft);
+  verb.AddFlag("--best-effort", "Look for each move for a second, unless --timeout is given",
+               [&] { draft.command.query.set_best_effort(true); });
   verb.AddChoice("--as", "SIDE", "first or second; by default, you move next", draft.command.side,
                  {{"first", v1::PLAYER_FIRST}, {"second", v1::PLAYER_SECOND}});
 }
@@ -213,11 +221,13 @@ void AddTableVerbs(Verb program, PartialCommand& draft) {
 
 void AddGameVerbs(Verb program, PartialCommand& draft) {
   AddGames(program, draft);
-  AddSteps(AddQuery(program, "solve", "Who wins, and a line of best play",
-                    &v1::Query::mutable_solve, draft),
-           draft);
-  AddQuery(program, "analyze", "The verdict after every legal move", &v1::Query::mutable_analyze,
-           draft);
+  const Verb solve = AddQuery(program, "solve", "Who wins, and a line of best play",
+                              &v1::Query::mutable_solve, draft);
+  AddSteps(solve, draft);
+  AddBestEffort(solve, draft);
+  AddBestEffort(AddQuery(program, "analyze", "The verdict after every legal move",
+                         &v1::Query::mutable_analyze, draft),
+                draft);
   AddCensus(program, draft);
   AddPositions(program, draft);
   AddLines(program, draft);

@@ -19,6 +19,11 @@ using google::protobuf::util::TimeUtil;
 constexpr int kPatienceMilliseconds = 1000;
 constexpr int kPatienceAfterFailureMilliseconds = 250;
 
+// How long a move is waited for, unless the user says. Once one has gone unproved, it is the
+// second.
+constexpr int kSecondsToSolve = 10;
+constexpr int kSecondsToGuess = 1;
+
 }  // namespace
 
 v1::Result Adviser::Look(const std::vector<std::string>& moves) {
@@ -30,8 +35,9 @@ v1::Result Adviser::Look(const std::vector<std::string>& moves) {
 v1::Result Adviser::Evaluate(const std::vector<std::string>& moves, bool scored) {
   v1::Query query = QueryAfter(moves);
   query.mutable_evaluate();
-  v1::Result plain = Run(query);
-  if (scored || query.fastest() || plain.evaluate().winner() == v1::WINNER_DRAW) return plain;
+  v1::Result plain = TryBest(query);
+  if (is_guessing_ || scored || query.fastest() || plain.evaluate().winner() == v1::WINNER_DRAW)
+    return plain;
   if (paused_for_++ < pause_) return plain;
   if (std::optional<v1::Result> fastest = TryFastest(std::move(query))) {
     pause_ = 0;
@@ -43,6 +49,26 @@ v1::Result Adviser::Evaluate(const std::vector<std::string>& moves, bool scored)
     PrintNotice("Zermelo plays perfectly but is not hurrying: the fastest way is slow to find.");
   }
   return plain;
+}
+
+v1::Result Adviser::TryBest(v1::Query query) {
+  query.set_best_effort(true);
+  if (!query.budget().has_time_limit()) {
+    const bool is_brief = is_guessing_ || command_.query.best_effort();
+    query.mutable_budget()->mutable_time_limit()->set_seconds(is_brief ? kSecondsToGuess
+                                                                       : kSecondsToSolve);
+  }
+  v1::Result result = Run(query);
+  const bool was_guessing =
+      std::exchange(is_guessing_, result.has_known() && !result.known().has_winner());
+  if (is_guessing_ != was_guessing) {
+    PrintNotice(
+        is_guessing_
+            ? "Zermelo cannot solve this position, so its moves are a best effort and may be "
+              "wrong. --timeout sets its time for a move."
+            : "Zermelo has solved this position, and plays perfectly from here.");
+  }
+  return result;
 }
 
 std::optional<v1::Result> Adviser::TryFastest(v1::Query query) {
@@ -62,6 +88,7 @@ std::optional<v1::Result> Adviser::TryFastest(v1::Query query) {
 
 v1::Query Adviser::QueryAfter(const std::vector<std::string>& moves) const {
   v1::Query query = command_.query;
+  query.clear_best_effort();
   for (const std::string& move : moves) query.add_after(move);
   return query;
 }

@@ -19,10 +19,11 @@ class Adviser {
   v1::Result Look(const std::vector<std::string>& moves);
 
   // The fastest win or the slowest loss if that can be had soon enough, and otherwise any best
-  // move.
+  // move. In a game that is too large, it is a move that is not proved.
   v1::Result Evaluate(const std::vector<std::string>& moves, bool scored);
 
  private:
+  v1::Result TryBest(v1::Query query);
   std::optional<v1::Result> TryFastest(v1::Query query);
   v1::Query QueryAfter(const std::vector<std::string>& moves) const;
   v1::Result Run(const v1::Query& query);
@@ -33,6 +34,7 @@ class Adviser {
   int pause_ = 0;  // In evaluations. It doubles with each failure in a row.
   int paused_for_ = 0;
   bool has_said_so_ = false;
+  bool is_guessing_ = false;  // The last move was not proved.
 };
 
 }  // namespace zermelo::client

@@ -88,7 +88,7 @@ class Session {
   // Returns false to stop.
   bool TakeTurn() {
     ShowPosition();
-    if (view_.look().has_winner()) return EndOrUndo();
+    if (view_.look().has_winner() || view_.look().unknown()) return EndOrUndo();
     if (view_.subject().turn() == user_) return MoveForUser();
     MoveForZermelo();
     return true;
@@ -98,8 +98,12 @@ class Session {
     const v1::Winner winner = view_.look().winner();
     const bool user_won = (winner == v1::WINNER_FIRST) == (user_ == v1::PLAYER_FIRST);
     const char* comment = user_won ? " You win." : " You lose.";
-    Say(fmt::format("{}.{}\n", VerdictSentence(Verdict::Of(view_.look())),
-                    winner == v1::WINNER_DRAW ? "" : comment));
+    if (view_.look().unknown()) {
+      Say("Here the rules give UNKNOWN, so play is not followed further.\n");
+    } else {
+      Say(fmt::format("{}.{}\n", VerdictSentence(Verdict::Of(view_.look())),
+                      winner == v1::WINNER_DRAW ? "" : comment));
+    }
     if (!IsInteractive() || command_.json || users_turns_.empty()) return false;
     const auto line = Ask("Type undo, or press Enter to leave> ", {"undo"});
     if (!line) Print("\n");
@@ -144,7 +148,7 @@ class Session {
   v1::EvaluateResult Evaluate() {
     const v1::Result result = adviser_.Evaluate(moves_, view_.subject().scored());
     if (command_.json) PrintJson(JsonLine(result));
-    SayCaveats(result);
+    if (result.evaluate().winner() != v1::WINNER_UNSPECIFIED) SayCaveats(result);
     return result.evaluate();
   }
 
@@ -204,8 +208,10 @@ class Session {
   void Hint() {
     try {
       const v1::EvaluateResult best = Evaluate();
-      Say(fmt::format("Play {}. With best play: {}.\n", best.best_move(),
-                      OutcomeText(Verdict::Of(best))));
+      Say(best.winner() == v1::WINNER_UNSPECIFIED
+              ? fmt::format("Try {}. That is a best effort, with no proof.\n", best.best_move())
+              : fmt::format("Play {}. With best play: {}.\n", best.best_move(),
+                            OutcomeText(Verdict::Of(best))));
     } catch (const Error& error) {
       if (error.status() != Exit::kOutOfBudget) throw;
       Warn(fmt::format("No hint: {}.", error.what()));

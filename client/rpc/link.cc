@@ -33,6 +33,7 @@ Exit ExitFor(v1::ErrorReason reason) {
     case v1::ERROR_REASON_OUT_OF_TIME:
     case v1::ERROR_REASON_OUT_OF_MEMORY:
     case v1::ERROR_REASON_OUT_OF_DISK:
+    case v1::ERROR_REASON_UNKNOWN_OUTCOME:
       return Exit::kOutOfBudget;
     case v1::ERROR_REASON_QUEUE_FULL:
     case v1::ERROR_REASON_DISK_FULL:

@@ -51,7 +51,8 @@ class PositionsReport final : public Report {
       if (!heading_) PrintText(TotalsCsv(totals, more));
       for (const std::string& caveat : Caveats(result)) PrintNotice(caveat);
     } else {
-      std::string text = EndPage() + TotalsText(totals, "position");
+      std::string text =
+          EndPage() + TotalsText(totals, "position", UnknownRemark(positions.unknown_positions()));
       if (positions.has_witness()) {
         text += fmt::format("It is first here, with the {} player to move{}:\n\n{}\n\n",
                             witness.turn() == 0 ? "first" : "second",
@@ -67,9 +68,9 @@ class PositionsReport final : public Report {
   // A table must know its widths, so a long one is printed in pages, each with its own.
   static constexpr size_t kRowsPerPage = 200;
 
-  static std::string CsvLine(std::vector<std::string> entries) {
+  static std::string CsvFields(std::vector<std::string> entries) {
     for (std::string& entry : entries) entry = CsvField(entry);
-    return fmt::format("{}\n", fmt::join(entries, ","));
+    return fmt::format("{}", fmt::join(entries, ","));
   }
 
   std::string Begin(const v1::PositionsHeading& heading) {
@@ -78,20 +79,22 @@ class PositionsReport final : public Report {
     std::vector<std::string> names(heading.fields().begin(), heading.fields().end());
     std::ranges::replace(names, std::string("position"), std::string("s.position"));
     names.insert(names.end(), {"turn", "position", heading.value()});
-    return CsvLine(std::move(names));
+    return CsvFields(std::move(names)) + '\n';
   }
 
   std::string Add(const v1::PositionRow& row) {
     if (is_csv_) {
       std::vector<std::string> entries;
       for (const std::string& name : heading_->fields()) entries.push_back(row.fields().at(name));
-      entries.insert(entries.end(), {std::to_string(row.turn()), row.position(), row.value()});
-      return CsvLine(std::move(entries));
+      entries.insert(entries.end(), {std::to_string(row.turn()), row.position()});
+      return fmt::format("{},{}\n", CsvFields(std::move(entries)),
+                         row.unknown() ? "" : CsvField(row.value()));
     }
     if (!page_)
       page_.emplace(
           std::vector<Table::Column>{{"position"}, {"turn", kRight}, {heading_->value()}});
-    page_->Add({row.position(), std::to_string(row.turn()), row.value()});
+    page_->Add(
+        {row.position(), std::to_string(row.turn()), row.unknown() ? "unknown" : row.value()});
     return ++rows_ % kRowsPerPage == 0 ? EndPage() : "";
   }
 

@@ -41,9 +41,7 @@ std::string WitnessText(const v1::Query& query, const v1::SweepResult& sweep) {
 }
 
 std::string SummaryText(const v1::Query& query, const v1::SweepResult& sweep) {
-  std::string unknown;
-  if (sweep.incomplete())
-    unknown = fmt::format(" (incomplete: {} more unknown)", Grouped(sweep.unknown_cells()));
+  const std::string unknown = UnknownRemark(sweep.unknown_cells());
   std::string text =
       TotalsText(TotalsOf(query.sweep(), sweep), "cell", unknown) + WitnessText(query, sweep);
   if (sweep.has_period()) {
@@ -86,7 +84,8 @@ class SweepReport final : public Report {
     }
     Print(text);
     if (writer_ != nullptr && writer_->has_ended() && !chart_) {
-      throw Error(Exit::kOutOfBudget, "the b-file ends at a cell that ran out of time or memory");
+      throw Error(Exit::kOutOfBudget,
+                  "the b-file ends at a cell that ran out of time or memory, or met UNKNOWN");
     }
   }
 
@@ -102,9 +101,10 @@ class SweepReport final : public Report {
       chart_ = ChartOfGroups(TotalsOf(asked, result.sweep()));
     if (chart_) WritePlot(command_, *chart_, result.subject());
     if (result.sweep().incomplete()) {
-      throw Error(Exit::kOutOfBudget,
-                  fmt::format("the sweep is incomplete: {} ran out of time or memory",
-                              Counted(result.sweep().unknown_cells(), "cell")));
+      throw Error(
+          Exit::kOutOfBudget,
+          fmt::format("the sweep is incomplete: {} ran out of time or memory, or met UNKNOWN",
+                      Counted(result.sweep().unknown_cells(), "cell")));
     }
   }
 

@@ -27,6 +27,10 @@ std::string GroupsText(const Totals& totals, const std::string& thing) {
 
 }  // namespace
 
+std::string UnknownRemark(uint64_t unknown) {
+  return unknown == 0 ? "" : fmt::format(" (incomplete: {} more unknown)", Grouped(unknown));
+}
+
 std::string TotalsText(const Totals& totals, const std::string& thing, const std::string& remark) {
   const std::string counted = Counted(totals.count, thing) +
                               (totals.where.empty() ? "" : " where " + totals.where) + remark;

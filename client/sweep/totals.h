@@ -43,6 +43,9 @@ Totals TotalsOf(const Query& query, const Result& result) {
   return totals;
 }
 
+// A remark for the next, or nothing if there are none.
+std::string UnknownRemark(uint64_t unknown);
+
 // `thing` is what is counted, and `remark` follows their number.
 std::string TotalsText(const Totals& totals, const std::string& thing,
                        const std::string& remark = "");

@@ -19,9 +19,16 @@ constexpr size_t kLongestList = 60;
 constexpr std::string_view kProbablePrimes =
     "This may rest on numbers above 2^64 that passed a primality test without a proof.";
 
+std::string GuessSentence(const std::string& move) {
+  return Wrap(
+      fmt::format("The game was not solved. The best move found, with no proof, is {}.", move));
+}
+
 std::string AnswerText(const v1::Query& query, const v1::Result& result) {
   switch (result.answer_case()) {
     case v1::Result::kSolve:
+      if (result.solve().winner() == v1::WINNER_UNSPECIFIED)
+        return GuessSentence(result.solve().best_move());
       return SolveText(result.subject(), result.solve());
     case v1::Result::kAnalyze:
       return AnalyzeText(result.subject(), result.analyze());
@@ -45,13 +52,16 @@ std::string AnswerText(const v1::Query& query, const v1::Result& result) {
 std::string ChoiceSentence(const v1::Subject& subject, const v1::AnalyzeResult& result,
                            size_t best) {
   const std::string mover = PlayerName(subject.turn());
+  if (result.winner() == v1::WINNER_UNSPECIFIED)
+    return fmt::format("The {} player is to move.", mover);
+  const bool has_unknown = std::ranges::any_of(result.moves(), &v1::AnalyzedMove::unknown);
   const bool is_drawn = result.winner() == v1::WINNER_DRAW;
   const bool mover_wins =
       (result.winner() == v1::WINNER_FIRST) == (subject.turn() == v1::PLAYER_FIRST);
   if (!is_drawn && !mover_wins)
     return fmt::format("The {} player is to move, and every move loses.", mover);
-  return fmt::format("The {} player is to move, and {} with {} of {}.", mover,
-                     is_drawn ? "draws" : "wins", Grouped(best),
+  return fmt::format("The {} player is to move, and {} with {}{} of {}.", mover,
+                     is_drawn ? "draws" : "wins", has_unknown ? "at least " : "", Grouped(best),
                      Counted(result.moves_size(), "move"));
 }
 
@@ -111,10 +121,15 @@ std::string SolveText(const v1::Subject& subject, const v1::SolveResult& result)
 
 std::string AnalyzeText(const v1::Subject& subject, const v1::AnalyzeResult& result) {
   const Verdict verdict = Verdict::Of(result);
-  const std::string headline = VerdictSentence(verdict) + " with best play.\n";
-  if (result.moves().empty()) return headline + "The game is already over.\n";
+  const bool is_known = verdict.winner != v1::WINNER_UNSPECIFIED;
+  const std::string headline = !is_known && result.has_best_move()
+                                   ? GuessSentence(result.best_move())
+                                   : BestPlaySentence(verdict) + '\n';
+  if (result.moves().empty()) return headline + (is_known ? "The game is already over.\n" : "");
   const auto& moves = result.moves();
-  const auto is_best = [&](const v1::AnalyzedMove& move) { return Verdict::Of(move) == verdict; };
+  const auto is_best = [&](const v1::AnalyzedMove& move) {
+    return is_known && Verdict::Of(move) == verdict;
+  };
   const bool all_equal = std::ranges::all_of(moves, is_best);
   Table table({{"Move"}, {"With best play after it"}, {"Beaten by"}, {""}});
   for (const v1::AnalyzedMove& move : moves) {

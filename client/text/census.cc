@@ -15,11 +15,17 @@ void AddPositions(const v1::CensusQuery& query, const v1::CensusResult& census, 
   if (census.has_endings()) {
     table.Add({Grouped(census.endings()), "  endings", "the game is over"});
   }
+  if (census.has_unfollowed()) {
+    table.Add({Grouped(census.unfollowed()), "  unfollowed",
+               "the rules give UNKNOWN, so there may be more beyond"});
+  }
   if (census.has_won()) {
     table.Add({Grouped(census.won()), "  won", "the player to move wins with best play"});
     table.Add({Grouped(census.lost()), "  lost", "the player to move loses with best play"});
     table.Add({Grouped(census.drawn()), "  drawn", "neither can force a win"});
   }
+  if (census.has_unknown())
+    table.Add({Grouped(census.unknown()), "  unknown", "the value depends on UNKNOWN"});
 }
 
 void AddTree(const v1::CensusResult& census, Table& table) {

@@ -21,7 +21,7 @@ std::string TallyText(const v1::MatchResult& match) {
   add("First wins", match.first_wins());
   add("Second wins", match.second_wins());
   add("Draws", match.draws());
-  if (match.unfinished() > 0) add("Stopped for repeating", match.unfinished());
+  if (match.unfinished() > 0) add("Stopped unfinished", match.unfinished());
   return fmt::format("{} in all:\n{}", Counted(match.games(), "game"), table.ToString());
 }
 

@@ -71,19 +71,22 @@ std::string Headline(const v1::PlayedGame& game) {
     sentence = fmt::format("The {} player wins {}", first_leads ? "first" : "second",
                            Counted(more, "point"));
   }
-  if (IsOneLine(game.end()) && !game.end().empty() && game.end().size() <= kLongestInHeadline) {
+  if (!game.repeats() && IsOneLine(game.end()) && !game.end().empty() &&
+      game.end().size() <= kLongestInHeadline) {
     sentence += fmt::format(", with {} on the table", game.end());
   }
   return sentence + ".\n";
 }
 
 std::string PlayText(const v1::Subject& subject, const v1::PlayedGame& game) {
-  if (game.line().empty()) return "The game is already over:\n" + Indent(game.end());
+  if (game.line().empty() && !game.unknown())
+    return "The game is already over:\n" + Indent(game.end());
   std::string text;
   if (!game.steps().empty()) text += StepsTable(subject, game);
   const bool has_more = game.line_size() > game.steps_size();
   if (has_more) text += MovesAfterSteps(game);
   if (has_more || IsTooLong(game.end())) text += "\nFinal position:\n" + Indent(game.end());
+  if (game.unknown()) text += "\nThere the rules give UNKNOWN, so play is not followed further.\n";
   if (game.repeats()) text += "\nThat position has come up before, so play can go on for ever.\n";
   return text;
 }

@@ -40,6 +40,7 @@ std::string Label(const std::string& text) {
 
 // They differ in lightness as well as in hue.
 const char* FillFor(v1::Winner winner) {
+  if (winner == v1::WINNER_UNSPECIFIED) return "#d9d9d9";
   if (winner == v1::WINNER_DRAW) return "#ffffff";
   return winner == v1::WINNER_FIRST ? "#fbeab4" : "#9fc0e0";
 }
@@ -49,7 +50,7 @@ std::string NodeDot(const v1::TreeNode& node, bool is_on_main_line, bool is_grap
   const bool is_ending = node.kind() == v1::NODE_KIND_ENDING;
   std::string text(absl::StripTrailingAsciiWhitespace(node.position()));
   if (is_graph && !is_ending) text += fmt::format("\n{} to move", PlayerName(node.turn()));
-  if (node.kind() != v1::NODE_KIND_INNER) text += '\n' + FateText(node);
+  if (node.kind() != v1::NODE_KIND_INNER || node.unknown()) text += '\n' + FateText(node);
   return fmt::format("  n{} [label={} fillcolor=\"{}\" style=\"filled{}\"{}{}];\n", node.id(),
                      Label(text), FillFor(node.winner()), is_ending ? "" : ",rounded",
                      is_on_main_line ? " penwidth=2.5" : "",
@@ -77,11 +78,14 @@ const char* LayoutFor(const v1::TreeQuery& query, const v1::TreeResult& tree) {
 
 std::string TreeDot(const v1::Query& query, const v1::Result& result) {
   const std::string caption =
-      Heading(query, result.subject()) + VerdictSentence(Verdict::Of(result.tree())) +
-      " with best play. The " + PlayerName(result.subject().turn()) +
+      Heading(query, result.subject()) + BestPlaySentence(Verdict::Of(result.tree())) + " The " +
+      PlayerName(result.subject().turn()) +
       " player is to move.\n"
       "Solid arrows are best moves, thick ones a line of best play, and dashed ones mistakes.\n"
-      "Yellow (light): the first player wins from there. Blue (dark): the second. White: a draw.";
+      "Yellow (light): the first player wins from there. Blue (dark): the second. White: a draw." +
+      (result.met_unknown()
+           ? "\nGrey: unknown, as is whether a dashed arrow to or from one is a mistake."
+           : "");
   std::string dot = fmt::format(
       "digraph tree {{\n"
       "  graph [label={} labelloc=t labeljust=l fontname=Helvetica {} pad=0.2];\n"

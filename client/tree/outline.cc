@@ -29,6 +29,7 @@ std::string FateText(const v1::TreeNode& node) {
     verdict.distance.reset();
     return "END: " + OutcomeText(verdict);
   }
+  if (node.kind() == v1::NODE_KIND_UNKNOWN) return "UNKNOWN";
   if (node.kind() == v1::NODE_KIND_REPEATS) return "repeats; " + OutcomeText(verdict);
   return OutcomeText(verdict) + (node.kind() == v1::NODE_KIND_CUT ? " ..." : "");
 }
@@ -38,7 +39,7 @@ std::string TreeText(const v1::TreeQuery& query, const v1::TreeResult& tree) {
   for (const v1::TreeNode& node : tree.nodes()) {
     if (node.has_same_as()) is_shared.at(node.same_as()) = true;
   }
-  std::string text = VerdictSentence(Verdict::Of(tree)) + " with best play.\n\n";
+  std::string text = BestPlaySentence(Verdict::Of(tree)) + "\n\n";
   for (const v1::TreeNode& node : tree.nodes()) {
     if (node.has_parent()) {
       for (uint32_t i = 1; i < std::min(node.depth(), kDeepestIndent); ++i) text += "| ";

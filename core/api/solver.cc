@@ -12,13 +12,16 @@ namespace {
 
 Error::Reason ReasonOf(const zermelo::Error& error) {
   if (error.reason() == Reason::kLimitPassed) return Error::Reason::kLimitPassed;
+  if (error.reason() == Reason::kUnknownOutcome) return Error::Reason::kUnknownOutcome;
   if (error.reason() == Reason::kOutOfTime) return Error::Reason::kOutOfTime;
   if (error.reason() == Reason::kOutOfMemory) return Error::Reason::kOutOfMemory;
   return error.reason() == Reason::kCancelled ? Error::Reason::kCancelled
                                               : Error::Reason::kBadInput;
 }
 
-Verdict Convert(const zermelo::Verdict& verdict, QueryContext& context) {
+Verdict Convert(const std::optional<zermelo::Verdict>& found, QueryContext& context) {
+  if (!found) throw zermelo::Error::UnknownOutcome();
+  const zermelo::Verdict& verdict = *found;
   const Progress& progress = context.budget().progress();
   Verdict converted = {.distance = verdict.distance,
                        .probable_primes = context.budget().probable_primes(),
@@ -52,7 +55,8 @@ class Solver::Parts {
       QueryContext context(setup, budget, &cache_);
       return answer(context);
     } catch (const zermelo::Error& error) {
-      throw Error(ReasonOf(error), error.what());
+      const Known known = error.leaves_unknown() ? budget.progress().Read().known : Known();
+      throw Error(ReasonOf(error), known.AppendedTo(error.what()).c_str());
     } catch (const std::bad_alloc&) {
       throw Error(Error::Reason::kOutOfMemory, "the machine ran out of memory");
     }

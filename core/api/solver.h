@@ -63,10 +63,19 @@ struct Analysis {
   std::vector<Move> moves;  // In the rules' order.
 };
 
-// Why there is no answer. The message may quote the caller's text, control characters included.
+// Why there is no answer. kUnknownOutcome is for one that depends, in any part, on a position at
+// which the rules give UNKNOWN. The message may quote the caller's text, control characters
+// included.
 class Error : public std::runtime_error {
  public:
-  enum class Reason { kBadInput, kLimitPassed, kOutOfTime, kOutOfMemory, kCancelled };
+  enum class Reason {
+    kBadInput,
+    kLimitPassed,
+    kOutOfTime,
+    kOutOfMemory,
+    kCancelled,
+    kUnknownOutcome
+  };
 
   Error(Reason reason, const char* message) : std::runtime_error(message), reason_(reason) {}
 

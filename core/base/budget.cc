@@ -92,11 +92,15 @@ void Budget::AttachTo(Budget* question) {
 }
 
 void Budget::RestartClock() {
-  if (!allowance_.time) return;
+  if (allowance_.time) RestartClock(allowance_.time);
+}
+
+void Budget::RestartClock(std::optional<std::chrono::nanoseconds> time) {
   deadline_.reset();
+  if (time != allowance_.time) allowance_.time = time;
   state_ = State::kRunning;
   if (allowance_.cancel.stop_requested()) state_ = State::kCancelled;
-  deadline_.emplace(Alarm::Clock::now() + *allowance_.time, [this] { Stop(State::kOutOfTime); });
+  if (time) deadline_.emplace(Alarm::Clock::now() + *time, [this] { Stop(State::kOutOfTime); });
 }
 
 void Budget::Stop(State why) {

@@ -104,6 +104,8 @@ class Budget {
   void AttachTo(Budget* question);
   // Gives it the whole of its time again.
   void RestartClock();
+  // Gives it this much time from now, or no limit.
+  void RestartClock(std::optional<std::chrono::nanoseconds> time);
   // Is stopped when this budget is cancelled, or first runs out of time.
   std::stop_token stopped() const { return stopped_.get_token(); }
 

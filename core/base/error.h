@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -12,9 +13,10 @@ enum class Reason {
   kNoTableStore,
   kBadSetting,
   kBadMove,
-  kBadRules,     // The rules are malformed, or failed while they ran.
-  kBadRequest,   // An option makes no sense, such as a player that the game does not offer.
-  kLimitPassed,  // A stated limit, which no budget lifts.
+  kBadRules,        // The rules are malformed, or failed while they ran.
+  kBadRequest,      // An option makes no sense, such as a player that the game does not offer.
+  kLimitPassed,     // A stated limit, which no budget lifts.
+  kUnknownOutcome,  // The answer depends on a position at which the rules give UNKNOWN.
   kOutOfTime,
   kOutOfMemory,
   kOutOfDisk,  // Its budget ran out, it is full, or it cannot be written.
@@ -35,6 +37,11 @@ class Error : public std::runtime_error {
     return error;
   }
 
+  static Error UnknownOutcome() {
+    return {Reason::kUnknownOutcome,
+            "the answer is unknown: it depends on positions at which the rules give UNKNOWN"};
+  }
+
   Reason reason() const { return reason_; }
   bool others_hold_memory() const { return others_hold_memory_; }
 
@@ -43,10 +50,25 @@ class Error : public std::runtime_error {
     return reason_ == Reason::kOutOfTime || reason_ == Reason::kOutOfMemory ||
            reason_ == Reason::kOutOfDisk || reason_ == Reason::kCancelled;
   }
+  // Whether nothing is wrong with the question, so that what was proved of it is worth telling.
+  bool leaves_unknown() const {
+    return (ran_out() && reason_ != Reason::kCancelled) || reason_ == Reason::kUnknownOutcome;
+  }
 
  private:
   Reason reason_;
   bool others_hold_memory_ = false;
 };
+
+// What `answer` gives, or nothing if that depends on UNKNOWN.
+template <typename Answer>
+auto IfKnown(Answer answer) -> std::optional<decltype(answer())> {
+  try {
+    return answer();
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kUnknownOutcome) throw;
+    return std::nullopt;
+  }
+}
 
 }  // namespace zermelo

@@ -1,5 +1,6 @@
 #include "core/base/progress.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace zermelo {
@@ -62,22 +63,31 @@ std::set<std::string> Progress::warnings() const {
   return warnings_;
 }
 
-void Progress::SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most) {
+void Progress::AddKnown(const Known& more) {
   const std::scoped_lock lock(mutex_);
-  guarded_.score_at_least = std::move(at_least);
-  guarded_.score_at_most = std::move(at_most);
-}
-
-void Progress::AddDecided(DecidedMove move) {
-  const std::scoped_lock lock(mutex_);
-  if (guarded_.decided.size() == kMostDecided) guarded_.decided.erase(guarded_.decided.begin());
-  guarded_.decided.push_back(std::move(move));
-  ++guarded_.decided_count;
+  Known& known = guarded_.known;
+  known.turn = more.turn;
+  if (more.sign) known.sign = more.sign;
+  known.score_at_least = std::max(known.score_at_least, more.score_at_least);
+  if (more.score_at_most && (!known.score_at_most || more.score_at_most < known.score_at_most)) {
+    known.score_at_most = more.score_at_most;
+  }
+  for (size_t player = 0; player < 2; ++player) {
+    uint64_t& plies = known.no_win_within.at(player);
+    plies = std::max(plies, more.no_win_within.at(player));
+  }
+  for (const Known::Move& move : more.moves) {
+    if (!known_moves_.insert(move.label).second) continue;
+    if (known.moves.size() == Known::kMostMoves) known.moves.erase(known.moves.begin());
+    known.moves.push_back(move);
+    ++known.move_count;
+  }
 }
 
 void Progress::Retract() {
   const std::scoped_lock lock(mutex_);
   guarded_ = {.phase = guarded_.phase};
+  known_moves_.clear();
 }
 
 Progress::Snapshot Progress::Read() const {

@@ -8,9 +8,8 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <vector>
 
-#include "core/base/integer.h"
+#include "core/base/known.h"
 
 namespace zermelo {
 
@@ -18,12 +17,6 @@ namespace zermelo {
 // kept, so a slow reader can neither hold the search up nor make anything grow.
 class Progress {
  public:
-  // A first move whose outcome is proved.
-  struct DecidedMove {
-    std::string move;
-    int sign = 0;  // Positive if the first player wins after it, negative if the second does.
-  };
-
   struct Snapshot {
     std::string phase;
     uint64_t positions = 0;
@@ -35,14 +28,8 @@ class Progress {
     uint64_t layers = 0;
     std::optional<double> fraction;  // Of this phase, where known.
     std::optional<double> seconds_left;
-    // Proved bounds on the first player's total minus the second's.
-    std::optional<Integer> score_at_least;
-    std::optional<Integer> score_at_most;
-    std::vector<DecidedMove> decided;  // The latest kMostDecided.
-    uint64_t decided_count = 0;
+    Known known;
   };
-
-  static constexpr size_t kMostDecided = 100;
 
   // Positions and memory are also counted in `whole`, if this is about one piece of a larger
   // question.
@@ -57,15 +44,16 @@ class Progress {
   void SetLayer(uint64_t layer, uint64_t layers);
   // Something that the answer must mention, such as a damaged table. A repeat is dropped.
   void AddWarning(const std::string& warning);
-  void SetScoreBounds(std::optional<Integer> at_least, std::optional<Integer> at_most);
-  void AddDecided(DecidedMove move);
+  // Adds to what is known. Its `turn` must be set, and a move that has been given before is
+  // dropped.
+  void AddKnown(const Known& more);
   // The method that is giving the answer, in a few words. `name` must be a literal.
   void NoteEngine(const char* name);
   // The same, for work done by another process. An empty name is ignored.
   void CopyEngine(const std::string& name);
   // The rules have run as native code.
   void NoteNative();
-  // Takes back the bounds and the decided moves.
+  // Takes back what is known.
   void Retract();
 
   uint64_t positions() const { return positions_.load(std::memory_order_relaxed); }
@@ -90,6 +78,7 @@ class Progress {
   Snapshot guarded_{.phase = "starting"};  // The fields that have no atomic above.
   std::set<std::string> copied_engines_;
   std::set<std::string> warnings_;
+  std::set<std::string> known_moves_;
   std::chrono::steady_clock::time_point phase_start_ = std::chrono::steady_clock::now();
 };
 

@@ -27,10 +27,10 @@ std::optional<size_t> FindMove(Referee& referee, PositionView position, Budget& 
 }
 
 std::optional<size_t> FindImmediateWin(Referee& referee, PositionView position, Budget& budget) {
-  return FindMove(referee, position, budget,
-                  [&](PositionView target, const Integer& /*points*/, bool again) {
-                    return referee.Ending(target) == (again ? kWin : kLoss);
-                  });
+  return FindMove(
+      referee, position, budget, [&](PositionView target, const Integer& /*points*/, bool again) {
+        return !referee.IsUnknown(target) && referee.Ending(target) == (again ? kWin : kLoss);
+      });
 }
 
 size_t FirstMoveKeepingValue(Solver& solver, Referee& referee, PositionView position,
@@ -38,7 +38,8 @@ size_t FirstMoveKeepingValue(Solver& solver, Referee& referee, PositionView posi
   const Value value = solver.Solve(position);
   return RequireMove(FindMove(referee, position, budget,
                               [&](PositionView target, const Integer& points, bool again) {
-                                return ValueOfMove(solver.Solve(target), points, again) == value;
+                                const auto after = IfKnown([&] { return solver.Solve(target); });
+                                return after && ValueOfMove(*after, points, again) == value;
                               }));
 }
 

@@ -30,8 +30,8 @@ class Repetition : public Fault {
   size_t cycle_plies = 0;
 };
 
-inline constexpr const char* kScoredGameRepeats =
-    "a scored game may not repeat a position, since its score would have no meaning";
+inline constexpr const char* kCycleCarriesPoints =
+    "points are won on a cycle of moves, so the score would have no meaning";
 
 // Runs `work`. If the rules fail in it, throws that as a Fault with the path that `trace` gives.
 template <typename Work, typename Trace>

@@ -18,14 +18,27 @@ void Referee::ListMoves(PositionView position, size_t first, bool keeps_turn, Mo
   });
 }
 
-std::optional<Integer> Referee::Ending(PositionView position) {
-  if (std::optional<Integer> result = Result(position)) return result;
-  bool can_move = false;
+bool Referee::HasMove(PositionView position) {
+  bool has_move = false;
   Moves(position, [&](const MoveView& /*move*/) {
-    can_move = true;
+    has_move = true;
     return false;
   });
-  if (can_move) return std::nullopt;
+  return has_move;
+}
+
+std::string Referee::LabelOf(PositionView position, size_t index) {
+  std::string label;
+  MovesFrom(position, index, [&](const MoveView& move) {
+    label = move.label();
+    return false;
+  });
+  return label;
+}
+
+std::optional<Integer> Referee::Ending(PositionView position) {
+  if (std::optional<Integer> result = Result(position)) return result;
+  if (HasMove(position)) return std::nullopt;
   return Stuck(position);
 }
 

@@ -43,6 +43,11 @@ class Referee {
  public:
   virtual ~Referee() = default;
 
+  // Whether the rules give UNKNOWN here: play is not followed further, and nobody knows how it
+  // would end. Result or Stuck then throws Error::UnknownOutcome, so whatever does not ask this
+  // first gives no answer.
+  virtual bool IsUnknown(PositionView /*position*/) { return false; }
+
   // Asked first: the outcome, if the game is over whatever moves there might be.
   virtual std::optional<Integer> Result(PositionView /*position*/) { return std::nullopt; }
 
@@ -81,6 +86,9 @@ class Referee {
   // The position as text, which may span lines.
   virtual std::string Show(PositionView position) = 0;
 
+  // These two require that Result gave nothing. There must be a move with that index.
+  bool HasMove(PositionView position);
+  std::string LabelOf(PositionView position, size_t index);
   // The outcome if the game is over for either reason.
   std::optional<Integer> Ending(PositionView position);
 };

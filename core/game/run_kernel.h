@@ -26,7 +26,11 @@ class RefereeRules {
   bool has_symmetry() const { return traits_.has_symmetry; }
   static bool has_result() { return true; }
 
-  bool Result(Packed position, int64_t& outcome) {
+  bool Result(Packed position, int64_t& outcome, bool gives_unknown = false) {
+    if (gives_unknown && referee_.IsUnknown({position.words, position.size})) {
+      outcome = kUnknownOutcome;
+      return true;
+    }
     const std::optional<Integer> result = referee_.Result({position.words, position.size});
     if (result) outcome = Narrowed(*result);
     return result.has_value();
@@ -39,7 +43,9 @@ class RefereeRules {
     });
   }
 
-  int64_t Stuck(Packed position) {
+  int64_t Stuck(Packed position, bool gives_unknown = false) {
+    if (gives_unknown && referee_.IsUnknown({position.words, position.size}))
+      return kUnknownOutcome;
     return Narrowed(referee_.Stuck({position.words, position.size}));
   }
 

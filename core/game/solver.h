@@ -39,12 +39,19 @@ class ProofListener {
   // Scored games. Either bound may still be unknown.
   virtual void OnBounds(const std::optional<Integer>& at_least,
                         const std::optional<Integer>& at_most) = 0;
-  // Win/loss games: the move with this index loses.
+  // Win/loss games: the move with this index loses, among those of the canonical position.
   virtual void OnLosingMove(size_t index) = 0;
+  // The move with this index, among those of the position itself, is worth `score` to its maker.
+  virtual void OnMove(size_t index, const Integer& score) = 0;
+  // Win/loss games: the player with this turn can force a win.
+  virtual void OnWin(int turn) = 0;
+  // Or cannot within this many plies, which may be Known::kNever.
+  virtual void OnNoWin(int turn, uint64_t plies) = 0;
 };
 
 // Finds the value of any position of one game, keeping what it learnt between calls. If a call
-// throws, whatever was kept is still true. Not thread-safe.
+// throws, whatever was kept is still true. A value that depends on UNKNOWN is
+// Error::UnknownOutcome. Not thread-safe.
 class Solver {
  public:
   virtual ~Solver() = default;
@@ -55,13 +62,18 @@ class Solver {
     return Solve(position);
   }
 
+  // Tells `listener` what later calls prove of `position` on the way, until this is called with
+  // null.
+  virtual void Watch(PositionView /*position*/, ProofListener* /*listener*/) {}
+
   // A hint that the successors of `position` are about to be asked for, to a solver that finds them
   // more cheaply together than one by one.
   virtual void PrepareChildren(PositionView /*position*/) {}
 
   // The index of a move that keeps the value of `position`, where the game must not be over.
-  // In a scored game, or for Goal::kFastest, it is the first such move. Otherwise it is one that
-  // wins at once if any does, and a winner who always follows it does reach the end.
+  // In a scored game, or for Goal::kFastest, it is the first such move, unless an earlier one
+  // cannot be judged or would put off the points for ever. Otherwise it is one that wins at once if
+  // any does, and a winner who always follows it does reach the end.
   virtual size_t BestMove(PositionView position) = 0;
 };
 

@@ -60,7 +60,7 @@ struct ExpandJob {
           width != 0 ? Packed{job.positions.words + i * width, width} : job.positions[i];
       const size_t first = end;
       int64_t outcome = 0;
-      if (!rules.has_result() || !rules.Result(position, outcome)) {
+      if (!rules.has_result() || !rules.Result(position, outcome, job.gives_unknown)) {
         bool fits = true;
         rules.Moves(position, [&](Packed target, int64_t gain) {
           fits = made.Put(end, target, width, job.room);
@@ -73,7 +73,7 @@ struct ExpandJob {
           fits = job.targets.Put(move, rules.Canonical(made.At(move, width)), width, job.room);
         }
         if (!fits) return;
-        if (end == first) outcome = rules.Stuck(position);
+        if (end == first) outcome = rules.Stuck(position, job.gives_unknown);
       }
       job.outcomes[i] = outcome;
       job.move_starts[i + 1] = end;
@@ -81,7 +81,8 @@ struct ExpandJob {
   }
 
   PackedList positions;
-  size_t done = 0;  // How many of them have been expanded.
+  bool gives_unknown = false;  // As an ending with kUnknownOutcome.
+  size_t done = 0;             // How many of them have been expanded.
 
   // For each position. One that has no moves is an ending.
   size_t* move_starts = nullptr;  // The first is 0, and one more follows the last.

@@ -27,7 +27,8 @@
 // call the rules, and the target lasts only as long as its call. What Canonical gives lasts until
 // the next call of Moves or Canonical, which must not be given it.
 //
-// An outcome or points beyond 62 bits make the rules throw ScoreOverflow.
+// An outcome or points beyond 62 bits make the rules throw ScoreOverflow. So does UNKNOWN, with an
+// Error, unless Result or Stuck is given a last argument that is true. Then it is kUnknownOutcome.
 
 #pragma once
 
@@ -47,6 +48,8 @@ namespace zermelo {
 #define ZERMELO_ROW(name) k##name,
 enum class Kernel : uint8_t { ZERMELO_KERNELS(ZERMELO_ROW) kCount };
 #undef ZERMELO_ROW
+
+inline constexpr int64_t kUnknownOutcome = INT64_MIN;
 
 // A position's words.
 struct Packed {

@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/query/piece_execution.h"
+#include "core/query/proof_reporter.h"
 
 namespace zermelo {
 namespace {
 
 // Of the move that the walk has just made.
 AnalyzedMove JudgeMove(Walk& walk, int opponent) {
-  AnalyzedMove move = {.move = walk.labels().back(), .verdict = walk.Judge()};
-  if (move.verdict.winner == WinnerOf(opponent) && walk.turn() == opponent && !walk.Ending()) {
+  AnalyzedMove move = {.move = walk.labels().back(), .verdict = walk.JudgeIfKnown()};
+  if (move.verdict && move.verdict->winner == WinnerOf(opponent) && walk.turn() == opponent &&
+      !walk.Ending()) {
     move.reply = walk.LabelOf(walk.BestMove());
   }
   return move;
@@ -21,12 +24,16 @@ AnalyzedMove JudgeMove(Walk& walk, int opponent) {
 class Judged {
  public:
   Judged(Walk& walk, Budget& budget)
-      : count_(walk.LegalMoves().size()), progress_(budget.progress()), charge_(budget) {
+      : count_(walk.LegalMoves().size()),
+        turn_(walk.turn()),
+        progress_(budget.progress()),
+        charge_(budget) {
     progress_.SetPhase("judging each move");
   }
 
   void Add(AnalyzedMove move) {
-    progress_.AddDecided({move.move, SignOf(move.verdict.winner)});
+    if (move.verdict)
+      progress_.AddKnown({.turn = turn_, .moves = {{move.move, SignOf(move.verdict->winner)}}});
     charge_.Add(2 * sizeof(move) + move.move.size() + (move.reply ? move.reply->size() : 0));
     moves_.push_back(std::move(move));
     progress_.SetFraction(static_cast<double>(moves_.size()) / static_cast<double>(count_));
@@ -37,19 +44,20 @@ class Judged {
 
  private:
   size_t count_;
+  int turn_;
   Progress& progress_;
   MemoryCharge charge_;
   std::vector<AnalyzedMove> moves_;
 };
 
-// The verdict after the best of the moves, of which there must be some.
+// The verdict after the best of the moves, of which there must be some, all known.
 Verdict BestOf(const std::vector<AnalyzedMove>& moves, int turn) {
   const auto worth = [turn](const AnalyzedMove& move) {
-    const Integer margin = move.verdict.score.value_or(SignOf(move.verdict.winner));
+    const Integer margin = move.verdict->score.value_or(SignOf(move.verdict->winner));
     const Integer gain = turn == 0 ? margin : -margin;
-    return std::pair(gain, -gain.sign() * move.verdict.distance.value_or(0));
+    return std::pair(gain, -gain.sign() * move.verdict->distance.value_or(0));
   };
-  return std::ranges::max_element(moves, {}, worth)->verdict;
+  return *std::ranges::max_element(moves, {}, worth)->verdict;
 }
 
 int64_t MovesBefore(const Mark& mark) {
@@ -109,8 +117,12 @@ Analysis AnalyzeHere(QueryContext& context) {
 
   const int opponent = 1 - walk.turn();
   Judged judged(walk, context.budget());
+  ProofReporter reporter(context.instance(), walk.position(), walk.margin());
+  Solver& solver = context.instance().solver(context.goal());
+  solver.Watch(walk.position(), &reporter);
+  const absl::Cleanup unwatch = [&] { solver.Watch({}, nullptr); };
   walk.ForEachMove([&] { judged.Add(JudgeMove(walk, opponent)); });
-  return {walk.Judge(), judged.Take()};
+  return {walk.JudgeIfKnown(), judged.Take()};
 }
 
 Analysis AnalyzeInPieces(QueryContext& context, PieceExecutor& executor) {
@@ -123,7 +135,10 @@ Analysis AnalyzeInPieces(QueryContext& context, PieceExecutor& executor) {
     if (result.tally.probable_primes) context.budget().NoteProbablePrime();
   });
   std::vector<AnalyzedMove> moves = judged.Take();
-  return {moves.empty() ? walk.Judge() : BestOf(moves, walk.turn()), std::move(moves)};
+  const bool are_known = !moves.empty() && std::ranges::all_of(moves, [](const AnalyzedMove& move) {
+    return move.verdict.has_value();
+  });
+  return {are_known ? BestOf(moves, walk.turn()) : walk.JudgeIfKnown(), std::move(moves)};
 }
 
 }  // namespace

@@ -13,13 +13,14 @@ class PieceExecutor;
 
 struct AnalyzedMove {
   std::string move;
-  Verdict verdict;  // Its distance includes this move.
+  std::optional<Verdict>
+      verdict;  // Absent if it depends on UNKNOWN. Its distance includes this move.
   // If the move loses and the opponent is then to move: the answer that beats it.
   std::optional<std::string> reply;
 };
 
 struct Analysis {
-  Verdict verdict;
+  std::optional<Verdict> verdict;   // Likewise.
   std::vector<AnalyzedMove> moves;  // In the rules' order.
 };
 

@@ -26,17 +26,20 @@ class PathReplayer {
 
   bool IsAt(const Position& key) { return Matches(position_, key); }
 
-  // Makes a move to `key`, if there is one.
-  bool StepTo(const Position& key) {
+  // Makes a move to `key`, if there is one. If it `seeks_points`, one with some comes first.
+  bool StepTo(const Position& key, bool seeks_points) {
     std::optional<Position> next;
+    std::string label;
     instance_.referee().Moves(position_, [&](const MoveView& move) {
-      if (!Matches(move.target, key)) return true;
+      if ((next && move.points == 0) || !Matches(move.target, key)) return true;
       next = CopyOf(move.target);
-      labels_.push_back(move.label());
-      return false;
+      label = move.label();
+      return seeks_points && move.points == 0;
     });
-    if (next) position_ = *next;
-    return next.has_value();
+    if (!next) return false;
+    position_ = *next;
+    labels_.push_back(std::move(label));
+    return true;
   }
 
   const Position& position() const { return position_; }
@@ -98,11 +101,11 @@ std::string FollowFault(const Fault& fault, GameInstance& instance, PositionView
   PathReplayer replayer(instance, position, labels, fault.of_parts);
   // A solver that was choosing a move began one move further on.
   const size_t first = replayer.IsAt(fault.path.front()) ? 1 : 0;
+  const auto* repetition = dynamic_cast<const Repetition*>(&fault);
   for (size_t i = first; i < fault.path.size(); ++i) {
-    if (!replayer.StepTo(fault.path[i])) break;
+    if (!replayer.StepTo(fault.path[i], repetition != nullptr && instance.traits().scored)) break;
   }
   const std::span<const std::string> moves = replayer.labels();
-  const auto* repetition = dynamic_cast<const Repetition*>(&fault);
   if (repetition == nullptr || repetition->cycle_plies > moves.size()) {
     return DescribeWhere(instance, replayer.position(), moves);
   }

@@ -50,6 +50,11 @@ Solver& GameInstance::solver(Goal goal) {
   return *solver;
 }
 
+void GameInstance::ForgetValues() {
+  table_solvers_ = {};
+  plan_ = std::make_unique<Plan>(*game_, budget_);
+}
+
 void GameInstance::DropCanonical(std::string failure) {
   table_solvers_ = {};
   tables_.reset();

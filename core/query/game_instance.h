@@ -29,7 +29,7 @@ class GameInstance {
   Referee& referee() const { return *referee_; }
   Budget& budget() const { return budget_; }
 
-  // DropCanonical makes these anew.
+  // ForgetValues and DropCanonical make these anew.
   Plan& plan() { return *plan_; }
   GameTables& tables() { return *tables_; }
   // For a new question. If a table knows `canonical` to be no symmetry, that is dropped.
@@ -37,6 +37,9 @@ class GameInstance {
   // The tables, and then the plan.
   Solver& solver(Goal goal);
   GrundyTable& grundy() { return plan_->grundy(); }
+
+  // Frees all that the plan has learnt.
+  void ForgetValues();
 
   // Null unless the game has a `canonical` that is in use and not taken on trust.
   SymmetryCheck* symmetry_check() const {

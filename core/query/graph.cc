@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/engines/graph/expander.h"
+#include "core/engines/minimax/components.h"
 #include "core/game/fault.h"
 #include "core/query/tree_limits.h"
 
@@ -27,10 +28,9 @@ class GraphBuilder {
     Progress& progress = context_.budget().progress();
     if (!options_.strategy) walk_.Explained([&] { List(); });  // It may be refused unsolved.
     progress.SetPhase("solving");
-    const Winner winner = walk_.JudgeAndReport().winner;
+    const int planner = SolveRoot(walk_, options_);
     if (options_.strategy) {
-      planner_ =
-          winner == Winner::kDraw ? walk_.turn() : static_cast<int>(winner == Winner::kSecond);
+      planner_ = planner;
       walk_.Explained([&] { List(); });
     }
     progress.SetPhase("growing the graph");
@@ -38,6 +38,7 @@ class GraphBuilder {
     for (size_t i = 0; i < nodes_.size(); ++i) {
       if (nodes_[i].kind == TreeNode::Kind::kShared) nodes_[i].same_as = vertices_[ids_[i]].node;
     }
+    if (context_.instance().traits().scored) NoteAnyCycle();
     MarkMainLine();
     return std::move(nodes_);
   }
@@ -67,7 +68,8 @@ class GraphBuilder {
       const Position from = CopyOf(forms.target(id));
       const auto expand = [&] {
         moves.Truncate(0);
-        if (!referee.Result(from)) referee.ListMoves(from, 0, /*keeps_turn=*/true, moves);
+        if (!referee.IsUnknown(from) && !referee.Result(from))
+          referee.ListMoves(from, 0, /*keeps_turn=*/true, moves);
         if (moves.empty() || TurnOf(from) != planner_)
           return std::pair<size_t, size_t>(0, moves.size());
         const size_t best = vertices_[id].best_move =
@@ -82,6 +84,22 @@ class GraphBuilder {
         vertices_.push_back({static_cast<Id>(id), vertices_[id].depth + 1});
       }
     }
+  }
+
+  // The walk never repeats a position, so it cannot tell the solver of a cycle.
+  void NoteAnyCycle() {
+    WideningPlan& widening = context_.instance().plan().widening(context_.goal());
+    if (widening.knows_of_cycle()) return;
+    std::vector<std::vector<Id>> targets(vertices_.size());
+    for (size_t i = 1; i < nodes_.size(); ++i) targets[ids_[*nodes_[i].parent]].push_back(ids_[i]);
+    GameGraph graph(context_.budget());
+    for (const std::vector<Id>& moves : targets) {
+      graph.targets.Append(moves);
+      graph.EndVertex(0);
+    }
+    if (!HasCycle(graph)) return;
+    widening.NoteCycle();
+    throw BestMovesWentRound();
   }
 
   std::vector<Position> PathTo(Id id) const {
@@ -100,25 +118,26 @@ class GraphBuilder {
     if (is_chosen) vertices_[ids_[path_.back().node]].best_child = nodes_.size();
     const Id id = index_.Find(expander_.KeyOf(walk_.position())).value();
     Vertex& vertex = vertices_[id];
-    const Verdict from_root = walk_.Judge();
+    const std::optional<Verdict> from_root = walk_.JudgeIfKnown();
     TreeNode node = {.depth = walk_.depth(),
                      .step = walk_.LastStep(),
                      .turn = walk_.turn(),
-                     .verdict = FromHere(from_root),
+                     .verdict = from_root ? std::optional(FromHere(*from_root)) : std::nullopt,
                      .kind = TreeNode::Kind::kShared,
-                     .best = path_.empty() || from_root == path_.back().from_root};
+                     .best = path_.empty() || (from_root && from_root == path_.back().from_root)};
     if (!path_.empty()) node.parent = path_.back().node;
     if (!vertex.node && (path_.empty() || ids_[*node.parent] == vertex.parent)) {
       vertex.node = nodes_.size();
       node.kind = walk_.depth() == options_.depth ? TreeNode::Kind::kCut : TreeNode::Kind::kInner;
       if (walk_.Ending()) node.kind = TreeNode::Kind::kEnding;
+      if (walk_.IsUnknown()) node.kind = TreeNode::Kind::kUnknown;
     }
     limits_.Charge(node);
     nodes_.push_back(node);
     ids_.push_back(id);
     if (node.kind != TreeNode::Kind::kInner) return Walk::Next::kSkip;
     path_.push_back({nodes_.size() - 1, from_root});
-    if (node.turn != planner_) vertex.best_move = walk_.BestMove();
+    if (node.turn != planner_) vertex.best_move = from_root ? walk_.BestMove() : SIZE_MAX;
     return Walk::Next::kDescend;
   }
 
@@ -140,7 +159,7 @@ class GraphBuilder {
 
   struct Frame {
     size_t node;
-    Verdict from_root;
+    std::optional<Verdict> from_root;
     size_t moves = 0;  // That have been made from it.
   };
 

@@ -20,11 +20,12 @@ LinesSummary FindLines(QueryContext& context, const LinesOptions& options,
     progress.AddPositions(1);
     if (best && walk.Judge() != best) return Walk::Next::kSkip;
     const std::optional<Verdict> outcome = walk.Ending();
-    if (!outcome && walk.occurrences() == 1) return Walk::Next::kDescend;
+    if (!outcome && !walk.IsUnknown() && walk.occurrences() == 1) return Walk::Next::kDescend;
     summary.truncated = summary.count == options.limit;
     if (summary.truncated) return Walk::Next::kStop;
     emit({walk.LineFromRoot(0), outcome});
     ++summary.count;
+    summary.has_unknown = summary.has_unknown || walk.IsUnknown();
     return Walk::Next::kSkip;
   });
   return summary;

@@ -16,12 +16,13 @@ struct LinesOptions {
 
 struct PlayedGame {
   Line line;
-  std::optional<Verdict> outcome;  // Absent if the line stops at a repetition.
+  std::optional<Verdict> outcome;  // Absent if the line stops at a repetition, or at UNKNOWN.
 };
 
 struct LinesSummary {
   uint64_t count = 0;
-  bool truncated = false;  // There are more than the limit.
+  bool truncated = false;    // There are more than the limit.
+  bool has_unknown = false;  // One stops at UNKNOWN.
 };
 
 // Gives `emit` every complete game, in the rules' order. `emit` may block, and may throw.

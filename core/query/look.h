@@ -15,6 +15,7 @@ struct View {
   std::optional<Verdict> outcome;      // If the game is over.
   std::optional<Integer> first_total;  // Scored games.
   std::optional<Integer> second_total;
+  bool is_unknown = false;  // The rules give UNKNOWN here.
 };
 
 // Solves nothing.

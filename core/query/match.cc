@@ -38,6 +38,7 @@ class Table {
     while (true) {
       progress_.AddPositions(1);
       if (std::optional<Verdict> outcome = walk_.Ending()) return outcome;
+      if (walk_.IsUnknown()) return std::nullopt;
       const int occurrences = walk_.occurrences();
       if (occurrences == kMostOccurrences) return std::nullopt;
       if (occurrences > 1) goal_ = Goal::kFastest;  // Keeping the value may never end the game.
@@ -76,6 +77,7 @@ Match PlayGames(QueryContext& context, const MatchOptions& options) {
       context.budget().Poll();
       const std::optional<Verdict> outcome = table.PlayOut();
       Record(outcome, match.tally);
+      match.has_unknown = match.has_unknown || (!outcome && walk.IsUnknown());
       if (opening != nullptr) {
         Record(outcome, opening->tally);
       } else if (options.games == 1) {

@@ -27,7 +27,7 @@ struct Tally {
   uint64_t first_wins = 0;
   uint64_t second_wins = 0;
   uint64_t draws = 0;
-  uint64_t unfinished = 0;  // Stopped because a position kept coming back.
+  uint64_t unfinished = 0;  // Stopped because a position kept coming back, or at UNKNOWN.
 };
 
 struct Opening {
@@ -40,6 +40,7 @@ struct Match {
   Tally tally;
   std::optional<PlayedGame> game;  // If a single game was asked for.
   std::vector<Opening> openings;
+  bool has_unknown = false;  // A game stopped at UNKNOWN.
 };
 
 // The same options give the same games on every platform.

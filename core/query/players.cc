@@ -25,7 +25,8 @@ class RandomPlayer final : public Player {
 };
 
 // Its choice must depend on the position and the goal alone, never on what a solver happens to have
-// proved, so it takes the first move that will do.
+// proved, so it takes the first move that will do. But in a game with no end, there may be no
+// telling whether an earlier one would.
 class PerfectPlayer final : public Player {
  public:
   PerfectPlayer(GameInstance& instance, const Goal& goal) : instance_(instance), goal_(goal) {}
@@ -33,8 +34,10 @@ class PerfectPlayer final : public Player {
   size_t Choose(PositionView position, std::span<const std::string> /*played*/,
                 Random& /*random*/) override {
     Solver& solver = instance_.solver(goal_);
+    const Value value = solver.Solve(position);
     if (instance_.traits().scored || goal_ == Goal::kFastest) return solver.BestMove(position);
-    if (solver.Solve(position).score == kLoss) return 0;
+    if (value.score == kLoss) return 0;
+    if (instance_.plan().widening(goal_).has_been_needed()) return solver.BestMove(position);
     if (const auto win = FindImmediateWin(instance_.referee(), position, instance_.budget()))
       return *win;
     return FirstMoveKeepingValue(solver, instance_.referee(), position, instance_.budget());

@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/engines/plan/whole_game.h"
+#include "core/engines/widening/partial_listing.h"
 #include "core/game/choice.h"
 #include "core/query/positions/position_columns.h"
 #include "core/query/positions/position_evaluator.h"
@@ -43,9 +44,13 @@ class PositionLister {
     walk.Explained([&] {
       if (const auto table = instance_.tables().FindWhole(walk.position())) {
         positions_ = table->reader;
-      } else {
-        positions_ = ListWholeGame(instance_.game(), walk.position(), plan.uses_values, budget_);
+        return;
       }
+      const Game& game = instance_.game();
+      auto whole =
+          IfKnown([&] { return ListWholeGame(game, walk.position(), plan.uses_values, budget_); });
+      has_unknown_ = !whole;
+      positions_ = whole ? *std::move(whole) : ListAroundUnknown(game, walk.position(), budget_);
     });
   }
 
@@ -54,6 +59,7 @@ class PositionLister {
     PositionsSummary summary = {
         plan_.Report(totals.sum, totals.best ? &*totals.best : nullptr, totals.by)};
     summary.count = totals.count;
+    summary.unknown = totals.unknown;
     if (!totals.witness) return summary;
     PositionBatch batch(budget_);
     totals.witness->AddTo(batch);
@@ -62,6 +68,8 @@ class PositionLister {
     summary.witness_line = LineTo(*totals.witness);
     return summary;
   }
+
+  bool has_unknown() const { return has_unknown_; }
 
   // Under a limit it takes the depths a few at a time, so as not to sort them all.
   PositionsSummary GiveRows(std::optional<uint64_t> limit, PositionSink& sink) {
@@ -113,14 +121,16 @@ class PositionLister {
     for (size_t i = 0; i < batch.size(); ++i) {
       budget_.Poll();
       evaluator_.MoveTo(batch, i);
-      if (summary.count == limit) {
+      if (summary.count + summary.unknown == limit) {
         summary.truncated = MayBeKept();
         if (summary.truncated) return false;
         continue;
       }
-      if (!evaluator_.IsKept()) continue;
-      ++summary.count;
-      sink.OnPosition(RowOf(batch.position(i)));
+      const std::optional<bool> is_kept = IfKnown([&] { return evaluator_.IsKept(); });
+      if (is_kept == false) continue;
+      const PositionRow row = RowOf(batch.position(i), is_kept.has_value());
+      ++(row.value ? summary.count : summary.unknown);
+      sink.OnPosition(row);
     }
     return true;
   }
@@ -136,10 +146,9 @@ class PositionLister {
   }
 
   // REQUIRES: the evaluator is there.
-  PositionRow RowOf(PositionView position) {
-    PositionRow row = {.turn = TurnOf(position),
-                       .position = instance_.referee().Show(position),
-                       .value = evaluator_.Value().ToString()};
+  PositionRow RowOf(PositionView position, bool has_value = true) {
+    PositionRow row = {.turn = TurnOf(position), .position = instance_.referee().Show(position)};
+    if (has_value) row.value = IfKnown([&] { return evaluator_.Value().ToString(); });
     for (const Datum& field : evaluator_.Fields()) row.fields.push_back(field.ToString());
     return row;
   }
@@ -162,6 +171,7 @@ class PositionLister {
   GameInstance& instance_;
   Budget& budget_;
   std::shared_ptr<PositionSet> positions_;
+  bool has_unknown_ = false;
   PositionEvaluator evaluator_;
 };
 
@@ -183,8 +193,10 @@ PositionsSummary ListPositions(const Setup& setup, const SweepOptions& options, 
   }
   sink.OnHeading(heading);
   std::unique_ptr<PositionLister> for_rows;
+  bool has_unknown = false;
   PositionsSummary summary = context.Checked([&] {
     auto lister = std::make_unique<PositionLister>(plan, context);
+    has_unknown = lister->has_unknown();
     if (!plan.has_rows) return lister->AddUp();
     for_rows = std::move(lister);
     return PositionsSummary();
@@ -196,6 +208,7 @@ PositionsSummary ListPositions(const Setup& setup, const SweepOptions& options, 
   }
   context.Rewind();
   summary.subject = context.subject();
+  summary.has_unknown = has_unknown;
   const Game* part = context.instance().game().part_game();
   if (part != nullptr)
     summary.subject.notes.emplace_back("Sums of the same parts in another order count as one.");

@@ -19,8 +19,8 @@ struct PositionsHeading {
 struct PositionRow {
   std::vector<std::string> fields;  // These and the value are as Python's str() writes them.
   int turn = 0;
-  std::string position;  // As it is shown.
-  std::string value;
+  std::string position;              // As it is shown.
+  std::optional<std::string> value;  // Absent if it depends on UNKNOWN, or `where` does.
 };
 
 // Is called on the thread that called ListPositions. It may block, and may throw.
@@ -35,8 +35,10 @@ class PositionSink {
 
 struct PositionsSummary : Aggregates {
   Subject subject;
-  uint64_t count = 0;      // Of those that were kept.
-  bool truncated = false;  // There are more rows than the limit.
+  uint64_t count = 0;        // Of those that were kept.
+  uint64_t unknown = 0;      // Positions that are left out of that, as they depend on UNKNOWN.
+  bool has_unknown = false;  // The rules give it somewhere, so there may be more positions.
+  bool truncated = false;    // There are more rows than the limit.
   std::optional<PositionRow> witness;
   // A shortest way from the game's start to the witness, or to one that `canonical` makes equal.
   std::vector<std::string> witness_line;

@@ -36,8 +36,9 @@ Solution FindSolution(QueryContext& context, const SolveOptions& options) {
   } catch (const Error& error) {
     throw Error(error.reason(), fmt::format("{}; {}\n{}", news, error.what(), kAdvice));
   }
-  const bool may_repeat = verdict.winner == Winner::kDraw && !verdict.score;
+  const bool may_repeat = verdict.winner == Winner::kDraw || verdict.score;
   try {
+    if (options.first_move) walk.Advance(*options.first_move);
     while (!walk.Ending() && (!may_repeat || walk.occurrences() == 1)) {
       walk.Advance(walk.BestMove());
     }
@@ -57,7 +58,8 @@ Evaluation Evaluate(QueryContext& context) {
 }
 
 Solution Solve(QueryContext& context, const SolveOptions& options) {
-  return context.Checked([&] { return FindSolution(context, options); });
+  return context.Checked(
+      [&] { return MindingCycles([&] { return FindSolution(context, options); }); });
 }
 
 }  // namespace zermelo

@@ -18,7 +18,8 @@ struct Evaluation {
 Evaluation Evaluate(QueryContext& context);
 
 struct SolveOptions {
-  size_t steps = 0;  // How many moves to give in detail.
+  size_t steps = 0;                  // How many moves to give in detail.
+  std::optional<size_t> first_move;  // The index of a best move, if the line must begin with it.
 };
 
 struct Solution {

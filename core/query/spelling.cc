@@ -95,8 +95,8 @@ class SettingParser {
   // Plain words pass, since only the game knows whether they name an enum's members.
   void RefuseBareText() const {
     constexpr auto kKnown = std::to_array<std::string_view>(
-        {"True", "False", "true", "false", "None", "WIN", "LOSS", "DRAW", "FIRST", "SECOND", "if",
-         "else", "and", "or", "not", "in", "is"});
+        {"True", "False", "true", "false", "None", "WIN", "LOSS", "DRAW", "FIRST", "SECOND",
+         "UNKNOWN", "if", "else", "and", "or", "not", "in", "is"});
     if (text_.find_first_of("[({'\"") != std::string::npos) return;
     const std::vector<std::string> items = absl::StrSplit(text_, ',');
     if (std::ranges::all_of(items, IsPlainWord)) return;

@@ -24,8 +24,7 @@ class TreeBuilder {
   std::vector<TreeNode> Grow() && {
     if (!options_.strategy) CountWithoutSolving();
     progress_.SetPhase("solving");
-    const Winner winner = walk_.JudgeAndReport().winner;
-    planner_ = winner == Winner::kDraw ? walk_.turn() : static_cast<int>(winner == Winner::kSecond);
+    planner_ = SolveRoot(walk_, options_);
     progress_.SetPhase("growing the tree");
     walk_.Traverse([&] { return Arrive(); });
     return std::move(nodes_);
@@ -42,6 +41,7 @@ class TreeBuilder {
   }
 
   Kind KindHere() {
+    if (walk_.IsUnknown()) return Kind::kUnknown;
     if (walk_.Ending()) return Kind::kEnding;
     if (walk_.occurrences() > 1) return Kind::kRepeats;
     return walk_.depth() == options_.depth ? Kind::kCut : Kind::kInner;
@@ -53,16 +53,17 @@ class TreeBuilder {
     TreeNode node = {.depth = walk_.depth(),
                      .step = walk_.LastStep(),
                      .turn = walk_.turn(),
-                     .verdict = walk_.Judge(),
+                     .verdict = walk_.JudgeIfKnown(),
                      .kind = KindHere(),
                      .best = true,
                      .main_line = true};
-    const Verdict from_root = node.verdict;
-    if (node.verdict.distance) *node.verdict.distance -= static_cast<int64_t>(node.depth);
+    const std::optional<Verdict> from_root = node.verdict;
+    if (from_root && from_root->distance)
+      *node.verdict->distance -= static_cast<int64_t>(node.depth);
     if (!path_.empty()) {
       Frame& frame = path_.back();
       node.parent = frame.node;
-      node.best = from_root == frame.from_root;
+      node.best = from_root && from_root == frame.from_root;
       node.main_line = nodes_[frame.node].main_line && node.step.move == frame.best_move;
     }
     if (options_.strategy && node.kind == Kind::kInner && !node.main_line) Share(node);
@@ -72,7 +73,7 @@ class TreeBuilder {
 
     const bool is_planned = options_.strategy && node.turn == planner_;
     path_.push_back({nodes_.size() - 1, from_root});
-    if (node.main_line) path_.back().best_move = walk_.LabelOf(walk_.BestMove());
+    if (node.main_line && from_root) path_.back().best_move = walk_.LabelOf(walk_.BestMove());
     return is_planned ? Walk::Next::kDescendByBestMove : Walk::Next::kDescend;
   }
 
@@ -93,8 +94,8 @@ class TreeBuilder {
   // An ancestor of the node being added.
   struct Frame {
     size_t node;
-    Verdict from_root;
-    std::string best_move;  // Only on the main line.
+    std::optional<Verdict> from_root;
+    std::optional<std::string> best_move;  // Only on the main line.
   };
 
   Walk& walk_;
@@ -110,9 +111,17 @@ class TreeBuilder {
 
 }  // namespace
 
+int SolveRoot(Walk& walk, const TreeOptions& options) {
+  const auto judge = [&] { return walk.JudgeAndReport().winner; };
+  const Winner winner = options.strategy ? judge() : IfKnown(judge).value_or(Winner::kDraw);
+  return winner == Winner::kDraw ? walk.turn() : static_cast<int>(winner == Winner::kSecond);
+}
+
 std::vector<TreeNode> BuildTree(QueryContext& context, const TreeOptions& options) {
   return context.Checked([&] {
-    return options.graph ? BuildGraph(context, options) : TreeBuilder(context, options).Grow();
+    return MindingCycles([&] {
+      return options.graph ? BuildGraph(context, options) : TreeBuilder(context, options).Grow();
+    });
   });
 }
 

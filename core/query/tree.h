@@ -31,18 +31,24 @@ struct TreeNode {
     kCut,      // At the depth asked for.
     kRepeats,  // The position is also one of its ancestors.
     kShared,   // In a strategy or a graph: play goes on as at `same_as`.
+    kUnknown,  // The rules give UNKNOWN.
   };
 
   std::optional<size_t> parent;
   size_t depth = 0;
   Step step;  // The move that leads here, if any, and the position.
   int turn = 0;
-  Verdict verdict;  // With best play from here. Its distance counts from here too.
+  // With best play from here, unless that depends on UNKNOWN. Its distance counts from here too.
+  std::optional<Verdict> verdict;
   Kind kind = Kind::kInner;
   std::optional<size_t> same_as;
-  bool best = false;       // The move keeps its parent's verdict.
+  bool best = false;       // The move is known to keep its parent's verdict.
   bool main_line = false;  // It is on one line of best play from the root.
 };
+
+// Solves the root of a tree, and gives the turn that has one move in its strategy. Throws Error if
+// a strategy is asked for, and the verdict is unknown.
+int SolveRoot(Walk& walk, const TreeOptions& options);
 
 // The nodes, each before its children, which are in the rules' order.
 std::vector<TreeNode> BuildTree(QueryContext& context, const TreeOptions& options = {});

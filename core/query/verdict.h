@@ -43,6 +43,7 @@ struct Line {
   std::vector<Step> steps;  // The first moves again, as many as were asked for.
   std::string end;          // The last position.
   bool repeats = false;     // It stops at a repeated position, not at the end of the game.
+  bool is_unknown = false;  // It stops where the rules give UNKNOWN.
   std::optional<Integer> first_total;  // Scored games. Points won by Setup::after count.
   std::optional<Integer> second_total;
 };

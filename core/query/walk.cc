@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "core/base/text.h"
 #include "core/game/fault.h"
+#include "core/query/proof_reporter.h"
 
 namespace zermelo {
 namespace {
@@ -45,30 +46,6 @@ void NoteLookUp(Progress& progress) {
 
 }  // namespace
 
-class Walk::ProgressReporter final : public ProofListener {
- public:
-  explicit ProgressReporter(Walk& walk)
-      : walk_(walk), progress_(walk.instance_.budget().progress()) {}
-
-  void OnBounds(const std::optional<Integer>& at_least,
-                const std::optional<Integer>& at_most) override {
-    std::optional<Integer> low = at_least ? std::optional(walk_.MarginWith(*at_least)) : at_least;
-    std::optional<Integer> high = at_most ? std::optional(walk_.MarginWith(*at_most)) : at_most;
-    if (walk_.turn() == 1) std::swap(low, high);
-    progress_.SetScoreBounds(std::move(low), std::move(high));
-  }
-
-  void OnLosingMove(size_t index) override {
-    // The solver numbers the moves of the canonical position, which may be in another order.
-    if (walk_.instance_.traits().has_symmetry || index >= Progress::kMostDecided) return;
-    progress_.AddDecided({walk_.LabelOf(index), walk_.turn() == 0 ? -1 : 1});
-  }
-
- private:
-  Walk& walk_;
-  Progress& progress_;
-};
-
 Walk::Walk(GameInstance& instance, PositionView start, Goal goal)
     : instance_(instance),
       goal_(goal),
@@ -86,21 +63,56 @@ void Walk::Restart(PositionView start) {
   path_.Add(start, 0);
 }
 
-int Walk::occurrences() {
+int Walk::CountOccurrences() {
   if (instance_.traits().always_ends) return 1;
   for (; counted_ < path_.size(); ++counted_) {
     Position key = KeyAt(counted_);
     charge_.Add(BytesToCount(key));
     ++occurrences_[std::move(key)];
   }
-  const int count = occurrences_[KeyAt(plies())];
-  if (count > 1 && instance_.traits().scored) {
-    std::vector<Position> path;
-    for (size_t ply = root_; ply < path_.size(); ++ply) path.push_back(KeyAt(ply));
-    throw Explain(Repetition(kScoredGameRepeats, std::move(path)), instance_, path_.At(root_),
-                  labels().first(root_));
-  }
+  return occurrences_[KeyAt(plies())];
+}
+
+int Walk::occurrences() {
+  const int count = CountOccurrences();
+  if (count > 1 && instance_.traits().scored) CheckCycle();
   return count;
+}
+
+// Of a scored game whose position has stood before.
+void Walk::CheckCycle() {
+  const Position key = KeyAt(plies());
+  bool has_points = false;
+  size_t first = plies();
+  do {
+    has_points = has_points || path_.points(first) != 0;
+  } while (KeyAt(--first) != key);
+  if (has_points) {
+    std::vector<Position> path;
+    for (size_t ply = first; ply < path_.size(); ++ply) path.push_back(KeyAt(ply));
+    throw Explain(Repetition(kCycleCarriesPoints, std::move(path)), instance_, path_.At(first),
+                  labels().first(first));
+  }
+  WideningPlan& widening = instance_.plan().widening(goal_);
+  const bool is_news = !widening.knows_of_cycle();
+  widening.NoteCycle();
+  if (is_news && has_asked_best_move_) throw BestMovesWentRound();
+}
+
+void Walk::MarkRoot() {
+  // A best move asked for after a repetition must make progress.
+  if (instance_.traits().scored && plies() > 1) {
+    root_ = counted_ = 0;
+    CountOccurrences();
+    if (occurrences_.size() < counted_) instance_.plan().widening(goal_).NoteCycle();
+    for (const auto& [key, count] : std::exchange(occurrences_, {}))
+      charge_.Remove(BytesToCount(key));
+  }
+  root_ = counted_ = plies();
+}
+
+bool Walk::IsUnknown() {
+  return Explained([&] { return instance_.referee().IsUnknown(position()); });
 }
 
 std::optional<Verdict> Walk::Ending() {
@@ -116,7 +128,7 @@ std::vector<std::string> Walk::LegalMoves() {
   std::vector<std::string> labels;
   MemoryCharge charge(instance_.budget());
   Explained([&] {
-    if (instance_.referee().Result(position())) return;
+    if (IsUnknown() || instance_.referee().Result(position())) return;
     instance_.referee().Moves(position(), [&](const MoveView& move) {
       labels.push_back(move.label());
       charge.Add(sizeof(std::string) + labels.back().size());
@@ -126,14 +138,7 @@ std::vector<std::string> Walk::LegalMoves() {
   return labels;
 }
 
-std::string Walk::LabelOf(size_t index) {
-  std::string label;
-  instance_.referee().MovesFrom(position(), index, [&](const MoveView& move) {
-    label = move.label();
-    return false;
-  });
-  return label;
-}
+std::string Walk::LabelOf(size_t index) { return instance_.referee().LabelOf(position(), index); }
 
 std::string Walk::Show() {
   return Explained([&] { return instance_.referee().Show(position()); });
@@ -177,15 +182,16 @@ void Walk::Play(const std::string& moves) {
   }
 }
 
-void Walk::RefuseMove(std::string_view moves, std::span<const std::string> legal) const {
+void Walk::RefuseMove(std::string_view moves, std::span<const std::string> legal) {
   const bool are_words = std::ranges::all_of(legal, [](const std::string& move) {
     return move.find_first_of(kBlanks) == std::string::npos;
   });
   const std::string_view label = are_words ? moves.substr(0, moves.find_first_of(kBlanks)) : moves;
   const std::string where = plies() == 0 ? "at the start" : "after " + JoinMoves(labels_);
   if (legal.empty()) {
+    const char* why = IsUnknown() ? "the rules give UNKNOWN" : "the game is over";
     throw Error(Reason::kBadMove,
-                fmt::format("{} cannot be played: the game is over {}", Quote(label), where));
+                fmt::format("{} cannot be played: {} {}", Quote(label), why, where));
   }
   throw Error(Reason::kBadMove,
               fmt::format("{} is not a legal move {}{}\nThe legal moves: {}", Quote(label), where,
@@ -229,7 +235,7 @@ void Walk::Traverse(absl::FunctionRef<Next()> arrive) {
 }
 
 void Walk::ForEachMove(absl::FunctionRef<void()> visit) {
-  if (Outcome()) return;
+  if (IsUnknown() || Outcome()) return;
   const size_t top = plies();
   Traverse([&] {
     if (plies() == top) return Next::kDescend;
@@ -245,14 +251,16 @@ Verdict Walk::Judge(Goal goal) {
 }
 
 Verdict Walk::JudgeAndReport() {
-  ProgressReporter reporter(*this);
+  ProofReporter reporter(instance_, position(), margin());
   const Value value =
       Explained([&] { return instance_.solver(goal_).SolveWithListener(position(), reporter); });
+  reporter.OnValue(value);
   NoteLookUp(instance_.budget().progress());
   return VerdictFor(value);
 }
 
 size_t Walk::BestMove() {
+  has_asked_best_move_ = true;
   const size_t index = Explained([&] { return instance_.solver(goal_).BestMove(position()); });
   NoteLookUp(instance_.budget().progress());
   return index;
@@ -270,8 +278,9 @@ Line Walk::LineFromRoot(size_t steps) {
     charge_.Add(sizeof(Step) + line.steps.back().position.size());
   }
   line.end = Show();
+  line.is_unknown = IsUnknown();
   const std::optional<Integer> outcome = Outcome();
-  line.repeats = !outcome;
+  line.repeats = !outcome && !line.is_unknown;
   if (instance_.traits().scored) {
     std::array<Integer, 2> totals = totals_;
     if (outcome) {
@@ -299,6 +308,7 @@ Integer Walk::MarginWith(const Integer& movers_gain) const {
 }
 
 std::optional<Integer> Walk::Outcome() {
+  if (IsUnknown()) return std::nullopt;
   return Explained([&] { return instance_.referee().Ending(position()); });
 }
 

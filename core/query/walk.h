@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/game/fault.h"
 #include "core/query/explain.h"
 #include "core/query/game_instance.h"
 #include "core/query/move_stack.h"
@@ -16,6 +17,21 @@
 #include "core/query/verdict.h"
 
 namespace zermelo {
+
+// A scored game has come back to a position, which its solver did not expect. The best moves so far
+// may have put off the points for ever. Those from now on will not, so the question must start
+// again.
+struct BestMovesWentRound {};
+
+// Gives what `answer` does, which must start from the root. See BestMovesWentRound.
+template <typename Answer>
+auto MindingCycles(Answer answer) {
+  try {
+    return answer();
+  } catch (const BestMovesWentRound&) {
+    return answer();
+  }
+}
 
 // A game in progress, which can go forward and back. Queries reach the rules and the solver through
 // it, so that any failure of the rules comes with the position and the moves that lead there.
@@ -31,7 +47,7 @@ class Walk {
 
   // Makes this the position that the question is about: lines, distances and repetitions count from
   // it.
-  void MarkRoot() { root_ = counted_ = plies(); }
+  void MarkRoot();
   void Rewind();
 
   PositionView position() const { return path_.back(); }
@@ -43,8 +59,11 @@ class Walk {
   // The first player's total minus the second's, so far.
   Integer margin() const { return totals_[0] - totals_[1]; }
   // How often the position, or one symmetric to it, has stood since the root: 1 if it is new.
+  // Throws Error if points were won on that cycle, and may throw BestMovesWentRound.
   int occurrences();
 
+  // Whether the rules give UNKNOWN here. Then there is no move, and no Ending either.
+  bool IsUnknown();
   // The verdict if the game is over. Its distance, if the goal gives it one, is from the root.
   std::optional<Verdict> Ending();
   // The labels of the moves, which are none if the game is over.
@@ -63,15 +82,18 @@ class Walk {
   void Undo();
 
   // Goes through the game tree below here, depth first, calling `arrive` at each position. It may
-  // descend only where the game is not over.
+  // descend only where the game is not over, or unknown.
   enum class Next { kDescend, kDescendByBestMove, kSkip, kStop };
   void Traverse(absl::FunctionRef<Next()> arrive);
   // Plays each legal move in turn, and calls `visit`, which must leave the walk where it found it.
   void ForEachMove(absl::FunctionRef<void()> visit);
 
-  // With best play from here.
+  // With best play from here. These throw Error if that depends on UNKNOWN.
   Verdict Judge() { return Judge(goal_); }
   Verdict Judge(Goal goal);
+  std::optional<Verdict> JudgeIfKnown() {
+    return IfKnown([&] { return Judge(); });
+  }
   // As Judge, posting what is proved along the way to the budget's progress.
   Verdict JudgeAndReport();
   // See Solver. The game must not be over.
@@ -87,16 +109,17 @@ class Walk {
     try {
       return work();
     } catch (const Error& error) {
-      if (error.ran_out()) throw;
+      const bool has_way = dynamic_cast<const Fault*>(&error) != nullptr;
+      if (error.ran_out() || (error.reason() == Reason::kUnknownOutcome && !has_way)) throw;
       throw Explain(error, instance_, position(), labels_);
     }
   }
 
  private:
-  class ProgressReporter;
-
+  int CountOccurrences();
+  void CheckCycle();
   void Make(Move move);
-  [[noreturn]] void RefuseMove(std::string_view moves, std::span<const std::string> legal) const;
+  [[noreturn]] void RefuseMove(std::string_view moves, std::span<const std::string> legal);
   Verdict VerdictFor(const Value& value) const;
   Integer MarginWith(const Integer& movers_gain) const;
   std::optional<Integer> Outcome();
@@ -113,6 +136,7 @@ class Walk {
   absl::flat_hash_map<Position, int> occurrences_;  // Of path_[root_..counted_).
   size_t root_ = 0;
   size_t counted_ = 0;
+  bool has_asked_best_move_ = false;
   MemoryCharge charge_;
 };
 

@@ -17,8 +17,14 @@ RulesReferee::RulesReferee(const RulesGame& game, Budget& budget)
   game.ShareGlobalsWith(interpreter_);
 }
 
+bool RulesReferee::IsUnknown(PositionView position) {
+  if (!program_.names_unknown) return false;
+  if (const Word result = CallResult(position); result != kNone) return result == kUnknownWord;
+  return program_.stuck && !HasMove(position) && CallStuck(position) == kUnknownWord;
+}
+
 std::optional<Integer> RulesReferee::Result(PositionView position) {
-  const Word outcome = program_.result ? Call(*program_.result, position) : kNone;
+  const Word outcome = CallResult(position);
   if (outcome == kNone) return std::nullopt;
   return ScoreOfOutcome(outcome, TurnOf(position));
 }
@@ -34,14 +40,14 @@ void RulesReferee::MovesFrom(PositionView position, size_t first, MoveVisitor vi
 }
 
 Integer RulesReferee::Stuck(PositionView position) {
-  if (program_.stuck) return ScoreOfOutcome(Call(*program_.stuck, position), TurnOf(position));
+  if (program_.stuck) return ScoreOfOutcome(CallStuck(position), TurnOf(position));
   return program_.traits.scored ? 0 : kLoss;
 }
 
 std::optional<std::array<Integer, 2>> RulesReferee::FinalPoints(PositionView position) {
   if (!program_.has_final_points) return std::nullopt;
-  Word ending = program_.result ? Call(*program_.result, position) : kNone;
-  if (ending == kNone && program_.stuck) ending = Call(*program_.stuck, position);
+  Word ending = CallResult(position);
+  if (ending == kNone && program_.stuck) ending = CallStuck(position);
   if (!Is(ending, Object::Kind::kRecord)) return std::nullopt;
   return std::array{ToInteger(ItemsOf(ending)[0]), ToInteger(ItemsOf(ending)[1])};
 }
@@ -93,6 +99,7 @@ Word RulesReferee::Call(uint32_t function, PositionView position) {
 }
 
 Integer RulesReferee::ScoreOfOutcome(Word outcome, int turn) {
+  if (outcome == kUnknownWord) throw Error::UnknownOutcome();
   if (IsInt(outcome)) return ToInteger(outcome);
   if (IsObject(outcome))
     return ToInteger(ItemsOf(outcome)[turn]) - ToInteger(ItemsOf(outcome)[1 - turn]);

@@ -15,6 +15,7 @@ class RulesReferee final : public Referee, private Environment {
  public:
   RulesReferee(const RulesGame& game, Budget& budget);
 
+  bool IsUnknown(PositionView position) override;
   std::optional<Integer> Result(PositionView position) override;
   void Moves(PositionView position, MoveVisitor visit) override { MovesFrom(position, 0, visit); }
   void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
@@ -24,7 +25,12 @@ class RulesReferee final : public Referee, private Environment {
   std::string Show(PositionView position) override;
 
   Runtime& runtime() { return interpreter_.runtime(); }
-  // Of what `result` or `stuck` returns, to the player to move.
+  // What those functions return. The second must be defined.
+  Word CallResult(PositionView position) {
+    return program_.result ? Call(*program_.result, position) : kNone;
+  }
+  Word CallStuck(PositionView position) { return Call(*program_.stuck, position); }
+  // Of what either returns, to the player to move. Throws Error if that is UNKNOWN.
   static Integer ScoreOfOutcome(Word outcome, int turn);
 
  private:

@@ -30,6 +30,8 @@ grpc::StatusCode CodeOf(v1::ErrorReason reason) {
     case v1::ERROR_REASON_DISK_FULL:
     case v1::ERROR_REASON_OUT_OF_DISK:
       return grpc::RESOURCE_EXHAUSTED;
+    case v1::ERROR_REASON_UNKNOWN_OUTCOME:
+      return grpc::OUT_OF_RANGE;
     case v1::ERROR_REASON_UNAUTHENTICATED:
       return grpc::UNAUTHENTICATED;
     case v1::ERROR_REASON_NO_JOB_STORE:
@@ -83,9 +85,22 @@ std::string FitTrailers(const std::string& message) {
   return fitted;
 }
 
+v1::Known FitTrailers(v1::Known known) {
+  constexpr size_t kMostBytes = 500;
+  constexpr size_t kMostDigits = 200;
+  if (known.score_at_least().size() > kMostDigits) known.clear_score_at_least();
+  if (known.score_at_most().size() > kMostDigits) known.clear_score_at_most();
+  for (auto* moves : {known.mutable_drawing_moves(), known.mutable_losing_moves(),
+                      known.mutable_winning_moves()}) {
+    while (!moves->empty() && known.ByteSizeLong() > kMostBytes) moves->RemoveLast();
+  }
+  return known;
+}
+
 grpc::Status ToStatus(const Failure& failure) {
   v1::ErrorDetail detail;
   detail.set_reason(failure.reason);
+  if (failure.known.ByteSizeLong() > 0) *detail.mutable_known() = FitTrailers(failure.known);
   v1::ErrorStatus status;
   status.set_code(CodeOf(failure.reason));
   status.set_message(FitTrailers(ValidUtf8(failure.message)));
@@ -97,7 +112,9 @@ Failure FromStatus(const grpc::Status& status) {
   if (v1::ErrorStatus details; details.ParseFromString(status.error_details())) {
     for (const google::protobuf::Any& any : details.details()) {
       v1::ErrorDetail detail;
-      if (any.UnpackTo(&detail)) return {detail.reason(), status.error_message()};
+      if (any.UnpackTo(&detail))
+        return {
+            .reason = detail.reason(), .message = status.error_message(), .known = detail.known()};
     }
   }
   return {NearestReason(status.error_code()), status.error_message()};

@@ -15,10 +15,14 @@ struct Failure {
   v1::ErrorReason reason = v1::ERROR_REASON_INTERNAL;
   std::string message;              // Any bytes.
   bool others_hold_memory = false;  // So it may well be answered later. A status does not carry it.
+  v1::Known known;                  // The message tells of it too.
 };
 
 // Valid UTF-8, without its middle if it is too long for gRPC's trailers.
 std::string FitTrailers(const std::string& message);
+
+// Without its longest parts, if it is too long for them.
+v1::Known FitTrailers(v1::Known known);
 
 // The status with its detail, and its message made to fit.
 grpc::Status ToStatus(const Failure& failure);

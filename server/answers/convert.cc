@@ -3,21 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "core/base/error.h"
 
 namespace zermelo::server {
-namespace {
 
 using wire::ValidUtf8;
-
-v1::Winner WinnerOfSign(int sign) {
-  if (sign == 0) return v1::WINNER_DRAW;
-  return sign > 0 ? v1::WINNER_FIRST : v1::WINNER_SECOND;
-}
-
-}  // namespace
 
 GameSource FromProto(const v1::GameSource& game) {
   if (game.has_name()) return {.name = game.name()};
@@ -52,6 +45,11 @@ v1::Winner ToProto(Winner winner) {
   return winner == Winner::kFirst ? v1::WINNER_FIRST : v1::WINNER_SECOND;
 }
 
+v1::Winner WinnerOfSign(int sign) {
+  if (sign == 0) return v1::WINNER_DRAW;
+  return sign > 0 ? v1::WINNER_FIRST : v1::WINNER_SECOND;
+}
+
 v1::Player PlayerOf(int turn) { return turn == 0 ? v1::PLAYER_FIRST : v1::PLAYER_SECOND; }
 
 v1::Subject ToProto(const Subject& subject) {
@@ -78,7 +76,26 @@ v1::Step ToProto(const Step& step) {
 v1::PlayedGame ToProto(const PlayedGame& game) {
   v1::PlayedGame message;
   if (game.outcome) SetVerdict(*game.outcome, message);
+  if (game.line.is_unknown) message.set_unknown(true);
   SetLine(game.line, message);
+  return message;
+}
+
+v1::Known ToProto(const Known& known) {
+  v1::Known message;
+  if (known.sign) message.set_winner(WinnerOfSign(*known.sign));
+  if (known.score_at_least) message.set_score_at_least(known.score_at_least->ToString());
+  if (known.score_at_most) message.set_score_at_most(known.score_at_most->ToString());
+  const auto [first, second] = known.no_win_within;
+  if (first == Known::kNever) message.set_first_cannot_win(true);
+  if (second == Known::kNever) message.set_second_cannot_win(true);
+  if (first != 0 && first != Known::kNever) message.set_first_no_win_within(first);
+  if (second != 0 && second != Known::kNever) message.set_second_no_win_within(second);
+  const std::array by_outcome = {message.mutable_losing_moves(), message.mutable_drawing_moves(),
+                                 message.mutable_winning_moves()};
+  for (const Known::Move& move : known.moves) {
+    by_outcome.at(known.OutcomeOf(move) + 1)->Add(ValidUtf8(move.label));
+  }
   return message;
 }
 
@@ -92,14 +109,15 @@ v1::Progress ToProto(const Progress::Snapshot& snapshot) {
   if (snapshot.layers > 0) message.set_layers(snapshot.layers);
   if (snapshot.fraction) message.set_fraction(*snapshot.fraction);
   if (snapshot.seconds_left) message.set_seconds_left(*snapshot.seconds_left);
-  if (snapshot.score_at_least) message.set_score_at_least(snapshot.score_at_least->ToString());
-  if (snapshot.score_at_most) message.set_score_at_most(snapshot.score_at_most->ToString());
-  for (const Progress::DecidedMove& decided : snapshot.decided) {
+  const Known& known = snapshot.known;
+  if (known.score_at_least) message.set_score_at_least(known.score_at_least->ToString());
+  if (known.score_at_most) message.set_score_at_most(known.score_at_most->ToString());
+  for (const Known::Move& decided : known.moves) {
     v1::DecidedMove& move = *message.add_decided();
-    move.set_move(ValidUtf8(decided.move));
+    move.set_move(ValidUtf8(decided.label));
     move.set_winner(WinnerOfSign(decided.sign));
   }
-  message.set_decided_count(snapshot.decided_count);
+  message.set_decided_count(known.move_count);
   return message;
 }
 

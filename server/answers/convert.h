@@ -25,10 +25,12 @@ Setup FromProto(const v1::Query& query);
 std::chrono::nanoseconds FromProto(const google::protobuf::Duration& duration);
 
 v1::Winner ToProto(Winner winner);
+v1::Winner WinnerOfSign(int sign);
 v1::Player PlayerOf(int turn);
 v1::Subject ToProto(const Subject& subject);
 v1::Step ToProto(const Step& step);
 v1::PlayedGame ToProto(const PlayedGame& game);
+v1::Known ToProto(const Known& known);
 v1::Progress ToProto(const Progress::Snapshot& snapshot);
 
 // Throws Error for a distance that the API cannot carry.
@@ -41,6 +43,15 @@ void SetVerdict(const Verdict& verdict, Message& message) {
   message.set_winner(ToProto(verdict.winner));
   if (verdict.score) message.set_score(verdict.score->ToString());
   if (verdict.distance) message.set_distance(CheckedDistance(*verdict.distance));
+}
+
+template <typename Message>
+void SetVerdict(const std::optional<Verdict>& verdict, Message& message) {
+  if (verdict) {
+    SetVerdict(*verdict, message);
+  } else if constexpr (requires { message.set_unknown(true); }) {
+    message.set_unknown(true);
+  }
 }
 
 template <typename Message>

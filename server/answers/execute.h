@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,11 +30,19 @@ struct SweepCheckpointing {
   std::function<void(v1::SweepCheckpoint)> on_checkpoint;
 };
 
+// What Query.best_effort needs.
+struct Deadline {
+  std::optional<std::chrono::steady_clock::time_point> at;
+  // Takes the answer that is to be given, if the work is not done by then.
+  std::function<void(v1::Result)> offer;
+};
+
 // Answers a query on the calling thread, whatever route it came by. `budget` stands in for the
 // query's own, and carries the progress. `cache` keeps solvers warm between queries. An `executor`
 // takes a sweep, and a long analysis if that pays. Throws Error, or what the executor does.
 v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
-                   const SweepCheckpointing& checkpointing = {}, PieceExecutor* executor = nullptr);
+                   const Deadline& deadline = {}, const SweepCheckpointing& checkpointing = {},
+                   PieceExecutor* executor = nullptr);
 
 // Sets a query up without solving anything. Throws Error if that shows it to be bad.
 void CheckQuery(const v1::Query& query, Budget& budget, SolverCache& cache);
@@ -40,7 +50,8 @@ void CheckQuery(const v1::Query& query, Budget& budget, SolverCache& cache);
 bool GivesRows(const v1::Query& query);
 
 // The same for queries that one piece of work can answer, whatever their time limits. Empty for one
-// that gives rows, which come at the pace of their reader.
+// that gives rows, which come at the pace of their reader, and for one whose answer goes by its
+// time limit.
 std::string SharingKey(const v1::Query& query);
 
 }  // namespace zermelo::server

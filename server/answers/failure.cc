@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <new>
 
 #include "core/base/bytes.h"
 #include "core/base/error.h"
+#include "server/answers/convert.h"
 
 namespace zermelo::server {
 namespace {
@@ -28,6 +31,8 @@ v1::ErrorReason ReasonOf(const Error& error) {
       return v1::ERROR_REASON_BAD_REQUEST;
     case Reason::kLimitPassed:
       return v1::ERROR_REASON_LIMIT_PASSED;
+    case Reason::kUnknownOutcome:
+      return v1::ERROR_REASON_UNKNOWN_OUTCOME;
     case Reason::kOutOfTime:
       return v1::ERROR_REASON_OUT_OF_TIME;
     case Reason::kOutOfMemory:
@@ -48,7 +53,8 @@ wire::Failure FailureOfCurrentException() {
   } catch (const Error& error) {
     return {ReasonOf(error), error.what(), error.others_hold_memory()};
   } catch (const Refusal& refusal) {
-    return {refusal.reason(), refusal.what()};
+    return {
+        .reason = refusal.reason(), .message = refusal.what(), .known = refusal.failure().known};
   } catch (const Damage& damage) {
     return {v1::ERROR_REASON_INTERNAL,
             fmt::format("a file that was in use {}, so the answer is unknown", damage.what())};
@@ -60,6 +66,17 @@ wire::Failure FailureOfCurrentException() {
   } catch (...) {
     return {v1::ERROR_REASON_INTERNAL, "a fault in the server"};
   }
+}
+
+wire::Failure WithKnown(wire::Failure failure, const Progress& progress) {
+  constexpr std::array kLeaveUnknown = {
+      v1::ERROR_REASON_OUT_OF_TIME, v1::ERROR_REASON_OUT_OF_MEMORY, v1::ERROR_REASON_OUT_OF_DISK,
+      v1::ERROR_REASON_UNKNOWN_OUTCOME};
+  if (std::ranges::count(kLeaveUnknown, failure.reason) == 0) return failure;
+  const Known known = progress.Read().known;
+  failure.message = known.AppendedTo(failure.message);
+  failure.known = ToProto(known);
+  return failure;
 }
 
 }  // namespace zermelo::server

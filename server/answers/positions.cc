@@ -28,6 +28,7 @@ class PositionRowMaker final : public PositionSink {
   void OnPosition(const PositionRow& position) override {
     v1::Row row;
     Set(position, *row.mutable_position());
+    if (!position.value) row.mutable_position()->set_unknown(true);
     emit_(std::move(row));
   }
 
@@ -37,7 +38,7 @@ class PositionRowMaker final : public PositionSink {
       (*message.mutable_fields())[names_[i]] = wire::ValidUtf8(row.fields[i]);
     message.set_turn(row.turn);
     message.set_position(wire::ValidUtf8(row.position));
-    message.set_value(wire::ValidUtf8(row.value));
+    message.set_value(wire::ValidUtf8(row.value.value_or("")));
   }
 
  private:
@@ -60,6 +61,10 @@ v1::Result AnswerPositions(const v1::Query& query, Budget& budget, RowSink emit)
   *result.mutable_subject() = ToProto(summary.subject);
   v1::PositionsResult& message = *result.mutable_positions();
   message.set_count(summary.count);
+  if (summary.has_unknown) {
+    result.set_met_unknown(true);
+    message.set_unknown_positions(summary.unknown);
+  }
   SetAggregates(summary, message);
   if (summary.witness) rows.Set(*summary.witness, *message.mutable_witness());
   for (const std::string& move : summary.witness_line)

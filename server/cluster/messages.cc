@@ -23,9 +23,10 @@ Integer IntegerOf(const std::string& text) {
 
 void SetMove(const AnalyzedMove& move, pb::Move& message) {
   message.set_label(move.move);
-  message.set_winner(ToProto(move.verdict.winner));
-  if (move.verdict.score) message.set_score(move.verdict.score->ToString());
-  if (move.verdict.distance) message.set_distance(*move.verdict.distance);
+  if (!move.verdict) return;
+  message.set_winner(ToProto(move.verdict->winner));
+  if (move.verdict->score) message.set_score(move.verdict->score->ToString());
+  if (move.verdict->distance) message.set_distance(*move.verdict->distance);
   if (move.reply) message.set_reply(*move.reply);
 }
 
@@ -37,9 +38,10 @@ Winner WinnerIn(const pb::Move& message) {
 }
 
 AnalyzedMove MoveOf(const pb::Move& message) {
-  AnalyzedMove move = {message.label(), {WinnerIn(message)}};
-  if (message.has_score()) move.verdict.score = IntegerOf(message.score());
-  if (message.has_distance()) move.verdict.distance = message.distance();
+  if (message.winner() == v1::WINNER_UNSPECIFIED) return {message.label()};
+  AnalyzedMove move = {message.label(), Verdict{WinnerIn(message)}};
+  if (message.has_score()) move.verdict->score = IntegerOf(message.score());
+  if (message.has_distance()) move.verdict->distance = message.distance();
   if (message.has_reply()) move.reply = message.reply();
   return move;
 }

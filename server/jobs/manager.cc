@@ -110,7 +110,10 @@ void JobManager::Watch(const v1::WatchJobRequest& request,
       *response.mutable_event() = store_.EventOf(job.id(), response.cursor());
       send(response);
     }
-    if (job.has_error()) throw Refusal(job.error().reason(), job.error().message());
+    if (job.has_error()) {
+      const v1::JobError& error = job.error();
+      throw Refusal({.reason = error.reason(), .message = error.message(), .known = error.known()});
+    }
     if (IsFinished(job)) return;
     if (runner_.stopped()) throw Refusal(Stopping());
     if (Clock::now() < next_report) continue;

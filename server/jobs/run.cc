@@ -21,6 +21,7 @@
 #include "server/cluster/dispatcher.h"
 #include "server/jobs/states.h"
 #include "server/log/log.h"
+#include "server/scheduling/deadline.h"
 
 namespace zermelo::server {
 namespace {
@@ -166,8 +167,9 @@ TaskSpec JobRun::SpecFor(const v1::Query& query) {
                 std::bind_front(&OutputBuffer::AddCheckpoint, output, std::ref(attempt.slot));
             const std::unique_ptr<PieceExecutor> executor =
                 NewClusterExecutor(dispatcher, query, attempt.slot, std::move(parts));
-            return wire::SplitResult(
-                Execute(query, attempt.budget, cache, emit, checkpointing, executor.get()));
+            return wire::SplitResult(Execute(query, attempt.budget, cache, emit,
+                                             StreamDeadline(attempt), checkpointing,
+                                             executor.get()));
           },
       .on_progress = std::bind_front(&OutputBuffer::SetProgress, output_),
       .on_end = std::bind_front(&OutputBuffer::End, output_)};

@@ -17,6 +17,8 @@ inline void Fail(const wire::Failure& why, v1::Job& job) {
                                                          : v1::JOB_STATE_FAILED);
   job.mutable_error()->set_reason(why.reason);
   job.mutable_error()->set_message(wire::FitTrailers(wire::ValidUtf8(why.message)));
+  if (why.known.ByteSizeLong() > 0)
+    *job.mutable_error()->mutable_known() = wire::FitTrailers(why.known);
 }
 
 // These leave out the prefix: "QUEUED", "BAD_RULES".

@@ -15,6 +15,7 @@
 #include "server/answers/execute.h"
 #include "server/cluster/dispatcher.h"
 #include "server/rpc/event_queue.h"
+#include "server/scheduling/deadline.h"
 
 namespace zermelo::server {
 namespace {
@@ -26,18 +27,20 @@ grpc::Status StatusOf(const TaskResult& result) {
 }
 
 // The whole stream of an answer, if it is small.
-Events AnswerOnTrial(const v1::Query& query, SolverCache& cache, Budget& budget) {
+Events AnswerOnTrial(const v1::Query& query, SolverCache& cache, const Attempt& attempt) {
   const auto give_up = [] { return Error(Reason::kOutOfTime, "it must wait for its turn"); };
   if (query.has_build_table()) throw give_up();  // A trial may leave nothing behind.
   v1::Event rows;
   size_t bytes = 0;
   Events events;
   try {
-    events = wire::SplitResult(Execute(query, budget, cache, [&](v1::Row row) {
+    const auto emit = [&](v1::Row row) {
       bytes += row.ByteSizeLong() + 4;
       if (bytes > wire::kChunkBytes) throw give_up();
       *rows.mutable_rows()->add_rows() = std::move(row);
-    }));
+    };
+    events =
+        wire::SplitResult(Execute(query, attempt.budget, cache, emit, StreamDeadline(attempt)));
   } catch (const Error&) {
     if (rows.has_rows()) throw give_up();  // The rows before a failure are owed too.
     throw;
@@ -73,14 +76,15 @@ class StreamCall : public Call<grpc::ServerWriteReactor<v1::RunResponse>> {
   // Gives the stream's last events.
   Events Work(const v1::Query& query, SolverCache& cache, Dispatcher* dispatcher,
               const Attempt& attempt) {
-    if (attempt.trial) return AnswerOnTrial(query, cache, attempt.budget);
+    if (attempt.trial) return AnswerOnTrial(query, cache, attempt);
     const auto emit = [&](v1::Row row) {
       queue_.AddRow(std::move(row), attempt.slot, attempt.stop);
       SendNext();
     };
     const std::unique_ptr<PieceExecutor> executor =
         NewClusterExecutor(dispatcher, query, attempt.slot);
-    return wire::SplitResult(Execute(query, attempt.budget, cache, emit, {}, executor.get()));
+    return wire::SplitResult(
+        Execute(query, attempt.budget, cache, emit, StreamDeadline(attempt), {}, executor.get()));
   }
 
   void Report(v1::Progress progress) {

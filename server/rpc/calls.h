@@ -6,8 +6,9 @@
 
 #include <functional>
 #include <memory>
-
 #include <optional>
+#include <type_traits>
+
 #include "server/scheduling/scheduler.h"
 #include "zermelo/v1/solver.pb.h"
 
@@ -24,8 +25,8 @@ grpc::ServerWriteReactor<v1::RunResponse>* StartStream(Scheduler& scheduler, Dis
 grpc::ServerUnaryReactor* StartUnary(Scheduler& scheduler, TaskSpec spec,
                                      std::function<void(std::any)> respond);
 
-// Fills `response` with what `answer` returns. Calls of one method with one `key`, if they have
-// any, share an answer.
+// Fills `response` with what `answer` returns, given the Budget or else the Attempt. Calls of one
+// method with one `key`, if they have any, share an answer.
 template <typename Response, typename Answer>
 grpc::ServerUnaryReactor* AnswerUnary(Scheduler& scheduler, const v1::Budget& budget,
                                       const std::optional<std::string>& key, Response* response,
@@ -36,7 +37,11 @@ grpc::ServerUnaryReactor* AnswerUnary(Scheduler& scheduler, const v1::Budget& bu
        // No message starts with a zero byte, so this is the key of no stream.
        .key = key ? '\0' + Response::descriptor()->name() + *key : "",
        .work = [answer = std::move(answer)](const Attempt& attempt) -> Response {
-         return answer(attempt.budget);
+         if constexpr (std::is_invocable_v<Answer, Budget&>) {
+           return answer(attempt.budget);
+         } else {
+           return answer(attempt);
+         }
        }},
       [response](std::any held) { *response = std::any_cast<Response>(std::move(held)); });
 }

@@ -5,20 +5,26 @@
 #include "server/answers/execute.h"
 #include "server/answers/tables.h"
 #include "server/rpc/calls.h"
+#include "server/scheduling/deadline.h"
 #include "zermelo/v1/solver.grpc.pb.h"
 
 namespace zermelo::server {
 namespace {
 
-v1::EvaluateResponse EvaluateQuery(v1::Query query, SolverCache& cache, Budget& budget) {
+v1::EvaluateResponse ResponseOf(v1::Result result) {
+  v1::EvaluateResponse response;
+  *response.mutable_result() = std::move(result);
+  return response;
+}
+
+v1::EvaluateResponse EvaluateQuery(v1::Query query, SolverCache& cache, const Attempt& attempt) {
   if (query.verb_case() != v1::Query::VERB_NOT_SET && !query.has_evaluate()) {
     throw Error(Reason::kBadRequest,
                 "Evaluate takes no verb but evaluate; call Run for the others");
   }
   query.mutable_evaluate();
-  v1::EvaluateResponse response;
-  *response.mutable_result() = Execute(query, budget, cache, [](const v1::Row&) {});
-  return response;
+  return ResponseOf(Execute(
+      query, attempt.budget, cache, [](const v1::Row&) {}, DeadlineOf(attempt, ResponseOf)));
 }
 
 class SolverService final : public v1::SolverService::CallbackService {
@@ -39,7 +45,8 @@ class SolverService final : public v1::SolverService::CallbackService {
                                      v1::EvaluateResponse* response) override {
     const v1::Query& query = request->query();
     // A query with rows has an empty key, as has the empty query, which fails for another reason.
-    const std::string key = GivesRows(query) ? "rows" : SharingKey(query);
+    std::optional<std::string> key = GivesRows(query) ? "rows" : SharingKey(query);
+    if (query.best_effort()) key.reset();
     return Answer(*context, query.budget(), key, response,
                   std::bind_front(EvaluateQuery, query, std::ref(scheduler_.cache())));
   }

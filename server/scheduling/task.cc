@@ -39,7 +39,8 @@ void Task::Try(RunSlot& slot, std::chrono::nanoseconds time) {
   Allowance brief = allowance_;
   brief.time = time;
   brief.threads = 1;
-  brief.progress = nullptr;  // To its callers it is still queued.
+  Progress unseen;  // To its callers it is still queued.
+  brief.progress = &unseen;
   TaskResult result = Work(brief, slot, true);
   // There may be more memory by the time that its turn comes.
   const bool ran_out = result.failure && (result.failure->reason == v1::ERROR_REASON_OUT_OF_TIME ||
@@ -60,11 +61,16 @@ void Task::Abort(const wire::Failure& why) {
 }
 
 TaskResult Task::Work(const Allowance& allowance, RunSlot& slot, bool trial) {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<TaskHandle> first = handles_.empty() ? nullptr : handles_[0];
+  lock.unlock();
+  if (first == nullptr) return {wire::Failure{v1::ERROR_REASON_CANCELLED, "cancelled"}};
   try {
     Budget budget(allowance);
-    return {.answer = work_({budget, stop_.get_token(), slot, trial})};
+    return {.answer = work_({budget, stop_.get_token(), slot, trial, first->deadline(),
+                             std::bind_front(&TaskHandle::Offer, first)})};
   } catch (...) {
-    return {FailureOfCurrentException()};
+    return {WithKnown(FailureOfCurrentException(), *allowance.progress)};
   }
 }
 

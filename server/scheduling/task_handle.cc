@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/answers/convert.h"
+#include "server/answers/failure.h"
 
 namespace zermelo::server {
 namespace {
@@ -27,7 +28,8 @@ void ShowWait(v1::Wait wait, v1::Progress& report) {
 }
 
 TaskHandle::TaskHandle(TaskSpec& spec)
-    : queue_time_is_free_(spec.admitted),
+    : is_job_(spec.admitted),
+      queue_time_is_free_(spec.admitted),
       on_progress_(std::move(spec.on_progress)),
       on_end_(std::move(spec.on_end)),
       next_report_(admitted_ + kFirstReport) {
@@ -46,14 +48,33 @@ void TaskHandle::End(TaskResult result) {
   std::exchange(on_end_, nullptr)(std::move(result));
 }
 
+std::optional<TaskHandle::Clock::time_point> TaskHandle::deadline() const {
+  if (!time_limit_) return std::nullopt;
+  return (is_job_ ? Clock::now() : admitted_) + *time_limit_;
+}
+
+void TaskHandle::Offer(std::any answer) {
+  const std::scoped_lock lock(mutex_);
+  offered_ = std::move(answer);
+}
+
+void TaskHandle::EndOnTime(const Progress& progress) {
+  std::unique_lock lock(mutex_);
+  std::any offered = std::move(offered_);
+  lock.unlock();
+  if (offered.has_value()) End({.answer = std::move(offered)});
+  Abort(WithKnown({v1::ERROR_REASON_OUT_OF_TIME,
+                   fmt::format("the time limit of {:g} s ran out, so the answer is unknown",
+                               Seconds(*time_limit_))},
+                  progress));
+}
+
 void TaskHandle::Tick(Clock::time_point now, const Progress& progress, v1::Wait wait) {
   if (ended()) return;
   queue_time_is_free_ = queue_time_is_free_ && wait == v1::WAIT_PLACE;
   if (queue_time_is_free_) timed_from_ = now;
   if (time_limit_ && now - timed_from_ >= *time_limit_) {
-    Abort({v1::ERROR_REASON_OUT_OF_TIME,
-           fmt::format("the time limit of {:g} s ran out, so the answer is unknown",
-                       Seconds(*time_limit_))});
+    EndOnTime(progress);
     return;
   }
   const std::scoped_lock lock(mutex_);

@@ -36,16 +36,23 @@ class TaskHandle {
   // Tells the caller, unless the handle has ended.
   void End(TaskResult result);
 
+  // When the time is up, for work that starts now.
+  std::optional<Clock::time_point> deadline() const;
+  // The answer to give then.
+  void Offer(std::any answer);
+
   // Reports `progress` if that is due, and aborts if the time is up.
   void Tick(Clock::time_point now, const Progress& progress, v1::Wait wait);
 
   bool ended() const { return ended_; }
 
  private:
+  void EndOnTime(const Progress& progress);
   void Report(Clock::time_point now, const Progress& progress, v1::Wait wait);
 
   const Clock::time_point admitted_ = Clock::now();
   std::optional<std::chrono::nanoseconds> time_limit_;
+  const bool is_job_;
   // A job's time in the queue does not count. Only Tick changes these.
   bool queue_time_is_free_;
   Clock::time_point timed_from_ = admitted_;
@@ -55,6 +62,7 @@ class TaskHandle {
   std::mutex mutex_;  // Held while a listener runs.
   std::function<void(v1::Progress)> on_progress_;
   std::function<void(TaskResult)> on_end_;
+  std::any offered_;
   Clock::time_point reported_ = admitted_;
   Clock::time_point next_report_;
   uint64_t reported_positions_ = 0;

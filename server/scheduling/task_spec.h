@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -23,6 +24,10 @@ struct Attempt {
   // A brief run without a slot. If it runs out of time the work is done again, so it must not
   // block, and must have no effect but its answer.
   bool trial = false;
+  // When the time of the task's first caller is up, and what is then to be its answer in place of a
+  // failure.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  std::function<void(std::any)> offer;
 };
 
 struct TaskResult {

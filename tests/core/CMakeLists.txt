@@ -1,7 +1,7 @@
 zermelo_tests(base_tests base zermelo_base)
 zermelo_tests(runs_tests runs zermelo_runs)
 
-add_library(test_games STATIC support/graph_game.cc support/minimax.cc
+add_library(test_games STATIC support/fixed_point.cc support/graph_game.cc support/minimax.cc
             support/stopping_game.cc)
 target_link_libraries(test_games PUBLIC zermelo_core GTest::gtest)
 zermelo_compile_quickly(test_games)

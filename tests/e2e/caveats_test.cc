@@ -11,10 +11,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-Finished RunScript(const std::string& script) {
-  return Process("/bin/sh", {"-c", "PATH=" ZERMELO_BINARY_DIR ":$PATH; " + script}).Finish();
-}
-
 TEST(Caveats, ABadCanonicalIsNamedByEveryVerb) {
   const std::string game = " slips/canonical-forgets-a-field.game";
   for (const char* verb : {"solve", "analyze --json", "census", "lines --best", "match", "play",
@@ -55,8 +51,8 @@ TEST(Bfile, NumbersTheKeptCellsAndEndsAtAnUnknownOne) {
                 .out,
             "1 4\n2 8\n3 12\n");
   const Finished run = RunScript(
-      "zermelo sweep slips/put-or-take-unbounded.game n=0..5 --print score --format bfile "
-      "--cell-timeout 0.5s --memory 1G");
+      "zermelo sweep games/put-or-take-with-ceiling.game ceiling=2 n=0..5 --print score --format "
+      "bfile");
   EXPECT_EQ(run.status, 3);
   EXPECT_EQ(run.out, "0 -1\n1 1\n# n=2 is unknown\n");
 }

@@ -196,11 +196,12 @@ TEST(After, TheHeadingNamesEachMove) {
   EXPECT_THAT(Output("zermelo solve hundred --after '1 2 3'"), HasSubstr(", after 1,2,3\n"));
 }
 
-TEST(Play, SaysHowToResumeWhenTheBudgetRunsOut) {
+TEST(Play, GoesOnWhenTheMemoryRunsOut) {
   const Finished run =
       Shell("echo 7 | zermelo play can-i-win pool=40 target=540 --after 3 --memory 32M");
-  EXPECT_EQ(run.status, 3);
-  EXPECT_THAT(run.err, HasSubstr("--as second --after 3,7\n"));
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("best effort"));
+  EXPECT_THAT(run.out, HasSubstr("Zermelo plays"));
 }
 
 TEST(Play, ATerminalOffersUndoAtTheEndAndCtrlCEndsTheLine) {

@@ -132,6 +132,10 @@ Finished RunClient(std::vector<std::string> arguments, std::vector<std::string> 
   return Process(kClient, std::move(arguments), std::move(environment)).Finish();
 }
 
+Finished RunScript(const std::string& script) {
+  return Process("/bin/sh", {"-c", "PATH=" ZERMELO_BINARY_DIR ":$PATH; " + script}).Finish();
+}
+
 std::string Scrape(const std::string& url) {
   const sockaddr_in name = {
       .sin_family = AF_INET,

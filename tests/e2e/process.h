@@ -46,6 +46,9 @@ class Process {
 
 Finished RunClient(std::vector<std::string> arguments, std::vector<std::string> environment = {});
 
+// A shell script, which finds the programs on its path.
+Finished RunScript(const std::string& script);
+
 // The page of metrics at a URL on 127.0.0.1.
 std::string Scrape(const std::string& url);
 

@@ -356,5 +356,41 @@ TEST(Security, ABrokersSecretLeavesThisMachineOnlyOverTls) {
   }
 }
 
+const std::string kThreatenedConnectFour = R"(
+    game {name: "connect-four"} after: "1 4 1 4 1"
+    settings {name: "width" value: "7"} settings {name: "height" value: "6"})";
+
+TEST_F(ServiceTest, AFailureTellsWhatWasProved) {
+  v1::EvaluateResponse response;
+  const wire::Failure failure = wire::FromStatus(
+      Evaluate(kThreatenedConnectFour + "budget {memory_bytes: 4000000}", &response));
+  EXPECT_EQ(failure.reason, v1::ERROR_REASON_OUT_OF_MEMORY);
+  EXPECT_THAT(failure.message, HasSubstr("Proved so far: "));
+  EXPECT_THAT(failure.known.losing_moves(),
+              testing::UnorderedElementsAre("2", "3", "4", "5", "6", "7"));
+  EXPECT_GE(failure.known.first_no_win_within(), 2);
+}
+
+TEST_F(ServiceTest, BestEffortAnswersEvenWhileTheServerIsBusy) {
+  Stream busy(*stub, kThreatenedConnectFour + "solve {}");
+  while (busy.Next()->progress().wait() == v1::WAIT_PLACE) continue;
+  // Its trial may be too short on a slow machine, and then it has no move.
+  v1::EvaluateResponse response;
+  e2e::Await([&] {
+    return Evaluate(
+               R"(game {name: "can-i-win"} best_effort: true budget {time_limit {nanos: 300000000}}
+                       settings {name: "pool" value: "40"} settings {name: "target" value: "500"})",
+               &response)
+        .ok();
+  });
+  EXPECT_TRUE(response.result().has_proved() && !response.result().proved());
+  EXPECT_TRUE(response.result().evaluate().has_best_move());
+  EXPECT_EQ(response.result().evaluate().winner(), v1::WINNER_UNSPECIFIED);
+  busy.Cancel();
+  busy.Finish();
+  ExpectFailure(R"(game {name: "nim"} best_effort: true census {})", grpc::INVALID_ARGUMENT,
+                v1::ERROR_REASON_BAD_REQUEST);
+}
+
 }  // namespace
 }  // namespace zermelo::server

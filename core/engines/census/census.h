@@ -51,6 +51,9 @@ struct Census {
   std::vector<uint64_t> by_ply;    // Distinct positions after 0, 1, ... plies. Empty if cyclic.
   std::optional<TreeCounts> tree;  // Absent with a depth, or if cyclic.
   std::optional<ValueCounts> values;
+  // Positions at which the rules give UNKNOWN. If there are any, it has no `by_ply` or `tree`, and
+  // `values` leaves out those that are not known.
+  uint64_t unfollowed = 0;
 };
 
 struct Enumerated {

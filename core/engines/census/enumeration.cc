@@ -24,7 +24,6 @@
 #include "core/engines/census/state_space.h"
 #include "core/engines/census/values.h"
 #include "core/engines/census/way_counter.h"
-#include "core/game/fault.h"
 
 namespace zermelo {
 namespace {
@@ -63,7 +62,7 @@ class Enumeration {
         margin_(margin),
         options_(options),
         tuning_(tuning),
-        // A scored game is sorted whatever is wanted, since a cycle in it is an error.
+        // A scored game is sorted whatever is wanted, since points on a cycle are an error.
         sorts_(!options.depth &&
                (options.wanted != Wanted::kPositions || options.values || is_scored_)),
         order_(budget_),
@@ -147,16 +146,14 @@ class Enumeration {
   void Finish() {
     census_.endings = endings_;
     census_.cyclic = !order_.is_layered && !SortAndCount();
-    if (*census_.cyclic && is_scored_) {
-      throw Repetition(kScoredGameRepeats, space_.PathIntoCycle(entering_));
-    }
     entering_ = Array<uint32_t>(budget_);
     if (ways_ && !*census_.cyclic) CountTree();
     ways_.reset();
-    if (!options_.values) return;
+    const bool must_check_cycles = *census_.cyclic && has_points_;
+    if (!options_.values && !must_check_cycles) return;
     budget_.progress().SetPhase("solving every position");
     values_ = *census_.cyclic ? SolveWithCycles(space_) : SolveBackward(space_, order_);
-    census_.values = values_->counts;
+    if (options_.values) census_.values = values_->counts;
   }
 
   // Kahn's algorithm, a level at a time. Gives false if there is a cycle.

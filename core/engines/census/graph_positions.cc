@@ -16,6 +16,7 @@ class GraphPositions final : public NumberedPositions {
   }
 
   KeyLayout layout() const override { return layout_; }
+  bool has_scored_cycles() const override { return values_ && values_->has_scored_cycles; }
 
  private:
   void Read(uint32_t depth, uint64_t first, uint64_t end, PositionBatch& batch) const override {

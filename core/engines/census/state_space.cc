@@ -136,28 +136,4 @@ std::vector<Position> StateSpace::PathTo(Id id) {
   return path;
 }
 
-// Each position that sorting left has a parent that it left, so going up from one ends in a cycle.
-std::vector<Position> StateSpace::PathIntoCycle(const Array<uint32_t>& entering) {
-  Array<Id> parent(budget(), size());
-  Id inside = kRoot;
-  for (Id id = kRoot; id < size(); ++id) {
-    if (entering[id] == 0) continue;
-    inside = id;
-    InOrder({id, 1}, [&](const Edges& edges) {
-      for (const Id target : edges.targets) parent[target] = id;
-    });
-  }
-  for (Id step = 0; step < size(); ++step) inside = parent[inside];
-
-  std::vector<Position> path = PathTo(inside);
-  const auto way_in = static_cast<ptrdiff_t>(path.size());
-  Id id = inside;
-  do {
-    path.push_back(CopyOf(index_[id]));
-    id = parent[id];
-  } while (id != inside);
-  std::reverse(path.begin() + way_in, path.end());
-  return path;
-}
-
 }  // namespace zermelo

@@ -56,10 +56,6 @@ class StateSpace {
   // Forgets all but the root, and stores no moves from now on.
   void RestartWithoutEdges();
 
-  // A line from the root that repeats a position. `entering` is 0 for just those positions to which
-  // no cycle leads.
-  std::vector<Position> PathIntoCycle(const Array<uint32_t>& entering);
-
   Id size() const { return index_.size(); }
   PositionView operator[](Id id) const { return index_[id]; }
   const Traits& traits() const { return expander_.traits(); }

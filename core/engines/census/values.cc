@@ -5,9 +5,13 @@
 
 #include <algorithm>
 #include <mutex>
-#include <numeric>
+#include <utility>
+#include <vector>
 
 #include "core/base/prefetch.h"
+#include "core/engines/graph/parents.h"
+#include "core/engines/minimax/graph_solver.h"
+#include "core/game/fault.h"
 
 namespace zermelo {
 namespace {
@@ -34,28 +38,6 @@ Integer ScoreAt(const Edges& edges, size_t i, const ChargedVector<Integer>& scor
   return best;
 }
 
-// The moves that lead to each position.
-struct Parents {
-  explicit Parents(StateSpace& space)
-      : starts(space.budget(), size_t{space.size()} + 1), ids(space.budget()) {
-    const IdList all = {0, space.size()};
-    space.InOrder(all, [&](const Edges& edges) {
-      for (const Edges::Id target : edges.targets) ++starts[target];
-    });
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    ids.Resize(starts.back());
-  }
-
-  // Once for every move, before any is read.
-  void Add(Edges::Id parent, Edges::Id child) { ids[--starts[child]] = parent; }
-  std::span<const Edges::Id> Of(Edges::Id child) const {
-    return {ids.begin() + starts[child], ids.begin() + starts[child + 1]};
-  }
-
-  Array<size_t> starts;
-  Array<Edges::Id> ids;
-};
-
 struct Vertex {
   // One of its moves leads to a position with this code, which is no draw. Gives whether that
   // decides it.
@@ -81,7 +63,11 @@ struct Vertex {
 Array<Vertex> WorkBack(StateSpace& space) {
   Budget& budget = space.budget();
   Array<Vertex> vertices(budget, space.size());
-  Parents parents(space);
+  Parents parents(space.size(), budget);
+  space.InOrder({0, space.size()}, [&](const Edges& edges) {
+    for (const Edges::Id target : edges.targets) parents.Count(target);
+  });
+  parents.EndCounting();
   Array<Edges::Id> decided(budget);
   space.InOrder({0, space.size()}, [&](const Edges& edges) {
     for (size_t i = 0; i < edges.size(); ++i) {
@@ -101,6 +87,38 @@ Array<Vertex> WorkBack(StateSpace& space) {
     }
   }
   return vertices;
+}
+
+std::unique_ptr<GraphValues> SolveScoresWithCycles(StateSpace& space) {
+  Budget& budget = space.budget();
+  ValueScale scale(/*is_scored=*/true, budget);
+  GameGraph graph(budget);
+  Array<Worth> leads(budget, space.size());
+  space.InOrder({0, space.size()}, [&](const Edges& edges) {
+    for (size_t i = 0; i < edges.size(); ++i) {
+      if (edges.is_ending(i)) leads[edges.ids[i]] = scale.Of(edges.Lead(i, edges.outcomes[i]));
+      for (const size_t move : edges.moves(i)) {
+        graph.targets.push_back(edges.targets[move]);
+        graph.leads.push_back(scale.Of(edges.Lead(i, edges.points[move])));
+      }
+      graph.EndVertex(edges.turns[i]);
+    }
+  });
+  space.DropEdges();
+  GraphSolver solver(graph, scale);
+  std::vector<Position> way;
+  for (const Edges::Id id : solver.WayRoundCycleWithPoints()) way.push_back(CopyOf(space[id]));
+  if (!way.empty()) throw Repetition(kCycleCarriesPoints, std::move(way));
+  solver.Solve(/*player=*/0, leads);
+
+  auto values = std::make_unique<GraphValues>(budget);
+  values->has_scored_cycles = true;
+  values->scores.reserve(space.size());
+  for (Edges::Id id = 0; id < space.size(); ++id) {
+    values->digits.Add(values->scores.emplace_back(*scale.ScoreOf(leads[id])).heap_bytes());
+    values->counts.Add(graph.turns[id] == 0 ? leads[id] : -leads[id]);
+  }
+  return values;
 }
 
 }  // namespace
@@ -139,6 +157,7 @@ std::unique_ptr<GraphValues> SolveBackward(StateSpace& space, const TopologicalO
 }
 
 std::unique_ptr<GraphValues> SolveWithCycles(StateSpace& space) {
+  if (space.traits().scored) return SolveScoresWithCycles(space);
   const Array<Vertex> vertices = WorkBack(space);
   auto values = std::make_unique<GraphValues>(space.budget());
   values->codes.Resize(space.size());

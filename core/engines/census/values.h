@@ -17,11 +17,12 @@ struct GraphValues {
   ChargedVector<Integer> scores;  // In a scored game.
   MemoryCharge digits;
   ValueCounts counts;
+  bool has_scored_cycles = false;
 };
 
 std::unique_ptr<GraphValues> SolveBackward(StateSpace& space, const TopologicalOrder& order);
 
-// For a win/loss game. A position from which neither player can force an end is a draw.
+// Endless play is a draw, and adds nothing to a score. Throws Repetition if a cycle carries points.
 std::unique_ptr<GraphValues> SolveWithCycles(StateSpace& space);
 
 }  // namespace zermelo

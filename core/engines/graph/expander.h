@@ -14,10 +14,19 @@
 
 namespace zermelo {
 
-// Is told of the positions that the calling thread has expanded since the last call, a few hundred
-// at a time. To limit a solver's work it may throw what is not an Error. The solver passes that on,
-// and keeps what it has learnt for the next call.
-using VisitHook = std::function<void(uint64_t visits)>;
+// Positions that a solver has expanded.
+struct Visits {
+  uint64_t count = 0;
+  // Of a depth-first search: the plies of the line that it is on, and the size of its last
+  // position.
+  size_t depth = 0;
+  size_t words = 0;
+};
+
+// Is told of those that the calling thread has expanded since the last call, a few hundred at a
+// time. To limit a solver's work it may throw what is not an Error. The solver passes that on, and
+// keeps what it has learnt for the next call.
+using VisitHook = std::function<void(const Visits&)>;
 
 // A game as the engines see it: a graph of keys. A key is a position that stands for all those that
 // must share its value or be counted once with it. Not thread-safe.
@@ -33,11 +42,22 @@ class Expander {
   int threads() const { return game_ == nullptr ? 1 : budget_.threads(); }
   // Its like, for another of them.
   std::unique_ptr<Expander> Fork(Budget& budget) const {
-    return std::make_unique<Expander>(*game_, turn_, budget);
+    auto fork = std::make_unique<Expander>(*game_, turn_, budget);
+    fork->gives_unknown_ = gives_unknown_;
+    return fork;
   }
+
+  // Has Expansions list UNKNOWN as an ending with kUnknownOutcome, where they would throw.
+  void GiveUnknown() { gives_unknown_ = true; }
+  bool gives_unknown() const { return gives_unknown_; }
 
   // Forks do not call it.
   void SetVisitHook(VisitHook hook) { hook_ = std::move(hook); }
+  // For the hook: see Visits.
+  void NoteLine(size_t depth, size_t words) {
+    unhooked_.depth = depth;
+    unhooked_.words = words;
+  }
 
   Position KeyOf(PositionView position);
 
@@ -59,10 +79,11 @@ class Expander {
     constexpr uint64_t kVisitsPerReport = 256;
     budget_.Poll();
     unreported_ += count;
-    unhooked_ += count;
-    if (unhooked_ < kVisitsPerReport) return;
+    unhooked_.count += count;
+    if (unhooked_.count < kVisitsPerReport) return;
     ReportVisits();
-    const uint64_t visits = std::exchange(unhooked_, 0);
+    const Visits visits = unhooked_;
+    unhooked_.count = 0;
     if (hook_) hook_(visits);
   }
   // Adds the positions expanded since the last report to the budget's progress.
@@ -88,7 +109,8 @@ class Expander {
   Position merging_;
   VisitHook hook_;
   uint64_t unreported_ = 0;
-  uint64_t unhooked_ = 0;
+  Visits unhooked_;
+  bool gives_unknown_ = false;
 };
 
 }  // namespace zermelo

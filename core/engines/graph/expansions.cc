@@ -22,7 +22,11 @@ class CodingRules : public RefereeRules {
       : RefereeRules(referee, traits), plain_(referee), big_scores_(big_scores) {}
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): kernels are templates.
-  bool Result(Packed position, int64_t& outcome) {
+  bool Result(Packed position, int64_t& outcome, bool gives_unknown) {
+    if (gives_unknown && plain_.IsUnknown({position.words, position.size})) {
+      outcome = kUnknownOutcome;
+      return true;
+    }
     const std::optional<Integer> result = plain_.Result({position.words, position.size});
     if (result) outcome = CodeOf(*result);
     return result.has_value();
@@ -35,7 +39,9 @@ class CodingRules : public RefereeRules {
     });
   }
 
-  int64_t Stuck(Packed position) { return CodeOf(plain_.Stuck({position.words, position.size})); }
+  int64_t Stuck(Packed position, bool /*gives_unknown*/) {
+    return CodeOf(plain_.Stuck({position.words, position.size}));
+  }
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
@@ -64,8 +70,10 @@ void Expansions::Expand(Expander& expander, const PackedList& keys, IdList ids) 
   SizeScratch(edges_.outcomes, keys.count);
   SizeScratch(edges_.turns, keys.count);
   big_scores_.Truncate(0);
-  ExpandJob job = {
-      .positions = keys, .move_starts = edges_.starts.begin(), .outcomes = edges_.outcomes.begin()};
+  ExpandJob job = {.positions = keys,
+                   .gives_unknown = expander.gives_unknown(),
+                   .move_starts = edges_.starts.begin(),
+                   .outcomes = edges_.outcomes.begin()};
   const absl::Cleanup note_size = [&] { edges_.ids = ids.Slice(0, job.done); };
   for (size_t room = std::max(words_.size(), kLeastRoom);; room *= 2) {
     MakeRoom(traits, room, job);

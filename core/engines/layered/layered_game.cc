@@ -99,7 +99,7 @@ void LayeredGame::List(std::optional<uint64_t> depth) {
       throw Fault(failure.error, PathTo(failure.layer, failure.position));
     }
   }
-  if (is_cyclic() && expander_.traits().scored) throw Error(Reason::kBadRules, kScoredGameRepeats);
+  if (is_cyclic() && expander_.traits().scored) throw HasNoLayers("it is scored, and can repeat");
 }
 
 void LayeredGame::ListPending(std::optional<uint64_t> depth) {

@@ -16,15 +16,15 @@ namespace {
 
 class CycleSolver final : public RetrogradeSolver {
  public:
-  CycleSolver(const Game& game, const PlanOptions& options, Budget& budget)
+  CycleSolver(const Game& game, const PlanOptions& options, Budget& budget, VisitHook hook)
       : game_(game),
         options_(options),
         budget_(budget),
         expander_(game, Expander::Turn::kDropIfIrrelevant, budget),
-        edges_(NewRetrogradeSolver(expander_)),
+        edges_(NewRetrogradeSolver(expander_, {}, std::move(hook))),
         sample_(game, budget),
         is_settled_(options.arrays == PlanOptions::Arrays::kNever) {
-    expander_.SetVisitHook([this](uint64_t visits) { AddVisits(visits); });
+    expander_.SetVisitHook([this](const Visits& visits) { AddVisits(visits.count); });
   }
 
   Value Solve(PositionView position) override {
@@ -159,8 +159,8 @@ class CycleSolver final : public RetrogradeSolver {
 }  // namespace
 
 std::unique_ptr<RetrogradeSolver> NewCycleSolver(const Game& game, const PlanOptions& options,
-                                                 Budget& budget) {
-  return std::make_unique<CycleSolver>(game, options, budget);
+                                                 Budget& budget, VisitHook hook) {
+  return std::make_unique<CycleSolver>(game, options, budget, std::move(hook));
 }
 
 }  // namespace zermelo

@@ -12,6 +12,6 @@ namespace zermelo {
 // with their edges while they are few, and turns to an array if they are many and dense. All three
 // must outlive it.
 std::unique_ptr<RetrogradeSolver> NewCycleSolver(const Game& game, const PlanOptions& options,
-                                                 Budget& budget);
+                                                 Budget& budget, VisitHook hook = {});
 
 }  // namespace zermelo

@@ -10,11 +10,14 @@ namespace zermelo {
 struct PlanOptions {
   // Tests and benchmarks may force the choice. An array is still used only where it can be right.
   enum class Arrays : uint8_t { kIfQuicker, kNever, kAlways };
+  // With kNoShare, the widening search still takes what no other engine can.
+  enum class Widening : uint8_t { kBeside, kNoShare, kAlone };
 
-  // As ZERMELO_ENGINE says. Throws Error if that is none of auto, search and array.
+  // As ZERMELO_ENGINE says. Throws Error if it has no such setting.
   static PlanOptions FromEnvironment();
 
   Arrays arrays = Arrays::kIfQuicker;
+  Widening widening = Widening::kBeside;
   bool uses_own_solver = true;  // Game::NewSolver.
   // After this much work, it samples play, and may start to compile an array's kernel.
   double work_before_sampling = 30e3;

@@ -27,7 +27,15 @@ Solver& Plan::solver(Goal goal) {
   }
   Measure measure = is_fastest ? Measure::kDistance : Measure::kWinner;
   if (traits_.scored) measure = Measure::kScore;
-  return *(solver = NewPlannedSolver(game_, goal, fill(measure), options_, budget_));
+  return *(solver =
+               NewPlannedSolver(game_, goal, fill(measure), widening(goal), options_, budget_));
+}
+
+WideningPlan& Plan::widening(Goal goal) {
+  std::unique_ptr<WideningPlan>& plan =
+      widenings_.at(goal == Goal::kFastest && !traits_.scored ? 1 : 0);
+  if (plan == nullptr) plan = std::make_unique<WideningPlan>(game_, goal, options_, budget_);
+  return *plan;
 }
 
 GrundyTable& Plan::grundy() {

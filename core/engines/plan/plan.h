@@ -8,6 +8,7 @@
 #include "core/engines/grundy/grundy.h"
 #include "core/engines/periodic/periodic_values.h"
 #include "core/engines/plan/fill_plan.h"
+#include "core/engines/plan/widening_plan.h"
 
 namespace zermelo {
 
@@ -19,7 +20,8 @@ namespace zermelo {
 //     otherwise   alpha-beta, and retrograde analysis if that meets a cycle
 //
 // Each of the general ones gives way to an array where that is quicker: see fill_plan.cc and
-// cycle_solver.cc. The choices go by counts of work and a seeded sample, so a run can be repeated.
+// cycle_solver.cc. A widening search works beside the last: see widening_plan.cc. The choices go by
+// counts of work and a seeded sample, so a run can be repeated.
 class Plan {
  public:
   // `game` and `budget` must outlive it.
@@ -29,6 +31,7 @@ class Plan {
   Plan& operator=(const Plan&) = delete;
 
   Solver& solver(Goal goal);
+  WideningPlan& widening(Goal goal);
   // The game must have Traits::last_move_wins.
   GrundyTable& grundy();
 
@@ -56,6 +59,7 @@ class Plan {
   std::array<std::unique_ptr<FillPlan>, kMeasures> fills_;
   PeriodicValues periodic_grundy_;
   std::unique_ptr<GrundyTable> grundy_;
+  std::array<std::unique_ptr<WideningPlan>, 2> widenings_;
   std::array<std::unique_ptr<Solver>, 2> solvers_;
 };
 

@@ -1,8 +1,10 @@
 #include "core/engines/plan/planned_solver.h"
 
 #include <optional>
+#include <span>
 #include <type_traits>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/engines/periodic/periodic_values.h"
 #include "core/engines/plan/cycle_solver.h"
 #include "core/engines/search/outcome_search.h"
@@ -15,12 +17,13 @@ namespace {
 
 class PlannedSolver final : public Solver {
  public:
-  PlannedSolver(const Game& game, Goal goal, FillPlan& fill, const PlanOptions& options,
-                Budget& budget)
+  PlannedSolver(const Game& game, Goal goal, FillPlan& fill, WideningPlan& widening,
+                const PlanOptions& options, Budget& budget)
       : game_(game),
         is_scored_(game.traits().scored),
         goal_(goal),
         fill_(fill),
+        widening_(widening),
         options_(options),
         budget_(budget) {
     if (!is_scored_ && goal == Goal::kValue && options.arrays == PlanOptions::Arrays::kIfQuicker) {
@@ -41,9 +44,15 @@ class PlannedSolver final : public Solver {
       if (is_scored_) listener.OnBounds(value.score, value.score);
       return std::optional(value);
     };
+    Watch(position, &listener);
+    const absl::Cleanup unwatch = [&] { Watch({}, nullptr); };
     return ForGoal(Ask(position, tell, [&](Solver& engine) {
       return engine.SolveWithListener(position, listener);
     }));
+  }
+
+  void Watch(PositionView position, ProofListener* listener) override {
+    widening_.Watch(position, listener);
   }
 
   size_t BestMove(PositionView position) override {
@@ -62,13 +71,14 @@ class PlannedSolver final : public Solver {
 
  private:
   struct ArrayIsDue {};
+  struct WideningHasAnswer {};
 
   // A game that can come back from the small heaps to the large ones is left to the others.
   std::optional<int64_t> FindPeriodic(PositionView position) {
     if (!periodic_) return std::nullopt;
     const std::optional<int64_t> value =
         periodic_->Find(position, [&](PositionView small) { return Solve(small).score.small(); });
-    return cycles_ == nullptr ? value : std::nullopt;
+    return widening_.knows_of_cycle() || widening_.has_been_needed() ? std::nullopt : value;
   }
 
   Referee& referee() {
@@ -79,6 +89,21 @@ class PlannedSolver final : public Solver {
   template <typename FromArray, typename Question>
   std::invoke_result_t<Question, Solver&> Ask(PositionView position, FromArray from_array,
                                               Question question) {
+    try {
+      if (!widening_.Claims(position)) return AskOthers(position, from_array, question);
+    } catch (const WideningHasAnswer&) {  // NOLINT(bugprone-empty-catch): it is given below.
+    } catch (const Error& error) {
+      if (!widening_.TakesOverAfter(error)) throw;
+      search_.reset();
+      cycles_.reset();
+    }
+    return question(widening_);
+  }
+
+  template <typename FromArray, typename Question>
+  std::invoke_result_t<Question, Solver&> AskOthers(PositionView position, FromArray from_array,
+                                                    Question question) {
+    root_ = position;
     if (cycles_ != nullptr && SuitsRetrograde(position)) return question(*cycles_);
     while (true) {
       if (const std::optional<Value> value = fill_.Find(position)) {
@@ -90,19 +115,44 @@ class PlannedSolver final : public Solver {
         return question(*search_);
       } catch (const ArrayIsDue&) {
         search_.reset();
-      } catch (const Repetition&) {
-        if (is_scored_) throw;
+      } catch (const Repetition& repetition) {
+        if (is_scored_ && CarriesPoints(repetition)) throw;
         search_.reset();
         break;
       }
     }
-    if (cycles_ == nullptr) cycles_ = NewCycleSolver(game_, options_, budget_);
+    widening_.NoteCycle();
+    if (is_scored_) return question(widening_);
+    if (cycles_ == nullptr) {
+      cycles_ = NewCycleSolver(game_, options_, budget_,
+                               [this](const Visits& visits) { ShareWithWidening(visits); });
+    }
     return question(*cycles_);
   }
 
+  // Whether any move between two neighbours on the cycle has points.
+  bool CarriesPoints(const Repetition& repetition) {
+    Expander expander(game_, Expander::Turn::kDropIfIrrelevant, budget_);
+    const auto cycle = std::span(repetition.path).last(repetition.cycle_plies + 1);
+    MoveList moves(budget_);
+    for (size_t ply = 0; ply + 1 < cycle.size(); ++ply) {
+      moves.Truncate(0);
+      expander.AddMoves(cycle[ply], moves);
+      for (size_t i = 0; i < moves.size(); ++i) {
+        if (moves.points(i) != 0 && SameWords(moves.target(i), cycle[ply + 1])) return true;
+      }
+    }
+    return false;
+  }
+
+  void ShareWithWidening(const Visits& visits) {
+    if (widening_.AddVisits(root_, visits)) throw WideningHasAnswer();
+  }
+
   std::unique_ptr<Solver> NewSearch() {
-    const VisitHook hook = [this](uint64_t visits) {
-      if (fill_.AddVisits(root_, visits)) throw ArrayIsDue();
+    const VisitHook hook = [this](const Visits& visits) {
+      if (fill_.AddVisits(root_, visits.count)) throw ArrayIsDue();
+      ShareWithWidening(visits);
     };
     return is_scored_ ? NewScoreSolver(game_, budget_, options_.search, hook)
                       : NewOutcomeSearch(game_, goal_, budget_, options_.search, hook);
@@ -124,6 +174,7 @@ class PlannedSolver final : public Solver {
   bool is_scored_;
   Goal goal_;
   FillPlan& fill_;
+  WideningPlan& widening_;
   const PlanOptions& options_;
   Budget& budget_;
   PositionView root_;  // Of the search that is running.
@@ -136,8 +187,9 @@ class PlannedSolver final : public Solver {
 }  // namespace
 
 std::unique_ptr<Solver> NewPlannedSolver(const Game& game, Goal goal, FillPlan& fill,
-                                         const PlanOptions& options, Budget& budget) {
-  return std::make_unique<PlannedSolver>(game, goal, fill, options, budget);
+                                         WideningPlan& widening, const PlanOptions& options,
+                                         Budget& budget) {
+  return std::make_unique<PlannedSolver>(game, goal, fill, widening, options, budget);
 }
 
 }  // namespace zermelo

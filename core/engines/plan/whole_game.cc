@@ -11,6 +11,7 @@
 #include "core/engines/layered/layered_census.h"
 #include "core/engines/layered/layered_game.h"
 #include "core/engines/plan/plan.h"
+#include "core/engines/widening/partial_listing.h"
 
 namespace zermelo {
 namespace {
@@ -72,11 +73,16 @@ std::unique_ptr<PositionSet> ListDensely(const Game& game, PositionView root, bo
 
 Census CountWholeGame(const Game& game, PositionView root, const Integer& margin,
                       const CensusOptions& options, Budget& budget) {
-  return PastMemory(
-      game, root, budget, [&] { return Enumerate(game, root, margin, options, budget); },
-      [&](const LayerSurvey& survey) {
-        return CountInSortedLayers(game, root, margin, options, survey, budget);
-      });
+  const auto count = [&] {
+    return PastMemory(
+        game, root, budget, [&] { return Enumerate(game, root, margin, options, budget); },
+        [&](const LayerSurvey& survey) {
+          return CountInSortedLayers(game, root, margin, options, survey, budget);
+        });
+  };
+  if (options.depth) return count();
+  if (std::optional<Census> census = IfKnown(count)) return *std::move(census);
+  return CountAroundUnknown(game, root, options.values, budget);
 }
 
 std::unique_ptr<PositionSet> ListWholeGame(const Game& game, PositionView root, bool values,

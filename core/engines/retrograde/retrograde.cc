@@ -2,7 +2,8 @@
 // can reach, and links each to its parents. Then values flow back from the endings: a parent is won
 // once one move wins, and lost once all its moves lose. A position that is never decided is a draw,
 // since neither player can force an end. The graph is kept, and a later root adds only the
-// positions that are new, taking those solved before as endings.
+// positions that are new, taking those solved before as endings. An analysis that its hook has
+// stopped goes on at the next call, for that call's root too.
 
 #include "core/engines/retrograde/retrograde.h"
 
@@ -11,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/base/array.h"
 #include "core/base/word_index.h"
 #include "core/engines/graph/bulk_expander.h"
@@ -37,31 +39,49 @@ struct Graph {
   Array<Node> nodes;
 };
 
-// Solves the positions that one root adds to the graph.
+// Solves the positions that some roots add to the graph.
 class Analysis {
  public:
   Analysis(Graph& graph, Expander& expander)
       : graph_(graph),
         expander_(expander),
         root_(graph.index.size()),
+        next_(root_),
         edges_(expander.budget(), 1),
         seeds_(expander.budget()),
         decided_(expander.budget()) {}
 
-  void Run(PositionView key, BulkExpander& bulk) {
-    WordIndex& index = graph_.index;
-    index.Add(key);
-    for (Id first = root_, end = index.size(); first < end;
-         first = std::exchange(end, index.size())) {
-      const auto link = [&](const Expansions& batch) {
-        graph_.nodes.Extend(batch.numbered(), {});
-        for (size_t i = 0; i < batch.edges().size(); ++i) Link(batch, i);
-      };
-      Traced([&] { bulk.Explore({first, end - first}, index, link); },
-             [&] { return PathTo(bulk.failed_at()); });
-    }
+  // The first root. The positions before it are solved.
+  Id root() const { return root_; }
+
+  // Lists up to `most` more of the index's positions. Returns how many, which is 0 once all are.
+  Id ListMore(Id most, BulkExpander& bulk) {
+    const Id count = std::min(graph_.index.size() - next_, most);
+    if (count == 0) return 0;
+    bulk.Explore({next_, count}, graph_.index, [&](const Expansions& batch) {
+      graph_.nodes.Extend(batch.numbered(), {});
+      for (size_t i = 0; i < batch.edges().size(); ++i) Link(batch, i);
+    });
+    next_ += count;
+    return count;
+  }
+
+  void Finish() {
     WorkBack();
-    for (Id id = root_; id < index.size(); ++id) graph_.nodes[id].first_edge = 0;
+    for (Id id = root_; id < graph_.index.size(); ++id) graph_.nodes[id].first_edge = 0;
+  }
+
+  // REQUIRES: there is one root. A position's oldest edge comes from the one that first led to it.
+  std::vector<Position> PathTo(Id id) const {
+    std::vector<Position> path = {CopyOf(graph_.index[id])};
+    while (id != root_) {
+      uint64_t at = graph_.nodes[id].first_edge;
+      while (edges_[at].next != 0) at = edges_[at].next;
+      id = edges_[at].parent;
+      path.push_back(CopyOf(graph_.index[id]));
+    }
+    std::ranges::reverse(path);
+    return path;
   }
 
  private:
@@ -117,44 +137,24 @@ class Analysis {
     }
   }
 
-  // A position's oldest edge comes from the one that first led to it.
-  std::vector<Position> PathTo(Id id) const {
-    std::vector<Position> path = {CopyOf(graph_.index[id])};
-    while (id != root_) {
-      uint64_t at = graph_.nodes[id].first_edge;
-      while (edges_[at].next != 0) at = edges_[at].next;
-      id = edges_[at].parent;
-      path.push_back(CopyOf(graph_.index[id]));
-    }
-    std::ranges::reverse(path);
-    return path;
-  }
-
   Graph& graph_;
   Expander& expander_;
   Id root_;
+  Id next_;  // To list.
   Array<Edge> edges_;
   Array<Id> seeds_;  // Won or lost from the outset: endings, and positions solved before.
   Array<Id> decided_;
 };
 
-class GraphSolver final : public RetrogradeSolver {
+class EdgeSolver final : public RetrogradeSolver {
  public:
-  GraphSolver(Expander& expander, const SearchTuning& tuning)
-      : expander_(expander), bulk_(expander, tuning.worth_sharing) {}
+  EdgeSolver(Expander& expander, const SearchTuning& tuning, VisitHook hook)
+      : expander_(expander), bulk_(expander, tuning.worth_sharing), hook_(std::move(hook)) {}
 
   Value Solve(PositionView position) override {
     expander_.budget().progress().NoteEngine("retrograde analysis with edges");
     const Position key = expander_.KeyOf(position);
-    if (!graph_) graph_.emplace(expander_.traits().position_words, expander_.budget());
-    if (!graph_->index.Find(key)) {
-      try {
-        Analysis(*graph_, expander_).Run(key, bulk_);
-      } catch (...) {
-        graph_.reset();  // Its unsolved positions would pass for draws.
-        throw;
-      }
-    }
+    if (!IsListed(key)) Analyze(key);
     const Node& node = graph_->nodes[*graph_->index.Find(key)];
     if (node.outcome == kDraw) return {kDraw};
     return {node.outcome, node.distance};
@@ -187,18 +187,61 @@ class GraphSolver final : public RetrogradeSolver {
   }
 
  private:
-  bool IsListed(PositionView key) const { return graph_ && graph_->index.Find(key); }
+  bool IsListed(PositionView key) const {
+    const std::optional<Id> id = graph_ ? graph_->index.Find(key) : std::nullopt;
+    return id && (!analysis_ || *id < analysis_->root());
+  }
+
+  void Analyze(PositionView key) {
+    constexpr Id kLeastSlice = 256;
+    Id done = 0;
+    while (const std::optional<Id> listed = Advance(key, kLeastSlice + done / 8)) {
+      done += *listed;
+      if (hook_) hook_({.count = *listed});
+    }
+  }
+
+  // Gives how many positions it has listed, or nothing once `key` is solved.
+  std::optional<Id> Advance(PositionView key, Id most) {
+    absl::Cleanup forget = [&] {  // Its unsolved positions would pass for draws.
+      analysis_.reset();
+      graph_.reset();
+    };
+    if (!graph_) graph_.emplace(expander_.traits().position_words, expander_.budget());
+    if (!analysis_) {
+      analysis_.emplace(*graph_, expander_);
+      has_other_roots_ = false;
+    }
+    if (graph_->index.Add(key).id != analysis_->root()) has_other_roots_ = true;
+    Id listed = 0;
+    try {
+      listed = analysis_->ListMore(most, bulk_);
+    } catch (const Error& error) {
+      if (error.ran_out()) throw;
+      if (has_other_roots_) return 0;  // This one may not lead there, so it starts again alone.
+      throw Fault(error, analysis_->PathTo(bulk_.failed_at()));
+    }
+    if (listed == 0) {
+      analysis_->Finish();
+      analysis_.reset();
+    }
+    std::move(forget).Cancel();
+    return listed == 0 ? std::nullopt : std::optional(listed);
+  }
 
   Expander& expander_;
   BulkExpander bulk_;
+  VisitHook hook_;
   std::optional<Graph> graph_;
+  std::optional<Analysis> analysis_;
+  bool has_other_roots_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<RetrogradeSolver> NewRetrogradeSolver(Expander& expander,
-                                                      const SearchTuning& tuning) {
-  return std::make_unique<GraphSolver>(expander, tuning);
+                                                      const SearchTuning& tuning, VisitHook hook) {
+  return std::make_unique<EdgeSolver>(expander, tuning, std::move(hook));
 }
 
 }  // namespace zermelo

@@ -19,6 +19,7 @@ class RetrogradeSolver : public Solver {
 
 // `expander` must outlive the solver.
 std::unique_ptr<RetrogradeSolver> NewRetrogradeSolver(Expander& expander,
-                                                      const SearchTuning& tuning = {});
+                                                      const SearchTuning& tuning = {},
+                                                      VisitHook hook = {});
 
 }  // namespace zermelo

@@ -114,7 +114,7 @@ void AlphaBeta<Table>::Enter(size_t move, Score alpha, Score beta) {
   effort_.work += kFrameWork;
   if (depth == 0 || expander_.traits().always_ends) return;
   if (SameWords(KeyOf(frames_[std::bit_floor(depth - 1)]), moves_.target(move))) {
-    throw Repetition(kScoredGameRepeats, CurrentPath());
+    throw Repetition(kCycleCarriesPoints, CurrentPath());
   }
 }
 

@@ -69,6 +69,7 @@ class AlphaBeta {
   uint64_t positions() const { return positions_; }
   const SearchEffort& effort() const { return effort_; }
   size_t depth() const { return frames_.size(); }
+  PositionView last_key() const { return KeyOf(frames_.back()); }
   // Whether its moves take more memory than it should. Only the rules' order can do with less.
   bool has_too_many_moves() const { return options_.ordering && moves_.bytes() > kRoomyBytes; }
   // The way to where it is, or to where the rules failed.

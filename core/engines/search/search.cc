@@ -111,6 +111,7 @@ auto Search<Table>::Run(PositionView key, const Score& alpha, const Score& beta,
   if (known.Settle(alpha, beta)) return known;
   table_.NextPass();
   NoteEngine();
+  expander_.NoteLine(0, 0);
   const auto search = [&] {
     own_.Begin(key, alpha, beta, options_);
     return Traced([&] { return Finish(key, alpha, beta, listener); },
@@ -145,6 +146,7 @@ auto Search<Table>::Finish(PositionView key, const Score& alpha, const Score& be
   Clock::duration spent{};
   while (true) {
     if (auto found = own_.Advance(listener)) return *std::move(found);
+    expander_.NoteLine(own_.depth(), own_.last_key().size());
     if (const std::optional<PositionView> blocked = own_.blocked_by()) {
       helpers.reset();
       table_.MakeRoom(*blocked);

@@ -76,10 +76,15 @@ size_t PositionColumns::Run(const PositionBatch& batch, size_t first) {
   const auto side = [&](size_t i) { return 1 - 2 * int64_t{TurnOf(batch.position(i))}; };
   machine_->Begin(lanes);
   fill(turn_, [&](size_t i) { return TurnOf(batch.position(i)); });
-  fill(winner_, [&](size_t i) { return side(i) * batch.sign(i); });
-  fill(distance_, [&](size_t i) { return DistanceOfCode(batch.code(i)); });
+  fill(winner_, [&](size_t i) {
+    return batch.code(i) != kUnknownCode ? side(i) * batch.sign(i) : kNoNumber;
+  });
+  fill(distance_, [&](size_t i) {
+    return HasDistance(batch.code(i)) ? DistanceOfCode(batch.code(i)) : kNoNumber;
+  });
   fill(lead_, [&](size_t i) {
-    return batch.code(i) < kFirstBigScore ? side(i) * batch.code(i) : kNoNumber;
+    const int64_t code = batch.code(i);
+    return code != kUnknownCode && code < kFirstBigScore ? side(i) * code : kNoNumber;
   });
   ReadFields(batch, first, lanes);
   machine_->Run();

@@ -35,7 +35,7 @@ auto PositionEvaluator::Evaluate(Ask ask) {
     return ask([&](size_t variable) -> const Datum& { return Lookup(variable); },
                [&]() -> const Game& { return instance_.rules(); });
   } catch (const Error& error) {
-    if (error.ran_out()) throw;
+    if (error.ran_out() || error.reason() == Reason::kUnknownOutcome) throw;
     const std::string shown = instance_.game().NewReferee(instance_.budget())->Show(position_);
     throw Error(error.reason(),
                 fmt::format("{}\nat the position:{}{}", error.what(),
@@ -91,7 +91,11 @@ Datum PositionEvaluator::ResultOf(const CellResult& result) {
     }
     return result.solve(instance_, *walk_);
   }
-  const zermelo::Value value = ValueOfCode(batch_->code(place_), is_scored, batch_->big_scores());
+  const int64_t code = batch_->code(place_);
+  if (code == kUnknownCode || (result.measure == Measure::kDistance && !HasDistance(code))) {
+    throw Error::UnknownOutcome();
+  }
+  const zermelo::Value value = ValueOfCode(code, is_scored, batch_->big_scores());
   if (result.measure == Measure::kDistance) return Datum::Int(value.distance.value_or(-1));
   Integer lead = TurnOf(position_) == 0 ? value.score : -value.score;
   return result.measure == Measure::kWinner ? WinnerDatum(lead.sign())

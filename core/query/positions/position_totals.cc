@@ -35,6 +35,7 @@ class alignas(64) Adder {
   void Merge(Adder& other) {
     other.TakeGroups();
     totals_.count += other.totals_.count;
+    totals_.unknown += other.totals_.unknown;
     totals_.sum += other.totals_.sum;
     totals_.by.Merge(other.totals_.by);
     if (const auto& witness = other.totals_.witness;
@@ -84,7 +85,11 @@ class alignas(64) Adder {
       if (plan_.by) group = evaluator_.Group();
     } catch (const Error& error) {
       if (error.ran_out()) throw;
-      failure_ = {PickedPosition(batch, i), error};
+      if (error.reason() == Reason::kUnknownOutcome) {
+        ++totals_.unknown;
+      } else {
+        failure_ = {PickedPosition(batch, i), error};
+      }
       return;
     }
     AddNumber(number, batch, i);

@@ -18,7 +18,10 @@ struct PickedPosition {
     return depth != other_depth ? depth > other_depth
                                 : std::is_gt(ComparePositions(position, other));
   }
-  void AddTo(PositionBatch& batch) const { batch.AddScored(position, code, depth); }
+  void AddTo(PositionBatch& batch) const {
+    code == kUnknownCode ? batch.Add(position, kUnknownCode, depth)
+                         : batch.AddScored(position, code, depth);
+  }
 
   uint32_t depth;
   Position position;
@@ -28,6 +31,7 @@ struct PickedPosition {
 // What a plan without rows has found over the positions that it keeps.
 struct PositionTotals {
   uint64_t count = 0;
+  uint64_t unknown = 0;  // Those that depend on UNKNOWN, which are left out.
   Integer sum;
   Histogram by;
   std::optional<Integer> best;            // As in BestCell.

@@ -35,7 +35,9 @@ CellSolver::Outcome CellSolver::Solve() {
       break;
     } catch (const Error& error) {
       if (HasFailedCheck()) break;
-      if (error.reason() == Reason::kOutOfTime || error.reason() == Reason::kOutOfDisk) break;
+      if (error.reason() == Reason::kOutOfTime || error.reason() == Reason::kOutOfDisk ||
+          error.reason() == Reason::kUnknownOutcome)
+        break;
       if (error.reason() != Reason::kOutOfMemory) throw;
       if (alone && error.others_hold_memory()) throw;  // That is no property of the cell.
       Leave(false);

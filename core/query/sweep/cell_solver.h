@@ -30,7 +30,7 @@ class CellSolver {
   CellSolver(const SweepPlan& plan, Cursor& cursor, const Mark& through, InstancePool& instances,
              Budget& budget);
 
-  // Throws Error, but not for running out of time or memory.
+  // Throws Error, but not for running out of time or memory, or for UNKNOWN.
   Outcome Solve();
 
   // Of all its cells so far. One at which `canonical` fails its check is given as unknown.

@@ -37,8 +37,11 @@ Datum Distance(GameInstance& instance, Walk& walk) {
   const Verdict verdict = walk.Judge(Goal::kFastest);
   if (verdict.winner == Winner::kDraw) return Datum::Int(-1);
   if (!instance.traits().scored) return Datum::Int(*verdict.distance);
-  while (!walk.Ending()) walk.Advance(walk.BestMove());
-  const auto plies = static_cast<int64_t>(walk.depth());
+  const int64_t plies = MindingCycles([&] {
+    walk.Rewind();
+    while (!walk.Ending() && walk.occurrences() == 1) walk.Advance(walk.BestMove());
+    return walk.Ending() ? static_cast<int64_t>(walk.depth()) : -1;
+  });
   walk.Rewind();
   return Datum::Int(plies);
 }

@@ -30,6 +30,8 @@ class ReportingReferee final : public Referee {
     }
   }
 
+  bool IsUnknown(PositionView position) override { return rules_->IsUnknown(position); }
+
   std::optional<Integer> Result(PositionView position) override {
     std::optional<Integer> result = rules_->Result(position);
     if (result) ReportEnding();

@@ -65,7 +65,8 @@ std::optional<std::string> Comparer::Compare(PositionView position) {
     difference =
         fmt::format("it turns B into ({}) in its turn, and a representative must stand for itself",
                     Describe(next));
-  } else if (own_.outcome != merged_.outcome || own_.rules_fail != merged_.rules_fail) {
+  } else if (own_.outcome != merged_.outcome || own_.rules_fail != merged_.rules_fail ||
+             own_.is_unknown != merged_.is_unknown) {
     difference = fmt::format("at A {}, and at B {}", DescribeState(own_), DescribeState(merged_));
   } else if (std::min(own_.moves.size(), merged_.moves.size()) < kMostMoves) {
     difference = CompareMoves(position, representative);
@@ -94,7 +95,11 @@ void Comparer::Expand(PositionView position, Options& options) {
   options.moves.Truncate(0);
   options.rules_fail = false;
   Referee& referee = TimedReferee();
+  options.is_unknown = false;
   try {
+    options.is_unknown = referee.IsUnknown(position);
+    options.outcome.reset();
+    if (options.is_unknown) return;
     options.outcome = referee.Result(position);
     if (options.outcome) return;
     referee.Moves(position, [&](const MoveView& move) {
@@ -163,11 +168,7 @@ std::optional<std::string> Comparer::CompareMoves(PositionView position,
 }
 
 std::string Comparer::DescribeMove(PositionView from, const MoveList& moves, size_t index) {
-  std::string label;
-  TimedReferee().MovesFrom(from, index, [&](const MoveView& move) {
-    label = move.label();
-    return false;
-  });
+  const std::string label = TimedReferee().LabelOf(from, index);
   std::vector<std::string> targets;
   const auto add = [&](PositionView target) { targets.push_back(Describe(target)); };
   traits_.splits ? ForEachPart(moves.target(index), add) : add(moves.target(index));
@@ -181,6 +182,7 @@ std::string Comparer::DescribeMove(PositionView from, const MoveList& moves, siz
 
 std::string Comparer::DescribeState(const Options& options) const {
   if (options.rules_fail) return "the rules fail";
+  if (options.is_unknown) return "the outcome is UNKNOWN";
   if (!options.outcome) return "play goes on";
   if (traits_.scored) {
     return fmt::format("the game ends with {} for the player to move", options.outcome->ToString());

@@ -52,6 +52,7 @@ class Comparer {
     explicit Options(Budget& budget) : moves(budget) {}
 
     std::optional<Integer> outcome;
+    bool is_unknown = false;
     bool rules_fail = false;
     MoveList moves;
   };

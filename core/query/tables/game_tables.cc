@@ -5,6 +5,7 @@
 #include <system_error>
 #include <vector>
 
+#include <algorithm>
 #include "core/base/bytes.h"
 #include "core/tables/files/table_store.h"
 
@@ -102,6 +103,13 @@ void GameTables::Drop(const std::string& id, Table& table, const std::string& da
 void GameTables::NoteUse(const TableReader& reader) {
   budget_.progress().NoteEngine("table");
   if (reader.description().probable_primes) budget_.NoteProbablePrime();
+}
+
+bool GameTables::has_scored_cycles() const {
+  return std::ranges::any_of(tables_, [](const auto& entry) {
+    const auto& reader = entry.second.reader;
+    return reader != nullptr && reader->description().has_scored_cycles;
+  });
 }
 
 std::optional<Value> GameTables::Find(PositionView position) {

@@ -33,6 +33,9 @@ class GameTables {
   // What the build of one of them found to be wrong with `canonical`, if it is still in use here.
   const std::string& symmetry_failure() const { return symmetry_failure_; }
 
+  // Whether one of them is of a scored game in which a position can repeat.
+  bool has_scored_cycles() const;
+
   // With its distance. Nothing if no table has the position.
   std::optional<Value> Find(PositionView position);
 

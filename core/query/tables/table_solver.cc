@@ -1,5 +1,6 @@
 #include "core/query/tables/table_solver.h"
 
+#include <functional>
 #include <optional>
 
 #include "core/game/choice.h"
@@ -10,7 +11,8 @@ namespace {
 class TableSolver final : public Solver {
  public:
   TableSolver(const Game& game, Goal goal, GameTables& tables, Plan& plan, Budget& budget)
-      : goal_(goal),
+      : game_(game),
+        goal_(goal),
         tables_(tables),
         plan_(plan),
         budget_(budget),
@@ -26,6 +28,10 @@ class TableSolver final : public Solver {
     return value ? *value : plan_.solver(goal_).SolveWithListener(position, listener);
   }
 
+  void Watch(PositionView position, ProofListener* listener) override {
+    plan_.solver(goal_).Watch(position, listener);
+  }
+
   void PrepareChildren(PositionView position) override {
     if (!Find(position)) plan_.solver(goal_).PrepareChildren(position);
   }
@@ -33,6 +39,11 @@ class TableSolver final : public Solver {
   // The quickest win suits either goal.
   size_t BestMove(PositionView position) override {
     const std::optional<Value> value = tables_.Find(position);
+    if (value && tables_.has_scored_cycles()) {
+      if (!collector_)
+        collector_.emplace(game_, std::bind_front(&TableSolver::GainAt, this), budget_);
+      if (const std::optional<size_t> move = collector_->BestMove(position)) return *move;
+    }
     bool is_whole = value.has_value();  // Not if the table proves to be damaged on the way.
     const auto keeps_value = [&](PositionView target, const Integer& points, bool again) {
       const std::optional<Value> after = tables_.Find(target);
@@ -45,17 +56,24 @@ class TableSolver final : public Solver {
   }
 
  private:
+  Integer GainAt(PositionView position, int player) {
+    const Integer score = Solve(position).score;
+    return TurnOf(position) == player ? score : -score;
+  }
+
   std::optional<Value> Find(PositionView position) {
     std::optional<Value> value = tables_.Find(position);
     if (value && goal_ == Goal::kValue) value->distance.reset();
     return value;
   }
 
+  const Game& game_;
   Goal goal_;
   GameTables& tables_;
   Plan& plan_;
   Budget& budget_;
   std::unique_ptr<Referee> referee_;
+  std::optional<PointCollector> collector_;
 };
 
 }  // namespace

@@ -147,7 +147,7 @@ struct Findings {
   std::optional<Slip> slip;  // The first.
   bool has_points = false;
   bool may_have_points = false;  // Through move(label, **named).
-  bool names_outcome = false;
+  bool names_outcome = false;    // UNKNOWN apart.
   // The definition of a `result` or a `stuck` that does so.
   const Node* gives_truth = nullptr;
   const Node* gives_score = nullptr;

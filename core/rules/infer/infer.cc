@@ -173,13 +173,25 @@ std::optional<uint32_t> CheckEntry(Checker& c, const std::string& name,
   });
 }
 
+// Whether UNKNOWN is used other than as the value of a `return` or of a conditional expression.
+bool StoresUnknown(const Node& file) {
+  bool stores = false;
+  Walk(file, [&](const Node& node) {
+    if (node.kind == Syntax::kReturn || node.kind == Syntax::kChoice) return;
+    for (const Node& child : node.children) stores = stores || child.IsName("UNKNOWN");
+  });
+  return stores;
+}
+
 // Whether the game has scores, and not outcomes. If the types do not say what its endings are, they
-// are outcomes if it names one.
+// are outcomes if it names one. UNKNOWN suits both kinds, so it counts only if it is stored.
 bool IsScored(Checker& c) {
   const Findings& found = c.found;
-  if (!found.has_points && !c.info().has_final_points && found.gives_score == nullptr)
-    return (found.gives_anything || found.may_have_points) && !found.names_outcome;
-  if (found.gives_outcome != nullptr && found.gives_truth == nullptr) {
+  if (!found.has_points && !c.info().has_final_points && found.gives_score == nullptr) {
+    return (found.gives_anything || found.may_have_points) && !found.names_outcome &&
+           !(c.info().names_unknown && StoresUnknown(c.file.tree));
+  }
+  if (found.gives_outcome != nullptr && found.names_outcome && found.gives_truth == nullptr) {
     std::string cause = found.has_points ? "points=" : "score(a, b)";
     if (found.gives_score != nullptr && !found.has_points)
       cause = "the integer from " + found.gives_score->text;

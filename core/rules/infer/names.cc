@@ -94,7 +94,8 @@ Value ReadName(Checker& c, const Binding& name) {
       if (name.name == "State") c.types.Escape({Kind::kState});  // Any code may now make one.
       return ReadGlobal(c, name.index, Quote(name.name));
     case Scope::kOutcome:
-      c.found.names_outcome = true;
+      (static_cast<Outcome>(name.index) == Outcome::kUnknown ? c.info().names_unknown
+                                                             : c.found.names_outcome) = true;
       return Constant(c, WordOf(static_cast<Outcome>(name.index)), {Kind::kOutcome});
     case Scope::kInput:
       return ReadInput(c, name.index);

@@ -85,6 +85,9 @@ void CheckComparedNames(Checker& c, const Node& a, const std::string& relation, 
           "winner is FIRST, SECOND or DRAW; write winner == SECOND for a loss of the first player, "
           "who is to move unless turn=1");
     }
+    if (is_winner(*one) && other->IsName("UNKNOWN") && !c.file.Defines("UNKNOWN")) {
+      c.Fail("winner is never UNKNOWN: what has no known winner is always shown, as unknown");
+    }
     const Variable* input = InputOf(c, *one);
     if (input != nullptr && other->kind == Syntax::kConstant && other->text == "None") {
       c.Fail(fmt::format("{} is never None; a draw has winner == DRAW and distance == -1",

@@ -47,7 +47,8 @@ struct ProgramInfo {
   bool labels_are_ints = true;
   bool states_are_untyped = false;  // Whether a value of Kind::kMixed may be a State, or hold one.
   bool tells_bools_from_ints =
-      false;                      // By `is`, isinstance or type, so a field must keep them apart.
+      false;  // By `is`, isinstance or type, so a field must keep them apart.
+  bool names_unknown = false;
   bool has_final_points = false;  // Whether it uses score(a, b).
 
   // Indexes of functions. Those of a position are given its fields and then the turn.

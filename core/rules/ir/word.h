@@ -38,9 +38,9 @@ inline constexpr Word kNotImplemented = Tagged(Tag::kSignal, 2);
 inline constexpr Word kEmptySet = 3;
 inline constexpr int64_t kSmallSetEnd = 62;
 
-enum class Outcome : uint8_t { kLoss, kDraw, kWin, kFirst, kSecond };
+enum class Outcome : uint8_t { kLoss, kDraw, kWin, kFirst, kSecond, kUnknown };
 inline constexpr auto kOutcomeNames =
-    std::to_array<std::string_view>({"LOSS", "DRAW", "WIN", "FIRST", "SECOND"});
+    std::to_array<std::string_view>({"LOSS", "DRAW", "WIN", "FIRST", "SECOND", "UNKNOWN"});
 
 // Python's classes. Those that a file defines are numbered on from kFirstDefined.
 enum class Class : uint8_t {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/rules/runtime/bailed.h"
+#include "core/rules/runtime/hot/outcomes.h"
 
 namespace zermelo::rules {
 
@@ -75,15 +76,27 @@ void NativeReferee::Recover(NativeCode& code, const NativeCode::Version& version
   }
 }
 
-std::optional<Integer> NativeReferee::Result(PositionView position) {
-  if (!program_.result) return std::nullopt;
-  const Word outcome = Run(Entry::kResult, position);
-  if (outcome == kNone) return std::nullopt;
-  if (outcome != kUnset) return RulesReferee::ScoreOfOutcome(outcome, TurnOf(position));
+[[gnu::always_inline]] inline Word NativeReferee::CallEnding(Entry entry, PositionView position) {
+  if (const Word outcome = Run(entry, position); outcome != kUnset) return outcome;
   const Stopwatch stopwatch(*this);
-  std::optional<Integer> result = interpreter_.Result(position);
+  const Word outcome = entry == Entry::kResult ? interpreter_.CallResult(position)
+                                               : interpreter_.CallStuck(position);
   stopwatch.Stop();
-  return result;
+  return outcome;
+}
+
+bool NativeReferee::IsUnknown(PositionView position) {
+  if (!program_.names_unknown) return false;
+  const Word result = program_.result ? CallEnding(Entry::kResult, position) : kNone;
+  if (result != kNone) return result == kUnknownWord;
+  return program_.stuck && !HasMove(position) &&
+         CallEnding(Entry::kStuck, position) == kUnknownWord;
+}
+
+std::optional<Integer> NativeReferee::Result(PositionView position) {
+  const Word outcome = program_.result ? CallEnding(Entry::kResult, position) : kNone;
+  if (outcome == kNone) return std::nullopt;
+  return RulesReferee::ScoreOfOutcome(outcome, TurnOf(position));
 }
 
 void NativeReferee::MovesFrom(PositionView position, size_t first, MoveVisitor visit) {
@@ -165,12 +178,7 @@ bool NativeReferee::RunCompiled(NativeCode& code, void* job) {
 
 Integer NativeReferee::Stuck(PositionView position) {
   if (!program_.stuck) return interpreter_.Stuck(position);
-  const Word outcome = Run(Entry::kStuck, position);
-  if (outcome != kUnset) return RulesReferee::ScoreOfOutcome(outcome, TurnOf(position));
-  const Stopwatch stopwatch(*this);
-  Integer result = interpreter_.Stuck(position);
-  stopwatch.Stop();
-  return result;
+  return RulesReferee::ScoreOfOutcome(CallEnding(Entry::kStuck, position), TurnOf(position));
 }
 
 void NativeReferee::Canonicalize(Position& position) {

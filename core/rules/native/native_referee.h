@@ -18,6 +18,7 @@ class NativeReferee final : public Referee {
  public:
   NativeReferee(const RulesGame& game, NativeCode& code, Budget& budget);
 
+  bool IsUnknown(PositionView position) override;
   std::optional<Integer> Result(PositionView position) override;
   void Moves(PositionView position, MoveVisitor visit) override { MovesFrom(position, 0, visit); }
   void MovesFrom(PositionView position, size_t first, MoveVisitor visit) override;
@@ -39,6 +40,8 @@ class NativeReferee final : public Referee {
 
   // Gives kUnset if the interpreter must make the call.
   Word Run(Entry entry, PositionView position, size_t first_move = 0);
+  // What `result` or `stuck` returns.
+  Word CallEnding(Entry entry, PositionView position);
   bool RunCompiled(NativeCode& code, void* job);
   void Recover(NativeCode& code, const NativeCode::Version& version, Bail why);
 

@@ -55,7 +55,8 @@ Word AsEnding(Runtime& runtime, Word value) {
         "None if the game goes on");
   }
   const bool is_scored = runtime.program.traits.scored;
-  if (value == kNone || (is_scored ? IsRecord(value, Class::kScore) : HasTag(value, Tag::kOutcome)))
+  if (value == kNone || value == WordOf(Outcome::kUnknown) ||
+      (is_scored ? IsRecord(value, Class::kScore) : HasTag(value, Tag::kOutcome)))
     return value;
   if (is_scored && !HasTag(value, Tag::kOutcome)) return ExpectInt(runtime, value, "a score");
   throw Fault(

@@ -66,9 +66,8 @@ std::string TableDescription::Encode() const {
   PutWord(packing.sample, bytes);
   PutNumber(root.size(), bytes);
   for (const uint64_t word : root) PutWord(word, bytes);
-  for (const bool flag : {is_scored, probable_primes, layout.varies}) {
-    PutNumber(flag ? 1 : 0, bytes);
-  }
+  PutNumber(uint64_t{is_scored} + uint64_t{has_scored_cycles}, bytes);
+  for (const bool flag : {probable_primes, layout.varies}) PutNumber(flag ? 1 : 0, bytes);
   for (const uint64_t number :
        {layout.most_words, uint64_t{end_depth}, counts.won, counts.lost, counts.drawn}) {
     PutNumber(number, bytes);
@@ -86,9 +85,10 @@ TableDescription TableDescription::Decode(std::string_view bytes) {
   table.packing.fields = TakeTexts(in);
   table.packing.sample = in.Word();
   for (uint64_t count = in.Number(); count > 0; --count) table.root.push_back(in.Word());
-  for (bool* flag : {&table.is_scored, &table.probable_primes, &table.layout.varies}) {
-    *flag = in.Number() != 0;
-  }
+  const uint64_t scoring = in.Number();
+  table.is_scored = scoring > 0;
+  table.has_scored_cycles = scoring > 1;
+  for (bool* flag : {&table.probable_primes, &table.layout.varies}) *flag = in.Number() != 0;
   table.layout.most_words = in.Number();
   table.end_depth = static_cast<uint32_t>(in.Number());
   table.counts = {in.Number(), in.Number(), in.Number()};

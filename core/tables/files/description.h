@@ -44,6 +44,7 @@ struct TableDescription {
   bool is_scored = false;
 
   // The rest is known once it is complete.
+  bool has_scored_cycles = false;
   bool probable_primes = false;
   ValueCounts counts;
   KeyLayout layout;

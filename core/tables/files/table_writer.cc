@@ -130,6 +130,7 @@ class TableWriter {
 
 void WriteTable(PositionSet& positions, const GameDigest& digest, TableDescription& description,
                 WorkFile& file, Budget& budget) {
+  description.has_scored_cycles = positions.has_scored_cycles();
   TableWriter writer(digest, description, file, budget);
   if (const SortedPositions* sorted = positions.sorted()) {
     writer.Write(*sorted);

@@ -94,6 +94,8 @@ class PositionSet {
   virtual uint32_t end_depth() const = 0;
   // Whether a scan gives just the depths that are wanted, and takes time only for those.
   virtual bool is_by_depth() const { return false; }
+  // Whether it is of a scored game in which a position can repeat.
+  virtual bool has_scored_cycles() const { return false; }
   // Itself, if it is such.
   virtual const SortedPositions* sorted() const { return nullptr; }
 };

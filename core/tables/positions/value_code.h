@@ -17,6 +17,11 @@ namespace zermelo {
 
 inline constexpr int64_t kFirstBigScore = int64_t{1} << 62;
 
+// These two are in no table. The first is for a value that depends on UNKNOWN. The second is a win
+// whose distance does, and its negative is such a loss.
+inline constexpr int64_t kUnknownCode = INT64_MIN;
+inline constexpr int64_t kUnknownDistanceCode = int64_t{1} << 40;
+
 inline Integer ScoreOfCode(int64_t code, Words big_scores) {
   if (code < kFirstBigScore) return code;
   Words words = big_scores.subspan(code - kFirstBigScore);
@@ -34,7 +39,10 @@ inline int64_t CodeOfScore(const Integer& score, Array<uint64_t>& big_scores) {
 
 inline int64_t SignOfCode(int64_t code) { return int64_t{code > 0} - int64_t{code < 0}; }
 
-// These two are for a win/loss game. A draw's distance is -1.
+// These three are for a win/loss game. A draw's distance is -1.
+inline bool HasDistance(int64_t code) {
+  return code > -kUnknownDistanceCode && code < kUnknownDistanceCode;
+}
 inline int64_t DistanceOfCode(int64_t code) { return (code < 0 ? -code : code) - 1; }
 // A greater one is better for the same side: quick wins first, and quick losses last. It is its own
 // inverse.

@@ -20,7 +20,7 @@ _T = TypeVar("_T")
 
 @final
 class Outcome:
-    """The type of WIN, LOSS, DRAW, FIRST and SECOND."""
+    """The type of WIN, LOSS, DRAW, FIRST, SECOND and UNKNOWN."""
 
 @final
 class Move:
@@ -40,6 +40,8 @@ FIRST: Final[Outcome]
 """Player 0 wins, whoever is to move."""
 SECOND: Final[Outcome]
 """Player 1 wins, whoever is to move."""
+UNKNOWN: Final[Outcome]
+"""Play is not followed further, and an answer that depends on it is unknown."""
 
 def param(default: _T, help: str = ...) -> _T:
     """Declares a parameter, which name=value sets on the command line."""

@@ -106,7 +106,7 @@ TEST(Engines, SolveAGameBothDeepAndWideInLittleMemory) {
 TEST(Engines, PruneBinaryPrimes) {
   Budget budget;
   SolveByGeneralSearch("binary-primes", {{"zeros", Datum::Int(170)}}, Goal::kValue, budget);
-  EXPECT_EQ(budget.progress().positions(), 11'688);
+  EXPECT_EQ(budget.progress().positions(), 11'722);
 }
 
 }  // namespace

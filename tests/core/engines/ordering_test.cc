@@ -182,8 +182,8 @@ TEST(VisitHook, StopsASearchThatThenGoesOn) {
   struct Enough {};
   OrderedGame game(kDomineering, {});
   uint64_t visits = 0;
-  const auto solver = game.NewSearch({.positions_in_given_order = 1000}, [&](uint64_t more) {
-    visits += more;
+  const auto solver = game.NewSearch({.positions_in_given_order = 1000}, [&](const Visits& more) {
+    visits += more.count;
     throw Enough();
   });
   std::optional<Value> value;

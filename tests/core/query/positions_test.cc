@@ -65,7 +65,7 @@ TEST(Positions, AreThoseOfMinimaxWithTheirValues) {
     std::map<std::string, std::string> found;
     const ListedPositions listed({Tangle(seed)}, {.print = "(score, distance)"});
     for (const PositionRow& row : listed.rows)
-      found[row.fields[0] + row.fields[1] + std::to_string(row.turn)] = row.value;
+      found[row.fields[0] + row.fields[1] + std::to_string(row.turn)] = *row.value;
     EXPECT_EQ(found, wanted) << seed;
     EXPECT_EQ(listed.summary.count, wanted.size());
   }

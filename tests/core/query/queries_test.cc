@@ -42,7 +42,7 @@ TEST(Solve, GivesTheTeasersAnswer) {
   EXPECT_EQ(solution.line.second_total, 157);
   ASSERT_EQ(solution.line.steps.size(), 2);
   EXPECT_EQ(solution.line.steps[1].position, "101");
-  EXPECT_EQ(asked.budget.progress().Read().score_at_least, -157);
+  EXPECT_EQ(asked.budget.progress().Read().known.score_at_least, -157);
 }
 
 TEST(Solve, CountsPointsWonOnTheWay) {
@@ -77,7 +77,7 @@ TEST(Queries, StopAtARepetition) {
 }
 
 TEST(Queries, ShowTheCycleOfAScoredGame) {
-  Asked asked({.nodes = {{.moves = {{{1}}}}, {.moves = {{{2}}}}, {.moves = {{{1}}}}},
+  Asked asked({.nodes = {{.moves = {{{1}}}}, {.moves = {{{2}}}}, {.moves = {{{1}, 4}}}},
                .scored = true,
                .mirrored = true},
               {});
@@ -123,7 +123,7 @@ TEST(Analyze, RefutesEachLosingMove) {
   EXPECT_EQ(analysis.moves[0].reply, std::nullopt);
   EXPECT_EQ(analysis.moves[3].verdict, (Verdict{Winner::kSecond, std::nullopt, 18}));
   EXPECT_EQ(analysis.moves[3].reply, "8");
-  EXPECT_EQ(asked.budget.progress().Read().decided_count, 10);
+  EXPECT_EQ(asked.budget.progress().Read().known.move_count, 10);
 }
 
 TEST(Lines, ListsTheSeventeenGames) {

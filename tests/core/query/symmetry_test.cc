@@ -48,7 +48,7 @@ std::pair<std::string, std::vector<std::string>> AnswersOf(const std::string& ru
   std::string text = fmt::format("{} {} {}", SignOf(verdict.winner), verdict.distance.value_or(-1),
                                  verdict.score.value_or(0).ToString());
   for (const AnalyzedMove& move : Analyze(context).moves) {
-    text += fmt::format(" {}:{}", move.move, SignOf(move.verdict.winner));
+    text += fmt::format(" {}:{}", move.move, SignOf(move.verdict->winner));
   }
   return {text, context.subject().notes};
 }

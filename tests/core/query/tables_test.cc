@@ -64,10 +64,10 @@ class Tables : public ::testing::Test {
     Budget budget(WithTables());
     QueryContext context(setup, budget, &cache);
     const Analysis analysis = Analyze(context);
-    Answer answer = {{analysis.verdict, Solve(context).verdict},
+    Answer answer = {{*analysis.verdict, Solve(context).verdict},
                      budget.progress().engine(),
                      budget.progress().warnings()};
-    for (const AnalyzedMove& move : analysis.moves) answer.verdicts.push_back(move.verdict);
+    for (const AnalyzedMove& move : analysis.moves) answer.verdicts.push_back(*move.verdict);
     return answer;
   }
 
@@ -152,7 +152,7 @@ TEST_F(Tables, ServeTheSameRulesAndParametersOnly) {
 struct TableRows : PositionSink, SweepSink {
   void OnHeading(const PositionsHeading& /*heading*/) override {}
   void OnHeading(const SweepHeading& /*heading*/) override {}
-  void OnPosition(const PositionRow& row) override { rows.push_back(row.position + row.value); }
+  void OnPosition(const PositionRow& row) override { rows.push_back(row.position + *row.value); }
   void OnCell(const SweepCell& cell) override { rows.push_back(*cell.value); }
   void OnTally(const SweepTally& /*tally*/) override {}
 

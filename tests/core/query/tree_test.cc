@@ -71,7 +71,7 @@ TEST(Tree, AGraphHasEachPositionOnceAndEveryMove) {
                 node.same_as ? 0 : Look(there).moves.size());
       if (node.main_line) EXPECT_TRUE(node.best);
     }
-    const int planner = nodes[0].verdict.winner == Winner::kSecond ? 1 : 0;
+    const int planner = nodes[0].verdict->winner == Winner::kSecond ? 1 : 0;
     const std::vector<TreeNode> plan = BuildTree(context, {.strategy = true, .graph = true});
     for (size_t id = 0; id < plan.size(); ++id) {
       if (plan[id].kind != Kind::kInner || plan[id].turn != planner) continue;
@@ -90,12 +90,12 @@ TEST(Tree, AStrategyHasOneMoveForThePlannerAndAllForTheOther) {
     Budget budget;
     QueryContext context(game, {}, budget);
     const std::vector<TreeNode> nodes = BuildTree(context, {.strategy = true});
-    const Winner winner = nodes[0].verdict.winner;
+    const Winner winner = nodes[0].verdict->winner;
     const int planner = winner == Winner::kSecond ? 1 : 0;
     for (size_t id = 0; id < nodes.size(); ++id) {
       const TreeNode& node = nodes[id];
-      ASSERT_NE(node.verdict.winner, WinnerOf(1 - planner)) << seed;
-      if (winner != Winner::kDraw) ASSERT_EQ(node.verdict.winner, winner) << seed;
+      ASSERT_NE(node.verdict->winner, WinnerOf(1 - planner)) << seed;
+      if (winner != Winner::kDraw) ASSERT_EQ(node.verdict->winner, winner) << seed;
       if (node.same_as) ASSERT_EQ(nodes[*node.same_as].step.position, node.step.position) << seed;
       if (node.kind != Kind::kInner) continue;
       zermelo::Setup here;

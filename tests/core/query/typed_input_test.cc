@@ -197,9 +197,10 @@ TEST(TypedInput, ACellThatRunsOutOfTimeSpoilsNoOther) {
 class State:
     n: int = 5
 def moves(s):
-    if s.n > 0:
-        yield move("take", n=s.n - isqrt(s.n) ** 2)
-        yield move("put", n=s.n + isqrt(s.n) ** 2)
+    if s.n < 4:
+        yield move("on", n=s.n - 1)
+    elif s.n < 5:
+        yield move("end", n=5)
 )"};
   EXPECT_THAT(ValuesOf({{"n", "2..5"}}, {.cell_time = std::chrono::milliseconds(500)}, unbounded),
               ElementsAre("?", "?", "FIRST", "SECOND"));

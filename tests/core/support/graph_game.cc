@@ -1,5 +1,7 @@
 #include "tests/core/support/graph_game.h"
 
+#include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -14,15 +16,27 @@ namespace {
 // | node | twin | turn |
 uint64_t Pack(uint64_t node, uint64_t twin, uint64_t turn) { return node << 2 | twin << 1 | turn; }
 
+constexpr uint64_t kFirstEndlessNode = 1 << 30;
+
 class GraphReferee final : public Referee {
  public:
   explicit GraphReferee(const Graph& graph) : graph_(graph) {}
 
-  std::optional<Integer> Result(PositionView position) override { return NodeAt(position).result; }
+  bool IsUnknown(PositionView position) override { return NodeAt(position).is_unknown; }
+
+  std::optional<Integer> Result(PositionView position) override {
+    if (IsUnknown(position)) throw Error::UnknownOutcome();
+    return NodeAt(position).result;
+  }
 
   void Moves(PositionView position, MoveVisitor visit) override {
     const GraphNode& node = NodeAt(position);
     if (node.fails) throw Error(Reason::kBadRules, "the rules failed");
+    if (node.is_endless) {
+      const uint64_t next = std::max(kFirstEndlessNode, (position[0] >> 2) + 1);
+      visit({Position{Pack(next, 0, TurnOf(position) ^ 1)}, 0, [] { return std::string("on"); }});
+      return;
+    }
     const bool is_twin = (position[0] & 2) != 0;
     for (size_t i = 0; i < node.moves.size(); ++i) {
       const size_t index = is_twin ? node.moves.size() - 1 - i : i;
@@ -44,11 +58,13 @@ class GraphReferee final : public Referee {
 
  private:
   const GraphNode& NodeAt(PositionView position) const {
+    if (IsOnEndlessLine(position)) return endless_;
     const size_t row = (position[0] >> 2) + (graph_.turn_matters ? TurnOf(position) : 0);
     return graph_.nodes[std::min(row, graph_.nodes.size() - 1)];
   }
 
   const Graph& graph_;
+  const GraphNode endless_ = {.is_endless = true};
 };
 
 class GraphGame final : public Game {
@@ -123,9 +139,35 @@ Graph RandomGraph(const Shape& shape, uint64_t seed) {
     for (uint64_t count = is_stuck ? 0 : 1 + random.Below(3); count > 0; --count) {
       node.moves.push_back(RandomMove(shape, id, random));
     }
+    node.is_unknown = shape.has_unknown && id > 0 && random.Below(6) == 0;
+    node.is_endless = shape.has_endless && id > 0 && random.Below(6) == 0;
   }
   return graph;
 }
+
+// Where the turn matters, a node may take its moves from the next row.
+void DropPointsOnCycles(Graph& graph) {
+  const int last = static_cast<int>(graph.nodes.size()) - 1;
+  const auto leads_to_row = [&](int start, int goal) {
+    std::set<int> rows;
+    for (std::vector<int> nodes = {start}; !nodes.empty();) {
+      const int node = nodes.back();
+      nodes.pop_back();
+      for (const int row : {node, std::min(last, node + (graph.turn_matters ? 1 : 0))}) {
+        if (!rows.insert(row).second) continue;
+        for (const GraphMove& move : graph.nodes[row].moves) nodes.push_back(move.targets[0]);
+      }
+    }
+    return rows.contains(goal);
+  };
+  for (int row = 0; row <= last; ++row) {
+    for (GraphMove& move : graph.nodes[row].moves) {
+      if (leads_to_row(move.targets[0], row)) move.points = 0;
+    }
+  }
+}
+
+bool IsOnEndlessLine(PositionView position) { return position[0] >> 2 >= kFirstEndlessNode; }
 
 std::shared_ptr<const Definition> DefineGraphGame(Graph graph) {
   return DefineGame({.name = "graph", .fields = {{.name = "node"}}},

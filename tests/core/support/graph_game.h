@@ -22,6 +22,8 @@ struct GraphNode {
   std::vector<GraphMove> moves;  // Labelled "m0", "m1", ...
   Integer stuck = kLoss;
   bool fails = false;  // The rules throw when asked for its moves.
+  bool is_unknown = false;
+  bool is_endless = false;  // Its one move begins a line that never ends, or repeats.
 };
 
 struct Graph {
@@ -37,9 +39,17 @@ struct Shape {
   bool cyclic = false;
   bool splits = false;
   int nodes = 14;
+  bool has_unknown = false;
+  bool has_endless = false;
 };
 
 Graph RandomGraph(const Shape& shape, uint64_t seed);
+
+// Leaves no points on any cycle.
+void DropPointsOnCycles(Graph& graph);
+
+// Whether it is past a node that `is_endless`.
+bool IsOnEndlessLine(PositionView position);
 
 // Its one field is `node`, which starts at 0.
 std::shared_ptr<const Definition> DefineGraphGame(Graph graph);

@@ -62,12 +62,12 @@ class CompiledRules {
   static bool has_symmetry() { return rules_facts()->has_symmetry != 0; }
   static bool has_result() { return rules_facts()->has_result != 0; }
 
-  bool Result(Packed position, int64_t& outcome) const {
+  bool Result(Packed position, int64_t& outcome, bool gives_unknown = false) const {
     if (!has_result()) return false;
     OpaqueClear(context_->heap);
     const Word result = rules_result(context_, position.words);
     if (result == kNone) return false;
-    BailUnless(SmallScoreOf(result, position.words[0] & 1, outcome));
+    outcome = OutcomeOf(result, position, gives_unknown);
     return true;
   }
 
@@ -83,10 +83,8 @@ class CompiledRules {
         nullptr);
   }
 
-  int64_t Stuck(Packed position) const {
-    int64_t outcome = 0;
-    BailUnless(SmallScoreOf(rules_stuck(context_, position.words), position.words[0] & 1, outcome));
-    return outcome;
+  int64_t Stuck(Packed position, bool gives_unknown = false) const {
+    return OutcomeOf(rules_stuck(context_, position.words), position, gives_unknown);
   }
 
   Packed Canonical(Packed position) const {
@@ -97,6 +95,13 @@ class CompiledRules {
   }
 
  private:
+  static int64_t OutcomeOf(Word ending, Packed position, bool gives_unknown) {
+    if (gives_unknown && ending == kUnknownWord) return kUnknownOutcome;
+    int64_t outcome = 0;
+    BailUnless(SmallScoreOf(ending, position.words[0] & 1, outcome));
+    return outcome;
+  }
+
   HotContext* context_;
 };
 

@@ -6,7 +6,9 @@
 
 namespace zermelo::rules {
 
-// What a game's ending is worth to the player whose turn it is.
+inline constexpr Word kUnknownWord = WordOf(Outcome::kUnknown);
+
+// What a game's ending, which is not UNKNOWN, is worth to the player whose turn it is.
 constexpr int64_t ScoreOf(Outcome outcome, uint64_t turn) {
   if (outcome == Outcome::kDraw) return 0;
   if (outcome == Outcome::kFirst || outcome == Outcome::kSecond) {
@@ -15,7 +17,8 @@ constexpr int64_t ScoreOf(Outcome outcome, uint64_t turn) {
   return outcome == Outcome::kWin ? 1 : -1;
 }
 
-// The same for whatever `result` or `stuck` gives. Returns false if it is none within 62 bits.
+// The same for whatever `result` or `stuck` gives. Returns false if it is UNKNOWN, or no score
+// within 62 bits.
 inline bool SmallScoreOf(Word ending, uint64_t turn, int64_t& score) {
   if (IsImmediate(ending)) {
     score = SmallValue(ending);
@@ -23,7 +26,7 @@ inline bool SmallScoreOf(Word ending, uint64_t turn, int64_t& score) {
   }
   if (HasTag(ending, Tag::kOutcome)) {
     score = ScoreOf(static_cast<Outcome>(NumberOf(ending)), turn);
-    return true;
+    return ending != kUnknownWord;
   }
   if (!Is(ending, Object::Kind::kRecord)) return false;
   const Word* points = ObjectOf(ending).items;

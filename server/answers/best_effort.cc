@@ -1,0 +1,99 @@
+#include "server/answers/best_effort.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/query/best_effort.h"
+#include "core/query/solve.h"
+#include "server/answers/convert.h"
+#include "server/answers/verbs.h"
+
+namespace zermelo::server {
+namespace {
+
+void SetBestMove(const v1::Query& query, const std::string& label, v1::Result& result) {
+  const std::string move = wire::ValidUtf8(label);
+  if (query.has_evaluate()) result.mutable_evaluate()->set_best_move(move);
+  if (query.has_solve()) result.mutable_solve()->set_best_move(move);
+  if (query.has_analyze()) result.mutable_analyze()->set_best_move(move);
+}
+
+void AddKnownMoves(const std::vector<std::string>& labels, const Known& known,
+                   v1::AnalyzeResult& result) {
+  for (const std::string& label : labels) {
+    v1::AnalyzedMove& move = *result.add_moves();
+    move.set_move(wire::ValidUtf8(label));
+    const auto found = std::ranges::find(known.moves, label, &Known::Move::label);
+    found != known.moves.end() ? move.set_winner(WinnerOfSign(found->sign))
+                               : move.set_unknown(true);
+  }
+}
+
+// `move` keeps the value, but is not the fastest.
+v1::Result ProvedAnswer(const v1::Query& query, QueryContext& context, std::optional<size_t> move) {
+  if (move && (context.goal() == Goal::kFastest || context.instance().traits().scored)) {
+    move = context.Checked([&] { return context.Rewind().BestMove(); });
+  }
+  v1::Result result;
+  if (query.has_solve()) {
+    const Solution solution = Solve(context, {.steps = query.solve().steps(), .first_move = move});
+    SetVerdict(solution.verdict, *result.mutable_solve());
+    SetLine(solution.line, *result.mutable_solve());
+    *result.mutable_subject() = ToProto(context.subject());
+  } else {
+    result = AnswerAboutPosition(query, context, [](const v1::Row&) {});
+  }
+  if (move) SetBestMove(query, context.Rewind().LabelOf(*move), result);
+  result.set_proved(true);
+  return result;
+}
+
+}  // namespace
+
+void CheckBestEffort(const v1::Query& query) {
+  if (!query.best_effort() || query.has_evaluate() || query.has_solve() || query.has_analyze())
+    return;
+  throw Error(Reason::kBadRequest,
+              "best effort gives a move, so it is only for evaluate, solve and analyze");
+}
+
+v1::Result AnswerWithBestEffort(const v1::Query& query, Budget& budget, SolverCache& cache,
+                                std::optional<std::chrono::steady_clock::time_point> deadline,
+                                absl::FunctionRef<void(v1::Result)> offer) {
+  CheckBestEffort(query);
+  Budget clock(budget, {.cancel = budget.stopped()});
+  try {
+    QueryContext context(FromProto(query), clock, &cache);
+    const v1::Subject subject = ToProto(context.subject());
+    const std::vector<std::string> labels = context.Rewind().LegalMoves();
+    const auto unproved = [&](const std::string& move) {
+      const Known known = budget.progress().Read().known;
+      v1::Result result;
+      *result.mutable_subject() = subject;
+      if (const std::string text = known.Text(); !text.empty()) {
+        result.mutable_subject()->add_notes(wire::ValidUtf8(text));
+      }
+      result.set_proved(false);
+      *result.mutable_known() = ToProto(known);
+      SetBestMove(query, move, result);
+      if (query.has_solve()) result.mutable_solve()->add_line(wire::ValidUtf8(move));
+      if (query.has_analyze()) AddKnownMoves(labels, known, *result.mutable_analyze());
+      return result;
+    };
+    v1::Result proved;
+    const auto answer = [&](std::optional<size_t> move) {
+      proved = ProvedAnswer(query, context, move);
+    };
+    const auto offer_move = [&](const std::string& move) { offer(unproved(move)); };
+    const std::optional<std::string> guess =
+        AnswerOrGuess(context, clock, budget, {deadline, answer, offer_move});
+    return guess ? unproved(*guess) : proved;
+  } catch (const Error&) {
+    budget.Poll();  // To the clock, the end of the question's time is a cancellation.
+    throw;
+  }
+}
+
+}  // namespace zermelo::server
