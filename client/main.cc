@@ -1,10 +1,13 @@
+#include <fmt/format.h>
+#include <google/protobuf/util/time_util.h>
+
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <string>
 
-#include <fmt/format.h>
 #include "absl/strings/match.h"
 #include "client/arguments/command.h"
 #include "client/arguments/values.h"
@@ -66,7 +69,19 @@ void ResolveGame(Command& command) {
   }
 }
 
+// A move is wanted by the time limit, so starting a private server counts, for up to half of it.
+void DeductStart(std::chrono::steady_clock::time_point began, Connection& connection,
+                 v1::Query& query) {
+  using google::protobuf::util::TimeUtil;
+  if (!query.best_effort() || !query.budget().has_time_limit()) return;
+  connection.AwaitStart();
+  const std::chrono::nanoseconds spent = std::chrono::steady_clock::now() - began;
+  google::protobuf::Duration& limit = *query.mutable_budget()->mutable_time_limit();
+  limit -= std::min(TimeUtil::NanosecondsToDuration(spent.count()), limit / 2);
+}
+
 void Run(Command command) {
+  const auto began = std::chrono::steady_clock::now();
   if (command.action == Command::Action::kHelp) {
     PrintText(command.help);
     return;
@@ -78,6 +93,7 @@ void Run(Command command) {
   }
   Connection connection(command.server);
   if (command.action == Command::Action::kQuery) {
+    DeductStart(began, connection, command.query);
     PrintAnswer(command, [&](EventSink take) { connection.Run(command.query, take); });
   } else if (command.action == Command::Action::kPlay) {
     Play(command, connection);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <tuple>
 
 #include "client/error.h"
 #include "client/rpc/link.h"
@@ -11,6 +12,8 @@
 
 namespace zermelo::client {
 namespace {
+
+namespace health = grpc::health::v1;
 
 constexpr std::chrono::seconds kHealthPatience{5};
 
@@ -78,8 +81,14 @@ void Connection::DeleteTable(const std::string& id) {
       parts_->solver.DeleteTable(parts_->link.NewContext().get(), request, &response));
 }
 
+void Connection::AwaitStart() {
+  if (!parts_->link.is_private()) return;
+  grpc::ClientContext context;
+  health::HealthCheckResponse response;
+  std::ignore = health::Health::NewStub(parts_->link.channel())->Check(&context, {}, &response);
+}
+
 void Connection::CheckHealth() {
-  namespace health = grpc::health::v1;
   if (parts_->link.is_private()) {
     throw Error(Exit::kBadInput, "name the server to check with --server, or in ZERMELO_SERVER");
   }

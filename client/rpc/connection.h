@@ -26,6 +26,8 @@ class Connection {
 
   v1::ListTablesResponse ListTables(bool verifies);
   void DeleteTable(const std::string& id);
+  // Returns once a private server has started, or failed to.
+  void AwaitStart();
   // Returns if the server is serving.
   void CheckHealth();
 
