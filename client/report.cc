@@ -4,6 +4,7 @@
 
 #include "client/error.h"
 #include "client/json.h"
+#include "client/sweep/plot_file.h"
 #include "client/sweep/positions_report.h"
 #include "client/sweep/report.h"
 #include "client/terminal.h"
@@ -16,7 +17,9 @@ namespace {
 
 class PlainReport final : public Report {
  public:
-  explicit PlainReport(const Command& command) : command_(command) {}
+  explicit PlainReport(const Command& command) : command_(command) {
+    if (!command.plot.empty()) CheckWritable(command.plot);
+  }
 
   void OnRows(const v1::Rows& rows) override {
     std::string text;
@@ -37,6 +40,7 @@ class PlainReport final : public Report {
     if (command_.format == Format::kDot || command_.format == Format::kSvg) {
       for (const std::string& caveat : Caveats(result)) PrintNotice(caveat);
     }
+    if (!command_.plot.empty() && result.has_value()) WriteThermograph(command_, result);
   }
 
  private:

@@ -63,9 +63,12 @@ void SettleQuery(PartialCommand& draft) {
   if (draft.wants_source && !draft.game) Refuse("--source needs the name of a game");
   if (query.has_positions() && !command.plot.empty() && query.positions().by().empty())
     Refuse("--plot draws the counts of --by, so it needs that");
+  if (query.has_value())
+    query.mutable_value()->set_thermograph(!command.plot.empty() || draft.detach);
   if (!query.has_sweep()) return;
   const v1::SweepQuery& sweep = query.sweep();
   command.summary_only = !wire::AsksForRows(sweep);
+  if (sweep.period() && !command.plot.empty()) Refuse("--period gives no cells for --plot to draw");
   if (command.plot.empty() || !sweep.by().empty()) return;
   query.mutable_sweep()->set_count(false);  // The plot needs the cells.
   if (wire::AsksForRows(sweep)) return;

@@ -45,6 +45,8 @@ void AddPosition(Verb verb, PartialCommand& draft) {
                });
   verb.AddFlag("--fastest", "The winner hurries and the loser holds out",
                [&] { query.set_fastest(true); });
+  verb.AddFlag("--misere", "Swap the winner and the loser at every ending",
+               [&] { query.set_misere(true); });
   AddBudget(verb, query);
 }
 
@@ -190,6 +192,8 @@ void AddSweep(Verb program, PartialCommand& draft) {
                &v1::Query::mutable_sweep, draft);
   AddSelection(verb, "cells", "positions, games, seconds, visited, ",
                [&] { return query.mutable_sweep(); });
+  verb.AddFlag("--period", "Print only the period of the values, and stop once it is proved",
+               [&] { query.mutable_sweep()->set_period(true); });
   verb.AddText("--cell-timeout", "TIME", "Leave a cell unknown after this long, and go on",
                [&](const std::string& text) {
                  *query.mutable_sweep()->mutable_cell_time_limit() =
@@ -228,6 +232,9 @@ void AddGameVerbs(Verb program, PartialCommand& draft) {
   AddBestEffort(AddQuery(program, "analyze", "The verdict after every legal move",
                          &v1::Query::mutable_analyze, draft),
                 draft);
+  AddQuery(program, "value", "The combinatorial value of a game in which the last move wins",
+           &v1::Query::mutable_value, draft)
+      .AddBytes("--plot", "FILE.svg", "Also draw its thermograph", draft.command.plot);
   AddCensus(program, draft);
   AddPositions(program, draft);
   AddLines(program, draft);

@@ -53,7 +53,8 @@ void CheckOutputSuits(const Command& command) {
                                              for_tree ? "tree" : "sweep"));
   }
   const bool has_groups = !query.sweep().by().empty() || !query.positions().by().empty();
-  if (!command.plot.empty() && !has_groups && (!query.has_sweep() || command.summary_only)) {
+  const bool has_cells = query.has_sweep() && !command.summary_only;
+  if (!command.plot.empty() && !has_groups && !has_cells && !query.has_value()) {
     throw Error(Exit::kBadInput, "this job gives no cells for --plot to draw");
   }
 }

@@ -11,6 +11,7 @@
 
 #include "client/error.h"
 #include "client/sweep/plot.h"
+#include "client/sweep/thermograph.h"
 
 namespace zermelo::client {
 namespace {
@@ -18,6 +19,11 @@ namespace {
 [[noreturn]] void RefusePlotFile(const std::string& path) {
   throw Error(Exit::kBadInput, fmt::format("cannot write the plot to {}: {}", path,
                                            std::generic_category().message(errno)));
+}
+
+void WritePlotFile(const std::string& path, const std::string& svg) {
+  std::ofstream file(path);
+  if (!(file << svg).flush()) RefusePlotFile(path);
 }
 
 Caption CaptionOf(const v1::Query& query, const v1::Subject& subject) {
@@ -41,9 +47,12 @@ void CheckWritable(const std::string& path) {
 }
 
 void WritePlot(const Command& command, const Chart& chart, const v1::Subject& subject) {
-  std::ofstream file(command.plot);
-  file << Plot(chart, CaptionOf(command.query, subject));
-  if (!file.flush()) RefusePlotFile(command.plot);
+  WritePlotFile(command.plot, Plot(chart, CaptionOf(command.query, subject)));
+}
+
+void WriteThermograph(const Command& command, const v1::Result& result) {
+  WritePlotFile(command.plot,
+                ThermographSvg(result.value(), CaptionOf(command.query, result.subject())));
 }
 
 }  // namespace zermelo::client

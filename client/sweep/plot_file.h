@@ -11,5 +11,6 @@ namespace zermelo::client {
 // which may be long, and does not touch an earlier plot.
 void CheckWritable(const std::string& path);
 void WritePlot(const Command& command, const Chart& chart, const v1::Subject& subject);
+void WriteThermograph(const Command& command, const v1::Result& result);
 
 }  // namespace zermelo::client

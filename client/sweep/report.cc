@@ -44,14 +44,21 @@ std::string SummaryText(const v1::Query& query, const v1::SweepResult& sweep) {
   const std::string unknown = UnknownRemark(sweep.unknown_cells());
   std::string text =
       TotalsText(TotalsOf(query.sweep(), sweep), "cell", unknown) + WitnessText(query, sweep);
+  if (query.sweep().period()) text.clear();
   if (sweep.has_period()) {
-    text += fmt::format("The values repeat with period {} from {} on: observed, not proved.\n",
-                        sweep.period(), sweep.periodic_from());
+    text += fmt::format("The values repeat with period {} from {} on: {}.\n", sweep.period(),
+                        sweep.periodic_from(),
+                        sweep.period_proved() ? "proved" : "observed, not proved");
   }
   return text;
 }
 
 std::string SummaryCsv(const v1::Query& query, const v1::SweepResult& sweep) {
+  if (query.sweep().period()) {
+    return fmt::format("period,periodic_from,period_proved\n{},{},{}\n",
+                       sweep.has_period() ? std::to_string(sweep.period()) : "",
+                       sweep.periodic_from(), sweep.period_proved());
+  }
   CsvColumns more;
   for (const v1::Setting& setting : query.settings()) {
     if (const auto at = sweep.witness().at().find(setting.name()); at != sweep.witness().at().end())

@@ -8,6 +8,7 @@
 #include "client/text/play.h"
 #include "client/text/table.h"
 #include "client/text/tables.h"
+#include "client/text/value.h"
 #include "client/text/verdicts.h"
 #include "client/text/words.h"
 #include "client/tree/outline.h"
@@ -20,8 +21,7 @@ constexpr std::string_view kProbablePrimes =
     "This may rest on numbers above 2^64 that passed a primality test without a proof.";
 
 std::string GuessSentence(const std::string& move) {
-  return Wrap(
-      fmt::format("The game was not solved. The best move found, with no proof, is {}.", move));
+  return Wrap(fmt::format("The question was not fully answered. The best move found is {}.", move));
 }
 
 std::string AnswerText(const v1::Query& query, const v1::Result& result) {
@@ -40,6 +40,8 @@ std::string AnswerText(const v1::Query& query, const v1::Result& result) {
       return MatchText(query.match(), result.subject(), result.match());
     case v1::Result::kTree:
       return TreeText(query.tree(), result.tree());
+    case v1::Result::kValue:
+      return ValueText(result.value());
     case v1::Result::kBuildTable:
       return BuiltTableText(result.build_table());
     default:
@@ -115,8 +117,11 @@ std::string ResultText(const v1::Query& query, const v1::Result& result) {
 std::string SolveText(const v1::Subject& subject, const v1::SolveResult& result) {
   v1::PlayedGame game;
   game.ParseFromString(result.SerializeAsString());  // The two have the same fields.
-  return fmt::format("{}\n{}{}", Headline(game), game.steps().empty() ? "" : "Best play:\n",
-                     PlayText(subject, game));
+  return fmt::format("{}\n{}{}{}", Headline(game), game.steps().empty() ? "" : "Best play:\n",
+                     PlayText(subject, game),
+                     result.truncated()
+                         ? "\nThe line stops there, as the game lasts over a million moves.\n"
+                         : "");
 }
 
 std::string AnalyzeText(const v1::Subject& subject, const v1::AnalyzeResult& result) {

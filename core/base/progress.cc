@@ -81,7 +81,10 @@ void Progress::AddKnown(const Known& more) {
     if (known.moves.size() == Known::kMostMoves) known.moves.erase(known.moves.begin());
     known.moves.push_back(move);
     ++known.move_count;
+    if (known.OutcomeOf(move) > 0) known.sign = move.sign;
   }
+  if (known.score_at_least && *known.score_at_least > 0) known.sign = 1;
+  if (known.score_at_most && *known.score_at_most < 0) known.sign = -1;
 }
 
 void Progress::Retract() {

@@ -57,6 +57,24 @@ Datum Datum::Bool(bool truth) { return {.kind = Kind::kBool, .number = truth ? 1
 
 Datum Datum::Text(std::string text) { return {.kind = Kind::kText, .text = std::move(text)}; }
 
+Datum Datum::Fraction(const mpq_class& value) {
+  return {.kind = Kind::kObject,
+          .text = "Fraction",
+          .items = {Int(Integer(value.get_num())), Int(Integer(value.get_den()))},
+          .form = Form::kCall};
+}
+
+std::optional<mpq_class> Datum::AsFraction() const {
+  if (kind != Kind::kObject || text != "Fraction" || form != Form::kCall || items.size() != 2)
+    return std::nullopt;
+  return mpq_class(items[0].number.ToMpz(), items[1].number.ToMpz());
+}
+
+std::string Datum::ToResult() const {
+  const std::optional<mpq_class> fraction = AsFraction();
+  return fraction ? fraction->get_str() : ToString();
+}
+
 Datum Datum::Name(std::string name) { return {.kind = Kind::kObject, .text = std::move(name)}; }
 
 Datum Datum::Collection(Kind kind, std::vector<Datum> items) {

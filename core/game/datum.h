@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,11 +38,15 @@ struct Datum {
   static Datum Int(Integer number);
   static Datum Bool(bool truth);
   static Datum Text(std::string text);
+  static Datum Fraction(const mpq_class& value);
   static Datum Name(std::string name);
   static Datum Collection(Kind kind, std::vector<Datum> items);
 
   // As Python's str() would write it, but an object is as one would type it.
   std::string ToString() const;
+  // The same, but a Fraction is as str() writes it too, for a column of results.
+  std::string ToResult() const;
+  std::optional<mpq_class> AsFraction() const;
   // As Python's repr() would: text gets quotes.
   std::string ToLiteral() const;
 

@@ -12,6 +12,7 @@
 #include "core/game/coordinates.h"
 #include "core/game/datum.h"
 #include "core/game/field_reader.h"
+#include "core/game/heap_rules.h"
 #include "core/game/player.h"
 #include "core/game/position.h"
 #include "core/game/referee.h"
@@ -26,8 +27,9 @@ struct Traits {
   bool turn_matters = true;   // False if swapping the turn changes nothing for the player to move.
   bool has_symmetry = false;  // Whether Referee::Canonicalize does anything.
   bool always_ends = false;   // Known never to repeat a position. Otherwise the engines find out.
-  bool last_move_wins = false;  // Impartial, in strict turns, and stuck loses: has Grundy values.
-  bool splits = false;          // Its moves leave parts: see sum.h.
+  bool last_move_wins = false;   // Impartial, in strict turns, and stuck loses: has Grundy values.
+  bool splits = false;           // Its moves leave parts: see sum.h.
+  bool last_move_loses = false;  // In a sum, or a game that splits.
 };
 
 // Lower bounds, by which a question that cannot fit in memory is refused before it is tried.
@@ -97,6 +99,9 @@ class Game {
   // An engine has merged about this many positions by symmetry without a referee, `last` among
   // them.
   virtual void OnMerged(uint64_t /*count*/, PositionView /*last*/) const {}
+
+  // If it is a game of heaps that is known to be one. For a sum, ask the game of one part.
+  virtual const HeapRules* heap_rules() const { return nullptr; }
 
   // If positions are sums of independent parts, the game of one part: see sum.h.
   virtual const Game* part_game() const { return nullptr; }

@@ -58,6 +58,9 @@ class Referee {
   // As Moves, from the move with index `first` on.
   virtual void MovesFrom(PositionView position, size_t first, MoveVisitor visit);
 
+  // How many moves there are, if that is known without making them.
+  virtual std::optional<size_t> CountMoves(PositionView /*position*/) { return std::nullopt; }
+
   // Appends the moves that MovesFrom visits to `moves`, outside which `position` must lie. Unless
   // it `keeps_turn`, every target gets turn 0.
   virtual void ListMoves(PositionView position, size_t first, bool keeps_turn, MoveList& moves);

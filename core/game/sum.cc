@@ -18,6 +18,7 @@ class PartFilter {
  public:
   PartFilter(const Game& part_game, Budget& budget)
       : referee_(part_game.NewReferee(budget)),
+        turn_matters_(part_game.traits().turn_matters),
         asked_(part_game.traits().position_words, budget),
         has_move_(budget) {}
 
@@ -32,7 +33,7 @@ class PartFilter {
     if (const auto id = asked_.Find(part)) return has_move_[*id];
     bool has_move = true;
     try {
-      has_move = !referee_->Ending(part).has_value();
+      has_move = IsLivePart(*referee_, part, turn_matters_);
     } catch (const Error& error) {
       // A part in which the rules fail is kept, so that they fail again where it can be shown.
       if (error.ran_out()) throw;
@@ -44,6 +45,7 @@ class PartFilter {
   }
 
   std::unique_ptr<Referee> referee_;
+  bool turn_matters_;
   WordIndex asked_;
   Array<bool> has_move_;
 };
@@ -52,7 +54,7 @@ class SumReferee final : public Referee {
  public:
   SumReferee(const Game& part_game, Budget& budget)
       : parts_(part_game.NewReferee(budget)),
-        parts_have_symmetry_(part_game.traits().has_symmetry),
+        traits_(part_game.traits()),
         filter_(part_game, budget) {}
 
   void Moves(PositionView sum, MoveVisitor visit) override { MovesFrom(sum, 0, visit); }
@@ -64,7 +66,11 @@ class SumReferee final : public Referee {
     ForEachPart(sum, [&](PositionView part) {
       if (!wanted) return;
       ++number;
-      parts_->Moves(part, [&](const MoveView& move) {
+      const Position movers = WithTurn(part, sum);
+      const size_t count = first > index ? parts_->CountMoves(movers).value_or(0) : 0;
+      const size_t skipped = std::min(count, first - index);
+      index += skipped;
+      parts_->MovesFrom(movers, skipped, [&](const MoveView& move) {
         if (index++ < first) return true;
         target_.assign(sum.data(), part.data() - 1);
         target_[0] ^= 1;
@@ -76,14 +82,14 @@ class SumReferee final : public Referee {
     });
   }
 
-  Integer Stuck(PositionView /*sum*/) override { return kLoss; }
+  Integer Stuck(PositionView /*sum*/) override { return traits_.last_move_loses ? kWin : kLoss; }
 
   // The order of the parts makes no difference.
   void Canonicalize(Position& sum) override {
     sorted_.clear();
     ForEachPart(sum, [&](PositionView part) {
       sorted_.push_back(CopyOf(part));
-      if (parts_have_symmetry_) parts_->Canonicalize(sorted_.back());
+      if (traits_.has_symmetry) parts_->Canonicalize(sorted_.back());
     });
     std::ranges::sort(sorted_);
     sum.resize(1);
@@ -94,15 +100,21 @@ class SumReferee final : public Referee {
     std::vector<std::string> shown;
     bool spans_lines = false;
     ForEachPart(sum, [&](PositionView part) {
-      shown.push_back(parts_->Show(part));
+      shown.push_back(parts_->Show(WithTurn(part, sum)));
       spans_lines |= shown.back().find('\n') != std::string::npos;
     });
     return shown.empty() ? "nothing left" : absl::StrJoin(shown, spans_lines ? "\n+\n" : " + ");
   }
 
  private:
+  Position WithTurn(PositionView part, PositionView sum) const {
+    Position movers = CopyOf(part);
+    if (traits_.turn_matters) movers[0] |= TurnOf(sum);
+    return movers;
+  }
+
   std::unique_ptr<Referee> parts_;
-  bool parts_have_symmetry_;
+  Traits traits_;      // Of a part.
   PartFilter filter_;  // It has a referee of its own, since it is used during visits.
   Position target_;
   std::vector<Position> sorted_;
@@ -112,9 +124,19 @@ class SumGame final : public Game {
  public:
   explicit SumGame(std::unique_ptr<const Game> part_game) : part_game_(std::move(part_game)) {}
 
-  // A part that repeats is an error, which the Grundy engine reports.
   Traits traits() const override {
-    return {.turn_matters = false, .has_symmetry = true, .last_move_wins = true};
+    const Traits part = part_game_->traits();
+    return {.turn_matters = part.turn_matters,
+            .has_symmetry = true,
+            .last_move_wins = !part.turn_matters && !part.last_move_loses,
+            .last_move_loses = part.last_move_loses};
+  }
+
+  LeastSize LeastSizeFrom(PositionView sum) const override {
+    LeastSize size;
+    ForEachPart(sum,
+                [&](PositionView part) { size.plies += part_game_->LeastSizeFrom(part).plies; });
+    return size;
   }
 
   Position Start(const NamedData& fields, int turn, Budget& budget) const override {
@@ -144,6 +166,13 @@ class SumGame final : public Game {
 };
 
 }  // namespace
+
+bool IsLivePart(Referee& referee, PositionView part, bool turn_matters) {
+  if (referee.HasMove(part)) return true;
+  Position seconds = CopyOf(part);
+  seconds[0] |= 1;
+  return turn_matters && referee.HasMove(seconds);
+}
 
 std::unique_ptr<const Game> SumOfParts(std::unique_ptr<const Game> part_game) {
   return std::make_unique<SumGame>(std::move(part_game));

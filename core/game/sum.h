@@ -1,11 +1,13 @@
-// Games whose positions are sums of independent parts, where the last move wins.
+// Games whose positions are sums of independent parts, where the last move wins, or else loses.
 //
 // Their rules are written for one part, as a Game with Traits::splits. Its Referee is given one
-// part, always with turn 0, but its Start and the targets of its moves are sums:
+// part, but its Start and the targets of its moves are sums:
 //
 //     | turn | size of part 1 | words of part 1 ... | size of part 2 | words of part 2 ... | ...
 //
-// In a move's target the turn is ignored. SumOfParts makes an ordinary Game of such rules.
+// A part has turn 0, unless the Referee is asked for the second player's moves in a game where the
+// turn matters. In a move's target the sum's turn is ignored. SumOfParts makes an ordinary Game of
+// such rules.
 
 #pragma once
 
@@ -35,8 +37,16 @@ inline std::string LabelInSum(PositionView sum, size_t number, const std::string
   return HasOnePart(sum) ? label : std::to_string(number) + "/" + label;
 }
 
-// The game in which each move is made in one part. Parts with no moves are dropped, and while there
-// are several, labels are "part/label".
+// The game of one part, or `game` itself if it is no sum.
+inline const Game& RulesOfPart(const Game& game) {
+  return game.part_game() != nullptr ? *game.part_game() : game;
+}
+
+// Whether either player has a move in it.
+bool IsLivePart(Referee& referee, PositionView part, bool turn_matters);
+
+// The game in which each move is made in one part. Parts in which nobody can move are dropped, and
+// while there are several, labels are "part/label".
 std::unique_ptr<const Game> SumOfParts(std::unique_ptr<const Game> part_game);
 
 }  // namespace zermelo

@@ -10,7 +10,8 @@
 namespace zermelo {
 
 std::shared_ptr<const Definition> LoadDefinition(const GameSource& source, Budget& budget) {
-  return source.rules ? ReadRules(source.name, *source.rules, budget) : FindGame(source.name);
+  if (!source.rules) return FindGame(source.name, source.is_misere);
+  return ReadRules(source.name, *source.rules, budget, {.is_misere = source.is_misere});
 }
 
 GameInstance::GameInstance(std::shared_ptr<const Definition> definition,
@@ -19,6 +20,7 @@ GameInstance::GameInstance(std::shared_ptr<const Definition> definition,
       budget_(budget),
       game_(definition_->Bind(parameters, budget)),
       rules_(game_.get()) {
+  game_ = WithTheory(*definition_, std::move(game_));
   if (outline().has_unproved_symmetry) {
     auto checked = std::make_unique<CheckedGame>(std::move(game_), outline().fields, budget);
     checked_ = checked.get();

@@ -22,8 +22,8 @@ void AppendOrderOfNumber(const Integer& number, std::string& order) {
     order += is_negative ? static_cast<char>('0' + '9' - digit) : digit;
 }
 
-void AppendOrderOfFloat(const std::string& text, std::string& order) {
-  const auto bits = std::bit_cast<uint64_t>(std::strtod(text.c_str(), nullptr));
+void AppendOrderOfFloat(double number, std::string& order) {
+  const auto bits = std::bit_cast<uint64_t>(number);
   order += fmt::format("{:016x}", bits >> 63 != 0 ? ~bits : bits | uint64_t{1} << 63);
 }
 
@@ -33,7 +33,8 @@ void AppendOrder(const Datum& value, std::string& order) {
   const bool is_number = value.kind == kInt || value.kind == kBool || value.kind == kMillionths;
   order += static_cast<char>('a' + static_cast<int>(is_number ? kInt : value.kind));
   if (is_number) AppendOrderOfNumber(value.number, order);
-  if (value.kind == kFloat) AppendOrderOfFloat(value.text, order);
+  if (value.kind == kFloat) AppendOrderOfFloat(std::strtod(value.text.c_str(), nullptr), order);
+  if (const auto fraction = value.AsFraction()) AppendOrderOfFloat(fraction->get_d(), order);
   for (const char byte : value.text)
     order += byte == '\0' ? std::string("\0\xff", 2) : std::string(1, byte);
   order += '\0';
@@ -54,7 +55,7 @@ void Histogram::Add(const Datum& value, const Integer& addend, uint64_t count) {
   std::string order;
   AppendOrder(value, order);
   const auto [group, is_new] = groups.try_emplace(std::move(order));
-  if (std::string text = value.ToString(); is_new || text < group->second.value) {
+  if (std::string text = value.ToResult(); is_new || text < group->second.value) {
     group->second.value = std::move(text);
   }
   if (group->second.value.size() > kMostValueBytes) {

@@ -21,6 +21,8 @@ LinesSummary FindLines(QueryContext& context, const LinesOptions& options,
     if (best && walk.Judge() != best) return Walk::Next::kSkip;
     const std::optional<Verdict> outcome = walk.Ending();
     if (!outcome && !walk.IsUnknown() && walk.occurrences() == 1) return Walk::Next::kDescend;
+    // To repeat gains nothing more, so it is best play only when there is no more to gain.
+    if (!outcome && best && best->score && best->score != walk.margin()) return Walk::Next::kSkip;
     summary.truncated = summary.count == options.limit;
     if (summary.truncated) return Walk::Next::kStop;
     emit({walk.LineFromRoot(0), outcome});

@@ -148,7 +148,7 @@ class PositionLister {
   // REQUIRES: the evaluator is there.
   PositionRow RowOf(PositionView position, bool has_value = true) {
     PositionRow row = {.turn = TurnOf(position), .position = instance_.referee().Show(position)};
-    if (has_value) row.value = IfKnown([&] { return evaluator_.Value().ToString(); });
+    if (has_value) row.value = IfKnown([&] { return evaluator_.Value().ToResult(); });
     for (const Datum& field : evaluator_.Fields()) row.fields.push_back(field.ToString());
     return row;
   }

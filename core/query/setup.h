@@ -9,6 +9,7 @@ namespace zermelo {
 struct GameSource {
   std::string name;  // A catalogue name, or what to call the rules file in messages.
   std::optional<std::string> rules;  // The text of a rules file.
+  bool is_misere = false;            // The winner and the loser are swapped at every ending.
 };
 
 // `name=value`, as the user typed it.

@@ -1,9 +1,15 @@
 #include "core/query/solve.h"
 
 #include <fmt/core.h>
+#include "core/game/sum.h"
 
 namespace zermelo {
 namespace {
+
+// A heap is solved at once whatever its size, so its line is not waited for if that is sure to be
+// longer.
+constexpr double kMostPliesOfHeaps = 1e6;
+constexpr size_t kPliesOfCutLine = 100;
 
 const char* Announce(Winner winner) {
   if (winner == Winner::kDraw) return "it is a draw";
@@ -29,10 +35,12 @@ Solution FindSolution(QueryContext& context, const SolveOptions& options) {
   context.budget().progress().SetPhase("following best play");
   const char* news = Announce(verdict.winner);
   constexpr const char* kAdvice = "`analyze` gives the verdict and the best moves without it";
+  const Game& game = context.instance().game();
+  const double least_plies = game.LeastSizeFrom(walk.position()).plies;
+  const bool is_cut = least_plies > kMostPliesOfHeaps && RulesOfPart(game).heap_rules() != nullptr;
   try {
-    context.budget().Require(
-        context.instance().game().LeastSizeFrom(walk.position()).plies * Walk::kBytesPerPly,
-        "the line of best play");
+    if (!is_cut)
+      context.budget().Require(least_plies * Walk::kBytesPerPly, "the line of best play");
   } catch (const Error& error) {
     throw Error(error.reason(), fmt::format("{}; {}\n{}", news, error.what(), kAdvice));
   }
@@ -40,9 +48,12 @@ Solution FindSolution(QueryContext& context, const SolveOptions& options) {
   try {
     if (options.first_move) walk.Advance(*options.first_move);
     while (!walk.Ending() && (!may_repeat || walk.occurrences() == 1)) {
+      if (is_cut && walk.depth() == kPliesOfCutLine) break;
       walk.Advance(walk.BestMove());
     }
-    return {verdict, walk.LineFromRoot(options.steps)};
+    Solution solution = {verdict, walk.LineFromRoot(options.steps), is_cut};
+    if (is_cut) solution.line.repeats = false;
+    return solution;
   } catch (const Error& error) {
     if (error.reason() != Reason::kOutOfMemory) throw;
     throw Error(error.reason(),

@@ -25,6 +25,7 @@ struct SolveOptions {
 struct Solution {
   Verdict verdict;
   Line line;
+  bool is_truncated = false;  // The line is only the start of a very long one.
 };
 
 // Who wins, and a line of best play.

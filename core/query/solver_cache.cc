@@ -48,7 +48,8 @@ std::shared_ptr<const Definition> SolverCache::Load(const GameSource& source, Bu
     const std::scoped_lock lock(mutex_);
     for (const std::unique_ptr<Item>& item : items_) {
       const Outline& outline = item->key.definition->outline();
-      if (item->key.was_sent && outline.name == source.name && outline.source == *source.rules) {
+      if (item->key.was_sent && outline.is_misere == source.is_misere &&
+          outline.name == source.name && outline.source == *source.rules) {
         return item->key.definition;
       }
     }

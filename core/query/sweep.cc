@@ -9,6 +9,7 @@
 #include "core/query/sweep/fixed_settings.h"
 #include "core/query/sweep/local_sweeper.h"
 #include "core/query/sweep/ordered_output.h"
+#include "core/query/sweep/proved_period.h"
 #include "core/query/sweep/splitter.h"
 
 namespace zermelo {
@@ -44,6 +45,21 @@ void NotePeriod(PeriodFinder& periods, const SweepHeading& heading, SweepSummary
   } else if (summary.tally.count > 0) {
     summary.notes.emplace_back("No period was found in these values.");
   }
+}
+
+// A proof takes about twice the values that show the period. A short range may be worked out beyond
+// its end.
+int64_t HeapsToProve(const Integer& last) {
+  constexpr int64_t kLeast = int64_t{1} << 16;
+  return std::clamp<Integer>(last, kLeast, INT32_MAX).small() + 1;
+}
+
+// Whether what was observed goes on for ever.
+bool IsProved(const SweepPlan& plan, const SweepSummary& summary, Budget& budget) {
+  const Integer shown = *summary.periodic_from + static_cast<int64_t>(*summary.period);
+  const auto proved = ProvePeriod(plan, HeapsToProve(shown + shown + shown), budget);
+  return proved && std::cmp_equal(proved->length, *summary.period) &&
+         proved->from == summary.periodic_from;
 }
 
 // Solves the cells that `output` has not had.
@@ -120,15 +136,8 @@ bool HasCellsAfter(const std::vector<Integer>& at, const Grid& grid, Budget& bud
   }
 }
 
-}  // namespace
-
-SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
-                   PieceExecutor* executor) {
-  if (options.cell_time && options.cell_time->count() <= 0) {
-    throw Error(Reason::kBadRequest, "the time limit of a cell must be positive");
-  }
-  SweepPlan plan(setup, options, budget);
-  CheckFixedSettings(plan, budget);
+SweepSummary SweepCells(SweepPlan& plan, const SweepOptions& options, Budget& budget,
+                        SweepSink& sink, PieceExecutor* executor) {
   SweepHeading heading = {Cursor(plan.grid, budget).Peek(), plan.value_text};
   if (plan.has_rows) {
     heading.type = plan.value->type().ToString();
@@ -162,6 +171,55 @@ SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budg
   NoteShape(heading, summary);
   if (seeks_period) NotePeriod(output.periods(), heading, summary);
   if (const auto note = summary.tally.symmetry.Note()) summary.notes.push_back(*note);
+  return summary;
+}
+
+class NoRows final : public SweepSink {
+ public:
+  void OnHeading(const SweepHeading& /*heading*/) override {}
+  void OnCell(const SweepCell& /*cell*/) override {}
+};
+
+SweepSummary SweepForPeriod(SweepPlan& plan, const SweepOptions& options, Budget& budget,
+                            PieceExecutor* executor) {
+  const SweepHeading::Range range = Cursor(plan.grid, budget).Peek().at(0);
+  if (range.first <= range.last) {
+    if (const auto proved = ProvePeriod(plan, HeapsToProve(*range.last), budget)) {
+      const Outline& outline = plan.definition->outline();
+      SweepSummary summary = {{}, outline.title, outline.scored};
+      summary.period = proved->length;
+      summary.periodic_from = proved->from;
+      summary.period_proved = true;
+      return summary;
+    }
+  }
+  NoRows sink;
+  SweepSummary summary =
+      SweepCells(plan, {.limit = PeriodFinder::kMostValues, .cell_time = options.cell_time}, budget,
+                 sink, executor);
+  if (summary.tally.truncated.value_or(false)) {
+    summary.notes.emplace_back(
+        "A period that is not proved is looked for only in the first million cells.");
+  }
+  return summary;
+}
+
+}  // namespace
+
+SweepSummary Sweep(const Setup& setup, const SweepOptions& options, Budget& budget, SweepSink& sink,
+                   PieceExecutor* executor) {
+  if (options.cell_time && options.cell_time->count() <= 0) {
+    throw Error(Reason::kBadRequest, "the time limit of a cell must be positive");
+  }
+  SweepPlan plan(setup, options, budget);
+  CheckFixedSettings(plan, budget);
+  if (options.period) return SweepForPeriod(plan, options, budget, executor);
+  SweepSummary summary = SweepCells(plan, options, budget, sink, executor);
+  if (summary.period) {
+    const std::string engine = budget.progress().engine();
+    summary.period_proved = IsProved(plan, summary, budget);
+    budget.progress().CopyEngine(engine);
+  }
   return summary;
 }
 

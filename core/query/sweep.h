@@ -52,6 +52,7 @@ struct SweepOptions {
   std::string min;
   std::string by;
   std::optional<uint64_t> limit;  // Of the rows.
+  bool period = false;            // Give no rows, and stop once their period is proved.
   std::optional<std::chrono::nanoseconds> cell_time;
 
   // To take an interrupted sweep up again: a tally that its sink was given, and the values of the
@@ -115,6 +116,7 @@ struct SweepSummary : Aggregates {
 
   std::optional<uint64_t> period;
   std::optional<Integer> periodic_from;
+  bool period_proved = false;
 };
 
 // Works out a cell for each choice from the ranges, "a..b", in `setup.settings`. A cell that runs

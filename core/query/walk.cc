@@ -93,10 +93,8 @@ void Walk::CheckCycle() {
     throw Explain(Repetition(kCycleCarriesPoints, std::move(path)), instance_, path_.At(first),
                   labels().first(first));
   }
-  WideningPlan& widening = instance_.plan().widening(goal_);
-  const bool is_news = !widening.knows_of_cycle();
-  widening.NoteCycle();
-  if (is_news && has_asked_best_move_) throw BestMovesWentRound();
+  instance_.plan().widening(goal_).NoteCycle();
+  if (std::exchange(has_moved_unaware_of_cycle_, false)) throw BestMovesWentRound();
 }
 
 void Walk::MarkRoot() {
@@ -260,7 +258,9 @@ Verdict Walk::JudgeAndReport() {
 }
 
 size_t Walk::BestMove() {
-  has_asked_best_move_ = true;
+  if (instance_.traits().scored && !instance_.plan().widening(goal_).knows_of_cycle()) {
+    has_moved_unaware_of_cycle_ = true;
+  }
   const size_t index = Explained([&] { return instance_.solver(goal_).BestMove(position()); });
   NoteLookUp(instance_.budget().progress());
   return index;

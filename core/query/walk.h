@@ -136,7 +136,7 @@ class Walk {
   absl::flat_hash_map<Position, int> occurrences_;  // Of path_[root_..counted_).
   size_t root_ = 0;
   size_t counted_ = 0;
-  bool has_asked_best_move_ = false;
+  bool has_moved_unaware_of_cycle_ = false;
   MemoryCharge charge_;
 };
 

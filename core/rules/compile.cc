@@ -27,12 +27,12 @@ std::unique_ptr<Program> LowerAndOptimize(const infer::TypedProgram& typed, Budg
 
 }  // namespace
 
-std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget) {
+std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget, bool is_misere) {
   MemoryCharge charge(budget);
   const Resolution names = Resolve(file, infer::Builtins());
   charge.Add(BytesOfNames(names));
   std::unique_ptr<Program> program =
-      LowerAndOptimize(*infer::InferGame({file, names}, budget, charge), budget);
+      LowerAndOptimize(*infer::InferGame({file, names, is_misere}, budget, charge), budget);
   program->traits = DeriveTraits(*program);
   Hoist(*program);
   return program;

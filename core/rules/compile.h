@@ -14,7 +14,8 @@ namespace zermelo::rules {
 // Both throw Error for a mistake or a limit. The Sources of what they are given must outlive what
 // they return.
 
-std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget);
+std::unique_ptr<const Program> CompileGame(const Module& file, Budget& budget,
+                                           bool is_misere = false);
 
 // The program's globals are those of CompileGame(file), and its inputs are the scope's variables.
 std::unique_ptr<const Program> CompileFormula(const Node& formula, const FormulaScope& scope,

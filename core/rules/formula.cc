@@ -16,6 +16,7 @@
 #include "core/rules/rules_game.h"
 #include "core/rules/runtime/data.h"
 #include "core/rules/runtime/hot/compare.h"
+#include "core/rules/value_notation.h"
 
 namespace zermelo {
 namespace {
@@ -47,7 +48,8 @@ rules::Node WithBracesAsLists(rules::Node node, int depth) {
 
 rules::Node ParseFor(const rules::Source& source, const FormulaScope& scope,
                      const FormulaUse& use) {
-  rules::Node tree = WithBracesAsLists(rules::ParseFormula(source), use.lists);
+  rules::Node tree =
+      WithBracesAsLists(rules::WithValuesAsWritten(rules::ParseFormula(source)), use.lists);
   return use.is_dynamic ? rules::WithStandIns(std::move(tree), scope.variables) : std::move(tree);
 }
 

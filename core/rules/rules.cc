@@ -57,24 +57,36 @@ size_t BytesOf(const Module& file, const Program& program) {
 }  // namespace
 
 RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& budget,
-                                 bool has_proved_symmetry)
+                                 const RulesOptions& options)
     : file_(name, source, Reason::kBadRules),
-      program_(CompileGame(file_, budget)),
+      program_(CompileGame(file_, budget, options.is_misere)),
       bytes_(BytesOf(file_, *program_)),
-      outline_{.name = std::move(name),
-               .source = std::move(source),
-               .int_labels = program_->labels_are_ints && !program_->traits.splits,
-               .scored = program_->traits.scored,
-               .has_unproved_symmetry = program_->traits.has_symmetry && !has_proved_symmetry} {
+      outline_{
+          .name = std::move(name),
+          .source = std::move(source),
+          .int_labels = program_->labels_are_ints && !program_->traits.splits,
+          .scored = program_->traits.scored,
+          .is_misere = options.is_misere,
+          .has_unproved_symmetry = program_->traits.has_symmetry && !options.has_proved_symmetry} {
+  if (outline_.is_misere && outline_.scored) {
+    throw Error(
+        Reason::kBadRequest,
+        outline_.name +
+            " is played for points, and misère play is only for a game that is played to win");
+  }
   ReadDocstring(file_.tree, outline_);
   if (outline_.title.empty()) outline_.title = outline_.name.substr(outline_.name.rfind('/') + 1);
+  if (outline_.is_misere) outline_.title += ", misère";
   for (const Parameter& parameter : program_->parameters)
     outline_.parameters.push_back(parameter.variable);
   for (const Field& field : program_->fields) outline_.fields.push_back({field.name, field.type});
 }
 
 std::string RulesDefinition::Digest() const {
-  std::call_once(digested_, [&] { digest_ = Sha256("rules file: " + ListTokens(file_.source)); });
+  std::call_once(digested_, [&] {
+    digest_ = Sha256((outline_.is_misere ? "misere rules file: " : "rules file: ") +
+                     ListTokens(file_.source));
+  });
   return digest_;
 }
 
@@ -86,11 +98,11 @@ std::unique_ptr<const Game> RulesDefinition::Bind(const NamedData& parameters,
 }  // namespace rules
 
 std::shared_ptr<const Definition> ReadRules(std::string name, std::string source, Budget& budget,
-                                            bool has_proved_symmetry) {
+                                            const RulesOptions& options) {
   MemoryCharge tree(budget);
   tree.Add(rules::BytesToParse(source));
   return std::make_shared<rules::RulesDefinition>(std::move(name), std::move(source), budget,
-                                                  has_proved_symmetry);
+                                                  options);
 }
 
 bool DefinesValue(const Definition& definition, std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/rules/hoisted_values.h"
@@ -107,13 +108,29 @@ RulesGame::RulesGame(const RulesDefinition& definition, const NamedData& paramet
   Runtime observer(program_, budget);
   observer.globals = globals_.data();
   layout_->Observe(observer);
+  if (program_.traits.splits && program_.stuck) last_move_loses_ = DoesLastMoveLose();
   if (const NativeMode mode = ChosenNativeMode(); mode != NativeMode::kNever) {
     native_code_.emplace(bound_rules(), mode, budget);
   }
 }
 
+// A sum's `stuck` does not look at its position.
+bool RulesGame::DoesLastMoveLose() const {
+  Interpreter interpreter(program_, budget_);
+  ShareGlobalsWith(interpreter);
+  std::fill_n(interpreter.Enter(*program_.stuck), program_.fields.size() + 1, Small(0));
+  Environment none;
+  const Word outcome = interpreter.Run(none);
+  if (outcome != WordOf(Outcome::kWin) && outcome != WordOf(Outcome::kLoss)) {
+    interpreter.place().Fail(
+        "in a sum of parts, stuck must return LOSS, or WIN for the last move to lose");
+  }
+  return outcome == WordOf(Outcome::kWin);
+}
+
 Traits RulesGame::traits() const {
   Traits traits = program_.traits;
+  traits.last_move_loses = last_move_loses_;
   traits.position_words = layout_->position_words();
   return traits;
 }

@@ -14,6 +14,7 @@
 #include "core/rules/native/native_code.h"
 #include "core/rules/native/rules_coordinates.h"
 #include "core/rules/resolve/module.h"
+#include "core/rules/rules.h"
 #include "core/rules/runtime/coding/layout.h"
 
 namespace zermelo::rules {
@@ -21,7 +22,7 @@ namespace zermelo::rules {
 class RulesDefinition final : public Definition {
  public:
   RulesDefinition(std::string name, std::string source, Budget& budget,
-                  bool has_proved_symmetry = false);
+                  const RulesOptions& options = {});
 
   const Outline& outline() const override { return outline_; }
   std::string Digest() const override;
@@ -67,6 +68,7 @@ class RulesGame final : public Game {
  private:
   class Binder;
 
+  bool DoesLastMoveLose() const;
   absl::InlinedVector<Word, 8> StartValues(const NamedData& fields, Runtime& runtime) const;
   void PackStart(const NamedData& fields, int turn, Runtime& runtime, Array<uint64_t>& words) const;
 
@@ -82,6 +84,7 @@ class RulesGame final : public Game {
   std::vector<Heap> hoisted_heaps_;
   std::vector<Word> kept_functions_;  // Those that the globals lead to.
   std::optional<Layout> layout_;
+  bool last_move_loses_ = false;
   mutable std::optional<NativeCode> native_code_;  // Absent if rules are never compiled.
 };
 

@@ -38,9 +38,8 @@ v1::Result ProvedAnswer(const v1::Query& query, QueryContext& context, std::opti
   }
   v1::Result result;
   if (query.has_solve()) {
-    const Solution solution = Solve(context, {.steps = query.solve().steps(), .first_move = move});
-    SetVerdict(solution.verdict, *result.mutable_solve());
-    SetLine(solution.line, *result.mutable_solve());
+    *result.mutable_solve() =
+        ToProto(Solve(context, {.steps = query.solve().steps(), .first_move = move}));
     *result.mutable_subject() = ToProto(context.subject());
   } else {
     result = AnswerAboutPosition(query, context, [](const v1::Row&) {});

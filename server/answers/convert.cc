@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "core/base/error.h"
 
@@ -28,7 +29,9 @@ std::vector<Setting> FromProto(const google::protobuf::RepeatedPtrField<v1::Sett
 }
 
 Setup FromProto(const v1::Query& query) {
-  return {.game = FromProto(query.game()),
+  GameSource game = FromProto(query.game());
+  game.is_misere = query.misere();
+  return {.game = std::move(game),
           .settings = FromProto(query.settings()),
           .after = {query.after().begin(), query.after().end()},
           .fastest = query.fastest()};
@@ -78,6 +81,14 @@ v1::PlayedGame ToProto(const PlayedGame& game) {
   if (game.outcome) SetVerdict(*game.outcome, message);
   if (game.line.is_unknown) message.set_unknown(true);
   SetLine(game.line, message);
+  return message;
+}
+
+v1::SolveResult ToProto(const Solution& solution) {
+  v1::SolveResult message;
+  SetVerdict(solution.verdict, message);
+  SetLine(solution.line, message);
+  if (solution.is_truncated) message.set_truncated(true);
   return message;
 }
 

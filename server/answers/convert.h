@@ -11,6 +11,7 @@
 #include "core/base/progress.h"
 #include "core/query/lines.h"
 #include "core/query/setup.h"
+#include "core/query/solve.h"
 #include "core/query/verdict.h"
 #include "proto/wire/utf8.h"
 #include "zermelo/v1/event.pb.h"
@@ -30,6 +31,7 @@ v1::Player PlayerOf(int turn);
 v1::Subject ToProto(const Subject& subject);
 v1::Step ToProto(const Step& step);
 v1::PlayedGame ToProto(const PlayedGame& game);
+v1::SolveResult ToProto(const Solution& solution);
 v1::Known ToProto(const Known& known);
 v1::Progress ToProto(const Progress::Snapshot& snapshot);
 

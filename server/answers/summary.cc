@@ -37,6 +37,7 @@ std::string Summarize(const v1::Query& query) {
   for (int i = 0; i < query.after_size() && text.size() <= kMostBytes; ++i) {
     text += (i == 0 ? " --after " : ",") + query.after(i);
   }
+  if (query.misere()) text += " --misere";
   text += query.has_sweep() ? SelectionText(query.sweep()) : SelectionText(query.positions());
   if (text.size() <= kMostBytes) return text;
   return std::string(wire::Head(text, kMostBytes - 3)) + "...";

@@ -71,6 +71,7 @@ class RowMaker final : public SweepSink {
 
 SweepOptions OptionsOf(const v1::SweepQuery& query) {
   SweepOptions options = SelectionOf(query);
+  options.period = query.period();
   if (query.has_cell_time_limit()) options.cell_time = FromProto(query.cell_time_limit());
   return options;
 }
@@ -115,6 +116,7 @@ v1::Result AnswerSweep(const v1::Query& query, Budget& budget, RowSink emit,
   if (options.limit) message.set_truncated(summary.tally.truncated.value_or(false));
   if (summary.period) message.set_period(*summary.period);
   if (summary.periodic_from) message.set_periodic_from(summary.periodic_from->ToString());
+  message.set_period_proved(summary.period_proved);
   message.set_incomplete(summary.tally.unknown > 0);
   message.set_unknown_cells(summary.tally.unknown);
   return result;

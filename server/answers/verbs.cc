@@ -1,5 +1,7 @@
 #include "server/answers/verbs.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -12,6 +14,7 @@
 #include "core/query/match.h"
 #include "core/query/solve.h"
 #include "core/query/tree.h"
+#include "core/query/value.h"
 #include "server/answers/convert.h"
 #include "server/answers/tables.h"
 
@@ -29,10 +32,32 @@ v1::EvaluateResult Answer(const v1::EvaluateQuery& /*query*/, QueryContext& cont
 }
 
 v1::SolveResult Answer(const v1::SolveQuery& query, QueryContext& context) {
-  const Solution solution = Solve(context, {.steps = query.steps()});
-  v1::SolveResult result;
-  SetVerdict(solution.verdict, result);
-  SetLine(solution.line, result);
+  return ToProto(Solve(context, {.steps = query.steps()}));
+}
+
+v1::ValueResult Answer(const v1::ValueQuery& query, QueryContext& context) {
+  constexpr std::array kOutcomes = {v1::OUTCOME_LEFT, v1::OUTCOME_RIGHT, v1::OUTCOME_NEXT,
+                                    v1::OUTCOME_PREVIOUS};
+  const CombinatorialValue value = FindCombinatorialValue(context);
+  const Thermograph& graph = value.thermograph;
+  v1::ValueResult result;
+  result.set_outcome(kOutcomes.at(static_cast<size_t>(value.outcome)));
+  value.text ? result.set_value(*value.text)
+             : context.budget().progress().AddWarning(
+                   fmt::format("The canonical form is left out: {}.", kValueIsTooLong));
+  result.set_mean(graph.mean().get_str());
+  result.set_temperature(graph.temperature.get_str());
+  result.set_left_stop(graph.walls[kLeft][0].value.get_str());
+  result.set_right_stop(graph.walls[kRight][0].value.get_str());
+  for (int side = 0; side < 2 && query.thermograph(); ++side) {
+    v1::Thermograph& walls = *result.mutable_thermograph();
+    for (const Thermograph::Point& point : graph.walls.at(side)) {
+      v1::ThermographPoint& corner =
+          side == kLeft ? *walls.add_left_wall() : *walls.add_right_wall();
+      corner.set_temperature(point.temperature.get_str());
+      corner.set_value(point.value.get_str());
+    }
+  }
   return result;
 }
 
@@ -212,6 +237,9 @@ v1::Result AnswerAboutPosition(const v1::Query& query, QueryContext& context, Ro
       break;
     case v1::Query::kTree:
       *result.mutable_tree() = Answer(query.tree(), context);
+      break;
+    case v1::Query::kValue:
+      *result.mutable_value() = Answer(query.value(), context);
       break;
     case v1::Query::kBuildTable:
       *result.mutable_build_table() = AnswerBuildTable(query, context);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include <algorithm>
 #include "core/base/budget.h"
 #include "core/game/game.h"
 #include "core/game/move_list.h"
@@ -21,6 +22,7 @@ struct Visits {
   // position.
   size_t depth = 0;
   size_t words = 0;
+  size_t most_words = 0;  // Of any position so far, to within a factor of two.
 };
 
 // Is told of those that the calling thread has expanded since the last call, a few hundred at a
@@ -59,6 +61,13 @@ class Expander {
     unhooked_.words = words;
   }
 
+  // Calls the hook early each time that positions double in size, as they may soon be too large.
+  void NoteSize(size_t words) {
+    if (words < std::max<size_t>(2 * unhooked_.most_words, 16)) return;
+    unhooked_.most_words = words;
+    visits_before_report_ = 0;
+  }
+
   Position KeyOf(PositionView position);
 
   // Appends the moves from index `first` on, with keys as their targets. `key` must lie outside
@@ -76,11 +85,11 @@ class Expander {
 
   // For positions that were expanded without it, as by a kernel.
   void CountVisits(uint64_t count) {
-    constexpr uint64_t kVisitsPerReport = 256;
     budget_.Poll();
     unreported_ += count;
     unhooked_.count += count;
-    if (unhooked_.count < kVisitsPerReport) return;
+    if (unhooked_.count < visits_before_report_) return;
+    visits_before_report_ = kVisitsPerReport;
     ReportVisits();
     const Visits visits = unhooked_;
     unhooked_.count = 0;
@@ -96,6 +105,8 @@ class Expander {
   Budget& budget() const { return budget_; }
 
  private:
+  static constexpr uint64_t kVisitsPerReport = 256;
+
   void AddSymmetricMoves(PositionView key, MoveList& moves, size_t first);
   void Merge(MoveList& moves);
 
@@ -110,6 +121,7 @@ class Expander {
   VisitHook hook_;
   uint64_t unreported_ = 0;
   Visits unhooked_;
+  uint64_t visits_before_report_ = kVisitsPerReport;
   bool gives_unknown_ = false;
 };
 

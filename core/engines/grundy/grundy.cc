@@ -20,7 +20,7 @@ namespace zermelo {
 
 GrundyTable::GrundyTable(const Game& game, Budget& budget, Shortcut shortcut)
     : budget_(budget),
-      rules_(game.part_game() != nullptr ? *game.part_game() : game),
+      rules_(RulesOfPart(game)),
       traits_(rules_.traits()),
       referee_(rules_.NewReferee(budget)),
       symmetry_(traits_.has_symmetry ? rules_.NewReferee(budget) : nullptr),
@@ -84,7 +84,7 @@ bool GrundyTable::Finish(PositionView root) {
     const Id id = agenda_.back();
     size_t moves = 0;
     if (values_[id] < kWaiting || TryToValue(id, moves)) agenda_.Truncate(agenda_.size() - 1);
-    if (moves > 0 && shortcut_.add_work(root, moves)) return false;
+    if (moves > 0 && shortcut_.add_work(root, index_[id].size(), moves)) return false;
   }
   return true;
 }

@@ -19,8 +19,9 @@ class GrundyTable {
   // Another way to the values of parts, which is tried first.
   struct Shortcut {
     std::function<std::optional<Value>(PositionView part)> find;  // The value is the score.
-    // Is told of each part's moves on the way to this one. Returns true if `find` may now have it.
-    std::function<bool(PositionView part, size_t moves)> add_work;
+    // Is told of the size and the moves of each part on the way to `root`. Returns true if `find`
+    // may now have that.
+    std::function<bool(PositionView root, size_t words, size_t moves)> add_work;
   };
 
   GrundyTable(const Game& game, Budget& budget, Shortcut shortcut);

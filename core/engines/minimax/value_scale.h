@@ -39,7 +39,6 @@ class ValueScale {
 
   bool Less(Worth a, Worth b) const { return IsBig(a) || IsBig(b) ? BigLess(a, b) : a < b; }
   Worth Max(Worth a, Worth b) const { return Less(a, b) ? b : a; }
-  Worth Min(Worth a, Worth b) const { return Less(a, b) ? a : b; }
 
   // The worth of a move that gains these points, and leads to a position worth `after`.
   Worth Before(Worth after, Worth gain) {

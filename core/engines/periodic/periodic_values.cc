@@ -22,6 +22,27 @@ constexpr uint64_t kLongestPeriod = uint64_t{1} << 24;
 }  // namespace
 
 std::optional<int64_t> PeriodicValues::Find(PositionView position, Solve solve) {
+  const std::optional<int64_t> value = FindByWindow(position, solve);
+  return value || is_beginning_ ? value : FindByHeapRules(position);
+}
+
+// The catalogue's game needs no proof that its moves subtract, so its window may be of any length.
+// It looks for the period in a small part of the time that an array would take.
+std::optional<int64_t> PeriodicValues::FindByHeapRules(PositionView position) {
+  constexpr int64_t kMostMoves = int64_t{1} << 28;
+  const HeapRules* rules = game_.heap_rules();
+  if (rules == nullptr || rules->takes.empty() || rules->takes.size() > kMostTakes)
+    return std::nullopt;
+  const int64_t heap = HeapRules::TokensOf(position);
+  if (heap < kLeastPeriodicHeap) return std::nullopt;
+  if (!heaps_) heaps_.emplace(*rules, budget_);
+  heaps_->Extend(std::min(heap / 64, kMostMoves / (8 + std::ssize(rules->takes))));
+  if (!heaps_->period()) return std::nullopt;
+  if (are_grundy_) return heaps_->At(heap);
+  return heaps_->At(heap) != 0 ? kWin : kLoss;
+}
+
+std::optional<int64_t> PeriodicValues::FindByWindow(PositionView position, Solve solve) {
   if (!std::exchange(has_looked_, true)) {
     MoveList root(budget_);
     root.Add(position, 0, false);

@@ -13,6 +13,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/base/array.h"
+#include "core/engines/heaps/heap_values.h"
 #include "core/game/game.h"
 
 namespace zermelo {
@@ -31,6 +32,8 @@ class PeriodicValues {
   std::optional<int64_t> Find(PositionView position, Solve solve);
 
  private:
+  std::optional<int64_t> FindByWindow(PositionView position, Solve solve);
+  std::optional<int64_t> FindByHeapRules(PositionView position);
   bool Covers(int64_t heap) const;
   void Begin(int64_t heap, Solve solve);
   bool ExtendTo(uint64_t index);
@@ -38,6 +41,7 @@ class PeriodicValues {
   const Game& game_;
   bool are_grundy_;
   Budget& budget_;
+  std::optional<HeapValues> heaps_;
   bool has_looked_ = false;
   std::unique_ptr<Coordinates> coordinates_;  // Null unless a position is one number.
   int attempts_ = 0;

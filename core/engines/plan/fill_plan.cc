@@ -28,7 +28,7 @@ constexpr double kNever = HUGE_VAL;
 
 FillPlan::FillPlan(const Game& game, Measure measure, const PlanOptions& options,
                    const PlanHints& hints, Budget& budget)
-    : rules_(game.part_game() != nullptr ? *game.part_game() : game),
+    : rules_(RulesOfPart(game)),
       is_sum_(game.part_game() != nullptr),
       measure_(measure),
       options_(options),

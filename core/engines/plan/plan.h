@@ -6,9 +6,11 @@
 #include <span>
 
 #include "core/engines/grundy/grundy.h"
+#include "core/engines/heaps/heap_values.h"
 #include "core/engines/periodic/periodic_values.h"
 #include "core/engines/plan/fill_plan.h"
 #include "core/engines/plan/widening_plan.h"
+#include "core/engines/sums/partisan_theory.h"
 
 namespace zermelo {
 
@@ -16,8 +18,9 @@ namespace zermelo {
 //
 //     the game's own solver, if it has one
 //     one large heap, from which fixed amounts are taken: its period
-//     a sum        the Grundy values of its parts
-//     otherwise   alpha-beta, and retrograde analysis if that meets a cycle
+//     a sum of the catalogue's heaps: their Grundy values, by the sparse-space method or a period
+//     another sum: the values of its parts, by turns with a search
+//     otherwise: alpha-beta, and retrograde analysis if that meets a cycle
 //
 // Each of the general ones gives way to an array where that is quicker: see fill_plan.cc and
 // cycle_solver.cc. A widening search works beside the last: see widening_plan.cc. The choices go by
@@ -34,6 +37,8 @@ class Plan {
   WideningPlan& widening(Goal goal);
   // The game must have Traits::last_move_wins.
   GrundyTable& grundy();
+  // The last move must win.
+  PartisanTheory& partisan();
 
   // These are hints. See PlanHints.
   void Expect(ExpectedStarts starts);
@@ -49,6 +54,8 @@ class Plan {
 
  private:
   FillPlan& fill(Measure measure);
+  std::unique_ptr<Solver> NewSolverOfSums();
+  bool AddGrundyWork(PositionView root, size_t words, size_t moves);
   std::optional<Value> FindGrundy(PositionView part);
 
   const Game& game_;
@@ -58,7 +65,11 @@ class Plan {
   PlanHints hints_;
   std::array<std::unique_ptr<FillPlan>, kMeasures> fills_;
   PeriodicValues periodic_grundy_;
+  WorkLimit work_;  // Of the values of parts.
+  std::optional<HeapValues> heaps_;
   std::unique_ptr<GrundyTable> grundy_;
+  std::unique_ptr<PartisanTheory> partisan_;
+  std::unique_ptr<SumTheory> misere_;
   std::array<std::unique_ptr<WideningPlan>, 2> widenings_;
   std::array<std::unique_ptr<Solver>, 2> solvers_;
 };

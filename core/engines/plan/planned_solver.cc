@@ -18,14 +18,15 @@ namespace {
 class PlannedSolver final : public Solver {
  public:
   PlannedSolver(const Game& game, Goal goal, FillPlan& fill, WideningPlan& widening,
-                const PlanOptions& options, Budget& budget)
+                const PlanOptions& options, Budget& budget, VisitHook hook)
       : game_(game),
         is_scored_(game.traits().scored),
         goal_(goal),
         fill_(fill),
         widening_(widening),
         options_(options),
-        budget_(budget) {
+        budget_(budget),
+        hook_(std::move(hook)) {
     if (!is_scored_ && goal == Goal::kValue && options.arrays == PlanOptions::Arrays::kIfQuicker) {
       periodic_.emplace(game, /*are_grundy=*/false, budget);
     }
@@ -125,7 +126,7 @@ class PlannedSolver final : public Solver {
     if (is_scored_) return question(widening_);
     if (cycles_ == nullptr) {
       cycles_ = NewCycleSolver(game_, options_, budget_,
-                               [this](const Visits& visits) { ShareWithWidening(visits); });
+                               [this](const Visits& visits) { Report(visits); });
     }
     return question(*cycles_);
   }
@@ -145,14 +146,15 @@ class PlannedSolver final : public Solver {
     return false;
   }
 
-  void ShareWithWidening(const Visits& visits) {
+  void Report(const Visits& visits) {
     if (widening_.AddVisits(root_, visits)) throw WideningHasAnswer();
+    if (hook_) hook_(visits);
   }
 
   std::unique_ptr<Solver> NewSearch() {
     const VisitHook hook = [this](const Visits& visits) {
       if (fill_.AddVisits(root_, visits.count)) throw ArrayIsDue();
-      ShareWithWidening(visits);
+      Report(visits);
     };
     return is_scored_ ? NewScoreSolver(game_, budget_, options_.search, hook)
                       : NewOutcomeSearch(game_, goal_, budget_, options_.search, hook);
@@ -177,6 +179,7 @@ class PlannedSolver final : public Solver {
   WideningPlan& widening_;
   const PlanOptions& options_;
   Budget& budget_;
+  VisitHook hook_;
   PositionView root_;  // Of the search that is running.
   std::unique_ptr<Referee> referee_;
   std::optional<PeriodicValues> periodic_;
@@ -188,8 +191,9 @@ class PlannedSolver final : public Solver {
 
 std::unique_ptr<Solver> NewPlannedSolver(const Game& game, Goal goal, FillPlan& fill,
                                          WideningPlan& widening, const PlanOptions& options,
-                                         Budget& budget) {
-  return std::make_unique<PlannedSolver>(game, goal, fill, widening, options, budget);
+                                         Budget& budget, VisitHook hook) {
+  return std::make_unique<PlannedSolver>(game, goal, fill, widening, options, budget,
+                                         std::move(hook));
 }
 
 }  // namespace zermelo

@@ -12,6 +12,6 @@ namespace zermelo {
 // outlive it.
 std::unique_ptr<Solver> NewPlannedSolver(const Game& game, Goal goal, FillPlan& fill,
                                          WideningPlan& widening, const PlanOptions& options,
-                                         Budget& budget);
+                                         Budget& budget, VisitHook hook = {});
 
 }  // namespace zermelo

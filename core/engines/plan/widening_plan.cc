@@ -3,7 +3,8 @@
 // it. That bounds what a finite game loses, and any finite proof is still found.
 //
 //     short lines                    a share that shrinks as the work grows, for deepening alone
-//     a long line, or a cycle        a fixed share
+//     a long line, or a cycle        a fixed share, and more at first if the game is also wide
+//     a position that has doubled    some work at once, in proportion to its size
 //     positions that keep growing    most of the work
 //     UNKNOWN, or a scored cycle     all of it, since no other engine can value those
 
@@ -25,6 +26,8 @@ constexpr uint64_t kVisitsPerShare = 128;
 constexpr uint64_t kVisitsBeforeProbe = 100'000;
 constexpr uint64_t kHeadStart = 20'000;  // In visits, where it has been the one to answer.
 constexpr uint64_t kLeastRoundWork = 48;
+constexpr uint64_t kWorkPerGrownWord = 32;
+constexpr uint64_t kMostWorkForWidth = 32'768;
 
 }  // namespace
 
@@ -64,7 +67,7 @@ Value WideningPlan::Solve(PositionView position) {
 size_t WideningPlan::BestMove(PositionView position) {
   IfKnown([&] { return Solve(position); });
   if (is_scored_ && search_->has_met_cycle()) NoteCycle();
-  if (is_scored_ && knows_of_cycle_) {
+  if (is_scored_) {
     if (std::exchange(work_at_collector_, search_->work()) != search_->work() || !collector_) {
       collector_.emplace(game_, std::bind_front(&WideningSearch::SureGain, search_.get()), budget_);
     }
@@ -87,7 +90,9 @@ bool WideningPlan::Claims(PositionView position) {
   visits_ = spent_ = depth_ = 0;
   round_work_ = kLeastRoundWork;
   if (std::exchange(has_stopped_, false)) Drop();
-  return has_answered_ && seems_endless_.value_or(false) && AddVisits(position, {kHeadStart});
+  if (!has_answered_) work_for_growth_ = 0;
+  return has_answered_ && (seems_endless_.value_or(false) || work_for_growth_ > 0) &&
+         AddVisits(position, {kHeadStart});
 }
 
 void WideningPlan::NoteCycle() {
@@ -111,7 +116,11 @@ bool WideningPlan::AddVisits(PositionView root, const Visits& visits) {
   visits_ += work;
   all_visits_ += work;
   depth_ = std::max(depth_, visits.depth);
-  is_long_ = is_long_ || depth_ >= kLongLine;
+  if (std::exchange(most_words_, std::max(most_words_, visits.most_words)) < visits.most_words &&
+      most_words_ >= 2 * root.size()) {
+    work_for_growth_ = kWorkPerGrownWord * most_words_;
+  }
+  is_long_ = is_long_ || depth_ >= kLongLine || work_for_growth_ > 0;
   const bool may_probe = is_long_ && !seems_endless_ && all_visits_ >= kVisitsBeforeProbe;
   if (!may_probe && Share() < spent_ + round_work_) return false;
   try {
@@ -128,11 +137,22 @@ bool WideningPlan::AddVisits(PositionView root, const Visits& visits) {
 }
 
 uint64_t WideningPlan::Share() const {
-  if (seems_endless_.value_or(false)) return 4 * visits_;
+  if (seems_endless_.value_or(false)) return 4 * visits_ + work_for_growth_;
   const uint64_t fixed = visits_ / kVisitsPerShare;
-  if (is_long_) return fixed;
+  if (is_long_) return std::max(fixed, ShareForWidth()) + work_for_growth_;
   if (is_scored_ && depth_ < kLeastScoredLine) return 0;
   return std::min(fixed, static_cast<uint64_t>(8 * std::sqrt(static_cast<double>(visits_))));
+}
+
+// A game has at least the positions that the search has met, so this is a small part of its work.
+uint64_t WideningPlan::ShareForWidth() const {
+  constexpr uint64_t kPositionsPerWork = 3;
+  const Traits& traits = game_.traits();
+  if (search_ == nullptr || traits.always_ends || traits.position_words != 0 ||
+      (!has_answered_ && search_->work() > kMostWorkForWidth)) {
+    return 0;
+  }
+  return std::min({visits_, search_->positions() / kPositionsPerWork, kMostWorkForWidth});
 }
 
 void WideningPlan::WorkBeside(PositionView root) {

@@ -39,12 +39,12 @@ class WideningPlan final : public Solver {
   bool has_been_needed() const {
     return is_alone_ || (has_answered_ && is_long_ && game_.traits().position_words == 0);
   }
-  bool has_answered() const { return has_answered_; }
   bool knows_of_cycle() const { return knows_of_cycle_; }
 
  private:
   WideningSearch& search();
   uint64_t Share() const;
+  uint64_t ShareForWidth() const;
   void WorkBeside(PositionView root);
   void Drop();
 
@@ -64,9 +64,11 @@ class WideningPlan final : public Solver {
   bool has_answered_ = false;
   bool is_borrowed_ = false;
   bool knows_of_cycle_ = false;
-  bool is_long_ = false;  // It repeats, or a line has grown long.
+  bool is_long_ = false;  // It repeats, or a line or a position has grown long.
   std::optional<bool> seems_endless_;
   uint64_t all_visits_ = 0;
+  size_t most_words_ = 0;
+  uint64_t work_for_growth_ = 0;
 
   // Of the position at hand.
   uint64_t visits_ = 0;

@@ -113,6 +113,7 @@ void AlphaBeta<Table>::Enter(size_t move, Score alpha, Score beta) {
                      .positions_before = positions_++});
   effort_.work += kFrameWork;
   if (depth == 0 || expander_.traits().always_ends) return;
+  expander_.NoteSize(moves_.target(move).size());
   if (SameWords(KeyOf(frames_[std::bit_floor(depth - 1)]), moves_.target(move))) {
     throw Repetition(kCycleCarriesPoints, CurrentPath());
   }

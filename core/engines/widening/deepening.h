@@ -23,9 +23,6 @@ class Deepening {
   // along, a ply less deep.
   void Run(Id root, std::span<const Id> others, uint64_t work, uint32_t most_depth = kMostDepth);
 
-  // The plies to which all has been searched.
-  uint32_t depth() const { return depth_; }
-
  private:
   static constexpr uint32_t kMostDepth = 1U << 24;
 
@@ -55,7 +52,7 @@ class Deepening {
   Array<Claim> failed_;
   int player_ = 0;
   uint64_t work_end_ = 0;
-  uint32_t depth_ = 0;
+  uint32_t depth_ = 0;  // The plies to which all has been searched.
   uint32_t step_ = 1;
   uint64_t work_at_depth_ = 0;
   uint64_t work_before_ = 0;  // At all lesser depths.

@@ -41,13 +41,11 @@ void WideningSearch::Round(Id root, uint64_t work, bool is_alone) {
   const uint64_t deepening = work / (is_alone && work > 16'384 ? 8 : 3);
   region_.Explore(root, {.most_positions = work - deepening, .is_alone = is_alone});
   region_.Solve();
-  if (std::exchange(root_, root) != root) deepening_.Restart();
-  deepening_.Run(root, WatchedTargets(), deepening);
+  deepening_.Run(Begin(root), WatchedTargets(), deepening);
   Report();
 }
 
-WideningSearch::Id WideningSearch::Begin(PositionView position) {
-  const Id root = graph_.Add(position);
+WideningSearch::Id WideningSearch::Begin(Id root) {
   if (std::exchange(root_, root) != root) deepening_.Restart();
   return root;
 }
@@ -58,12 +56,12 @@ void WideningSearch::Widen(PositionView position, uint64_t work) {
 }
 
 void WideningSearch::Deepen(PositionView position, uint64_t work) {
-  deepening_.Run(Begin(position), WatchedTargets(), work);
+  deepening_.Run(Begin(graph_.Add(position)), WatchedTargets(), work);
   Report();
 }
 
 void WideningSearch::DeepenTo(PositionView position, uint32_t depth) {
-  deepening_.Run(Begin(position), WatchedTargets(), UINT64_MAX / 2, depth);
+  deepening_.Run(Begin(graph_.Add(position)), WatchedTargets(), uint64_t{1} << 20, depth);
   Report();
 }
 
@@ -106,10 +104,24 @@ size_t WideningSearch::BestMove(PositionView position) {
   const Options options = graph_.OptionsAt(position);
   if (!value || !graph_.is_exact()) return SafestMove(options, turn);
   const Worth worth = graph_[graph_.Add(position)].sure[turn];
+  const Traits& traits = graph_.expander().traits();
+  if ((traits.scored || worth == 0) && !traits.always_ends && traits.position_words == 0) {
+    return OldestMoveWorth(options, turn, worth);
+  }
   for (size_t i = 0; i < options.size(); ++i) {
     if (IsWorth(options[i], turn, worth)) return i;
   }
   return RequireMove(std::nullopt);
+}
+
+// With no distance to shorten, the first of equal moves could lead to new positions for ever.
+size_t WideningSearch::OldestMoveWorth(const Options& options, int turn, Worth value) {
+  std::optional<size_t> oldest;
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (graph_.Lower(options[i], turn) != value) continue;
+    if (!oldest || options[i].target < options[*oldest].target) oldest = i;
+  }
+  return RequireMove(oldest);
 }
 
 size_t WideningSearch::SafestMove(const Options& options, int turn) {

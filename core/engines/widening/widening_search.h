@@ -32,7 +32,7 @@ class WideningSearch final : public Solver {
   // of the rules. The first only deepens. The second throws Repetition as Solve does.
   void Deepen(PositionView position, uint64_t work);
   void Widen(PositionView position, uint64_t work);
-  // Searches all lines of this many plies.
+  // Searches all lines of this many plies, or a million positions of them.
   void DeepenTo(PositionView position, uint32_t depth);
 
   // The indexes of the moves that may be best, without those known to lose if any is not. If all
@@ -41,16 +41,18 @@ class WideningSearch final : public Solver {
 
   bool has_met_cycle() const { return region_.has_met_cycle(); }
   uint64_t work() const { return graph_.work(); }
+  uint64_t positions() const { return graph_.size(); }
   size_t bytes() const { return graph_.bytes(); }
 
  private:
   using Id = BoundsGraph::Id;
   using Options = ChargedVector<BoundsGraph::Option>;
 
-  Id Begin(PositionView position);
+  Id Begin(Id root);
   void Round(Id root, uint64_t work, bool is_alone);
   std::span<const Id> WatchedTargets();
   void Report();
+  size_t OldestMoveWorth(const Options& options, int turn, Worth value);
   size_t SafestMove(const Options& options, int turn);
   bool IsWorth(const BoundsGraph::Option& move, int turn, Worth value);
 

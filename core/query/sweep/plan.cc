@@ -29,6 +29,11 @@ GivenOption ValueOption(const SweepOptions& options) {
     throw Error(Reason::kBadRequest, fmt::format(fmt::runtime(why), given[0].name, other));
   };
   if (options.limit == 0) throw Error(Reason::kBadRequest, "--limit must be at least 1");
+  if (options.period && (!given.empty() || !options.where.empty() || options.limit)) {
+    throw Error(
+        Reason::kBadRequest,
+        "--period is of all the cells in a range, so of the other options it takes only --print");
+  }
   if (given.empty()) return {"--print", options.print.empty() ? "winner" : options.print};
   if (!options.print.empty())
     refuse("{} gives no cells for {} to show; give one or the other", "--print");
@@ -96,6 +101,8 @@ SweepPlan::SweepPlan(const Setup& setup, const SweepOptions& options, Budget& bu
     (result.FollowsFromValue(definition->outline().scored) ? uses_values : uses_more) = true;
   }
   RefuseUnusedNames();
+  if (options.period && grid.ranges().size() != 1)
+    throw Error(Reason::kBadRequest, "--period needs just one range, such as n=0..1000");
 }
 
 bool SweepPlan::Uses(std::string_view name) const {
@@ -105,11 +112,12 @@ bool SweepPlan::Uses(std::string_view name) const {
 const Integer& SweepPlan::NumberOf(const Datum& given) const {
   if (DatumType{given.kind}.is_number()) return given.number;
   constexpr size_t kMostShown = 60;
+  const char* advice = given.AsFraction() ? "; scale it, as in int(1024 * ...), or use --by" : "";
   throw Error(Reason::kBadSetting,
               fmt::format("{} {} ints and bools, but {} is {}{}", value_option,
                           has_sum ? "adds up" : "compares", value_text,
                           CutShort(given.ToLiteral(), kMostShown),
-                          given.kind == Datum::Kind::kFloat ? "; write // or int(...)" : ""));
+                          given.kind == Datum::Kind::kFloat ? "; write // or int(...)" : advice));
 }
 
 Aggregates SweepPlan::Report(const Integer& sum, const Integer* best,
@@ -158,8 +166,16 @@ FormulaScope SweepPlan::Declare() {
   declare_field({"turn"}, {Kind::kTurn});
   for (size_t i = 0; i < results.size(); ++i) {
     const std::string name = results[i].name;
-    declare({name, results[i].type}, {Kind::kResult, i});
     declare({"solved." + name, results[i].type}, {Kind::kResult, i});
+    if (!results[i].has_bare_name) {
+      if (std::ranges::count(scope.variables, name, &Variable::name) == 0 &&
+          !DefinesValue(*definition, name)) {
+        scope.refusals[name] =
+            fmt::format("there is no {0}; write solved.{0} for that result", name);
+      }
+      continue;
+    }
+    declare({name, results[i].type}, {Kind::kResult, i});
     if (std::ranges::count(given, name, &Variable::name) > 0) continue;
     if (auto why = Ambiguity(*definition, name)) scope.refusals[name] = *std::move(why);
   }

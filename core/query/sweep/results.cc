@@ -8,6 +8,8 @@
 #include "core/engines/census/enumeration.h"
 #include "core/game/choice.h"
 #include "core/game/sum.h"
+#include "core/query/value.h"
+#include "core/values/notation.h"
 
 namespace zermelo {
 namespace {
@@ -18,18 +20,12 @@ uint32_t GrundyValue(GameInstance& instance, Walk& walk) {
   return walk.Explained([&] { return instance.grundy().Of(walk.position()); });
 }
 
-// A sum goes by the table that its other results use too.
-Verdict VerdictOn(GameInstance& instance, Walk& walk) {
-  if (instance.game().part_game() == nullptr) return walk.Judge();
-  return {WinnerOf(GrundyValue(instance, walk) != 0 ? walk.turn() : 1 - walk.turn())};
+Datum WhoWins(GameInstance& /*instance*/, Walk& walk) {
+  return WinnerDatum(SignOf(walk.Judge().winner));
 }
 
-Datum WhoWins(GameInstance& instance, Walk& walk) {
-  return WinnerDatum(SignOf(VerdictOn(instance, walk).winner));
-}
-
-Datum Score(GameInstance& instance, Walk& walk) {
-  const Verdict verdict = VerdictOn(instance, walk);
+Datum Score(GameInstance& /*instance*/, Walk& walk) {
+  const Verdict verdict = walk.Judge();
   return Datum::Int(verdict.score.value_or(SignOf(verdict.winner)));
 }
 
@@ -68,15 +64,21 @@ Datum Grundy(GameInstance& instance, Walk& walk) {
   if (instance.traits().last_move_wins) return Datum::Int(GrundyValue(instance, walk));
   throw Error(Reason::kBadRequest,
               fmt::format("{} has no Grundy values: they need a game in which the last move wins, "
-                          "with no use of s.turn, points, again, result or stuck",
+                          "with no use of s.turn, points, again, result, stuck or --misere",
                           instance.outline().name));
 }
 
-// Never builds the whole sum that a move leads to.
-std::vector<std::string> WinningMovesOfSum(GameInstance& instance, PositionView sum) {
+// Never builds the whole sum that a move leads to. Gives nothing if a part can repeat.
+std::optional<std::vector<std::string>> WinningMovesOfSum(GameInstance& instance,
+                                                          PositionView sum) {
   std::vector<std::string> labels;
   GrundyTable& grundy = instance.grundy();
-  const uint32_t total = grundy.Of(sum);
+  uint32_t total = 0;
+  try {
+    total = grundy.Of(sum);
+  } catch (const Repetition&) {
+    return std::nullopt;
+  }
   if (total == 0) return labels;
   const auto referee = instance.game().part_game()->NewReferee(instance.budget());
   size_t number = 0;
@@ -92,8 +94,9 @@ std::vector<std::string> WinningMovesOfSum(GameInstance& instance, PositionView 
 }
 
 std::vector<std::string> WinningMoves(GameInstance& instance, Walk& walk) {
-  if (instance.game().part_game() != nullptr) {
-    return walk.Explained([&] { return WinningMovesOfSum(instance, walk.position()); });
+  if (instance.game().part_game() != nullptr && instance.traits().last_move_wins) {
+    if (auto labels = walk.Explained([&] { return WinningMovesOfSum(instance, walk.position()); }))
+      return *labels;
   }
   std::vector<std::string> legal = walk.LegalMoves();
   if (legal.empty()) return legal;
@@ -124,6 +127,27 @@ Datum Wins(GameInstance& instance, Walk& walk) {
   return Datum::Collection(Kind::kList, std::move(items));
 }
 
+Datum OutcomeClassOf(GameInstance& instance, Walk& walk) {
+  constexpr std::array kNames = {"LEFT", "RIGHT", "NEXT", "PREVIOUS"};
+  const Form form = FormOf(instance, walk);
+  return Datum::Text(
+      kNames.at(static_cast<size_t>(instance.plan().partisan().forms().OutcomeOf(form))));
+}
+
+Datum ValueText(GameInstance& instance, Walk& walk) {
+  const Form form = FormOf(instance, walk);
+  std::optional<std::string> text = WriteForm(instance.plan().partisan().forms(), form);
+  if (!text) throw Error(Reason::kLimitPassed, kValueIsTooLong);
+  return Datum::Text(*std::move(text));
+}
+
+template <bool kIsMean>
+Datum OfThermograph(GameInstance& instance, Walk& walk) {
+  const Form form = FormOf(instance, walk);
+  const Thermograph& graph = instance.plan().partisan().thermographs().Of(form);
+  return Datum::Fraction(kIsMean ? graph.mean() : graph.temperature);
+}
+
 }  // namespace
 
 Datum WinnerDatum(int64_t lead) {
@@ -144,6 +168,13 @@ std::vector<CellResult> CellResults(bool int_labels) {
       {"seconds", {Kind::kMillionths}, nullptr, &CellCost::microseconds},
       {"microseconds", {}, nullptr, &CellCost::microseconds},
       {"visited", {}, nullptr, &CellCost::visited},
+      {.name = "outcome", .type = {Kind::kText}, .solve = OutcomeClassOf, .has_bare_name = false},
+      {.name = "value", .type = {Kind::kText}, .solve = ValueText, .has_bare_name = false},
+      {.name = "mean", .type = {Kind::kAny}, .solve = OfThermograph<true>, .has_bare_name = false},
+      {.name = "temperature",
+       .type = {Kind::kAny},
+       .solve = OfThermograph<false>,
+       .has_bare_name = false},
   };
 }
 

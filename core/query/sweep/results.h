@@ -31,6 +31,7 @@ struct CellResult {
   // Is asked once the winner is known.
   int64_t CellCost::* cost;
   std::optional<Measure> measure;  // If an array may hold it.
+  bool has_bare_name = true;       // Or else it is only solved.NAME.
 };
 
 // FIRST, SECOND or DRAW, by the sign of the first player's lead.

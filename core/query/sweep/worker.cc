@@ -77,7 +77,7 @@ class Worker {
     }
     if (!plan.has_rows || kind == Kind::kDropped) return std::nullopt;
     return SweepCell{cursor_.At(),
-                     kind == Kind::kKept ? std::optional(value.ToString()) : std::nullopt};
+                     kind == Kind::kKept ? std::optional(value.ToResult()) : std::nullopt};
   }
 
   // With the value of the cursor's cell, for --max or --min.

@@ -87,7 +87,7 @@ class ReportingReferee final : public Referee {
 }  // namespace
 
 Traits CheckedGame::traits() const {
-  Traits traits = rules_->traits();
+  Traits traits = rules().traits();
   traits.has_symmetry = check_ != nullptr;
   return traits;
 }
@@ -98,7 +98,7 @@ void CheckedGame::OnMerged(uint64_t count, PositionView last) const {
 }
 
 std::unique_ptr<Referee> CheckedGame::NewReferee(Budget& budget) const {
-  std::unique_ptr<Referee> referee = rules_->NewReferee(budget);
+  std::unique_ptr<Referee> referee = rules().NewReferee(budget);
   if (check_ == nullptr) return referee;
   return std::make_unique<ReportingReferee>(std::move(referee), *check_);
 }

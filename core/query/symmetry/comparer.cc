@@ -102,11 +102,17 @@ void Comparer::Expand(PositionView position, Options& options) {
     if (options.is_unknown) return;
     options.outcome = referee.Result(position);
     if (options.outcome) return;
-    referee.Moves(position, [&](const MoveView& move) {
-      ++work_;
-      ListMove(position, move, traits_.turn_matters, options.moves);
-      return options.moves.size() < kMostMoves;
-    });
+    // A part has the moves of both players, and those of the second are marked as going again.
+    Position from = CopyOf(position);
+    for (int turn = 0; turn < (traits_.splits && traits_.turn_matters ? 2 : 1); ++turn) {
+      from[0] |= turn;
+      referee.Moves(from, [&](const MoveView& move) {
+        ++work_;
+        traits_.splits ? options.moves.Add(move.target, 0, turn == 1)
+                       : ListMove(from, move, traits_.turn_matters, options.moves);
+        return options.moves.size() < kMostMoves;
+      });
+    }
     if (options.moves.empty()) options.outcome = referee.Stuck(position);
   } catch (const Error& error) {
     if (error.ran_out()) throw;
@@ -134,7 +140,8 @@ Position Comparer::MergedTarget(PositionView target) {
   if (!traits_.splits) return RepresentativeOf(target);
   std::vector<Position> parts;
   ForEachPart(target, [&](PositionView part) {
-    if (!TimedReferee().Ending(part)) parts.push_back(RepresentativeOf(part));
+    if (IsLivePart(TimedReferee(), part, traits_.turn_matters))
+      parts.push_back(RepresentativeOf(part));
   });
   std::ranges::sort(parts);
   Position sum = {0};
@@ -146,7 +153,7 @@ Position Comparer::MergedTarget(PositionView target) {
 std::vector<Position> Comparer::MoveSignatures(const MoveList& moves) {
   std::vector<Position> signatures(moves.size());
   for (size_t i = 0; i < moves.size(); ++i) {
-    signatures[i].push_back(!traits_.splits && moves.goes_again(i) ? 1 : 0);
+    signatures[i].push_back(moves.goes_again(i) ? 1 : 0);
     AppendInteger(moves.points(i), signatures[i]);
     std::ranges::copy(MergedTarget(moves.target(i)), std::back_inserter(signatures[i]));
   }
@@ -168,13 +175,20 @@ std::optional<std::string> Comparer::CompareMoves(PositionView position,
 }
 
 std::string Comparer::DescribeMove(PositionView from, const MoveList& moves, size_t index) {
-  const std::string label = TimedReferee().LabelOf(from, index);
+  Position movers = CopyOf(from);
+  size_t first = 0;  // Of the mover's moves.
+  if (traits_.splits && moves.goes_again(index)) {
+    movers[0] |= 1;
+    while (!moves.goes_again(first)) ++first;
+  }
+  const std::string label = TimedReferee().LabelOf(movers, index - first);
   std::vector<std::string> targets;
   const auto add = [&](PositionView target) { targets.push_back(Describe(target)); };
   traits_.splits ? ForEachPart(moves.target(index), add) : add(moves.target(index));
   std::vector<std::string> effects;
   if (traits_.scored) effects.push_back("scores " + moves.points(index).ToString());
-  if (!traits_.splits && moves.goes_again(index)) effects.emplace_back("keeps the turn");
+  if (moves.goes_again(index))
+    effects.emplace_back(traits_.splits ? "is the second player's" : "keeps the turn");
   effects.push_back(targets.empty() ? "leaves nothing"
                                     : fmt::format("leads to ({})", fmt::join(targets, ") + (")));
   return fmt::format("{}, which {}", Quote(label), JoinWords(effects));
@@ -193,7 +207,9 @@ std::string Comparer::DescribeState(const Options& options) const {
 
 std::string Comparer::Describe(PositionView position) const {
   const std::string fields = CutShort(ShowFields(fields_, rules_.Fields(position)), 500);
-  return traits_.turn_matters ? fmt::format("{} turn={}", fields, TurnOf(position)) : fields;
+  return traits_.turn_matters && !traits_.splits
+             ? fmt::format("{} turn={}", fields, TurnOf(position))
+             : fields;
 }
 
 }  // namespace zermelo

@@ -65,6 +65,7 @@ Checker::Checker(const ResolvedFile& resolved, const ResolvedFormula* resolved_f
                  Budget& budget, MemoryCharge& charge)
     : file(resolved.module),
       formula(resolved_formula),
+      is_misere(resolved.is_misere),
       names_(resolved.names),
       budget_(budget),
       charge_(charge),

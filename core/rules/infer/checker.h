@@ -204,6 +204,7 @@ class Checker {
 
   const Module& file;
   const ResolvedFormula* const formula;
+  const bool is_misere;
 
   // Kept from walk to walk.
   Types types;

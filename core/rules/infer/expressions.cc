@@ -73,7 +73,7 @@ Value Attribute(Checker& c, const Node& node) {
     const Value member = Member(c, owner, index);
     return c.fields[index].is_general ? ReadGeneralField(c, index, member) : member;
   }
-  if (c.splits) c.Fail("a sum of parts cannot use s.turn: both players have the same moves");
+  c.info().names_turn = true;
   return Member(c, owner, c.fields.size());
 }
 

@@ -106,10 +106,26 @@ void CheckMoves(Checker& c, const Entry& entry) {
   ForEach(c, moves, offer);
 }
 
+// Who wins a sum can depend only on who made the last move.
+void CheckEndingOfSum(Checker& c, const Entry& entry) {
+  if (entry.node.text == "result") {
+    c.Fail("a sum of parts cannot define result: it ends when the player to move has no move");
+  }
+  if (entry.def == nullptr)
+    c.Fail("in a sum of parts, stuck must be a def that returns WIN or LOSS");
+  Walk(entry.def->body(), [&](const Node& node) {
+    if (node.IsName(entry.def->parameters[0]->text)) {
+      node.place.Fail(
+          "in a sum of parts, stuck cannot look at a part; return LOSS, or WIN for the last move "
+          "to lose");
+    }
+  });
+}
+
 // `result` or `stuck`.
 void CheckEnding(Checker& c, const Entry& entry) {
   const std::string& name = entry.node.text;
-  if (c.splits) c.Fail(fmt::format("a sum of parts cannot define {}: the last move wins", name));
+  if (c.splits) CheckEndingOfSum(c, entry);
   if (entry.def != nullptr) {
     WalkScope(entry.def->body(), [&](const Node& node) {
       if (node.kind == Syntax::kReturn && node[0].kind == Syntax::kConstant &&
@@ -138,7 +154,19 @@ void CheckEnding(Checker& c, const Entry& entry) {
   }
   if (name == "stuck" && may_be_none)
     Refuse(c, outcome, None(c), "stuck returned None; return an outcome on every path");
-  Add(c, {Operation::kReturn}, {outcome});
+  const bool swaps = c.is_misere && (outcome.kind() == Kind::kOutcome || outcome.type.is_any());
+  Add(c, {Operation::kReturn},
+      {swaps ? Run(c, outcome.type, Routine::kOpposite, {outcome}) : outcome});
+}
+
+// A `stuck` for misère play of a file that has none.
+uint32_t AddWinningStuck(Checker& c) {
+  return c.AddFunction({.variables = &c.entries["stuck"]}, [&](TypedFunction& function) {
+    for (size_t i = 0; i < c.fields.size(); ++i)
+      function.arguments.push_back(Given(c, FieldType(c, i)).term);
+    function.arguments.push_back(Given(c, {Kind::kInt}).term);
+    Add(c, {Operation::kReturn}, {Constant(c, WordOf(Outcome::kWin), {Kind::kOutcome})});
+  });
 }
 
 // `show` or `canonical`.
@@ -242,9 +270,12 @@ void CheckGame(Checker& c) {
   info.moves = *moves;
   info.result = CheckEntry(c, "result", CheckEnding);
   info.stuck = CheckEntry(c, "stuck", CheckEnding);
+  if (!info.stuck && c.is_misere) info.stuck = AddWinningStuck(c);
   info.show = CheckEntry(c, "show", CheckConversion);
   info.canonical = CheckEntry(c, "canonical", CheckConversion);
   info.traits.scored = IsScored(c);
+  if (info.traits.scored && c.splits)
+    c.file.state->place.Fail("a sum of parts has no scores, so stuck must return WIN or LOSS");
   info.traits.splits = c.splits;
   info.letters = LettersOf(c.file);
   SettleShapes(c);

@@ -31,6 +31,7 @@ Universe Builtins();
 struct ResolvedFile {
   const Module& module;
   const Resolution& names;
+  bool is_misere = false;
 };
 
 struct ResolvedFormula {

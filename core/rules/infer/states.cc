@@ -172,7 +172,7 @@ Value MakeState(Checker& c, const Binding& state, Arguments arguments) {
   NeedGame(c);
   Value turn = Int(c, 0);
   if (const std::optional<Value> given = arguments.TakeKeyword("turn")) {
-    if (c.splits) c.Fail("a sum of parts cannot use the turn: both players have the same moves");
+    if (c.splits) c.Fail("a part of a sum has no turn of its own; leave out turn=");
     turn = View(c, Expect(c, Kind::kInt, *given, "the turn"), {Kind::kInt});
     Assert(c, AsTest(Not(c, Binary(c, ">>", turn, Int(c, 1)))), Reason::kBadRules,
            [&] { return Text(c, "the turn is 0 or 1"); });

@@ -49,6 +49,7 @@ struct ProgramInfo {
   bool tells_bools_from_ints =
       false;  // By `is`, isinstance or type, so a field must keep them apart.
   bool names_unknown = false;
+  bool names_turn = false;        // As s.turn.
   bool has_final_points = false;  // Whether it uses score(a, b).
 
   // Indexes of functions. Those of a position are given its fields and then the turn.

@@ -93,7 +93,7 @@
   CALL(EqualityOperator, "www:w") INLINE(EqualAsItems, "ww:b") CALL(SpendWork, "www:w")       \
                                                                                               \
   CALL(AsMove, "w:w") CALL(AsLabel, "w:w") CALL(AsEnding, "w:w") INLINE(GoesAgain, "ww:b")    \
-  CALL(NamedChanges, "w:w")                                                                   \
+  CALL(NamedChanges, "w:w") INLINE(Opposite, "w:w")                                           \
   CALL(Store, "ww:w")           /* value, index of a field: the value as the field holds it */
 
 // clang-format on

@@ -134,8 +134,8 @@ bool MayGoAgain(const Function& function) {
 Traits DeriveTraits(const Program& game) {
   Traits traits{.scored = game.traits.scored, .splits = game.traits.splits};
   traits.has_symmetry = game.canonical.has_value();
-  // The parts of a sum have no turn, and their moves no `again`.
-  traits.turn_matters = !traits.splits && TurnMatters(game);
+  // A part of a sum is given the turn only if the rules name it, and its moves have no `again`.
+  traits.turn_matters = (!traits.splits || game.names_turn) && TurnMatters(game);
   const bool goes_again =
       !traits.splits && AnyReachable(game, {game.top_level, game.moves}, MayGoAgain);
   traits.last_move_wins =

@@ -51,6 +51,7 @@ Effect EffectOfRoutine(Routine routine) {
     case kParseInt:
     case kJoin:
     case kGoesAgain:
+    case kOpposite:
       return Effect::kFails;
     default:
       return Effect::kAnything;

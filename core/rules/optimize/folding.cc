@@ -40,6 +40,8 @@ bool MayFoldWith(Routine routine, size_t position, Word word) {
     case kBoolToInt:
     case kGoesAgain:
       return IsImmediate(word) || HasTag(word, Tag::kBool);
+    case kOpposite:
+      return !IsObject(word);
     case kSetSize:
     case kSetSum:
     case kUnion:

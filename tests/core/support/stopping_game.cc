@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/game/forwarding_game.h"
 
 namespace zermelo::testing {
 namespace {
@@ -26,29 +27,20 @@ class StoppingReferee final : public Referee {
   std::atomic<int64_t>& left_;
 };
 
-class StoppingGame final : public Game {
+class StoppingGame final : public ForwardingGame {
  public:
-  StoppingGame(std::unique_ptr<const Game> rules, int64_t positions)
-      : rules_(std::move(rules)), left_(positions) {}
+  StoppingGame(std::unique_ptr<const Game> file, int64_t positions)
+      : ForwardingGame(std::move(file)), left_(positions) {}
 
-  Traits traits() const override { return rules_->traits(); }
-  Position Start(const NamedData& fields, int turn, Budget& budget) const override {
-    return rules_->Start(fields, turn, budget);
+  std::unique_ptr<Coordinates> NewCoordinates(const MoveList& /*sample*/,
+                                              Budget& /*budget*/) const override {
+    return nullptr;
   }
-  std::vector<Datum> Parameters() const override { return rules_->Parameters(); }
-  std::vector<Datum> Fields(PositionView position) const override {
-    return rules_->Fields(position);
-  }
-  std::unique_ptr<FieldReader> NewFieldReader(Budget& budget) const override {
-    return rules_->NewFieldReader(budget);
-  }
-  std::optional<Storage> storage() const override { return rules_->storage(); }
   std::unique_ptr<Referee> NewReferee(Budget& budget) const override {
-    return std::make_unique<StoppingReferee>(rules_->NewReferee(budget), left_);
+    return std::make_unique<StoppingReferee>(rules().NewReferee(budget), left_);
   }
 
  private:
-  std::unique_ptr<const Game> rules_;
   mutable std::atomic<int64_t> left_;
 };
 

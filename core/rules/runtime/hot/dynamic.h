@@ -71,6 +71,14 @@ inline Word AsInt(Runtime& runtime, Word value, Word what) {
                                    : ConvertToInt(runtime, value, what);
 }
 
+// The ending with the winner and the loser swapped.
+inline Word Opposite(Word ending) {
+  if (ending == WordOf(Outcome::kWin)) return WordOf(Outcome::kLoss);
+  if (ending == WordOf(Outcome::kLoss)) return WordOf(Outcome::kWin);
+  if (ending == WordOf(Outcome::kFirst)) return WordOf(Outcome::kSecond);
+  return ending == WordOf(Outcome::kSecond) ? WordOf(Outcome::kFirst) : ending;
+}
+
 // `next` is the `again` of a move, which is a bool, or the player who is next.
 inline bool GoesAgain(Word next, Word turn) {
   if (HasTag(next, Tag::kBool)) return next == kTrue;

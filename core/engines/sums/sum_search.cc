@@ -1,0 +1,92 @@
+#include "core/engines/sums/sum_search.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace zermelo {
+
+SumSearch::SumSearch(SumTheory& theory, WorkLimit& work)
+    : theory_(theory),
+      work_(work),
+      index_(0, work.budget()),
+      wins_(work.budget()),
+      frames_(work.budget()),
+      untried_(work.budget()) {}
+
+// Its size and turn, and then its parts, two to a word.
+Position SumSearch::KeyOf(const Summands& sum, int turn) const {
+  Position key(sum.size() / 2 + 1);
+  key[0] = sum.size() << 1 | (theory_.turn_matters() ? turn : 0);
+  for (size_t i = 0; i < sum.size(); ++i)
+    key[(i + 1) / 2] |= uint64_t{sum[i]} << ((i + 1) % 2 * 32);
+  return key;
+}
+
+std::optional<bool> SumSearch::LookUp(const Summands& sum, int turn) {
+  if (const std::optional<bool> plain = theory_.Judge(sum, turn)) return plain;
+  const std::optional<WordIndex::Id> id = index_.Find(KeyOf(sum, turn));
+  return id ? std::optional(wins_[*id]) : std::nullopt;
+}
+
+void SumSearch::Put(const Summands& sum) {
+  untried_.Append(sum);
+  untried_.push_back(static_cast<PartValue>(sum.size()));
+}
+
+Summands SumSearch::Take() {
+  const PartValue* end = &untried_.back();
+  Summands sum(end - *end, end);
+  untried_.Truncate(untried_.size() - sum.size() - 1);
+  return sum;
+}
+
+// Pushes its frame. Returns true if a move is known to win.
+bool SumSearch::Enter(const Summands& sum, int turn) {
+  work_.budget().progress().AddPositions(1);
+  Put(sum);
+  frames_.push_back({untried_.size(), turn});
+  moves_.clear();
+  theory_.ListMoves(sum, turn, moves_);
+  std::vector<std::pair<SumTheory::Promise, size_t>> open;
+  for (size_t i = 0; i < moves_.size(); ++i) {
+    theory_.Simplify(moves_[i]);
+    const std::optional<bool> reply_wins = LookUp(moves_[i], 1 - turn);
+    if (reply_wins == false) return true;
+    if (!reply_wins) open.emplace_back(theory_.PromiseOf(moves_[i], turn), i);
+  }
+  std::ranges::sort(open);
+  for (const auto& [promise, i] : open) Put(moves_[i]);
+  return false;
+}
+
+void SumSearch::Leave(bool wins) {
+  const Frame frame = frames_.back();
+  frames_.Truncate(frames_.size() - 1);
+  untried_.Truncate(frame.first);
+  wins_.MakeRoom(1);
+  if (index_.Add(KeyOf(Take(), frame.turn)).is_new) wins_.push_back(wins);
+}
+
+bool SumSearch::MoverWins(const Summands& sum, int turn) {
+  std::optional<bool> known = LookUp(sum, turn);
+  if (!known) known = theory_.JudgeWithEffort(sum, turn);
+  if (known) return *known;
+  frames_.Truncate(0);
+  untried_.Truncate(0);
+  bool wins = Enter(sum, turn);  // Whether the last frame is known to.
+  while (true) {
+    work_.Spend();
+    if (wins || untried_.size() == frames_.back().first) {
+      Leave(wins);
+      if (frames_.empty()) return wins;
+      wins = !wins;
+      continue;
+    }
+    const int next_turn = 1 - frames_.back().turn;
+    const Summands next = Take();
+    const std::optional<bool> reply_wins = LookUp(next, next_turn);
+    wins = reply_wins ? !*reply_wins : Enter(next, next_turn);
+  }
+}
+
+}  // namespace zermelo
