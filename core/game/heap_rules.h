@@ -36,8 +36,8 @@ struct HeapRules {
   std::vector<Take> takes;  // In the rules' order.
   int64_t end = 0;          // Every heap has fewer tokens.
   bool is_row = false;      // Tokens may be taken at any place, so each split is two moves.
-  bool splits_unequally =
-      false;  // Two heaps that are left may not be equal. No theorem covers that.
+  // Two heaps that are left may not be equal. No theorem covers that.
+  bool splits_unequally = false;
 };
 
 }  // namespace zermelo

@@ -144,15 +144,15 @@ uint64_t WideningPlan::Share() const {
   return std::min(fixed, static_cast<uint64_t>(8 * std::sqrt(static_cast<double>(visits_))));
 }
 
-// A game has at least the positions that the search has met, so this is a small part of its work.
+// Each round doubles the work, so this pays for another only while most positions met are
+// unexplored.
 uint64_t WideningPlan::ShareForWidth() const {
-  constexpr uint64_t kPositionsPerWork = 3;
   const Traits& traits = game_.traits();
   if (search_ == nullptr || traits.always_ends || traits.position_words != 0 ||
       (!has_answered_ && search_->work() > kMostWorkForWidth)) {
     return 0;
   }
-  return std::min({visits_, search_->positions() / kPositionsPerWork, kMostWorkForWidth});
+  return std::min({visits_ / 2, search_->positions(), kMostWorkForWidth});
 }
 
 void WideningPlan::WorkBeside(PositionView root) {

@@ -2,12 +2,10 @@
 // simplified sum is one short form, which holds all the means, and then its other parts with mean
 // 0, in order, and without any that cancel. Three things may settle it:
 //
-//  - The mover wins if the mean is in the mover's favour, and loses if it is against by more than
-//  the
-//    greatest temperature.
+//  - The mover wins if the mean is in the mover's favour, and loses if it is against by more
+//    than the greatest temperature.
 //  - If the mean is 0 and all the parts are all-small, the atomic weight does likewise. The mover
-//  wins
-//    unless it is at most 0, and loses if it is at most -2.
+//    wins unless it is at most 0, and loses if it is at most -2.
 //  - The forms may be added after all, if that takes little work.
 
 #include "core/engines/sums/partisan_theory.h"
