@@ -43,7 +43,7 @@ std::string Explanation(const v1::ValueResult& result) {
   }
   if (result.mean() == "0")
     return "It is infinitesimal: it is nearer 0 than any other number, so it decides a sum only "
-           "when that is even.";
+           "when the rest is balanced.";
   return fmt::format(
       "It is a number and an infinitesimal: it is worth {}, but for who gets the last move.",
       LeadText(result.mean()));

@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "core/engines/heaps/sparse_space.h"
 #include "core/game/forwarding_game.h"
 #include "core/game/sum.h"
 #include "core/games/builtin.h"
@@ -109,11 +110,15 @@ HeapRules RulesOfCode(const Datum& code) {
   return rules;
 }
 
-HeapRules RulesOfAmounts(const Datum& allowed) {
+// Nothing if an amount is beyond every heap, or there are so many that a value could pass the
+// limit.
+std::optional<HeapRules> RulesOfAmounts(const Datum& allowed) {
   std::set<int64_t, std::greater<>> amounts;
   for (const Datum& item : allowed.items) {
-    if (item.number < kHeapEnd) amounts.insert(item.number.small());
+    if (item.number >= kHeapEnd) return std::nullopt;
+    amounts.insert(item.number.small());
   }
+  if (amounts.size() > SparseSpace::kMostValue) return std::nullopt;
   HeapRules rules;
   for (const int64_t tokens : amounts) rules.takes.push_back({tokens, true, true});
   return rules;

@@ -40,7 +40,7 @@ class Table {
       if (std::optional<Verdict> outcome = walk_.Ending()) return outcome;
       if (walk_.IsUnknown()) return std::nullopt;
       const int occurrences = walk_.occurrences();
-      if (occurrences == kMostOccurrences) return std::nullopt;
+      if (occurrences == kMostOccurrences) return walk_.ScoreSoFar();
       if (occurrences > 1) goal_ = Goal::kFastest;  // Keeping the value may never end the game.
       Player& player = *players_.at(walk_.turn());
       walk_.Advance(walk_.Explained(

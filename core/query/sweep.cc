@@ -47,19 +47,22 @@ void NotePeriod(PeriodFinder& periods, const SweepHeading& heading, SweepSummary
   }
 }
 
-// A proof takes about twice the values that show the period. A short range may be worked out beyond
-// its end.
-int64_t HeapsToProve(const Integer& last) {
-  constexpr int64_t kLeast = int64_t{1} << 16;
-  return std::clamp<Integer>(last, kLeast, INT32_MAX).small() + 1;
+int64_t HeapsUpTo(const Integer& last) {
+  return std::clamp<Integer>(last, 0, INT32_MAX).small() + 1;
 }
 
-// Whether what was observed goes on for ever.
+// Whether what was observed goes on for ever. A proof takes about twice the values that show the
+// period. The cells have been given, so a proof that does not fit the limits is no failure.
 bool IsProved(const SweepPlan& plan, const SweepSummary& summary, Budget& budget) {
   const Integer shown = *summary.periodic_from + static_cast<int64_t>(*summary.period);
-  const auto proved = ProvePeriod(plan, HeapsToProve(shown + shown + shown), budget);
-  return proved && std::cmp_equal(proved->length, *summary.period) &&
-         proved->from == summary.periodic_from;
+  try {
+    const auto proved = ProvePeriod(plan, HeapsUpTo(shown + shown + shown), budget);
+    return proved && std::cmp_equal(proved->length, *summary.period) &&
+           proved->from == summary.periodic_from;
+  } catch (const Error& error) {
+    if (!error.ran_out() && error.reason() != Reason::kLimitPassed) throw;
+    return false;
+  }
 }
 
 // Solves the cells that `output` has not had.
@@ -184,7 +187,7 @@ SweepSummary SweepForPeriod(SweepPlan& plan, const SweepOptions& options, Budget
                             PieceExecutor* executor) {
   const SweepHeading::Range range = Cursor(plan.grid, budget).Peek().at(0);
   if (range.first <= range.last) {
-    if (const auto proved = ProvePeriod(plan, HeapsToProve(*range.last), budget)) {
+    if (const auto proved = ProvePeriod(plan, HeapsUpTo(*range.last), budget)) {
       const Outline& outline = plan.definition->outline();
       SweepSummary summary = {{}, outline.title, outline.scored};
       summary.period = proved->length;

@@ -294,6 +294,11 @@ Line Walk::LineFromRoot(size_t steps) {
   return line;
 }
 
+std::optional<Verdict> Walk::ScoreSoFar() const {
+  if (!instance_.traits().scored) return std::nullopt;
+  return VerdictFor({.score = 0});
+}
+
 Verdict Walk::VerdictFor(const Value& value) const {
   Verdict verdict;
   const Integer final_margin = MarginWith(value.score);

@@ -58,6 +58,8 @@ class Walk {
   std::span<const std::string> labels() const { return labels_; }
   // The first player's total minus the second's, so far.
   Integer margin() const { return totals_[0] - totals_[1]; }
+  // The verdict if no more points are won, in a scored game.
+  std::optional<Verdict> ScoreSoFar() const;
   // How often the position, or one symmetric to it, has stood since the root: 1 if it is new.
   // Throws Error if points were won on that cycle, and may throw BestMovesWentRound.
   int occurrences();

@@ -137,7 +137,8 @@ void Forms::BypassReversible(Form game, FormList& options, int side) {
 }
 
 std::optional<Form> Forms::FindSum(Form g, Form h) {
-  if (g == FormStore::kZero || h == FormStore::kZero) return g + h;
+  if (g == FormStore::kZero) return h;
+  if (h == FormStore::kZero) return g;
   if (store_.is_short(g) && store_.is_short(h)) {
     const ShortForm a = *store_.short_form(g);
     const ShortForm b = *store_.short_form(h);

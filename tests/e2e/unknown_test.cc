@@ -31,6 +31,53 @@ TEST(Unbounded, TheOrderOfTheMovesDoesNotMatter) {
   EXPECT_THAT(reversed("tiny-awale", "ring=[3,1,0,2,2,1]"), HasSubstr(R"("score":"3")"));
 }
 
+std::string AskOf(const std::string& rules, const std::string& verb, const std::string& options) {
+  return RunScript("file=$(mktemp --suffix=.game); trap 'rm $file' EXIT; cat >$file <<'END'" +
+                   rules + "END\nzermelo " + verb + " $file --json --timeout 20s " + options)
+      .out;
+}
+
+TEST(Unbounded, AShortProofIsFoundBeforePositionsGrowTooLarge) {
+  constexpr const char* kSquares = R"(
+class State:
+    n = 3
+def moves(s):
+    if s.n > 0:
+        yield move("square", n=s.n * s.n)
+    if s.n == 3:
+        yield move("short", n=-4)
+    if s.n < 0:
+        yield move("step", n=s.n + 1)
+)";
+  EXPECT_THAT(AskOf(kSquares, "solve", ""), HasSubstr("WINNER_FIRST"));
+}
+
+TEST(ScoredCycles, BestPlayGetsThePoints) {
+  constexpr const char* kWait = R"(
+class State:
+    n: range(3) = 0
+def moves(s):
+    if s.n == 0:
+        yield move("wait", n=1)
+        yield move("cash", n=2, points=1)
+    if s.n == 1:
+        yield move("back", n=0)
+        yield move("concede", n=2, points=-1)
+)";
+  EXPECT_THAT(AskOf(kWait, "solve", "--best-effort"), HasSubstr(R"("line":["cash"])"));
+  EXPECT_THAT(AskOf(kWait, "lines", "--best"), AllOf(HasSubstr("cash"), Not(HasSubstr("back"))));
+}
+
+TEST(ScoredCycles, AMatchThatGoesRoundIsDecidedByTheTotals) {
+  constexpr const char* kRing = R"(
+class State:
+    n: range(3) = 0
+def moves(s):
+    yield move("on", n=s.n % 2 + 1, points=1 if s.n == 0 else 0)
+)";
+  EXPECT_THAT(AskOf(kRing, "match", "--games 3"), HasSubstr(R"("first_wins":3)"));
+}
+
 TEST(Unknown, IsNeverADrawInAnyVerb) {
   for (const char* verb : {"solve", "analyze", "tree", "tree --graph", "tree --strategy", "lines",
                            "lines --best", "match", "match --first random --second random", "sweep",

@@ -14,6 +14,8 @@ namespace zermelo {
 // thread-safe.
 class SparseSpace {
  public:
+  static constexpr uint32_t kMostValue = 0x7fff;
+
   // Both must outlive it.
   SparseSpace(const HeapRules& rules, Budget& budget);
 
@@ -26,8 +28,7 @@ class SparseSpace {
   std::span<const uint16_t> codes() const { return {codes_.begin(), static_cast<size_t>(size_)}; }
 
  private:
-  // A code is a value with the bit above these set. The index of a rare heap has that bit too.
-  static constexpr uint32_t kMostValue = 0x7fff;
+  // A code is a value with this bit set. The index of a rare heap has that bit too.
   static constexpr uint16_t kTopBit = 0x8000;
 
   bool IsRare(uint32_t value) const { return __builtin_parity(value & mask_) == 0; }

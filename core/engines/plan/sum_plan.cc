@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <algorithm>
 #include "core/engines/sums/part_values.h"
 #include "core/game/fault.h"
 
@@ -39,28 +40,39 @@ class SumPlan final : public Solver {
     constexpr uint64_t kWorkPerWordOfVisit = 128;
     constexpr uint64_t kLeastVisits = 256;
     // The one that had the last answer is likely to have the next.
-    for (uint64_t work = kFirstWork;; work *= 2) {
+    for (uint64_t work = kFirstWork;; work += std::min(work, UINT64_MAX / 2 - work)) {
       try {
         if (has_values_ && !std::exchange(has_search_answered_, false)) {
           const WorkLimit::Scope scope(work_, work);
           return question(*by_values_);
         }
-      } catch (
-          const WorkLimit::Reached&) {  // NOLINT(bugprone-empty-catch): it is the search's turn.
+      } catch (const WorkLimit::Reached&) {  // NOLINT(bugprone-empty-catch): the search is next.
       } catch (const PartHasNoValue&) {
         has_values_ = false;
       } catch (const Repetition&) {
         has_values_ = false;
+      } catch (const Error& error) {
+        if (!DropSearchAfter(error)) throw;
       }
       visits_left_ = has_values_ ? work / (kWorkPerWordOfVisit * sum.size()) : UINT64_MAX;
-      if (visits_left_ < kLeastVisits) continue;
+      if (visits_left_ < kLeastVisits || (has_values_ && is_search_dropped_)) continue;
       try {
         auto answer = question(search());
         has_search_answered_ = true;
         return answer;
-      } catch (const TurnIsOver&) {  // NOLINT(bugprone-empty-catch): it is the values' turn.
+      } catch (const TurnIsOver&) {  // NOLINT(bugprone-empty-catch): the values are next.
+      } catch (const Error& error) {
+        if (!DropSearchAfter(error)) throw;
       }
     }
+  }
+
+  // Where the two do not fit in memory together, the values may do so alone.
+  bool DropSearchAfter(const Error& error) {
+    if (error.reason() != Reason::kOutOfMemory || !has_values_ || search_ == nullptr) return false;
+    search_.reset();
+    is_search_dropped_ = true;
+    return true;
   }
 
   Solver& search() {
@@ -79,6 +91,7 @@ class SumPlan final : public Solver {
   std::unique_ptr<Solver> search_;
   bool has_values_ = true;
   bool has_search_answered_ = false;
+  bool is_search_dropped_ = false;
   uint64_t visits_left_ = 0;
 };
 

@@ -67,7 +67,9 @@ Value WideningPlan::Solve(PositionView position) {
 size_t WideningPlan::BestMove(PositionView position) {
   IfKnown([&] { return Solve(position); });
   if (is_scored_ && search_->has_met_cycle()) NoteCycle();
-  if (is_scored_) {
+  // A look ahead may prove a score without meeting the cycle or the endless line that puts it off.
+  const bool may_go_on = is_borrowed_ || (is_long_ && game_.traits().position_words == 0);
+  if (is_scored_ && (knows_of_cycle_ || (may_go_on && !game_.traits().always_ends))) {
     if (std::exchange(work_at_collector_, search_->work()) != search_->work() || !collector_) {
       collector_.emplace(game_, std::bind_front(&WideningSearch::SureGain, search_.get()), budget_);
     }

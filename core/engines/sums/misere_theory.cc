@@ -19,6 +19,7 @@ class MisereTheory final : public SumTheory {
         trees_(0, work.budget()),
         sums_(0, work.budget()),
         parts_(game, std::bind_front(&MisereTheory::Evaluate, this), work) {
+    // These come first, to be numbered 0 and kOneMove.
     Evaluate({});
     Evaluate({std::vector(1, Summands()), std::vector(1, Summands())});
   }
@@ -38,16 +39,18 @@ class MisereTheory final : public SumTheory {
     return std::ranges::any_of(sum, has_move) ? std::nullopt : std::optional(true);
   }
 
-  void ListMoves(const Summands& sum, int turn, std::vector<Summands>& moves) override {
+  bool AnyMove(const Summands& sum, int turn, MoveTest holds) override {
     for (size_t i = 0; i < sum.size(); ++i) {
       if (i > 0 && sum[i] == sum[i - 1]) continue;
       for (const uint64_t option : OptionsOf(sum[i], turn)) {
-        Summands& left = moves.emplace_back(sum);
+        Summands left = sum;
         left.erase(left.begin() + i);
         const Words parts = sums_[static_cast<WordIndex::Id>(option)].subspan(1);
         left.insert(left.end(), parts.begin(), parts.end());
+        if (holds(std::move(left))) return true;
       }
     }
+    return false;
   }
 
   // Fewer replies are sooner searched.

@@ -94,7 +94,8 @@ auto PartisanTheory::EstimatesOf(const Summands& sum, int turn)
   for (size_t i = 1; i < sum.size(); ++i) {
     const Facts facts = FactsOf(sum[i]);
     Add(value, facts.value);
-    weight&& facts.weight ? Add(*weight, *facts.weight) : weight.reset();
+    if (!facts.weight) weight.reset();
+    if (weight && facts.weight) Add(*weight, *facts.weight);
   }
   if (turn == kRight) value.mean = numbers_.Negative(value.mean);
   if (turn == kRight && weight) weight->mean = numbers_.Negative(weight->mean);
@@ -129,11 +130,16 @@ std::optional<bool> PartisanTheory::JudgeWithEffort(const Summands& sum, int tur
 }
 
 // By the number avoidance theorem, a move in a number is never needed.
-void PartisanTheory::ListMoves(const Summands& sum, int turn, std::vector<Summands>& moves) {
+bool PartisanTheory::AnyMove(const Summands& sum, int turn, MoveTest holds) {
   for (size_t i = 0; i < sum.size(); ++i) {
     if (store_.is_number(sum[i]) || (i > 0 && sum[i] == sum[i - 1])) continue;
-    for (const Form option : store_.options(sum[i], turn)) moves.emplace_back(sum)[i] = option;
+    for (const Form option : store_.options(sum[i], turn)) {
+      Summands left = sum;
+      left[i] = option;
+      if (holds(std::move(left))) return true;
+    }
   }
+  return false;
 }
 
 // The reply is expected to gain half the temperature.

@@ -18,7 +18,7 @@ class PartisanTheory final : public SumTheory {
   void Simplify(Summands& sum) override;
   std::optional<bool> Judge(const Summands& sum, int turn) override;
   std::optional<bool> JudgeWithEffort(const Summands& sum, int turn) override;
-  void ListMoves(const Summands& sum, int turn, std::vector<Summands>& moves) override;
+  bool AnyMove(const Summands& sum, int turn, MoveTest holds) override;
   Promise PromiseOf(const Summands& sum, int mover) override;
   bool turn_matters() const override { return true; }
 

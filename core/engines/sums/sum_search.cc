@@ -1,6 +1,7 @@
 #include "core/engines/sums/sum_search.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace zermelo {
@@ -11,7 +12,9 @@ SumSearch::SumSearch(SumTheory& theory, WorkLimit& work)
       index_(0, work.budget()),
       wins_(work.budget()),
       frames_(work.budget()),
-      untried_(work.budget()) {}
+      untried_(work.budget()),
+      listed_(work.budget()),
+      open_(work.budget()) {}
 
 // Its size and turn, and then its parts, two to a word.
 Position SumSearch::KeyOf(const Summands& sum, int turn) const {
@@ -28,7 +31,7 @@ std::optional<bool> SumSearch::LookUp(const Summands& sum, int turn) {
   return id ? std::optional(wins_[*id]) : std::nullopt;
 }
 
-void SumSearch::Put(const Summands& sum) {
+void SumSearch::Put(std::span<const PartValue> sum) {
   untried_.Append(sum);
   untried_.push_back(static_cast<PartValue>(sum.size()));
 }
@@ -45,17 +48,23 @@ bool SumSearch::Enter(const Summands& sum, int turn) {
   work_.budget().progress().AddPositions(1);
   Put(sum);
   frames_.push_back({untried_.size(), turn});
-  moves_.clear();
-  theory_.ListMoves(sum, turn, moves_);
-  std::vector<std::pair<SumTheory::Promise, size_t>> open;
-  for (size_t i = 0; i < moves_.size(); ++i) {
-    theory_.Simplify(moves_[i]);
-    const std::optional<bool> reply_wins = LookUp(moves_[i], 1 - turn);
-    if (reply_wins == false) return true;
-    if (!reply_wins) open.emplace_back(theory_.PromiseOf(moves_[i], turn), i);
-  }
-  std::ranges::sort(open);
-  for (const auto& [promise, i] : open) Put(moves_[i]);
+  listed_.Truncate(0);
+  open_.Truncate(0);
+  const bool wins = theory_.AnyMove(sum, turn, [&](Summands left) {
+    work_.Spend(1 + left.size() / 8);
+    theory_.Simplify(left);
+    const std::optional<bool> reply_wins = LookUp(left, 1 - turn);
+    if (reply_wins) return !*reply_wins;
+    const auto [promise, tie_break] = theory_.PromiseOf(left, turn);
+    open_.push_back({promise, tie_break, listed_.size(), left.size()});
+    listed_.Append(left);
+    return false;
+  });
+  if (wins) return true;
+  std::ranges::sort(open_, {}, [](const Open& move) {
+    return std::tie(move.promise, move.tie_break, move.first);
+  });
+  for (const Open& move : open_) Put({listed_.begin() + move.first, move.size});
   return false;
 }
 

@@ -27,9 +27,16 @@ class SumSearch {
     size_t first;
     int turn;
   };
+  // A move of the sum being entered that needs a search. What it leaves lies in listed_.
+  struct Open {
+    double promise;
+    double tie_break;
+    size_t first;
+    size_t size;
+  };
 
   Position KeyOf(const Summands& sum, int turn) const;
-  void Put(const Summands& sum);
+  void Put(std::span<const PartValue> sum);
   Summands Take();
   bool Enter(const Summands& sum, int turn);
   void Leave(bool wins);
@@ -40,7 +47,8 @@ class SumSearch {
   Array<bool> wins_;
   Array<Frame> frames_;
   Array<PartValue> untried_;
-  std::vector<Summands> moves_;
+  Array<PartValue> listed_;
+  Array<Open> open_;
 };
 
 }  // namespace zermelo

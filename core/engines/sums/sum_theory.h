@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/engines/sums/part_values.h"
 
 namespace zermelo {
@@ -27,9 +28,10 @@ class SumTheory {
     return std::nullopt;
   }
 
-  // Appends what the player's moves leave, not simplified. It may leave out any that are no better
-  // than another.
-  virtual void ListMoves(const Summands& sum, int turn, std::vector<Summands>& moves) = 0;
+  // Whether `holds` is true of what some move of the player leaves, not simplified. It may leave
+  // out any that are no better than another.
+  using MoveTest = absl::FunctionRef<bool(Summands)>;
+  virtual bool AnyMove(const Summands& sum, int turn, MoveTest holds) = 0;
 
   // A guess at how good the sum is for the player who has left it. It is compared in order.
   using Promise = std::pair<double, double>;

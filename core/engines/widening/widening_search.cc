@@ -104,24 +104,10 @@ size_t WideningSearch::BestMove(PositionView position) {
   const Options options = graph_.OptionsAt(position);
   if (!value || !graph_.is_exact()) return SafestMove(options, turn);
   const Worth worth = graph_[graph_.Add(position)].sure[turn];
-  const Traits& traits = graph_.expander().traits();
-  if ((traits.scored || worth == 0) && !traits.always_ends && traits.position_words == 0) {
-    return OldestMoveWorth(options, turn, worth);
-  }
   for (size_t i = 0; i < options.size(); ++i) {
     if (IsWorth(options[i], turn, worth)) return i;
   }
   return RequireMove(std::nullopt);
-}
-
-// With no distance to shorten, the first of equal moves could lead to new positions for ever.
-size_t WideningSearch::OldestMoveWorth(const Options& options, int turn, Worth value) {
-  std::optional<size_t> oldest;
-  for (size_t i = 0; i < options.size(); ++i) {
-    if (graph_.Lower(options[i], turn) != value) continue;
-    if (!oldest || options[i].target < options[*oldest].target) oldest = i;
-  }
-  return RequireMove(oldest);
 }
 
 size_t WideningSearch::SafestMove(const Options& options, int turn) {

@@ -52,7 +52,6 @@ class WideningSearch final : public Solver {
   void Round(Id root, uint64_t work, bool is_alone);
   std::span<const Id> WatchedTargets();
   void Report();
-  size_t OldestMoveWorth(const Options& options, int turn, Worth value);
   size_t SafestMove(const Options& options, int turn);
   bool IsWorth(const BoundsGraph::Option& move, int turn, Worth value);
 

@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "absl/strings/strip.h"
 #include "core/game/sum.h"
 #include "core/query/game_instance.h"
 #include "core/query/sweep/cursor.h"
 
 namespace zermelo {
+namespace {
+
+// How many heaps can be valued in a fraction of a second, whatever their values.
+int64_t FewHeaps(const HeapRules& rules) {
+  const double steps = 0x1p28 / static_cast<double>(rules.takes.size() + 1);
+  return static_cast<int64_t>(std::min(rules.splits() ? 2 * std::sqrt(steps) : steps, 0x1p16));
+}
+
+}  // namespace
 
 std::optional<HeapValues::Period> ProvePeriod(const SweepPlan& plan, int64_t end, Budget& budget) {
   const Grid& grid = plan.grid;
@@ -27,7 +37,7 @@ std::optional<HeapValues::Period> ProvePeriod(const SweepPlan& plan, int64_t end
 
   HeapValues values(*rules, budget);
   budget.progress().SetPhase("proving the period");
-  values.Extend(std::min(end, rules->end));
+  values.Extend(std::min(std::max(end, FewHeaps(*rules)), rules->end));
   if (!values.period()) return std::nullopt;
   HeapValues::Period period = result == "grundy" ? *values.period() : values.PeriodOfWinners();
   period.from = std::max(period.from, first.small());
