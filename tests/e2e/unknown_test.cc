@@ -75,7 +75,7 @@ class State:
 def moves(s):
     yield move("on", n=s.n % 2 + 1, points=1 if s.n == 0 else 0)
 )";
-  EXPECT_THAT(AskOf(kRing, "match", "--games 3"), HasSubstr(R"("first_wins":3)"));
+  EXPECT_THAT(AskOf(kRing, "match", "--games 3"), HasSubstr(R"("first_wins":"3")"));
 }
 
 TEST(Unknown, IsNeverADrawInAnyVerb) {

@@ -7,6 +7,7 @@
 #include "core/games/embedded.h"
 #include "core/query/analyze.h"
 #include "core/query/solve.h"
+#include "core/query/sweep.h"
 #include "core/query/value.h"
 #include "tests/core/support/errors.h"
 #include "tests/core/support/minimax.h"
@@ -117,6 +118,22 @@ TEST(Heaps, TheCatalogueAnswersAsItsRulesFilesDo) {
           << name << " " << heap;
     }
   }
+}
+
+TEST(Heaps, ASweepDoesNotFailForWantOfAProof) {
+  struct : SweepSink {
+    void OnHeading(const SweepHeading& /*heading*/) override {}
+    void OnCell(const SweepCell& /*cell*/) override {}
+  } sink;
+  const auto is_proved = [&](const char* allowed) {
+    Budget budget;
+    const SweepSummary summary =
+        Sweep({{"subtraction"}, {{"allowed", allowed}, {"n", "0..20"}}}, {}, budget, sink);
+    return summary.period && summary.period_proved;
+  };
+  EXPECT_TRUE(is_proved("[1]"));
+  EXPECT_FALSE(is_proved("[1, 10**9]"));
+  EXPECT_FALSE(is_proved("list(range(1, 33000))"));
 }
 
 TEST(Value, IsRefusedWithTheReason) {

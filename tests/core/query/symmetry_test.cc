@@ -161,7 +161,7 @@ TEST(Symmetry, TheCatalogueKeepsItsWord) {
     EXPECT_EQ(CheckOf(game->outline().source), "proved") << game->outline().name;
     ++checked;
   }
-  EXPECT_EQ(checked, 2);
+  EXPECT_EQ(checked, 4);
 }
 
 struct RowList : SweepSink {

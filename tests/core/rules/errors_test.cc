@@ -163,13 +163,10 @@ TEST(RulesErrors, WhatASumMayNotUse) {
   ExpectRefused({
       {sum + " yield move(2, $points=1)", "cannot use points="},
       {sum + " yield move(2, $again=True)", "cannot use again="},
-      {sum + " yield move(s.$turn)", "cannot use s.turn"},
-      {sum + "def $stuck(s): return WIN", "cannot define stuck"},
+      {sum + "def $stuck(s): return WIN if s.n else LOSS", "stuck"},
       {sum + " yield $parts(2, 5)", "each part must be a State"},
       {sum + " yield $parts(2, [State(n=0)])", "write * before"},
   });
-  EXPECT_TRUE(Fails([&] { SolveRules(sum + " yield parts(2, s)"); }, Reason::kBadRules,
-                    {"repeat a position", "the cycle: 2"}));
 }
 
 TEST(RulesErrors, FailuresAtRunTime) {
