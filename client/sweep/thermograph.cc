@@ -19,8 +19,8 @@ constexpr double kGraphHeight = 340;
 
 double Approximate(const std::string& fraction) {
   char* end = nullptr;
-  const long double numerator = std::strtold(fraction.c_str(), &end);
-  return static_cast<double>(*end == '/' ? numerator / std::strtold(end + 1, nullptr) : numerator);
+  const double numerator = std::strtod(fraction.c_str(), &end);
+  return *end == '/' ? numerator / std::strtod(end + 1, nullptr) : numerator;
 }
 
 }  // namespace

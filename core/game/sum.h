@@ -39,7 +39,8 @@ inline std::string LabelInSum(PositionView sum, size_t number, const std::string
 
 // The game of one part, or `game` itself if it is no sum.
 inline const Game& RulesOfPart(const Game& game) {
-  return game.part_game() != nullptr ? *game.part_game() : game;
+  const Game* part = game.part_game();
+  return *(part != nullptr ? part : &game);
 }
 
 // Whether either player has a move in it.

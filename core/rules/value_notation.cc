@@ -14,7 +14,7 @@ Node CallOfBuiltin(const char* name, Node argument) {
   return {Syntax::kCall, place, "", {{Syntax::kHidden, place, name}, std::move(argument)}};
 }
 
-Node AsOutcomeClass(Node other) {
+Node AsOutcomeClass(const Node& other) {
   constexpr auto kClasses = std::to_array<absl::string_view>({"LEFT", "RIGHT", "NEXT", "PREVIOUS"});
   const absl::string_view name = absl::StripPrefix(other.text, "OUTCOME_");
   const bool is_word = other.kind == Syntax::kName || other.kind == Syntax::kText;

@@ -28,7 +28,7 @@ std::vector<mpq_class> CornersOf(const Wall& a, const Wall& b) {
     for (const Thermograph::Point& point : *wall) corners.push_back(point.temperature);
   }
   std::ranges::sort(corners, std::less());
-  corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
+  corners.erase(std::ranges::unique(corners, std::equal_to()).begin(), corners.end());
   return corners;
 }
 

@@ -4,6 +4,7 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#include <utility>
 #endif
 
 namespace zermelo {
@@ -18,8 +19,8 @@ bool CanMarkBlocks() { return __builtin_cpu_supports("avx2"); }
   constexpr int64_t kVectors = kBlockHeaps / 4;
   const __m256i one = _mm256_set1_epi64x(1);
   for (size_t word = 0; word < words; ++word) {
-    __m256i reached[kVectors] =
-        {};  // NOLINT(*-avoid-c-arrays): a template drops the vector's type.
+    // NOLINTNEXTLINE(*-avoid-c-arrays): a template drops the vector's type.
+    __m256i reached[kVectors] = {};
     const __m256i first = _mm256_set1_epi64x(static_cast<int64_t>(64 * word));
     for (const MarkTerm& term : terms) {
       const __m256i other = _mm256_set1_epi64x(static_cast<int64_t>(term.index)) ^ first;
@@ -55,7 +56,7 @@ bool CanMarkBlocks() { return __builtin_cpu_supports("avx2"); }
     if (_mm256_movemask_epi8(found) != 0) return true;
   }
   for (; small <= count; ++small) {
-    if (static_cast<uint32_t>(codes[small] ^ codes[rest - small]) == value) return true;
+    if (std::cmp_equal(codes[small] ^ codes[rest - small], value)) return true;
   }
   return false;
 }

@@ -85,7 +85,7 @@ void SparseSpace::Append(uint32_t value) {
     are_terms_stale_ = true;
   }
   if (value >= counts_.size()) {
-    counts_.resize(2 * std::bit_floor(value));
+    counts_.resize(size_t{2} * std::bit_floor(value));
     reached_.resize(2 * counts_.size());
   }
   Set(size_++, value);

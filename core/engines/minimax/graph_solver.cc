@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace zermelo {
 
@@ -95,7 +96,7 @@ void GraphSolver::Solve(int player, Array<Worth>& values) {
 bool GraphSolver::Decides(Id vertex, Worth worth, int player) {
   uint32_t& open = open_moves_[vertex];
   if (open == 0) return false;
-  const bool favours_mover = (worth > 0) == (graph_.turns[vertex] == player);
+  const bool favours_mover = (worth > 0) == std::cmp_equal(graph_.turns[vertex], player);
   open = favours_mover ? 0 : open - 1;
   return open == 0;
 }
@@ -126,7 +127,7 @@ void GraphSolver::SolveDistances(int player, Array<Worth>& values) {
 
 // Of the moves that leave the vertex's component. It counts the others as open.
 std::optional<Worth> GraphSolver::BestExit(Id vertex, int player, const Array<Worth>& values) {
-  const bool is_own = graph_.turns[vertex] == player;
+  const bool is_own = std::cmp_equal(graph_.turns[vertex], player);
   std::optional<Worth> best;
   open_moves_[vertex] = 0;
   for (const size_t move : graph_.moves(vertex)) {

@@ -150,7 +150,7 @@ uint64_t WideningPlan::Share() const {
 // unexplored.
 uint64_t WideningPlan::ShareForWidth() const {
   const Traits& traits = game_.traits();
-  if (search_ == nullptr || traits.always_ends || traits.position_words != 0 ||
+  if (search_ == nullptr || knows_of_cycle_ || traits.always_ends || traits.position_words != 0 ||
       (!has_answered_ && search_->work() > kMostWorkForWidth)) {
     return 0;
   }

@@ -73,7 +73,8 @@ std::optional<bool> Deepening::Test(const Claim& claim) {
     Frame& frame = frames_.back();
     const auto [need, id, depth] = frame.claim;
     const BoundsGraph::Node& node = graph_[id];
-    if (holds == (node.turn == player_) || frame.next_move == node.first_move + node.move_count) {
+    if (holds == std::cmp_equal(node.turn, player_) ||
+        frame.next_move == node.first_move + node.move_count) {
       holds = Leave();
       continue;
     }

@@ -118,8 +118,8 @@ TEST(Widening, DeepeningFindsJustTheWinsWithinItsDepth) {
         const Worth least = graph[root].sure[player];
         const Worth most = -graph[root].sure[1 - player];
         const int64_t needed = plies.at(player).value_or(1000);
-        ASSERT_EQ(least >= kBest - depth, needed <= depth) << "seed " << seed;
-        ASSERT_EQ(most >= kBest - depth, needed <= depth) << "seed " << seed;
+        ASSERT_EQ(least >= kBest - depth, std::cmp_less_equal(needed, depth)) << "seed " << seed;
+        ASSERT_EQ(most >= kBest - depth, std::cmp_less_equal(needed, depth)) << "seed " << seed;
         ASSERT_TRUE(!plies.at(player) || (least <= kBest - needed && kBest - needed <= most));
       }
     }

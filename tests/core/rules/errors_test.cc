@@ -163,7 +163,7 @@ TEST(RulesErrors, WhatASumMayNotUse) {
   ExpectRefused({
       {sum + " yield move(2, $points=1)", "cannot use points="},
       {sum + " yield move(2, $again=True)", "cannot use again="},
-      {sum + "def $stuck(s): return WIN if s.n else LOSS", "stuck"},
+      {sum + "def stuck(s): return WIN if $s.n else LOSS", "cannot look at a part"},
       {sum + " yield $parts(2, 5)", "each part must be a State"},
       {sum + " yield $parts(2, [State(n=0)])", "write * before"},
   });
