@@ -44,7 +44,7 @@ void ConvertSide(const Node& result, Node& other, bool is_collection) {
     for (size_t i = 0; is_display && i < other.children.size(); ++i)
       ConvertSide(result, other.children[i], false);
   } else if (result.text == "outcome") {
-    other = AsOutcomeClass(std::move(other));
+    other = AsOutcomeClass(other);
   } else if (result.text == "value") {
     other = AsValueText(std::move(other));
   } else if ((result.text == "mean" || result.text == "temperature") &&

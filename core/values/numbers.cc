@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include <vector>
 #include "core/base/integer.h"
+#include "core/game/position.h"
 
 namespace zermelo {
 namespace {
@@ -33,7 +33,7 @@ Number Numbers::Of(const mpq_class& value) {
     const mpz_class fixed = value.get_num() << (kFractionBits + 1 - bits);
     if (abs(fixed) < kEnd) return Number{fixed.get_si()};
   }
-  std::vector<uint64_t> key = {bits};
+  Position key = {bits};
   AppendInteger(Integer(value.get_num()), key);
   if (rare_.size() == rare_.capacity()) rare_.reserve(2 * rare_.size() + 1);
   const auto [id, is_new] = index_.Add(key);

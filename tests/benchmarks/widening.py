@@ -77,9 +77,13 @@ def dropped(columns: Columns, column: int, player: int) -> Columns:
 
 
 def has_won(columns: Columns, player: int) -> bool:
-    own = {(x, y) for x, discs in enumerate(columns) for y, disc in enumerate(discs) if disc == player}
+    own = {
+        (x, y) for x, discs in enumerate(columns) for y, disc in enumerate(discs) if disc == player
+    }
     steps = ((1, 0), (0, 1), (1, 1), (1, -1))
-    return any(all((x + k * a, y + k * b) in own for k in range(4)) for x, y in own for a, b in steps)
+    return any(
+        all((x + k * a, y + k * b) in own for k in range(4)) for x, y in own for a, b in steps
+    )
 
 
 def legal(columns: Columns) -> list[int]:
