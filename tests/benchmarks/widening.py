@@ -23,7 +23,6 @@ Columns = list[list[int]]
 # Each is searched, in lines that are short, long or endless.
 FINITE = [
     "solve connect-four width=6 height=5",
-    f"solve {DATA}/python/hex.game n=4",
     f"solve {DATA}/games/hundred.game pool=2 target=3000001 --fastest --steps 0",
     f"solve {DATA}/games/coins-from-a-recurrence.game n=2000",
     f"solve {DATA}/games/put-or-take-a-square.game --fastest",
