@@ -51,6 +51,22 @@ v1::Result Adviser::Evaluate(const std::vector<std::string>& moves, bool scored)
   return plain;
 }
 
+std::optional<v1::Result> Adviser::TryVerdict(const std::vector<std::string>& moves) {
+  v1::Query query = QueryAfter(moves);
+  query.mutable_evaluate();
+  query.clear_fastest();
+  return TryWithin(std::move(query), kPatienceAfterFailureMilliseconds);
+}
+
+v1::Result Adviser::Analyze(const std::vector<std::string>& moves) {
+  v1::Query query = QueryAfter(moves);
+  query.mutable_analyze();
+  query.set_best_effort(true);
+  if (!query.budget().has_time_limit())
+    query.mutable_budget()->mutable_time_limit()->set_seconds(kSecondsToSolve);
+  return Run(query);
+}
+
 v1::Result Adviser::TryBest(v1::Query query) {
   query.set_best_effort(true);
   if (!query.budget().has_time_limit()) {
@@ -59,8 +75,9 @@ v1::Result Adviser::TryBest(v1::Query query) {
                                                                        : kSecondsToSolve);
   }
   v1::Result result = Run(query);
-  const bool was_guessing =
-      std::exchange(is_guessing_, result.has_known() && !result.known().has_winner());
+  const v1::Known& known = result.known();
+  const bool is_solved = known.has_winner() && known.score_at_least() == known.score_at_most();
+  const bool was_guessing = std::exchange(is_guessing_, result.has_known() && !is_solved);
   if (is_guessing_ != was_guessing) {
     PrintNotice(
         is_guessing_
@@ -72,9 +89,13 @@ v1::Result Adviser::TryBest(v1::Query query) {
 }
 
 std::optional<v1::Result> Adviser::TryFastest(v1::Query query) {
-  const google::protobuf::Duration patience = TimeUtil::MillisecondsToDuration(
-      pause_ == 0 ? kPatienceMilliseconds : kPatienceAfterFailureMilliseconds);
   query.set_fastest(true);
+  return TryWithin(std::move(query),
+                   pause_ == 0 ? kPatienceMilliseconds : kPatienceAfterFailureMilliseconds);
+}
+
+std::optional<v1::Result> Adviser::TryWithin(v1::Query query, int milliseconds) {
+  const google::protobuf::Duration patience = TimeUtil::MillisecondsToDuration(milliseconds);
   if (!query.budget().has_time_limit() || patience < query.budget().time_limit()) {
     *query.mutable_budget()->mutable_time_limit() = patience;
   }

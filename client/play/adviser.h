@@ -22,9 +22,16 @@ class Adviser {
   // move. In a game that is too large, it is a move that is not proved.
   v1::Result Evaluate(const std::vector<std::string>& moves, bool scored);
 
+  // The verdict without its distance, if that can be had almost at once.
+  std::optional<v1::Result> TryVerdict(const std::vector<std::string>& moves);
+
+  // The verdict after each move, as far as that can be had in the time of a move.
+  v1::Result Analyze(const std::vector<std::string>& moves);
+
  private:
   v1::Result TryBest(v1::Query query);
   std::optional<v1::Result> TryFastest(v1::Query query);
+  std::optional<v1::Result> TryWithin(v1::Query query, int milliseconds);
   v1::Query QueryAfter(const std::vector<std::string>& moves) const;
   v1::Result Run(const v1::Query& query);
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/arguments/suggest.h"
@@ -26,8 +27,8 @@ namespace {
 
 constexpr size_t kMostMovesUnasked = 100;
 constexpr size_t kWidth = 79;
-constexpr std::array kCommands = {"hint", "undo", "moves", "help", "quit"};
-constexpr std::string_view kHelp = "Type a move, or hint, undo, moves or quit.\n";
+constexpr std::array kCommands = {"hint", "analyze", "undo", "moves", "help", "quit"};
+constexpr std::string_view kHelp = "Type a move, or hint, analyze, undo, moves or quit.\n";
 
 void Warn(std::string_view text) {
   std::string lines = Wrap(text, kWidth);
@@ -59,6 +60,12 @@ const std::string* FindTypedMove(std::span<const std::string> legal, const std::
   return found == legal.end() ? nullptr : &*found;
 }
 
+Verdict WithoutDistance(const v1::EvaluateResult& result) {
+  Verdict verdict = Verdict::Of(result);
+  verdict.distance.reset();
+  return verdict;
+}
+
 class Session {
  public:
   Session(const Command& command, Connection& connection)
@@ -74,7 +81,9 @@ class Session {
       while (TakeTurn()) view_ = adviser_.Look(moves_);
     } catch (const Error& error) {
       if (error.status() != Exit::kOutOfBudget) throw;
-      throw Error(error.status(), error.what() + HowToResume());
+      if (moves_.empty()) throw;
+      throw Error(error.status(), fmt::format("{}\nTo resume, give a larger budget and: {}",
+                                              error.what(), OptionsToResume()));
     }
   }
 
@@ -115,14 +124,14 @@ class Session {
   void Undo() {
     moves_.resize(users_turns_.back());
     users_turns_.pop_back();
+    verdict_.reset();
   }
 
-  std::string HowToResume() const {
-    if (moves_.empty()) return "";
+  std::string OptionsToResume() const {
     std::vector<std::string> moves(command_.query.after().begin(), command_.query.after().end());
     moves.insert(moves.end(), moves_.begin(), moves_.end());
-    return fmt::format("\nTo resume, give a larger budget and: --as {} --after {}",
-                       PlayerName(user_), ForTheShell(fmt::format("{}", fmt::join(moves, ","))));
+    return fmt::format("--as {} --after {}", PlayerName(user_),
+                       ForTheShell(fmt::format("{}", fmt::join(moves, ","))));
   }
 
   // Each is said once, when it first applies.
@@ -153,8 +162,31 @@ class Session {
   }
 
   void MoveForZermelo() {
-    moves_.push_back(Evaluate().best_move());
+    const v1::EvaluateResult best = Evaluate();
+    std::optional<Verdict> now;
+    if (best.winner() != v1::WINNER_UNSPECIFIED) now = WithoutDistance(best);
+    if (now && !command_.json) RemarkOnMistake(*now);
+    verdict_ = now;
+    verdict_at_ = moves_.size();
+    moves_.push_back(best.best_move());
     Say(fmt::format("Zermelo plays {}.\n", moves_.back()));
+  }
+
+  // Zermelo's moves keep the verdict, so any change is the user's doing.
+  void RemarkOnMistake(const Verdict& now) {
+    if (users_turns_.empty() || users_turns_.back() + 1 != moves_.size()) return;
+    const bool user_wins =
+        now.winner == (user_ == v1::PLAYER_FIRST ? v1::WINNER_FIRST : v1::WINNER_SECOND);
+    if (user_wins && !now.score) return;
+    std::optional<Verdict> before = verdict_;
+    if (!before || verdict_at_ + 2 != moves_.size()) {
+      const auto result = adviser_.TryVerdict({moves_.begin(), moves_.end() - 1});
+      if (!result) return;
+      before = WithoutDistance(result->evaluate());
+    }
+    if (*before == now) return;
+    Say(fmt::format("That was a mistake. With best play, before it: {}. Now: {}.\n",
+                    OutcomeText(*before), OutcomeText(now)));
   }
 
   // Returns false to stop, and true once the position has changed.
@@ -175,7 +207,10 @@ class Session {
         return true;
       }
       if (typed.starts_with('/')) typed.erase(0, 1);
-      if (typed == "quit") return false;
+      if (typed == "quit") {
+        if (!moves_.empty()) Print(fmt::format("To resume: {}\n", OptionsToResume()));
+        return false;
+      }
       if (typed == "undo" && !users_turns_.empty()) {
         Undo();
         return true;
@@ -191,6 +226,8 @@ class Session {
              const std::vector<std::string>& words) {
     if (typed == "hint") {
       Hint();
+    } else if (typed == "analyze") {
+      ListVerdicts();
     } else if (typed == "moves") {
       Say(MovesText(legal, legal.size()));
     } else if (typed == "help" || typed == "?") {
@@ -218,6 +255,17 @@ class Session {
     }
   }
 
+  void ListVerdicts() {
+    try {
+      const v1::Result result = adviser_.Analyze(moves_);
+      if (command_.json) PrintJson(JsonLine(result));
+      Print(AnalyzeText(result.subject(), result.analyze()));
+    } catch (const Error& error) {
+      if (error.status() != Exit::kOutOfBudget) throw;
+      Warn(fmt::format("No analysis: {}.", error.what()));
+    }
+  }
+
   const Command& command_;
   Adviser adviser_;
   v1::Player user_;
@@ -225,6 +273,9 @@ class Session {
   std::vector<std::string> moves_;
   std::vector<size_t> users_turns_;  // Where in moves_ the user's are.
   std::set<std::string> said_;
+  // Of the position where Zermelo last moved, which was after that many moves, if it was proved.
+  std::optional<Verdict> verdict_;
+  size_t verdict_at_ = 0;
 };
 
 }  // namespace

@@ -24,6 +24,13 @@ std::string GuessSentence(const std::string& move) {
   return Wrap(fmt::format("The question was not fully answered. The best move found is {}.", move));
 }
 
+std::string Picture(const std::string& position) {
+  constexpr size_t kLongestLine = 400;
+  return Indent(position.find('\n') != std::string::npos
+                    ? position
+                    : Wrap(Shorten(position, kLongestLine), 98));
+}
+
 std::string AnswerText(const v1::Query& query, const v1::Result& result) {
   switch (result.answer_case()) {
     case v1::Result::kSolve:
@@ -31,7 +38,8 @@ std::string AnswerText(const v1::Query& query, const v1::Result& result) {
         return GuessSentence(result.solve().best_move());
       return SolveText(result.subject(), result.solve());
     case v1::Result::kAnalyze:
-      return AnalyzeText(result.subject(), result.analyze());
+      return fmt::format("\n{}\n{}", Picture(result.subject().start()),
+                         AnalyzeText(result.subject(), result.analyze()));
     case v1::Result::kCensus:
       return CensusText(query.census(), result.census());
     case v1::Result::kLines:

@@ -170,10 +170,25 @@ TEST(Play, TakesHintsSlipsAndUndoFromAPipe) {
                                 zermelo play hundred pool=3 target=6)");
   EXPECT_EQ(run.status, 0);
   EXPECT_EQ(run.err, "You have no move to take back.\n'7' is not a legal move.\n");
-  EXPECT_THAT(run.out, AllOf(HasSubstr("Moves: 1 2 3\n"),
-                             HasSubstr("Play 2. With best play: first wins in 3 moves.\n"),
-                             HasSubstr("Your move> 1\n\n  total=1\nZermelo plays 1.\n"),
-                             testing::EndsWith("The first player wins. You win.\n")));
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("Moves: 1 2 3\n"),
+                    HasSubstr("Play 2. With best play: first wins in 3 moves.\n"),
+                    HasSubstr("Your move> 1\n\n  total=1\nThat was a mistake. With best play, "
+                              "before it: first wins. Now: second wins.\nZermelo plays 1.\n"),
+                    testing::EndsWith("The first player wins. You win.\n")));
+}
+
+TEST(Play, ListsVerdictsRemarksOnlyOnMistakesAndSaysHowToResume) {
+  const std::string kGame = " | zermelo play hundred pool=3 target=14 --after 1,3";
+  EXPECT_THAT(Output(R"(printf 'analyze\n2\n3\nquit\n')" + kGame),
+              AllOf(testing::ContainsRegex("2 +first wins +best"), Not(HasSubstr("mistake")),
+                    testing::EndsWith("To resume: --as first --after 1,3,2,1,3,1\n")));
+  EXPECT_THAT(Output(R"(printf '2\n1\n')" + kGame), HasSubstr("total=8\nThat was a mistake."));
+}
+
+TEST(Analyze, ShowsThePosition) {
+  EXPECT_THAT(Output("zermelo analyze connect-four width=3 height=2 --after 2"),
+              HasSubstr("\n  . . .\n  . X .\n  1 2 3\n\n"));
 }
 
 TEST(Play, SaysOnceThatItIsNotHurrying) {
