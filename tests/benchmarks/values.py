@@ -1,26 +1,23 @@
 """Times proved periods, combinatorial values and a long partisan sum. Any wrong answer ends it."""
 
-import argparse
-import json
 import random
 from pathlib import Path
 from typing import Any
 
 from benchmark import ROOT, build_baseline, time_median
+from parts import ask, run_parts
 from tables import require
 
 GAMES = ROOT / "tests/data/games"
 RUNS = 3
 
 
-def ask(programs: Path, words: str) -> tuple[float, dict[str, Any]]:
-    limits = ("--json", "--memory", "8G", "--timeout", "2m")
-    timing = time_median((str(programs / "zermelo"), *words.split(), *limits), RUNS)
-    return timing.seconds, json.loads(timing.output.splitlines()[-1])
+def median(programs: Path, words: str) -> tuple[float, dict[str, Any]]:
+    return ask(programs, words.split(), "2m", RUNS)
 
 
 def period(programs: Path) -> None:
-    seconds, result = ask(programs, "sweep octal code=0.354 n=0..10**8 --print grundy --period")
+    seconds, result = median(programs, "sweep octal code=0.354 n=0..10**8 --print grundy --period")
     baseline = time_median((*build_baseline("octal_sparse"), "354"), 1)
     for field in ("period", "periodic_from"):
         require(str(result[field]) in baseline.output.replace(",", " ").split(), f"the {field}")
@@ -28,9 +25,9 @@ def period(programs: Path) -> None:
 
 
 def domineering(programs: Path) -> None:
-    seconds, result = ask(programs, "value domineering rows=5 columns=5")
+    seconds, result = median(programs, "value domineering rows=5 columns=5")
     require(result["value"] == "0", "the value of Domineering")
-    census, _ = ask(programs, f"census {GAMES}/domineering.game rows=5 columns=5 --values")
+    census, _ = median(programs, f"census {GAMES}/domineering.game rows=5 columns=5 --values")
     print(f"Domineering on 5 by 5: {seconds:.2f} s, and the unsplit census {census:.2f} s")
 
 
@@ -41,22 +38,12 @@ def clobber(programs: Path) -> None:
         chance = random.Random(seed)
         layout = ".".join("".join(chance.choices("XO", k=12)) for _ in range(20))
         swapped = layout.translate(str.maketrans("XO", "OX"))
-        seconds, result = ask(programs, f"solve {GAMES}/clobber-strips.game layout={layout}")
-        _, other = ask(programs, f"solve {GAMES}/clobber-strips.game layout={swapped} turn=1")
+        seconds, result = median(programs, f"solve {GAMES}/clobber-strips.game layout={layout}")
+        _, other = median(programs, f"solve {GAMES}/clobber-strips.game layout={swapped} turn=1")
         require(result["winner"] != other["winner"], f"the winner of {layout}")
         times.append(f"{seconds:.2f} s")
     print(f"20 Clobber strips of 12 stones, for five seeds: {', '.join(times)}")
 
 
-def main() -> None:
-    parts = {"period": period, "domineering": domineering, "clobber": clobber}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; the default is all")
-    parser.add_argument("--programs", type=Path, default=ROOT / "build/bin")
-    arguments = parser.parse_args()
-    for name in arguments.parts or parts:
-        parts[name](arguments.programs)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {"period": period, "domineering": domineering, "clobber": clobber})

@@ -3,17 +3,15 @@
 Any wrong answer ends it.
 """
 
-import argparse
 import json
 import os
 import random
 import statistics
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from benchmark import ROOT, time_once
+from benchmark import ROOT
+from parts import ask, run_parts
 from tables import require
 
 DATA = ROOT / "tests/data"
@@ -28,12 +26,6 @@ FINITE = [
     f"solve {DATA}/games/put-or-take-a-square.game --fastest",
     f"solve {DATA}/python/l-game.game",
 ]
-
-
-def ask(programs: Path, words: list[str], limit: str = "10m") -> tuple[float, dict[str, Any]]:
-    command = (str(programs / "zermelo"), *words, "--json", "--memory", "8G", "--timeout", limit)
-    timing = time_once(command)
-    return timing.seconds, json.loads(timing.output.splitlines()[-1])
 
 
 def cases(programs: Path) -> None:
@@ -125,19 +117,5 @@ def best_effort(programs: Path) -> None:
     )
 
 
-def main() -> None:
-    parts: dict[str, Callable[[Path], None]] = {
-        "cases": cases,
-        "finite": finite,
-        "best-effort": best_effort,
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; the default is all")
-    parser.add_argument("--programs", type=Path, default=ROOT / "build/bin")
-    arguments = parser.parse_args()
-    for name in arguments.parts or parts:
-        parts[name](arguments.programs)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {"cases": cases, "finite": finite, "best-effort": best_effort})
