@@ -21,8 +21,9 @@ namespace {
 using google::protobuf::Message;
 
 // What these would say, such as that there are no steps, is only that they are not given.
-constexpr std::array kMembersNotGiven = {R"("steps":[])", R"("by_ply":[])", R"("players":[])",
-                                         R"("by":[])", R"("winner":"WINNER_UNSPECIFIED")"};
+constexpr std::array kMembersNotGiven = {R"("steps":[])",   R"("by_ply":[])",
+                                         R"("players":[])", R"("by":[])",
+                                         R"("parts":[])",   R"("winner":"WINNER_UNSPECIFIED")"};
 
 // A map's keys come out in the order in which they are serialized, which only this makes the same
 // in every run.
@@ -92,6 +93,14 @@ std::string JsonString(const std::string& text) {
   google::protobuf::StringValue value;
   value.set_value(text);
   return Json(value);
+}
+
+void ReadJson(const std::string& what, const std::string& json, Message& message) {
+  const auto status = google::protobuf::util::JsonStringToMessage(json, &message);
+  if (status.ok()) return;
+  throw Error(Exit::kBadInput,
+              fmt::format("{} is not a {} in JSON: {}", what, message.GetDescriptor()->name(),
+                          std::string(status.message())));
 }
 
 std::string JsonLine(const Message& message) { return Object(Members(message)); }

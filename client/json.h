@@ -11,6 +11,9 @@ namespace zermelo::client {
 // In its quotes.
 std::string JsonString(const std::string& text);
 
+// Throws Error, which names `what` the text is, unless it is such a message.
+void ReadJson(const std::string& what, const std::string& json, google::protobuf::Message& message);
+
 // One line each, with its newline.
 std::string JsonLine(const google::protobuf::Message& message);
 // The message that the row holds.

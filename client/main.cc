@@ -12,6 +12,8 @@
 #include "client/arguments/command.h"
 #include "client/arguments/values.h"
 #include "client/error.h"
+#include "client/explore/export.h"
+#include "client/explore/serve.h"
 #include "client/jobs/commands.h"
 #include "client/json.h"
 #include "client/play/session.h"
@@ -97,6 +99,8 @@ void Run(Command command) {
     PrintAnswer(command, [&](EventSink take) { connection.Run(command.query, take); });
   } else if (command.action == Command::Action::kPlay) {
     Play(command, connection);
+  } else if (command.action == Command::Action::kExplore) {
+    command.explore.html.empty() ? ServePage(command, connection) : ExportPage(command, connection);
   } else if (command.action == Command::Action::kListTables) {
     ListTables(command, connection);
   } else if (command.action == Command::Action::kDeleteTable) {

@@ -4,6 +4,7 @@
 
 #include "client/error.h"
 #include "client/json.h"
+#include "client/output_file.h"
 #include "client/sweep/plot_file.h"
 #include "client/sweep/positions_report.h"
 #include "client/sweep/report.h"
@@ -18,7 +19,7 @@ namespace {
 class PlainReport final : public Report {
  public:
   explicit PlainReport(const Command& command) : command_(command) {
-    if (!command.plot.empty()) CheckWritable(command.plot);
+    if (!command.plot.empty()) CheckWritable("plot", command.plot);
   }
 
   void OnRows(const v1::Rows& rows) override {
@@ -76,6 +77,15 @@ void PrintAnswer(const Command& command, absl::FunctionRef<void(EventSink)> run)
         Exit::kOutOfBudget,
         "the answer is incomplete: it depends on positions at which the rules give UNKNOWN");
   }
+}
+
+v1::Result AwaitResult(Connection& connection, const v1::Query& query, ProgressMode mode) {
+  v1::Result result;
+  connection.Run(query, [&](const v1::Event& event) {
+    if (event.has_progress()) ShowProgress(event.progress(), mode);
+    if (event.has_result()) result = event.result();
+  });
+  return result;
 }
 
 void ShowProgress(const v1::Progress& progress, ProgressMode mode) {

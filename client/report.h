@@ -6,6 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "client/arguments/command.h"
+#include "client/rpc/connection.h"
 #include "zermelo/v1/event.pb.h"
 
 namespace zermelo::client {
@@ -25,6 +26,9 @@ using EventSink = absl::FunctionRef<void(const v1::Event&)>;
 
 // Prints, as `command` asks, the events of its query, which `run` gives to its argument.
 void PrintAnswer(const Command& command, absl::FunctionRef<void(EventSink)> run);
+
+// For a query that gives no rows. It shows the progress. Throws Error.
+v1::Result AwaitResult(Connection& connection, const v1::Query& query, ProgressMode mode);
 
 void ShowProgress(const v1::Progress& progress, ProgressMode mode);
 

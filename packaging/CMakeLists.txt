@@ -56,5 +56,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)  # It is loaded when first needed, so is not linked.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "graphviz, libabsl-dev, libfmt-dev, libgmp-dev, libssl-dev, libxxhash-dev, libzstd-dev, nats-server, pkgconf")
+    "graphviz, libabsl-dev, libfmt-dev, libgmp-dev, libssl-dev, libxxhash-dev, libzstd-dev, nats-server, pkgconf, xdg-utils")
 include(CPack)

@@ -80,8 +80,16 @@ if(ZERMELO_PROGRAMS)
     set_tests_properties(Differential.AgreesWithCPython/${mode}
                          PROPERTIES TIMEOUT 900 LABELS differential ENVIRONMENT ZERMELO_NATIVE=${mode})
   endforeach()
+  # Debian's own Python is the one that has its Selenium.
+  set(explore /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/explore)
+  add_test(NAME Explore.Serving COMMAND ${explore}/serving_test.py $<TARGET_FILE_DIR:zermelo>)
+  set_tests_properties(Explore.Serving PROPERTIES TIMEOUT 300 LABELS explore)
   if(NOT ZERMELO_SANITIZE)
     add_subdirectory(package)
+    foreach(part Playing Trouble Exporting)
+      add_test(NAME Explore.${part} COMMAND ${explore}/page_test.py $<TARGET_FILE_DIR:zermelo> ${part})
+      set_tests_properties(Explore.${part} PROPERTIES TIMEOUT 600 LABELS explore)
+    endforeach()
   endif()
   add_test(NAME Docs.Examples COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples_test.py
                                       $<TARGET_FILE_DIR:zermelo>)

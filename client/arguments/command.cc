@@ -52,6 +52,7 @@ Endpoint EndpointFromEnvironment() {
 void SettleQuery(PartialCommand& draft) {
   Command& command = draft.command;
   v1::Query& query = command.query;
+  command.game = draft.game.value_or("");
   if (draft.game) *query.mutable_game() = ReadGame(*draft.game);
   for (v1::Setting& setting : ParseSettings(draft.settings))
     *query.add_settings() = std::move(setting);
@@ -59,6 +60,9 @@ void SettleQuery(PartialCommand& draft) {
   const uint32_t steps = draft.steps.value_or(command.json && !draft.detach ? 0 : kDefaultSteps);
   if (query.has_solve()) query.mutable_solve()->set_steps(steps);
   if (query.has_match()) query.mutable_match()->set_steps(steps);
+  if (query.states() == v1::STATES_ALL && !command.json && !draft.detach)
+    Refuse("--states is for --json");
+  if (!command.json && !draft.detach) query.set_states(v1::STATES_NONE);
   if (draft.wants_source) command.action = Action::kSource;
   if (draft.wants_source && !draft.game) Refuse("--source needs the name of a game");
   if (query.has_positions() && !command.plot.empty() && query.positions().by().empty())
@@ -80,6 +84,15 @@ void SettleQuery(PartialCommand& draft) {
 void SettleFormat(Command& command) {
   if (!command.plot.empty() && !absl::EndsWithIgnoreCase(command.plot, ".svg")) {
     Refuse("--plot draws SVG, so give it a file whose name ends in .svg");
+  }
+  if (command.action == Action::kExplore && command.json)
+    Refuse("explore shows a page, and has no JSON");
+  if (!command.explore.html.empty()) {
+    if (command.explore.port != 0)
+      Refuse("--html writes a file and serves nothing, so it takes no --port");
+    if (!absl::EndsWithIgnoreCase(command.explore.html, ".html") &&
+        !absl::EndsWithIgnoreCase(command.explore.html, ".htm"))
+      Refuse("a browser knows a page by its name, so give --html a file whose name ends in .html");
   }
   if (command.json && command.format != Format::kAuto) {
     Refuse("--json and --format ask for different things; give one");

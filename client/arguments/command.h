@@ -34,12 +34,19 @@ struct TableArguments {
   bool verifies = false;
 };
 
+struct ExploreArguments {
+  uint16_t port = 0;  // Any that is free.
+  bool opens_browser = true;
+  std::string html;  // The file to write, in place of serving the page.
+};
+
 // What the command line asks for.
 struct Command {
   enum class Action {
     kHelp,
     kQuery,
     kPlay,
+    kExplore,
     kGames,
     kSource,
     kCheck,
@@ -62,6 +69,8 @@ struct Command {
   Endpoint server;
   JobArguments job;
   TableArguments table;
+  ExploreArguments explore;
+  std::string game;  // As it was typed.
   bool json = false;
   ProgressMode progress = ProgressMode::kAuto;
   Format format = Format::kAuto;

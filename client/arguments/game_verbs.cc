@@ -3,6 +3,7 @@
 
 #include "client/arguments/verbs.h"
 #include "client/error.h"
+#include "client/json.h"
 
 namespace zermelo::client {
 namespace {
@@ -43,6 +44,8 @@ void AddPosition(Verb verb, PartialCommand& draft) {
                [&](const std::string& moves) {
                  for (const std::string& move : SplitMoves(moves)) query.add_after(move);
                });
+  verb.AddText("--start", "JSON", "Start from a state that an answer gave with --json",
+               [&](const std::string& json) { ReadJson("--start", json, *query.mutable_start()); });
   verb.AddFlag("--fastest", "The winner hurries and the loser holds out",
                [&] { query.set_fastest(true); });
   verb.AddFlag("--misere", "Swap the winner and the loser at every ending",
@@ -53,6 +56,11 @@ void AddPosition(Verb verb, PartialCommand& draft) {
 void AddSteps(Verb verb, PartialCommand& draft) {
   verb.AddCount("--steps", "Show the first N moves in detail (default 100; 0 with --json)",
                 [&](uint64_t steps) { draft.steps = Saturate(steps); });
+}
+
+void AddStates(Verb verb, v1::Query& query) {
+  verb.AddFlag("--states", "With --json, give each position as data too",
+               [&] { query.set_states(v1::STATES_ALL); });
 }
 
 void AddBestEffort(Verb verb, PartialCommand& draft) {
@@ -98,6 +106,7 @@ void AddLines(Verb program, PartialCommand& draft) {
   verb.AddCount("--limit", "Stop after N games",
                 [&](uint64_t limit) { query.mutable_lines()->set_limit(limit); });
   verb.AddFlag("--best", "Keep only best play", [&] { query.mutable_lines()->set_best(true); });
+  AddStates(verb, query);
 }
 
 void AddTree(Verb program, PartialCommand& draft) {
@@ -112,6 +121,7 @@ void AddTree(Verb program, PartialCommand& draft) {
                [&] { query.mutable_tree()->set_graph(true); });
   verb.AddChoice("--format", "FORMAT", "text, dot, or svg through Graphviz", draft.command.format,
                  {{"text", Format::kText}, {"dot", Format::kDot}, {"svg", Format::kSvg}});
+  AddStates(verb, query);
 }
 
 void AddPlay(Verb program, PartialCommand& draft) {
@@ -122,6 +132,23 @@ void AddPlay(Verb program, PartialCommand& draft) {
                [&] { draft.command.query.set_best_effort(true); });
   verb.AddChoice("--as", "SIDE", "first or second; by default, you move next", draft.command.side,
                  {{"first", v1::PLAYER_FIRST}, {"second", v1::PLAYER_SECOND}});
+}
+
+void AddExplore(Verb program, PartialCommand& draft) {
+  ExploreArguments& explore = draft.command.explore;
+  const Verb verb =
+      AddAction(program, "explore", "A page on which to click through the solved game",
+                Command::Action::kExplore, draft.command);
+  AddPosition(verb, draft);
+  verb.AddCount("--port", "Serve the page on this port of loopback; by default, any that is free",
+                [&](uint64_t port) {
+                  if (port > std::numeric_limits<uint16_t>::max())
+                    throw Error(Exit::kBadInput, "--port must be at most 65535");
+                  explore.port = static_cast<uint16_t>(port);
+                });
+  verb.AddFlag("--no-open", "Only print the page's address, and start no browser",
+               [&] { explore.opens_browser = false; });
+  verb.AddBytes("--html", "FILE.html", "Write a page that needs no server, and exit", explore.html);
 }
 
 void AddMatch(Verb program, PartialCommand& draft) {
@@ -240,6 +267,7 @@ void AddGameVerbs(Verb program, PartialCommand& draft) {
   AddLines(program, draft);
   AddTree(program, draft);
   AddPlay(program, draft);
+  AddExplore(program, draft);
   AddMatch(program, draft);
   AddCheck(program, draft);
   AddSweep(program, draft);

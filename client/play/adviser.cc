@@ -115,12 +115,7 @@ v1::Query Adviser::QueryAfter(const std::vector<std::string>& moves) const {
 }
 
 v1::Result Adviser::Run(const v1::Query& query) {
-  v1::Result result;
-  connection_.Run(query, [&](const v1::Event& event) {
-    if (event.has_progress()) ShowProgress(event.progress(), command_.progress);
-    if (event.has_result()) result = event.result();
-  });
-  return result;
+  return AwaitResult(connection_, query, command_.progress);
 }
 
 }  // namespace zermelo::client

@@ -10,6 +10,7 @@
 namespace zermelo::client {
 
 // The calls of one server. Each throws Error, with the exit status that the failure deserves.
+// Thread-safe.
 class Connection {
  public:
   // With an empty address, it starts a private server, which ends with this object.
@@ -19,6 +20,7 @@ class Connection {
   // Gives `take` the progress, the rows and last the whole result. If that throws, the call is
   // cancelled.
   void Run(const v1::Query& query, absl::FunctionRef<void(const v1::Event&)> take);
+  v1::EvaluateManyResponse EvaluateMany(const v1::EvaluateManyRequest& request);
 
   v1::ListGamesResponse ListGames();
   // Uses the query's game, settings and budget.

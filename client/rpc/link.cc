@@ -123,7 +123,7 @@ void Link::Check(const grpc::Status& status) {
                 fmt::format("not let in: {} (see --token-file and --tls-cert)", failure.message));
   }
   if (exit != Exit::kUnreachable || !status.error_details().empty()) {
-    throw Error(exit, failure.message);
+    throw Error(exit, failure.message, failure.reason);
   }
   if (own_server_) throw Error(exit, "the private server " + own_server_->DescribeExit());
   // That is all that a server of TLS says to a client without it.

@@ -60,11 +60,13 @@ PrivateServer::~PrivateServer() {
 }
 
 std::string PrivateServer::DescribeExit() {
-  kill(pid_, SIGTERM);  // In case it lives.
-  const int status = Reap();
-  if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
-  if (WTERMSIG(status) == SIGKILL) return "was killed, perhaps for want of memory: try --memory";
-  return fmt::format("died of signal {}", WTERMSIG(status));
+  std::call_once(reaped_, [&] {
+    kill(pid_, SIGTERM);  // In case it lives.
+    status_ = Reap();
+  });
+  if (!WIFSIGNALED(status_)) return fmt::format("exited with status {}", WEXITSTATUS(status_));
+  if (WTERMSIG(status_) == SIGKILL) return "was killed, perhaps for want of memory: try --memory";
+  return fmt::format("died of signal {}", WTERMSIG(status_));
 }
 
 int PrivateServer::Reap() {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <mutex>
 #include <string>
 
 namespace zermelo::client {
@@ -20,7 +21,7 @@ class PrivateServer {
   // This end, which the caller must close. It can be written to before the server is ready.
   int socket() const { return socket_; }
 
-  // Once the connection is lost: what became of the server.
+  // Once the connection is lost: what became of the server. Thread-safe.
   std::string DescribeExit();
 
  private:
@@ -28,6 +29,8 @@ class PrivateServer {
 
   pid_t pid_ = 0;
   int socket_ = -1;
+  std::once_flag reaped_;
+  int status_ = 0;
 };
 
 }  // namespace zermelo::client

@@ -1,30 +1,15 @@
 #include "client/sweep/plot_file.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
-#include <system_error>
 #include <vector>
 
-#include "client/error.h"
+#include "client/output_file.h"
 #include "client/sweep/plot.h"
 #include "client/sweep/thermograph.h"
 
 namespace zermelo::client {
 namespace {
-
-[[noreturn]] void RefusePlotFile(const std::string& path) {
-  throw Error(Exit::kBadInput, fmt::format("cannot write the plot to {}: {}", path,
-                                           std::generic_category().message(errno)));
-}
-
-void WritePlotFile(const std::string& path, const std::string& svg) {
-  std::ofstream file(path);
-  if (!(file << svg).flush()) RefusePlotFile(path);
-}
 
 Caption CaptionOf(const v1::Query& query, const v1::Subject& subject) {
   std::vector<std::string> words;
@@ -40,19 +25,13 @@ Caption CaptionOf(const v1::Query& query, const v1::Subject& subject) {
 
 }  // namespace
 
-void CheckWritable(const std::string& path) {
-  const std::filesystem::path file = std::filesystem::absolute(path);
-  const std::filesystem::path decides = access(file.c_str(), F_OK) == 0 ? file : file.parent_path();
-  if (access(decides.c_str(), W_OK) != 0) RefusePlotFile(path);
-}
-
 void WritePlot(const Command& command, const Chart& chart, const v1::Subject& subject) {
-  WritePlotFile(command.plot, Plot(chart, CaptionOf(command.query, subject)));
+  WriteFile("plot", command.plot, Plot(chart, CaptionOf(command.query, subject)));
 }
 
 void WriteThermograph(const Command& command, const v1::Result& result) {
-  WritePlotFile(command.plot,
-                ThermographSvg(result.value(), CaptionOf(command.query, result.subject())));
+  WriteFile("plot", command.plot,
+            ThermographSvg(result.value(), CaptionOf(command.query, result.subject())));
 }
 
 }  // namespace zermelo::client

@@ -7,9 +7,7 @@
 
 namespace zermelo::client {
 
-// Both throw Error if the file of --plot cannot be written. The first is for before a question,
-// which may be long, and does not touch an earlier plot.
-void CheckWritable(const std::string& path);
+// Both throw Error if the file of --plot cannot be written.
 void WritePlot(const Command& command, const Chart& chart, const v1::Subject& subject);
 void WriteThermograph(const Command& command, const v1::Result& result);
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/json.h"
+#include "client/output_file.h"
 #include "client/sweep/plot_file.h"
 #include "client/sweep/totals.h"
 #include "client/sweep/writer.h"
@@ -24,7 +25,7 @@ class PositionsReport final : public Report {
  public:
   explicit PositionsReport(const Command& command)
       : command_(command), is_csv_(command.format == Format::kCsv) {
-    if (!command.plot.empty()) CheckWritable(command.plot);
+    if (!command.plot.empty()) CheckWritable("plot", command.plot);
   }
 
   void OnRows(const v1::Rows& rows) override {

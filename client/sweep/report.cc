@@ -7,6 +7,7 @@
 
 #include "client/error.h"
 #include "client/json.h"
+#include "client/output_file.h"
 #include "client/sweep/plot_file.h"
 #include "client/sweep/totals.h"
 #include "client/sweep/writer.h"
@@ -78,7 +79,7 @@ class SweepReport final : public Report {
           fmt::format("a summary has no cells for --format {} to show; leave one of them out",
                       command.format == Format::kMap ? "map" : "bfile"));
     }
-    if (!command.plot.empty()) CheckWritable(command.plot);
+    if (!command.plot.empty()) CheckWritable("plot", command.plot);
   }
 
   void OnRows(const v1::Rows& rows) override {

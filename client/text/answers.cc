@@ -87,6 +87,7 @@ std::string Heading(const v1::Query& query, const v1::Subject& subject) {
   for (std::string& setting : settings) setting = Shorten(setting, kLongestList);
   std::string heading = subject.title();
   if (!settings.empty()) heading += fmt::format(" ({})", fmt::join(settings, ", "));
+  if (query.has_start()) heading += ", from the state given";
   const auto& after = subject.after().empty() ? query.after() : subject.after();
   if (!after.empty()) {
     heading += ", after " + Shorten(fmt::format("{}", fmt::join(after, ",")), kLongestList);

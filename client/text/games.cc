@@ -38,7 +38,7 @@ std::string GameText(const v1::GameDescription& game) {
   std::string text = fmt::format("{} ({})\n", game.title(), game.name());
   if (!game.description().empty()) text += '\n' + Wrap(game.description());
   text += VariablesText("Parameters", game.parameters());
-  text += VariablesText("Fields of the start position", game.fields());
+  if (!game.fixed_start()) text += VariablesText("Fields of the start position", game.fields());
   return text + '\n' +
          Wrap(fmt::format("It is played {}. Players for a match: {}.",
                           game.scored()

@@ -54,7 +54,8 @@ struct Outline {
   std::string source;       // Its rules file. A game written in C++ has the one that it stands for.
   bool int_labels = false;  // Every move's label is an integer.
   bool scored = false;
-  bool is_misere = false;  // It has been asked for with the winner and the loser swapped.
+  bool has_fixed_start = false;  // The rules define `start`, so no setting can set a field.
+  bool is_misere = false;        // It has been asked for with the winner and the loser swapped.
   bool has_unproved_symmetry = false;  // It has a `canonical` that must be checked.
 };
 

@@ -20,6 +20,12 @@ class ForwardingGame : public Game {
   std::vector<Datum> Fields(PositionView position) const override {
     return rules_->Fields(position);
   }
+  std::vector<Datum> ExactFields(PositionView position) const override {
+    return rules_->ExactFields(position);
+  }
+  Position FromFields(const NamedData& fields, int turn, Budget& budget) const override {
+    return rules_->FromFields(fields, turn, budget);
+  }
   std::unique_ptr<Referee> NewReferee(Budget& budget) const override {
     return rules_->NewReferee(budget);
   }

@@ -86,14 +86,7 @@ class SumReferee final : public Referee {
 
   // The order of the parts makes no difference.
   void Canonicalize(Position& sum) override {
-    sorted_.clear();
-    ForEachPart(sum, [&](PositionView part) {
-      sorted_.push_back(CopyOf(part));
-      if (traits_.has_symmetry) parts_->Canonicalize(sorted_.back());
-    });
-    std::ranges::sort(sorted_);
-    sum.resize(1);
-    for (const Position& part : sorted_) AppendPart(part, sum);
+    CanonicalizeSum(traits_.has_symmetry ? parts_.get() : nullptr, sum, sorted_);
   }
 
   std::string Show(PositionView sum) override {
@@ -140,9 +133,11 @@ class SumGame final : public Game {
   }
 
   Position Start(const NamedData& fields, int turn, Budget& budget) const override {
-    Position sum = {static_cast<uint64_t>(turn)};
-    PartFilter(*part_game_, budget).AppendLiveParts(part_game_->Start(fields, 0, budget), sum);
-    return sum;
+    return LivePartsOf(part_game_->Start(fields, 0, budget), turn, budget);
+  }
+
+  Position FromFields(const NamedData& fields, int turn, Budget& budget) const override {
+    return LivePartsOf(part_game_->FromFields(fields, 0, budget), turn, budget);
   }
 
   std::vector<Datum> Parameters() const override { return part_game_->Parameters(); }
@@ -162,6 +157,12 @@ class SumGame final : public Game {
   const Game* part_game() const override { return part_game_.get(); }
 
  private:
+  Position LivePartsOf(PositionView parts, int turn, Budget& budget) const {
+    Position sum = {static_cast<uint64_t>(turn)};
+    PartFilter(*part_game_, budget).AppendLiveParts(parts, sum);
+    return sum;
+  }
+
   std::unique_ptr<const Game> part_game_;
 };
 
@@ -172,6 +173,17 @@ bool IsLivePart(Referee& referee, PositionView part, bool turn_matters) {
   Position seconds = CopyOf(part);
   seconds[0] |= 1;
   return turn_matters && referee.HasMove(seconds);
+}
+
+void CanonicalizeSum(Referee* parts, Position& sum, std::vector<Position>& sorted) {
+  sorted.clear();
+  ForEachPart(sum, [&](PositionView part) {
+    sorted.push_back(CopyOf(part));
+    if (parts != nullptr) parts->Canonicalize(sorted.back());
+  });
+  std::ranges::sort(sorted);
+  sum.resize(1);
+  for (const Position& part : sorted) AppendPart(part, sum);
 }
 
 std::unique_ptr<const Game> SumOfParts(std::unique_ptr<const Game> part_game) {

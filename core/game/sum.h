@@ -14,6 +14,7 @@
 #include <memory>
 #include <string>
 
+#include <vector>
 #include "core/game/game.h"
 #include "core/game/position.h"
 
@@ -45,6 +46,9 @@ inline const Game& RulesOfPart(const Game& game) {
 
 // Whether either player has a move in it.
 bool IsLivePart(Referee& referee, PositionView part, bool turn_matters);
+
+// Puts the parts in order, each made canonical by `parts` unless that is null. `sorted` is scratch.
+void CanonicalizeSum(Referee* parts, Position& sum, std::vector<Position>& sorted);
 
 // The game in which each move is made in one part. Parts in which nobody can move are dropped, and
 // while there are several, labels are "part/label".

@@ -11,6 +11,7 @@
 #include "core/engines/plan/whole_game.h"
 #include "core/query/explain.h"
 #include "core/query/settings.h"
+#include "core/query/state.h"
 #include "core/tables/files/build_folder.h"
 #include "core/tables/files/table_writer.h"
 
@@ -20,8 +21,11 @@ namespace {
 // As one would type it.
 std::string StartText(const Setup& setup, QueryContext& context) {
   std::vector<std::string> words;
+  if (setup.start) words.push_back(StateText(*setup.start));
   for (const Setting& setting : setup.settings) {
-    if (FindSettable(context.instance().outline(), setting.name).role == Role::kParameter) continue;
+    if (setup.start ||
+        FindSettable(context.instance().outline(), setting.name).role == Role::kParameter)
+      continue;
     words.push_back(setting.name + '=' + setting.value);
   }
   const std::span<const std::string> moves = context.Rewind().labels();

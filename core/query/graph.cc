@@ -9,6 +9,7 @@
 #include "core/engines/graph/expander.h"
 #include "core/engines/minimax/components.h"
 #include "core/game/fault.h"
+#include "core/query/move_keys.h"
 #include "core/query/tree_limits.h"
 
 namespace zermelo {
@@ -38,6 +39,8 @@ class GraphBuilder {
     for (size_t i = 0; i < nodes_.size(); ++i) {
       if (nodes_[i].kind == TreeNode::Kind::kShared) nodes_[i].same_as = vertices_[ids_[i]].node;
     }
+    for (const Vertex& vertex : vertices_)
+      nodes_[vertex.node.value()].best_child = vertex.best_child;
     if (context_.instance().traits().scored) NoteAnyCycle();
     MarkMainLine();
     return std::move(nodes_);
@@ -54,6 +57,10 @@ class GraphBuilder {
     std::optional<size_t> best_child;  // The node of that move.
   };
 
+  Position KeyOf(PositionView position) {
+    return options_.keeps_symmetric ? CopyOf(position) : expander_.KeyOf(position);
+  }
+
   // Each position is expanded in the form in which the walk will meet it, since `canonical` may
   // change which of its moves comes first.
   void List() {
@@ -61,7 +68,7 @@ class GraphBuilder {
     MoveList forms(context_.budget());
     MoveList moves(context_.budget());
     forms.Add(walk_.position(), 0, false);
-    index_.Add(expander_.KeyOf(walk_.position()));
+    index_.Add(KeyOf(walk_.position()));
     vertices_.emplace_back();
     for (size_t id = 0, count = 1; id < vertices_.size() && vertices_[id].depth != options_.depth;
          ++id) {
@@ -79,7 +86,7 @@ class GraphBuilder {
       const auto [first, end] = Traced(expand, [&] { return PathTo(static_cast<Id>(id)); });
       limits_.RequireRoom((count += end - first) - 1);
       for (size_t move = first; move < end; ++move) {
-        if (!index_.Add(expander_.KeyOf(moves.target(move))).is_new) continue;
+        if (!index_.Add(KeyOf(moves.target(move))).is_new) continue;
         forms.Add(moves.target(move), 0, false);
         vertices_.push_back({static_cast<Id>(id), vertices_[id].depth + 1});
       }
@@ -116,7 +123,7 @@ class GraphBuilder {
     if (!path_.empty() && !is_chosen && nodes_[path_.back().node].turn == planner_)
       return Walk::Next::kSkip;
     if (is_chosen) vertices_[ids_[path_.back().node]].best_child = nodes_.size();
-    const Id id = index_.Find(expander_.KeyOf(walk_.position())).value();
+    const Id id = index_.Find(KeyOf(walk_.position())).value();
     Vertex& vertex = vertices_[id];
     const std::optional<Verdict> from_root = walk_.JudgeIfKnown();
     TreeNode node = {.depth = walk_.depth(),
@@ -126,6 +133,11 @@ class GraphBuilder {
                      .kind = TreeNode::Kind::kShared,
                      .best = path_.empty() || (from_root && from_root == path_.back().from_root)};
     if (!path_.empty()) node.parent = path_.back().node;
+    if (!path_.empty() && options_.keeps_symmetric) {
+      const auto [first, is_new] =
+          path_.back().children.emplace(move_keys_.KeyOf(node.step), nodes_.size());
+      if (!is_new) node.symmetric_to = first->second;
+    }
     if (!vertex.node && (path_.empty() || ids_[*node.parent] == vertex.parent)) {
       vertex.node = nodes_.size();
       node.kind = walk_.depth() == options_.depth ? TreeNode::Kind::kCut : TreeNode::Kind::kInner;
@@ -160,7 +172,8 @@ class GraphBuilder {
   struct Frame {
     size_t node;
     std::optional<Verdict> from_root;
-    size_t moves = 0;  // That have been made from it.
+    size_t moves = 0;                                // That have been made from it.
+    absl::flat_hash_map<Position, size_t> children;  // The first node with each key of a move.
   };
 
   QueryContext& context_;
@@ -168,6 +181,7 @@ class GraphBuilder {
   const TreeOptions& options_;
   TreeLimits limits_;
   Expander expander_;
+  MoveKeys move_keys_{context_.instance()};
   int planner_ = -1;  // The turn that has only one move, in a strategy.
   WordIndex index_;
   std::vector<Vertex> vertices_;

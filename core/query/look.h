@@ -21,4 +21,12 @@ struct View {
 // Solves nothing.
 View Look(QueryContext& context);
 
+struct LegalMove {
+  Step step;
+  std::optional<size_t> symmetric_to;  // The first move with its key in MoveKeys, if earlier.
+};
+
+// In the rules' order, for as long as `visit` returns true.
+void ForEachLegalMove(QueryContext& context, absl::FunctionRef<bool(const LegalMove&)> visit);
+
 }  // namespace zermelo

@@ -16,6 +16,7 @@
 #include "core/query/positions/position_totals.h"
 #include "core/query/positions/shortest_path.h"
 #include "core/query/query_context.h"
+#include "core/query/state.h"
 #include "core/tables/positions/sorted_positions.h"
 
 namespace zermelo {
@@ -208,6 +209,7 @@ PositionsSummary ListPositions(const Setup& setup, const SweepOptions& options, 
   }
   context.Rewind();
   summary.subject = context.subject();
+  summary.start = StateOf(context.instance(), summary.subject.packed);
   summary.has_unknown = has_unknown;
   const Game* part = context.instance().game().part_game();
   if (part != nullptr)

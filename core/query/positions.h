@@ -35,7 +35,8 @@ class PositionSink {
 
 struct PositionsSummary : Aggregates {
   Subject subject;
-  uint64_t count = 0;        // Of those that were kept.
+  std::optional<StateData> start;  // Of the subject.
+  uint64_t count = 0;              // Of those that were kept.
   uint64_t unknown = 0;      // Positions that are left out of that, as they depend on UNKNOWN.
   bool has_unknown = false;  // The rules give it somewhere, so there may be more positions.
   bool truncated = false;    // There are more rows than the limit.

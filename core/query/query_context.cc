@@ -3,8 +3,29 @@
 #include <utility>
 
 #include "core/query/settings.h"
+#include "core/query/state.h"
 
 namespace zermelo {
+namespace {
+
+Goal GoalOf(const Setup& setup) { return setup.fastest ? Goal::kFastest : Goal::kValue; }
+
+std::unique_ptr<SolverCache::Handle> TakeInstance(std::shared_ptr<const Definition> definition,
+                                                  const Setup& setup, NamedData parameters,
+                                                  Budget& budget, SolverCache* cache) {
+  SolverCache::Key key = {std::move(definition), std::move(parameters), GoalOf(setup),
+                          setup.settings, setup.game.rules.has_value()};
+  if (setup.start) key.settings.push_back({.value = StateText(*setup.start)});
+  return std::make_unique<SolverCache::Handle>(cache, std::move(key), budget);
+}
+
+}  // namespace
+
+void CheckGame(const Setup& setup, Budget& budget, SolverCache& cache) {
+  std::shared_ptr<const Definition> definition = cache.Load(setup.game, budget);
+  Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
+  TakeInstance(std::move(definition), setup, std::move(settings.parameters), budget, &cache);
+}
 
 QueryContext::QueryContext(const Setup& setup, Budget& budget, SolverCache* cache)
     : QueryContext(
@@ -13,16 +34,14 @@ QueryContext::QueryContext(const Setup& setup, Budget& budget, SolverCache* cach
 
 QueryContext::QueryContext(std::shared_ptr<const Definition> definition, const Setup& setup,
                            Budget& budget, SolverCache* cache)
-    : goal_(setup.fastest ? Goal::kFastest : Goal::kValue), after_(setup.after) {
+    : goal_(GoalOf(setup)), after_(setup.after) {
   Settings settings = ReadSettings(definition->outline(), setup.settings, budget);
-  handle_ = std::make_unique<SolverCache::Handle>(
-      cache,
-      SolverCache::Key{std::move(definition), std::move(settings.parameters), goal_, setup.settings,
-                       setup.game.rules.has_value()},
-      budget);
+  handle_ =
+      TakeInstance(std::move(definition), setup, std::move(settings.parameters), budget, cache);
   instance_ = &handle_->instance();
   try {
-    start_ = instance_->game().Start(settings.fields, settings.turn, budget);
+    start_ = setup.start ? PositionOf(*instance_, *setup.start)
+                         : instance_->game().Start(settings.fields, settings.turn, budget);
     SetUpWalk();
   } catch (const Error& error) {
     walk_.reset();
@@ -75,6 +94,7 @@ Subject QueryContext::subject() {
                      .scored = instance_->traits().scored,
                      .turn = walk.turn(),
                      .position = walk.Show(),
+                     .packed = CopyOf(walk.position()),
                      .notes = instance_->game().Notes(walk.position()),
                      .after = {walk.labels().begin(), walk.labels().end()}};
   if (std::optional<std::string> note = symmetry().Note()) subject.notes.push_back(*note);

@@ -17,6 +17,9 @@
 
 namespace zermelo {
 
+// Throws Error for a bad game or parameter, whatever the position.
+void CheckGame(const Setup& setup, Budget& budget, SolverCache& cache);
+
 // A position set up for questions, with the solver that answers them. Not thread-safe.
 class QueryContext {
  public:

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/game/datum.h"
+
 namespace zermelo {
 
 struct GameSource {
@@ -20,12 +22,20 @@ struct Setting {
   bool operator==(const Setting&) const = default;
 };
 
+// A position as data.
+struct StateData {
+  int turn = 0;
+  std::optional<NamedData> fields;  // Absent in a sum, unless they are those of its one part.
+  std::vector<NamedData> parts;
+};
+
 // The position that a question is about.
 struct Setup {
   GameSource game;
   std::vector<Setting> settings;   // Parameters, fields of the start position, and `turn`.
   std::vector<std::string> after;  // Moves played from there.
   bool fastest = false;            // Has no effect on a scored game.
+  std::optional<StateData> start;  // In place of the one that the settings give.
 };
 
 }  // namespace zermelo

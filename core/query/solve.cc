@@ -21,7 +21,8 @@ Evaluation FindEvaluation(QueryContext& context) {
   context.budget().progress().SetPhase("solving");
   Evaluation evaluation = {.verdict = walk.JudgeAndReport()};
   if (!walk.Ending()) {
-    walk.Advance(walk.BestMove());
+    evaluation.best_index = walk.BestMove();
+    walk.Advance(evaluation.best_index);
     evaluation.best_move = walk.labels().back();
   }
   return evaluation;

@@ -12,6 +12,7 @@ namespace zermelo {
 struct Evaluation {
   Verdict verdict;
   std::optional<std::string> best_move;  // Absent if the game is over.
+  size_t best_index = 0;                 // Of that move.
 };
 
 // Who wins, and how to begin.

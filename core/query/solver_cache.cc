@@ -19,8 +19,17 @@ struct SolverCache::Item {
     instance.emplace(key.definition, key.parameters, budget);
   }
 
+  // Rules are read anew while all their instances are in use.
+  bool HasRules(const Outline& sent) const {
+    const Outline& own = key.definition->outline();
+    return key.was_sent && own.is_misere == sent.is_misere && own.name == sent.name &&
+           own.source == sent.source;
+  }
+
   bool Suits(const Key& wanted) const {
-    return key.definition == wanted.definition && key.parameters == wanted.parameters &&
+    return (key.definition == wanted.definition ||
+            (wanted.was_sent && HasRules(wanted.definition->outline()))) &&
+           key.parameters == wanted.parameters &&
            (key.goal == wanted.goal || instance->traits().scored) &&
            (!budget.probable_primes() || key.settings == wanted.settings);
   }
@@ -45,13 +54,11 @@ void SolverCache::Clear() {
 
 std::shared_ptr<const Definition> SolverCache::Load(const GameSource& source, Budget& budget) {
   if (source.rules) {
+    const Outline sent = {
+        .name = source.name, .source = *source.rules, .is_misere = source.is_misere};
     const std::scoped_lock lock(mutex_);
     for (const std::unique_ptr<Item>& item : items_) {
-      const Outline& outline = item->key.definition->outline();
-      if (item->key.was_sent && outline.is_misere == source.is_misere &&
-          outline.name == source.name && outline.source == *source.rules) {
-        return item->key.definition;
-      }
+      if (item->HasRules(sent)) return item->key.definition;
     }
   }
   return LoadDefinition(source, budget);
@@ -59,9 +66,11 @@ std::shared_ptr<const Definition> SolverCache::Load(const GameSource& source, Bu
 
 std::unique_ptr<SolverCache::Item> SolverCache::Take(const Key& key) {
   const std::scoped_lock lock(mutex_);
-  const auto found =
-      std::ranges::find_if(items_, [&](const auto& item) { return item->Suits(key); });
-  if (found == items_.end()) return nullptr;
+  // Questions that overlap leave several, of which the largest has learnt the most.
+  const auto found = std::ranges::max_element(items_, {}, [&](const auto& item) {
+    return item->Suits(key) ? 1 + item->budget.memory_used() : 0;
+  });
+  if (found == items_.end() || !(*found)->Suits(key)) return nullptr;
   std::unique_ptr<Item> item = std::move(*found);
   items_.erase(found);
   kept_bytes_ -= item->budget.memory_used();

@@ -20,6 +20,7 @@ struct TreeOptions {
   // Give each position once, where a shortest line reaches it, and its score without the points
   // that were won on the way. Every other move to it is a kShared node.
   bool graph = false;
+  bool keeps_symmetric = false;  // In a graph: positions that `canonical` makes equal stay apart.
   size_t most_nodes = kMostTreeNodes;  // A larger tree is refused. It cannot be raised.
 };
 
@@ -42,8 +43,10 @@ struct TreeNode {
   std::optional<Verdict> verdict;
   Kind kind = Kind::kInner;
   std::optional<size_t> same_as;
-  bool best = false;       // The move is known to keep its parent's verdict.
-  bool main_line = false;  // It is on one line of best play from the root.
+  std::optional<size_t> best_child;    // In a graph: the node of the move that Evaluate gives.
+  std::optional<size_t> symmetric_to;  // With `keeps_symmetric`: as in LegalMove, but a node.
+  bool best = false;                   // The move is known to keep its parent's verdict.
+  bool main_line = false;              // It is on one line of best play from the root.
 };
 
 // Solves the root of a tree, and gives the turn that has one move in its strategy. Throws Error if

@@ -22,7 +22,8 @@ void TreeLimits::RequireRoom(size_t count) const {
 
 void TreeLimits::Charge(const TreeNode& node) {
   constexpr size_t kMostTextMiB = 64;  // Of all the positions.
-  charge_.Add(2 * sizeof(node) + node.step.position.size());
+  charge_.Add(2 * sizeof(node) + node.step.position.size() +
+              node.step.packed.size() * sizeof(uint64_t));
   text_bytes_ += node.step.position.size();
   if (text_bytes_ <= kMostTextMiB << 20) return;
   throw Error(Reason::kLimitPassed,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/integer.h"
+#include "core/game/position.h"
 
 namespace zermelo {
 
@@ -35,6 +36,7 @@ struct Step {
   std::string move;
   Integer points;
   std::string position;  // After the move.
+  Position packed;
 };
 
 // A game played out from the position asked about.
@@ -46,6 +48,7 @@ struct Line {
   bool is_unknown = false;  // It stops where the rules give UNKNOWN.
   std::optional<Integer> first_total;  // Scored games. Points won by Setup::after count.
   std::optional<Integer> second_total;
+  Position packed_end;
 };
 
 // What is true of the position asked about, whatever the question.
@@ -55,6 +58,7 @@ struct Subject {
   bool scored = false;
   int turn = 0;
   std::string position;
+  Position packed;
   std::vector<std::string> notes;
   std::vector<std::string> after;  // The label of each move that Setup::after played.
 };

@@ -142,7 +142,9 @@ std::string Walk::Show() {
   return Explained([&] { return instance_.referee().Show(position()); });
 }
 
-Step Walk::LastStep() { return depth() == 0 ? Step{.position = Show()} : StepTo(plies()); }
+Step Walk::LastStep() {
+  return depth() == 0 ? Step{.position = Show(), .packed = CopyOf(position())} : StepTo(plies());
+}
 
 void Walk::Advance(size_t index) {
   std::optional<Move> found;
@@ -275,9 +277,11 @@ Line Walk::LineFromRoot(size_t steps) {
   for (size_t ply = root_; ply < plies() && ply - root_ < steps; ++ply) {
     instance_.budget().Poll();
     line.steps.push_back(StepTo(ply + 1));
-    charge_.Add(sizeof(Step) + line.steps.back().position.size());
+    charge_.Add(sizeof(Step) + line.steps.back().position.size() +
+                line.steps.back().packed.size() * sizeof(uint64_t));
   }
   line.end = Show();
+  line.packed_end = CopyOf(position());
   line.is_unknown = IsUnknown();
   const std::optional<Integer> outcome = Outcome();
   line.repeats = !outcome && !line.is_unknown;
@@ -328,8 +332,9 @@ std::array<Integer, 2> Walk::FinalPoints(const Integer& outcome) {
 
 Step Walk::StepTo(size_t ply) {
   try {
+    const Position packed = path_.At(ply);
     return {path_.turn(ply - 1), labels_[ply - 1], path_.points(ply),
-            instance_.referee().Show(path_.At(ply))};
+            instance_.referee().Show(packed), packed};
   } catch (const Error& error) {
     if (error.ran_out()) throw;
     throw Explain(error, instance_, path_.At(ply), labels().first(ply));

@@ -66,6 +66,7 @@ RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& b
           .source = std::move(source),
           .int_labels = program_->labels_are_ints && !program_->traits.splits,
           .scored = program_->traits.scored,
+          .has_fixed_start = program_->start_parts.has_value(),
           .is_misere = options.is_misere,
           .has_unproved_symmetry = program_->traits.has_symmetry && !options.has_proved_symmetry} {
   if (outline_.is_misere && outline_.scored) {

@@ -61,6 +61,14 @@ Datum RulesFieldReader::Value(size_t field) {
                   state_[field]);
 }
 
+Datum RulesFieldReader::ExactValue(size_t field) {
+  try {
+    return ExportExactly(interpreter_.runtime(), state_[field]);
+  } catch (const Fault& fault) {
+    game_.definition().program().fields[field].place.Fail(fault.what(), fault.reason());
+  }
+}
+
 std::optional<int64_t> RulesFieldReader::Int(size_t field) {
   const Word value = state_[field];
   if (IsImmediate(value)) return SmallValue(value);

@@ -20,6 +20,8 @@ class RulesFieldReader final : public FieldReader {
 
   void MoveTo(PositionView position) override;
   Datum Value(size_t field) override;
+  // As Game::ExactFields gives it.
+  Datum ExactValue(size_t field);
   std::optional<int64_t> Int(size_t field) override;
   FieldTotals Totals(size_t field) override;
 

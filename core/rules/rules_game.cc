@@ -22,9 +22,10 @@ namespace {
 }
 
 Word ImportSetting(Runtime& runtime, const std::string& name, const DatumType& type,
-                   const Datum& value, Word fallback) {
+                   const Datum& value, Word fallback, bool is_exact = false) {
   const bool takes_after = type.is_dynamic() || Is(fallback, Object::Kind::kTuple);
   try {
+    if (is_exact && type.is_dynamic()) return ImportExactly(runtime, value);
     return takes_after ? ImportLike(runtime, name, value, fallback) : Import(runtime, value);
   } catch (const Fault& fault) {
     RefuseSetting(name, fault);
@@ -136,11 +137,19 @@ Traits RulesGame::traits() const {
 }
 
 Position RulesGame::Start(const NamedData& fields, int turn, Budget& budget) const {
+  return Make(fields, /*are_exact=*/false, turn, budget);
+}
+
+Position RulesGame::FromFields(const NamedData& fields, int turn, Budget& budget) const {
+  return Make(fields, /*are_exact=*/true, turn, budget);
+}
+
+Position RulesGame::Make(const NamedData& fields, bool are_exact, int turn, Budget& budget) const {
   Interpreter interpreter(program_, budget);
   ShareGlobalsWith(interpreter);
   Array<uint64_t> words(budget);
   try {
-    PackStart(fields, turn, interpreter.runtime(), words);
+    Pack(fields, are_exact, turn, interpreter.runtime(), words);
   } catch (const Fault& fault) {
     definition_.file().state->place.Fail(fault.what(),
                                          fields.empty() ? fault.reason() : Reason::kBadSetting);
@@ -148,10 +157,10 @@ Position RulesGame::Start(const NamedData& fields, int turn, Budget& budget) con
   return CopyOf(words);
 }
 
-void RulesGame::PackStart(const NamedData& fields, int turn, Runtime& runtime,
-                          Array<uint64_t>& words) const {
+void RulesGame::Pack(const NamedData& fields, bool are_exact, int turn, Runtime& runtime,
+                     Array<uint64_t>& words) const {
   if (program_.traits.splits) words.push_back(turn);
-  if (program_.start_parts) {
+  if (program_.start_parts && !are_exact) {
     if (!fields.empty()) {
       throw Error(Reason::kBadSetting,
                   fmt::format("the field {} cannot be set, because the rules define start; set a "
@@ -163,13 +172,13 @@ void RulesGame::PackStart(const NamedData& fields, int turn, Runtime& runtime,
       PackPart(*layout_, ObjectOf(part).items, runtime, words);
     }
   } else if (program_.traits.splits) {
-    PackPart(*layout_, StartValues(fields, runtime).data(), runtime, words);
+    PackPart(*layout_, FieldValues(fields, are_exact, runtime).data(), runtime, words);
   } else {
-    layout_->Pack(StartValues(fields, runtime).data(), turn, runtime, words);
+    layout_->Pack(FieldValues(fields, are_exact, runtime).data(), turn, runtime, words);
   }
 }
 
-absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
+absl::InlinedVector<Word, 8> RulesGame::FieldValues(const NamedData& fields, bool are_exact,
                                                     Runtime& runtime) const {
   absl::InlinedVector<Word, 8> values;
   for (const Field& field : program_.fields) {
@@ -178,7 +187,7 @@ absl::InlinedVector<Word, 8> RulesGame::StartValues(const NamedData& fields,
       const Word value = given == fields.end()
                              ? globals_[field.start]
                              : ImportSetting(runtime, field.name, field.type, given->second,
-                                             globals_[field.start]);
+                                             globals_[field.start], are_exact);
       if (value == kUnset)
         throw Fault(fmt::format(
             "the field {0} needs a start value: add = and the value, or set {0}=... when you ask",
@@ -213,6 +222,15 @@ std::vector<Datum> RulesGame::Fields(PositionView position) const {
   std::vector<Datum> values;
   values.reserve(program_.fields.size());
   while (values.size() < program_.fields.size()) values.push_back(reader.Value(values.size()));
+  return values;
+}
+
+std::vector<Datum> RulesGame::ExactFields(PositionView position) const {
+  RulesFieldReader reader(*this, budget_);
+  reader.MoveTo(position);
+  std::vector<Datum> values;
+  values.reserve(program_.fields.size());
+  while (values.size() < program_.fields.size()) values.push_back(reader.ExactValue(values.size()));
   return values;
 }
 

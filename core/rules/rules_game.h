@@ -52,6 +52,8 @@ class RulesGame final : public Game {
   Position Start(const NamedData& fields, int turn, Budget& budget) const override;
   std::vector<Datum> Parameters() const override;
   std::vector<Datum> Fields(PositionView position) const override;
+  std::vector<Datum> ExactFields(PositionView position) const override;
+  Position FromFields(const NamedData& fields, int turn, Budget& budget) const override;
   std::unique_ptr<Referee> NewReferee(Budget& budget) const override;
   std::unique_ptr<FieldReader> NewFieldReader(Budget& budget) const override;
   std::optional<Storage> storage() const override { return layout_->storage(); }
@@ -69,8 +71,12 @@ class RulesGame final : public Game {
   class Binder;
 
   bool DoesLastMoveLose() const;
-  absl::InlinedVector<Word, 8> StartValues(const NamedData& fields, Runtime& runtime) const;
-  void PackStart(const NamedData& fields, int turn, Runtime& runtime, Array<uint64_t>& words) const;
+  // These take the `fields` as FromFields does if they `are_exact`, and else as Start does.
+  Position Make(const NamedData& fields, bool are_exact, int turn, Budget& budget) const;
+  void Pack(const NamedData& fields, bool are_exact, int turn, Runtime& runtime,
+            Array<uint64_t>& words) const;
+  absl::InlinedVector<Word, 8> FieldValues(const NamedData& fields, bool are_exact,
+                                           Runtime& runtime) const;
 
   const RulesDefinition& definition_;
   const Program& program_;

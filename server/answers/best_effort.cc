@@ -8,23 +8,45 @@
 #include "core/query/best_effort.h"
 #include "core/query/solve.h"
 #include "server/answers/convert.h"
+#include "server/answers/legal_moves.h"
 #include "server/answers/verbs.h"
 
 namespace zermelo::server {
 namespace {
 
-void SetBestMove(const v1::Query& query, const std::string& label, v1::Result& result) {
+void SetBestMove(const v1::Query& query, QueryContext& context, size_t index,
+                 const std::string& label, v1::Result& result) {
   const std::string move = wire::ValidUtf8(label);
-  if (query.has_evaluate()) result.mutable_evaluate()->set_best_move(move);
   if (query.has_solve()) result.mutable_solve()->set_best_move(move);
   if (query.has_analyze()) result.mutable_analyze()->set_best_move(move);
+  if (!query.has_evaluate()) return;
+  v1::EvaluateResult& evaluate = *result.mutable_evaluate();
+  evaluate.set_best_move(move);
+  evaluate.clear_points();
+  evaluate.clear_position();
+  evaluate.clear_state();
+  StateWriter states(context.instance(), query);
+  DescribeBestMove(context, index, states, evaluate);
 }
 
-void AddKnownMoves(const std::vector<std::string>& labels, const Known& known,
+// All that an answer has before anything is proved.
+v1::Result UnprovedAnswer(const v1::Query& query, QueryContext& context,
+                          const std::vector<std::string>& labels) {
+  v1::Result result;
+  *result.mutable_subject() = SubjectOf(context, query);
+  result.set_proved(false);
+  if (!query.has_analyze()) return result;
+  for (const std::string& label : labels)
+    result.mutable_analyze()->add_moves()->set_move(wire::ValidUtf8(label));
+  StateWriter states(context.instance(), query);
+  DescribeMoves(context, states, *result.mutable_analyze());
+  return result;
+}
+
+void SetKnownMoves(const std::vector<std::string>& labels, const Known& known,
                    v1::AnalyzeResult& result) {
-  for (const std::string& label : labels) {
-    v1::AnalyzedMove& move = *result.add_moves();
-    move.set_move(wire::ValidUtf8(label));
+  for (int index = 0; const std::string& label : labels) {
+    v1::AnalyzedMove& move = *result.mutable_moves(index++);
     const auto found = std::ranges::find(known.moves, label, &Known::Move::label);
     found != known.moves.end() ? move.set_winner(WinnerOfSign(found->sign))
                                : move.set_unknown(true);
@@ -38,13 +60,14 @@ v1::Result ProvedAnswer(const v1::Query& query, QueryContext& context, std::opti
   }
   v1::Result result;
   if (query.has_solve()) {
+    StateWriter states(context.instance(), query);
     *result.mutable_solve() =
-        ToProto(Solve(context, {.steps = query.solve().steps(), .first_move = move}));
-    *result.mutable_subject() = ToProto(context.subject());
+        ToProto(Solve(context, {.steps = query.solve().steps(), .first_move = move}), states);
+    *result.mutable_subject() = SubjectOf(context, query);
   } else {
     result = AnswerAboutPosition(query, context, [](const v1::Row&) {});
   }
-  if (move) SetBestMove(query, context.Rewind().LabelOf(*move), result);
+  if (move) SetBestMove(query, context, *move, context.Rewind().LabelOf(*move), result);
   result.set_proved(true);
   return result;
 }
@@ -65,20 +88,18 @@ v1::Result AnswerWithBestEffort(const v1::Query& query, Budget& budget, SolverCa
   Budget clock(budget, {.cancel = budget.stopped()});
   try {
     QueryContext context(FromProto(query), clock, &cache);
-    const v1::Subject subject = ToProto(context.subject());
     const std::vector<std::string> labels = context.Rewind().LegalMoves();
+    const v1::Result blank = UnprovedAnswer(query, context, labels);
     const auto unproved = [&](const std::string& move) {
       const Known known = budget.progress().Read().known;
-      v1::Result result;
-      *result.mutable_subject() = subject;
+      v1::Result result = blank;
       if (const std::string text = known.Text(); !text.empty()) {
         result.mutable_subject()->add_notes(wire::ValidUtf8(text));
       }
-      result.set_proved(false);
       *result.mutable_known() = ToProto(known);
-      SetBestMove(query, move, result);
+      SetBestMove(query, context, std::ranges::find(labels, move) - labels.begin(), move, result);
       if (query.has_solve()) result.mutable_solve()->add_line(wire::ValidUtf8(move));
-      if (query.has_analyze()) AddKnownMoves(labels, known, *result.mutable_analyze());
+      if (query.has_analyze()) SetKnownMoves(labels, known, *result.mutable_analyze());
       return result;
     };
     v1::Result proved;

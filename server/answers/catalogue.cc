@@ -63,6 +63,7 @@ v1::DescribeGameResponse DescribeOneGame(const v1::DescribeGameRequest& request,
   SetValues(description.parameter_values, *game.mutable_parameters());
   SetValues(description.field_values, *game.mutable_fields());
   game.set_scored(description.scored);
+  if (description.outline.has_fixed_start) game.set_fixed_start(true);
   for (const std::string& player : description.players) game.add_players(ValidUtf8(player));
   if (description.storage) *game.mutable_storage() = DescribeStorage(*description.storage);
   if (const auto& symmetry = description.symmetry) {

@@ -13,6 +13,26 @@ namespace zermelo::server {
 
 using wire::ValidUtf8;
 
+namespace {
+
+template <typename Message>
+void SetLine(const Line& line, StateWriter& states, Message& message) {
+  for (const std::string& move : line.moves) message.add_line(ValidUtf8(move));
+  message.set_end(ValidUtf8(line.end));
+  states.Write(line.packed_end, [&] { return message.mutable_end_state(); });
+  for (const Step& step : line.steps) {
+    v1::Step& added = *message.add_steps();
+    added.set_player(PlayerOf(step.player));
+    added.set_move(ValidUtf8(step.move));
+    SetTarget(step, states, added);
+  }
+  message.set_repeats(line.repeats);
+  if (line.first_total) message.set_first_total(line.first_total->ToString());
+  if (line.second_total) message.set_second_total(line.second_total->ToString());
+}
+
+}  // namespace
+
 GameSource FromProto(const v1::GameSource& game) {
   if (game.has_name()) return {.name = game.name()};
   if (!game.has_file()) throw Error(Reason::kBadRequest, "the request names no game");
@@ -29,12 +49,17 @@ std::vector<Setting> FromProto(const google::protobuf::RepeatedPtrField<v1::Sett
 }
 
 Setup FromProto(const v1::Query& query) {
+  if (query.has_start() && query.has_sweep()) {
+    throw Error(Reason::kBadRequest,
+                "a sweep takes its starts from its settings, and cannot be given one as a state");
+  }
   GameSource game = FromProto(query.game());
   game.is_misere = query.misere();
   return {.game = std::move(game),
           .settings = FromProto(query.settings()),
           .after = {query.after().begin(), query.after().end()},
-          .fastest = query.fastest()};
+          .fastest = query.fastest(),
+          .start = query.has_start() ? std::optional(FromProto(query.start())) : std::nullopt};
 }
 
 std::chrono::nanoseconds FromProto(const google::protobuf::Duration& duration) {
@@ -67,27 +92,27 @@ v1::Subject ToProto(const Subject& subject) {
   return message;
 }
 
-v1::Step ToProto(const Step& step) {
-  v1::Step message;
-  message.set_player(PlayerOf(step.player));
-  message.set_move(ValidUtf8(step.move));
-  message.set_points(step.points.ToString());
-  message.set_position(ValidUtf8(step.position));
+v1::Subject SubjectOf(QueryContext& context, const v1::Query& query) {
+  const Subject subject = context.subject();
+  v1::Subject message = ToProto(subject);
+  StateWriter(context.instance(), query).Write(subject.packed, [&] {
+    return message.mutable_start_state();
+  });
   return message;
 }
 
-v1::PlayedGame ToProto(const PlayedGame& game) {
+v1::PlayedGame ToProto(const PlayedGame& game, StateWriter& states) {
   v1::PlayedGame message;
   if (game.outcome) SetVerdict(*game.outcome, message);
   if (game.line.is_unknown) message.set_unknown(true);
-  SetLine(game.line, message);
+  SetLine(game.line, states, message);
   return message;
 }
 
-v1::SolveResult ToProto(const Solution& solution) {
+v1::SolveResult ToProto(const Solution& solution, StateWriter& states) {
   v1::SolveResult message;
   SetVerdict(solution.verdict, message);
-  SetLine(solution.line, message);
+  SetLine(solution.line, states, message);
   if (solution.is_truncated) message.set_truncated(true);
   return message;
 }

@@ -14,6 +14,7 @@
 #include "core/query/solve.h"
 #include "core/query/verdict.h"
 #include "proto/wire/utf8.h"
+#include "server/answers/states.h"
 #include "zermelo/v1/event.pb.h"
 #include "zermelo/v1/query.pb.h"
 
@@ -28,10 +29,11 @@ std::chrono::nanoseconds FromProto(const google::protobuf::Duration& duration);
 v1::Winner ToProto(Winner winner);
 v1::Winner WinnerOfSign(int sign);
 v1::Player PlayerOf(int turn);
+// The first leaves out the state.
 v1::Subject ToProto(const Subject& subject);
-v1::Step ToProto(const Step& step);
-v1::PlayedGame ToProto(const PlayedGame& game);
-v1::SolveResult ToProto(const Solution& solution);
+v1::Subject SubjectOf(QueryContext& context, const v1::Query& query);
+v1::PlayedGame ToProto(const PlayedGame& game, StateWriter& states);
+v1::SolveResult ToProto(const Solution& solution, StateWriter& states);
 v1::Known ToProto(const Known& known);
 v1::Progress ToProto(const Progress::Snapshot& snapshot);
 
@@ -56,14 +58,12 @@ void SetVerdict(const std::optional<Verdict>& verdict, Message& message) {
   }
 }
 
+// The points of a move, and the position after it.
 template <typename Message>
-void SetLine(const Line& line, Message& message) {
-  for (const std::string& move : line.moves) message.add_line(wire::ValidUtf8(move));
-  for (const Step& step : line.steps) *message.add_steps() = ToProto(step);
-  message.set_end(wire::ValidUtf8(line.end));
-  message.set_repeats(line.repeats);
-  if (line.first_total) message.set_first_total(line.first_total->ToString());
-  if (line.second_total) message.set_second_total(line.second_total->ToString());
+void SetTarget(const Step& step, StateWriter& states, Message& message) {
+  message.set_points(step.points.ToString());
+  message.set_position(wire::ValidUtf8(step.position));
+  states.Write(step.packed, [&] { return message.mutable_state(); });
 }
 
 }  // namespace zermelo::server

@@ -59,6 +59,10 @@ v1::Result AnswerPositions(const v1::Query& query, Budget& budget, RowSink emit)
       ListPositions(FromProto(query), SelectionOf(query.positions()), budget, rows);
   v1::Result result;
   *result.mutable_subject() = ToProto(summary.subject);
+  if (summary.start && query.states() != v1::STATES_NONE) {
+    if (auto state = ToProto(*summary.start))
+      *result.mutable_subject()->mutable_start_state() = *std::move(state);
+  }
   v1::PositionsResult& message = *result.mutable_positions();
   message.set_count(summary.count);
   if (summary.has_unknown) {

@@ -34,6 +34,7 @@ std::string Summarize(const v1::Query& query) {
     if (text.size() > kMostBytes) break;
     text += ' ' + setting.name() + '=' + setting.value();
   }
+  if (query.has_start()) text += " --start ...";
   for (int i = 0; i < query.after_size() && text.size() <= kMostBytes; ++i) {
     text += (i == 0 ? " --after " : ",") + query.after(i);
   }

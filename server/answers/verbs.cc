@@ -16,6 +16,7 @@
 #include "core/query/tree.h"
 #include "core/query/value.h"
 #include "server/answers/convert.h"
+#include "server/answers/legal_moves.h"
 #include "server/answers/tables.h"
 
 namespace zermelo::server {
@@ -23,16 +24,20 @@ namespace {
 
 using wire::ValidUtf8;
 
-v1::EvaluateResult Answer(const v1::EvaluateQuery& /*query*/, QueryContext& context) {
+v1::EvaluateResult Answer(const v1::EvaluateQuery& /*query*/, QueryContext& context,
+                          StateWriter& states) {
   const Evaluation evaluation = Evaluate(context);
   v1::EvaluateResult result;
   SetVerdict(evaluation.verdict, result);
-  if (evaluation.best_move) result.set_best_move(ValidUtf8(*evaluation.best_move));
+  if (evaluation.best_move) {
+    result.set_best_move(ValidUtf8(*evaluation.best_move));
+    DescribeBestMove(context, evaluation.best_index, states, result);
+  }
   return result;
 }
 
-v1::SolveResult Answer(const v1::SolveQuery& query, QueryContext& context) {
-  return ToProto(Solve(context, {.steps = query.steps()}));
+v1::SolveResult Answer(const v1::SolveQuery& query, QueryContext& context, StateWriter& states) {
+  return ToProto(Solve(context, {.steps = query.steps()}), states);
 }
 
 v1::ValueResult Answer(const v1::ValueQuery& query, QueryContext& context) {
@@ -62,7 +67,7 @@ v1::ValueResult Answer(const v1::ValueQuery& query, QueryContext& context) {
 }
 
 v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, QueryContext& context,
-                         PieceExecutor* executor) {
+                         StateWriter& states, PieceExecutor* executor) {
   const Analysis analysis = executor != nullptr ? Analyze(context, *executor) : Analyze(context);
   v1::AnalyzeResult result;
   SetVerdict(analysis.verdict, result);
@@ -72,6 +77,7 @@ v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, QueryContext& contex
     SetVerdict(move.verdict, message);
     if (move.reply) message.set_reply(ValidUtf8(*move.reply));
   }
+  DescribeMoves(context, states, result);
   return result;
 }
 
@@ -107,13 +113,14 @@ v1::CensusResult Answer(const v1::CensusQuery& query, QueryContext& context) {
   return result;
 }
 
-v1::LinesResult Answer(const v1::LinesQuery& query, QueryContext& context, RowSink emit,
-                       bool& met_unknown) {
+v1::LinesResult Answer(const v1::LinesQuery& query, QueryContext& context,
+                       const StateWriter& states, RowSink emit, bool& met_unknown) {
   LinesOptions options{.best = query.best()};
   if (query.has_limit()) options.limit = query.limit();
   const LinesSummary summary = ListLines(context, options, [&](const PlayedGame& game) {
     v1::Row row;
-    *row.mutable_game() = ToProto(game);
+    StateWriter of_row = states;  // Each has the whole limit to itself.
+    *row.mutable_game() = ToProto(game, of_row);
     emit(std::move(row));
   });
   met_unknown = summary.has_unknown;
@@ -132,7 +139,8 @@ void SetTally(const Tally& tally, Message& message) {
   message.set_unfinished(tally.unfinished);
 }
 
-v1::MatchResult Answer(const v1::MatchQuery& query, QueryContext& context, bool& met_unknown) {
+v1::MatchResult Answer(const v1::MatchQuery& query, QueryContext& context, StateWriter& states,
+                       bool& met_unknown) {
   MatchOptions options{
       .seed = query.seed(), .each_opening = query.each_opening(), .steps = query.steps()};
   if (!query.first().empty()) options.first = query.first();
@@ -142,7 +150,7 @@ v1::MatchResult Answer(const v1::MatchQuery& query, QueryContext& context, bool&
   met_unknown = match.has_unknown;
   v1::MatchResult result;
   SetTally(match.tally, result);
-  if (match.game) *result.mutable_game() = ToProto(*match.game);
+  if (match.game) *result.mutable_game() = ToProto(*match.game, states);
   for (const Opening& opening : match.openings) {
     v1::Opening& message = *result.add_openings();
     message.set_move(ValidUtf8(opening.move));
@@ -152,7 +160,7 @@ v1::MatchResult Answer(const v1::MatchQuery& query, QueryContext& context, bool&
   return result;
 }
 
-v1::LookResult Answer(const v1::LookQuery& /*query*/, QueryContext& context) {
+v1::LookResult Answer(const v1::LookQuery& /*query*/, QueryContext& context, StateWriter& states) {
   const View view = Look(context);
   v1::LookResult result;
   for (const std::string& move : view.moves) result.add_moves(ValidUtf8(move));
@@ -161,10 +169,11 @@ v1::LookResult Answer(const v1::LookQuery& /*query*/, QueryContext& context) {
   if (view.is_unknown) result.set_unknown(true);
   if (view.first_total) result.set_first_total(view.first_total->ToString());
   if (view.second_total) result.set_second_total(view.second_total->ToString());
+  DescribeMoves(context, states, result);
   return result;
 }
 
-void SetNode(const TreeNode& node, v1::TreeNode& message) {
+void SetNode(const TreeNode& node, StateWriter& states, v1::TreeNode& message) {
   constexpr std::array kKinds = {v1::NODE_KIND_INNER,  v1::NODE_KIND_ENDING,
                                  v1::NODE_KIND_CUT,    v1::NODE_KIND_REPEATS,
                                  v1::NODE_KIND_SHARED, v1::NODE_KIND_UNKNOWN};
@@ -181,10 +190,15 @@ void SetNode(const TreeNode& node, v1::TreeNode& message) {
   message.set_main_line(node.main_line);
   message.set_kind(kKinds.at(static_cast<size_t>(node.kind)));
   if (node.same_as) message.set_same_as(static_cast<uint32_t>(*node.same_as));
+  if (node.best_child) message.set_best_child(static_cast<uint32_t>(*node.best_child));
+  if (node.symmetric_to) message.set_symmetric_to(static_cast<uint32_t>(*node.symmetric_to));
+  states.Write(node.step.packed, [&] { return message.mutable_state(); });
 }
 
-v1::TreeResult Answer(const v1::TreeQuery& query, QueryContext& context) {
-  TreeOptions options{.strategy = query.strategy(), .graph = query.graph()};
+v1::TreeResult Answer(const v1::TreeQuery& query, QueryContext& context, StateWriter& states) {
+  TreeOptions options{.strategy = query.strategy(),
+                      .graph = query.graph(),
+                      .keeps_symmetric = query.keep_symmetric()};
   if (query.has_depth()) options.depth = query.depth();
   if (query.has_most_nodes()) options.most_nodes = query.most_nodes();
   std::vector<TreeNode> nodes = BuildTree(context, options);
@@ -194,7 +208,8 @@ v1::TreeResult Answer(const v1::TreeQuery& query, QueryContext& context) {
     context.budget().Poll();
     v1::TreeNode& message = *result.add_nodes();
     message.set_id(result.nodes_size() - 1);
-    SetNode(TreeNode(std::move(node)), message);  // Freed at once, so that none is held twice.
+    SetNode(TreeNode(std::move(node)), states,
+            message);  // Freed at once, so that none is held twice.
   }
   return result;
 }
@@ -211,32 +226,35 @@ bool MetUnknown(const v1::Result& result) {
 
 v1::Result AnswerAboutPosition(const v1::Query& query, QueryContext& context, RowSink emit,
                                PieceExecutor* executor) {
+  const bool are_many = query.has_lines() || query.has_tree();
+  StateWriter states(context.instance(), query,
+                     are_many ? StateWriter::Use::kMany : StateWriter::Use::kFew);
   bool met_unknown = false;
   v1::Result result;
   switch (query.verb_case()) {
     case v1::Query::kEvaluate:
-      *result.mutable_evaluate() = Answer(query.evaluate(), context);
+      *result.mutable_evaluate() = Answer(query.evaluate(), context, states);
       break;
     case v1::Query::kSolve:
-      *result.mutable_solve() = Answer(query.solve(), context);
+      *result.mutable_solve() = Answer(query.solve(), context, states);
       break;
     case v1::Query::kAnalyze:
-      *result.mutable_analyze() = Answer(query.analyze(), context, executor);
+      *result.mutable_analyze() = Answer(query.analyze(), context, states, executor);
       break;
     case v1::Query::kCensus:
       *result.mutable_census() = Answer(query.census(), context);
       break;
     case v1::Query::kLines:
-      *result.mutable_lines() = Answer(query.lines(), context, emit, met_unknown);
+      *result.mutable_lines() = Answer(query.lines(), context, states, emit, met_unknown);
       break;
     case v1::Query::kMatch:
-      *result.mutable_match() = Answer(query.match(), context, met_unknown);
+      *result.mutable_match() = Answer(query.match(), context, states, met_unknown);
       break;
     case v1::Query::kLook:
-      *result.mutable_look() = Answer(query.look(), context);
+      *result.mutable_look() = Answer(query.look(), context, states);
       break;
     case v1::Query::kTree:
-      *result.mutable_tree() = Answer(query.tree(), context);
+      *result.mutable_tree() = Answer(query.tree(), context, states);
       break;
     case v1::Query::kValue:
       *result.mutable_value() = Answer(query.value(), context);
@@ -248,7 +266,7 @@ v1::Result AnswerAboutPosition(const v1::Query& query, QueryContext& context, Ro
       throw Error(Reason::kBadRequest, "the query has no verb that this server knows");
   }
   if (met_unknown || MetUnknown(result)) result.set_met_unknown(true);
-  *result.mutable_subject() = ToProto(context.subject());
+  *result.mutable_subject() = SubjectOf(context, query);
   MemoryCharge(context.budget())
       .Add(result.SpaceUsedLong());  // The answer too must fit the budget.
   return result;

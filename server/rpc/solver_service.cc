@@ -1,6 +1,6 @@
 #include "server/rpc/solver_service.h"
 
-#include "core/base/error.h"
+#include "server/answers/batch.h"
 #include "server/answers/catalogue.h"
 #include "server/answers/execute.h"
 #include "server/answers/tables.h"
@@ -18,13 +18,18 @@ v1::EvaluateResponse ResponseOf(v1::Result result) {
 }
 
 v1::EvaluateResponse EvaluateQuery(v1::Query query, SolverCache& cache, const Attempt& attempt) {
-  if (query.verb_case() != v1::Query::VERB_NOT_SET && !query.has_evaluate()) {
-    throw Error(Reason::kBadRequest,
-                "Evaluate takes no verb but evaluate; call Run for the others");
-  }
-  query.mutable_evaluate();
+  SetEvaluateVerb(query);
   return ResponseOf(Execute(
       query, attempt.budget, cache, [](const v1::Row&) {}, DeadlineOf(attempt, ResponseOf)));
+}
+
+// What has been evaluated by the time limit is the answer.
+std::any EvaluateBatch(const v1::EvaluateManyRequest& request, SolverCache& cache,
+                       const Attempt& attempt) {
+  const auto batch = std::make_shared<Batch>(request, attempt.budget, cache);
+  attempt.offer(batch);
+  batch->Run(request, attempt.budget, cache, attempt.trial);
+  return batch;
 }
 
 class SolverService final : public v1::SolverService::CallbackService {
@@ -49,6 +54,21 @@ class SolverService final : public v1::SolverService::CallbackService {
     if (query.best_effort()) key.reset();
     return Answer(*context, query.budget(), key, response,
                   std::bind_front(EvaluateQuery, query, std::ref(scheduler_.cache())));
+  }
+
+  grpc::ServerUnaryReactor* EvaluateMany(grpc::CallbackServerContext* context,
+                                         const v1::EvaluateManyRequest* request,
+                                         v1::EvaluateManyResponse* response) override {
+    if (const grpc::Status status = authenticator_.Check(*context); !status.ok()) {
+      return Refuse<grpc::ServerUnaryReactor>(status);
+    }
+    return StartUnary(
+        scheduler_,
+        {.budget = request->query().budget(),
+         .work = std::bind_front(EvaluateBatch, *request, std::ref(scheduler_.cache()))},
+        [response](const std::any& batch) {
+          *response = std::any_cast<std::shared_ptr<Batch>>(batch)->TakeResponse();
+        });
   }
 
   grpc::ServerUnaryReactor* ListGames(grpc::CallbackServerContext* context,

@@ -141,5 +141,8 @@ def answer(game, verb, after, fastest):
     for move in game.expand(root)[1]:
         value, plies = solved[game.key(move.target)]
         after_move = verdict(game, root, totals, through(move, value), (plies or 0) + 1, fastest)
-        reply["moves"].append({"move": move.label} | after_move)
+        described = {"move": move.label, "points": str(move.gain)}
+        if "show" in game.rules and not game.is_sum:
+            described["position"] = game.rules["show"](move.target)
+        reply["moves"].append(described | after_move)
     return reply

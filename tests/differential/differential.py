@@ -198,9 +198,23 @@ class Comparison:
             if verb == "solve" and not flag and not game.scored:
                 check_line(game, played, got["line"], wanted["winner"])
                 wanted = {"winner": wanted["winner"]}
+            if verb == "analyze":
+                if got["moves"] and not flag:
+                    self.compare_start(got["moves"][-1])
+                for move, plain_move in zip(got["moves"], wanted["moves"], strict=False):
+                    for key in {"state", "symmetric_to", "position"} - plain_move.keys():
+                        move.pop(key, None)
             for key, value in wanted.items():
                 require(got.get(key) == value, f"{verb} {options}: {key} {got.get(key)} != {value}")
         self.counts["games"] += 1
+
+    def compare_start(self, move):
+        """The state after a move must come back unchanged, and be drawn alike."""
+        got = self.ask("solve", "--start", json.dumps(move["state"]))
+        require(
+            (got["start_state"], got["start"]) == (move["state"], move["position"]),
+            f"--start {move['state']} gives {got['start_state']}",
+        )
 
     def compare_sample(self, sample):
         self.load(sample.read_text(encoding="utf-8"))

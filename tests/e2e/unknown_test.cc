@@ -93,8 +93,9 @@ TEST(Unknown, IsNeverADrawInAnyVerb) {
 TEST(Unknown, LeavesOutOnlyWhatDependsOnIt) {
   const Finished analysis = RunScript("zermelo analyze" + kWithCeiling + "n=16 --json");
   EXPECT_EQ(analysis.status, 3);
-  EXPECT_THAT(analysis.out, AllOf(testing::StartsWith(R"({"winner":"WINNER_FIRST")"),
-                                  HasSubstr(R"({"move":"put","unknown":true})")));
+  EXPECT_THAT(analysis.out,
+              AllOf(testing::StartsWith(R"({"winner":"WINNER_FIRST")"),
+                    testing::ContainsRegex(R"("move":"put","state":[^w]*"unknown":true)")));
   EXPECT_EQ(RunScript("zermelo solve" + kWithCeiling + "n=16").status, 0);
   EXPECT_EQ(RunScript("zermelo sweep" + kWithCeiling + "n=9..13 --format csv").out,
             "n,winner\n9,FIRST\n10,\n11,\n12,\n13,\n");

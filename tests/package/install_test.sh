@@ -70,8 +70,11 @@ callers() {
   protoc -I include --python_out=. --grpc_out=. \
     --plugin=protoc-gen-grpc="$(command -v grpc_python_plugin)" include/zermelo/v1/*.proto
   # The installed stub must not hide the generated zermelo.v1.
-  PYTHONPATH=.:lib/python3/dist-packages \
-    expect "$answer" /usr/bin/python3 -B "$examples/caller.py" "$address"
+  local opponent=(env PYTHONPATH=.:lib/python3/dist-packages /usr/bin/python3 -B "$examples/opponent.py" "$address")
+  expect "The second player wins. The score is -157" "${opponent[@]}" binary-primes < <(yes $'0\n1')
+  expect "The second player wins." "${opponent[@]}" nim 'heaps=[2, 2]' < <(yes $'1/1\n1')
+  zermelo games tic-tac-toe --source >mine.game
+  expect "The second player wins." "${opponent[@]}" mine.game < <(seq 0 8)
   expect "$answer" "$build/tests/example_caller" "$address"
 }
 

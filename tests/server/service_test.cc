@@ -137,6 +137,46 @@ TEST_F(ServiceTest, EvaluateGivesTheVerdictAndABestMove) {
   EXPECT_EQ(Evaluate(kEndless, &response).error_code(), grpc::INVALID_ARGUMENT);
 }
 
+TEST_F(ServiceTest, EachOfManyPositionsHasItsOwnVerdictOrError) {
+  const auto evaluate = [&](const std::string& text) {
+    v1::EvaluateManyRequest request;
+    EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &request));
+    grpc::ClientContext context;
+    v1::EvaluateManyResponse response;
+    const grpc::Status status = stub->EvaluateMany(&context, request, &response);
+    std::vector<std::string> answers;
+    if (!status.ok())
+      answers.push_back("call: " + ErrorReason_Name(wire::FromStatus(status).reason));
+    for (const v1::Evaluation& one : response.evaluations()) {
+      answers.push_back(one.has_error() ? ErrorReason_Name(one.error().reason())
+                                        : one.result().evaluate().best_move());
+    }
+    return answers;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(evaluate(R"(query {game {name: "hundred"} after: "3"}
+                          positions {} positions {after: "4"} positions {after: "11"} positions {start {}}
+                          positions {start {fields {key: "total" value {integer: "93"}}}})"),
+              ElementsAre("9", "5", "ERROR_REASON_BAD_MOVE", "ERROR_REASON_BAD_SETTING", "7"));
+  EXPECT_THAT(
+      evaluate(R"(query {game {name: "hundred"} settings {name: "pool" value: "0"}} positions {})"),
+      ElementsAre("call: ERROR_REASON_BAD_SETTING"));
+
+  // From 0 play never ends.
+  const std::string game = R"(game {file {text: "class State:\n  n = 1\ndef moves(s):\n"
+      "  if s.n == 1:\n    yield move(7, n=2)\n  if s.n < 1:\n    yield move(8, n=s.n - 1 - sum(i % 2 for i in range(10**5)))\n"}})";
+  const std::string positions =
+      R"( positions {} positions {start {fields {key: "n" value {integer: "0"}}}} positions {})";
+  EXPECT_THAT(evaluate("query {" + game + "} position_time_limit {seconds: 1}" + positions),
+              ElementsAre("7", "ERROR_REASON_OUT_OF_TIME", "7"));
+  EXPECT_THAT(evaluate("query {" + game + " budget {time_limit {seconds: 2}}}" + positions),
+              ElementsAre("7", "ERROR_REASON_OUT_OF_TIME", "ERROR_REASON_OUT_OF_TIME"));
+  EXPECT_THAT(evaluate("query {" + game + " best_effort: true} position_time_limit {seconds: 1}" +
+                       positions),
+              ElementsAre("7", "8", "7"));
+  ExpectTheWorkerIsFreed();
+}
+
 TEST_F(ServiceTest, AResultNamesItsEngine) {
   const auto engine_for = [&](const std::string& query) {
     v1::EvaluateResponse response;

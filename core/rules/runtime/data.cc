@@ -24,7 +24,8 @@ namespace {
 
 class Exporter {
  public:
-  explicit Exporter(Runtime& runtime) : runtime_(runtime), charge_(runtime.budget) {}
+  Exporter(Runtime& runtime, bool is_exact)
+      : runtime_(runtime), is_exact_(is_exact), charge_(runtime.budget) {}
 
   Datum Value(Word value) {
     if (IsObject(value)) charge_.Add(ItemsOf(Joined(value)).size_bytes());
@@ -53,7 +54,8 @@ class Exporter {
       case Object::Kind::kText:
         return Datum::Text(ToUtf8(value));
       case Object::Kind::kRange:
-        return Items(Datum::Kind::kList, ListOfItems(runtime_, value).span());
+        return is_exact_ ? Parts(value)
+                         : Items(Datum::Kind::kList, ListOfItems(runtime_, value).span());
       case Object::Kind::kList:
         return Wrapped(value, Items(Datum::Kind::kList, object.span()));
       case Object::Kind::kTuple:
@@ -74,7 +76,11 @@ class Exporter {
   }
 
   // It can be shown, but not imported.
-  Datum Opaque(Word value) { return Datum::Name(Write(runtime_, value, /*as_repr=*/true)); }
+  Datum Opaque(Word value) {
+    std::string text = Write(runtime_, value, /*as_repr=*/true);
+    if (is_exact_) throw Fault(text + " cannot be given as data");
+    return Datum::Name(std::move(text));
+  }
 
   Datum Items(Datum::Kind kind, std::span<const Word> items) {
     charge_.Add(items.size() * sizeof(Datum));
@@ -111,7 +117,7 @@ class Exporter {
     return call;
   }
 
-  // So is a Fraction or a complex.
+  // So is a Fraction, a complex or a range.
   Datum Parts(Word number) {
     Datum call = OfClass(number, Datum::Form::kCall);
     for (const Word part : ItemsOf(number)) call.items.push_back(Value(part));
@@ -152,6 +158,7 @@ class Exporter {
   }
 
   Runtime& runtime_;
+  bool is_exact_;
   MemoryCharge charge_;
 };
 
@@ -159,7 +166,11 @@ class Exporter {
 
 Datum Export(Runtime& runtime, Word value) {
   if (IsImmediate(value)) return Datum::Int(SmallValue(value));
-  return Exporter(runtime).Value(value);
+  return Exporter(runtime, /*is_exact=*/false).Value(value);
+}
+
+Datum ExportExactly(Runtime& runtime, Word value) {
+  return Exporter(runtime, /*is_exact=*/true).Value(value);
 }
 
 }  // namespace zermelo::rules

@@ -1,5 +1,5 @@
 // Values going in and out of the rules. For a class that the file defines, the Runtime must have
-// its globals, and to call one, its executor. All three throw Fault.
+// its globals, and to call one, its executor. All throw Fault.
 
 #pragma once
 
@@ -20,5 +20,10 @@ Word ImportLike(Runtime& runtime, std::string_view name, const Datum& datum, Wor
 
 // A range becomes a list. While it is being made, the Datum is charged to the budget.
 Datum Export(Runtime& runtime, Word value);
+
+// For a value that goes to a caller and comes back: a range stays one, what could not be imported
+// is refused, and nothing in the Datum is taken on trust.
+Datum ExportExactly(Runtime& runtime, Word value);
+Word ImportExactly(Runtime& runtime, const Datum& datum);
 
 }  // namespace zermelo::rules

@@ -36,7 +36,8 @@ struct Likeness {
 class Importer {
  public:
   // `setting` is empty for a value that was exported.
-  Importer(Runtime& runtime, std::string_view setting) : runtime_(runtime), setting_(setting) {}
+  Importer(Runtime& runtime, std::string_view setting, bool is_trusted)
+      : runtime_(runtime), setting_(setting), is_trusted_(is_trusted) {}
 
   // In a key or a member of a set, a list becomes a tuple.
   Word Value(const Datum& datum, Likeness like, bool is_key = false) {
@@ -46,12 +47,8 @@ class Importer {
     const Word value = Unchecked(datum, like.value, is_key);
     if (!like.is_required) return value;
     if (FlavourOfValue(like.value) == Flavour::kNamedTuple) {
-      const Class type = ClassOf(runtime_, like.value);
       if (FlavourOfValue(value) == Flavour::kNamedTuple) return value;
-      std::vector<std::string> fields;
-      for (const Word field : FieldNames(runtime_, type)) fields.push_back(ToUtf8(field));
-      throw Fault(fmt::format("{} is not a {}, which has the items {}", Shown(datum),
-                              ClassName(runtime_, type), JoinWords(fields)));
+      RefuseItems(datum, ClassOf(runtime_, like.value));
     }
     if ((IsCollection(like.value) || Is(like.value, Sort::kDict)) && IsNumberOrText(datum)) {
       throw Fault(fmt::format("the default has a {} where this has {}; put the items in brackets",
@@ -269,7 +266,7 @@ class Importer {
   Word OfObject(const Datum& datum, Word like) {
     const Word callee = Named(datum.text);
     if (datum.form == Datum::Form::kName) return callee;
-    if (datum.form == Datum::Form::kAttributes) {
+    if (datum.form == Datum::Form::kAttributes && CanRebuild(callee)) {
       return Rebuilt(datum, static_cast<Class>(NumberOf(callee)));
     }
     const Object& positional =
@@ -291,17 +288,55 @@ class Importer {
     return CallWithAll(runtime_, callee, WordOf(positional), named);
   }
 
+  // Only its class can check the fields of a State.
+  bool CanRebuild(Word callee) const {
+    if (!HasTag(callee, Tag::kClass)) return false;
+    const Flavour flavour = FlavourOf(runtime_, static_cast<Class>(NumberOf(callee)));
+    return flavour == Flavour::kState ? is_trusted_
+                                      : flavour != Flavour::kBuiltin && flavour != Flavour::kEnum;
+  }
+
+  std::vector<std::string> NamesOfFields(Class type) const {
+    std::vector<std::string> fields;
+    for (const Word field : FieldNames(runtime_, type)) fields.push_back(ToUtf8(field));
+    return fields;
+  }
+
+  [[noreturn]] void RefuseItems(const Datum& datum, Class type) const {
+    throw Fault(fmt::format("{} is not a {}, which has the items {}", Shown(datum),
+                            ClassName(runtime_, type), JoinWords(NamesOfFields(type))));
+  }
+
+  // The indexes of an object's attributes: first the fields of its class, in their order.
+  std::vector<size_t> OrderOfAttributes(const Datum& datum, Class type) const {
+    const std::vector<std::string> fields = FlavourOf(runtime_, type) == Flavour::kPlain
+                                                ? std::vector<std::string>()
+                                                : NamesOfFields(type);
+    std::vector<size_t> order;
+    for (const std::string& field : fields) {
+      const auto found = std::ranges::find(datum.names, field);
+      if (found != datum.names.end()) order.push_back(found - datum.names.begin());
+    }
+    for (size_t i = 0; i < datum.names.size(); ++i) {
+      if (std::ranges::count(fields, datum.names[i]) == 0) order.push_back(i);
+    }
+    return order;
+  }
+
   // What was exported is not made by a call, since __init__ need not take the attributes.
   Word Rebuilt(const Datum& datum, Class type) {
     const Flavour flavour = FlavourOf(runtime_, type);
     if (flavour == Flavour::kState) return WordOf(Items(datum.items, Sort::kState, {}, false));
+    const std::vector<size_t> order = OrderOfAttributes(datum, type);
     if (flavour == Flavour::kNamedTuple) {
-      Object& tuple = Items(datum.items, Sort::kTuple, {}, false);
+      if (!std::ranges::is_permutation(datum.names, NamesOfFields(type))) RefuseItems(datum, type);
+      Object& tuple = runtime_.heap.New(Sort::kTuple, order.size());
       tuple.subclass = type;
+      for (size_t i = 0; i < order.size(); ++i) tuple.items[i] = Value(datum.items[order[i]], {});
       return WordOf(tuple);
     }
     const Word instance = NewInstance(runtime_, type);
-    for (size_t i = 0; i < datum.items.size(); ++i) {
+    for (const size_t i : order) {
       const Word name = FromUtf8(runtime_.heap, datum.names[i]);
       PutAttribute(runtime_, instance, name, Value(datum.items[i], {}));
     }
@@ -310,15 +345,22 @@ class Importer {
 
   Runtime& runtime_;
   std::string_view setting_;
+  bool is_trusted_;
   int depth_ = 0;
 };
 
 }  // namespace
 
-Word Import(Runtime& runtime, const Datum& datum) { return Importer(runtime, "").Value(datum, {}); }
+Word Import(Runtime& runtime, const Datum& datum) {
+  return Importer(runtime, "", /*is_trusted=*/true).Value(datum, {});
+}
+
+Word ImportExactly(Runtime& runtime, const Datum& datum) {
+  return Importer(runtime, "", /*is_trusted=*/false).Value(datum, {});
+}
 
 Word ImportLike(Runtime& runtime, std::string_view name, const Datum& datum, Word like) {
-  return Importer(runtime, name).Value(datum, {like, true});
+  return Importer(runtime, name, /*is_trusted=*/true).Value(datum, {like, true});
 }
 
 }  // namespace zermelo::rules

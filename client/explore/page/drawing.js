@@ -1,0 +1,237 @@
+// Reads the text of `show` as cells, and finds the cells that a move changes.
+//
+// The text is a board of squares if, apart from captions above and below, it is laid out in one of
+// three ways: between bars ("X|O| "), between spaces ("X O ."), or a character to a square ("XO.").
+// Anything else stays text, in which each character or number is a cell.
+
+import { visible } from "./dom.js";
+
+/**
+ * @typedef {{x: number, text: string}} Cell `x` counts squares, and may be a half.
+ * @typedef {(line: string) => Cell[] | undefined} Cutter Nothing if the line does not suit it.
+ * @typedef {"square" | "connector" | "coordinate"} Role
+ */
+
+const MOST_SQUARES = 2500;
+const MOST_COLUMNS = 40;
+const LONGEST_CLICKABLE_TEXT = 4000;
+const LONGEST_CLICKABLE_LINE = 80;
+const CONNECTOR = /^[-|/\\+─│┼]$/;
+const RULE = /^\s*[-+=|─┼│├┤┌┐└┘┬┴]*[-=─][-+=|─┼│├┤┌┐└┘┬┴]*$/;
+const GRAPHEMES = new Intl.Segmenter();
+
+/** @param {string} text */
+function charactersOf(text) {
+  return /^[ -~]*$/.test(text) ? text.split("") : Array.from(GRAPHEMES.segment(text), (piece) => piece.segment);
+}
+
+/** @param {string} text */
+function linesOf(text) {
+  return visible(text.replaceAll("\r\n", "\n"))
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.trimEnd());
+}
+
+/** @param {string} line */
+function isCaption(line) {
+  return (
+    line === "" ||
+    /[\p{L}\p{N}][=:,]/u.test(line) ||
+    (/\p{L}{4}|\p{Ll}{2} /u.test(line) && /\S\s+\S/.test(line) && !/^(\s*\S{1,2}(\s|$)){4,}$/.test(line))
+  );
+}
+
+/** @param {string} token */
+function fitsSquare(token) {
+  return /^([\p{L}\p{N}]{0,3}|(.)\2{1,2})$/u.test(token) || charactersOf(token).length === 1;
+}
+
+/**
+ * @param {string[]} lines
+ * @returns {Cutter | undefined}
+ */
+function cutterAtBars(lines) {
+  const rows = lines.filter((line) => !RULE.test(line));
+  const barsOf = (/** @type {string} */ line) => line.replace(/[^|│]/gu, " ").trimEnd();
+  const bars = barsOf(rows[0] ?? "");
+  const isFramed =
+    /^\s*[|│]/.test(bars) && rows.every((row) => /^\s*[|│].*[|│]$/.test(row)) && !/^ {1,3}[|│]/.test(bars);
+  if (rows.length < 2 || bars === "" || (isFramed && !/\S\s+\S\s+\S/.test(bars))) return undefined;
+  return (line) => {
+    if (RULE.test(line)) return [];
+    const texts = line.split(/[|│]/).map((text) => text.trim());
+    if (barsOf(line) !== bars || !texts.every(fitsSquare)) return undefined;
+    return (isFramed ? texts.slice(1, -1) : texts).map((text, x) => ({ x, text }));
+  };
+}
+
+/**
+ * @param {string[]} lines
+ * @returns {Cutter | undefined}
+ */
+function cutterAtSpaces(lines) {
+  if (!lines.some((line) => /\S\s+\S/.test(line))) return undefined;
+  const tokensOf = (/** @type {string} */ line) => line.split(/\s+/).filter(Boolean);
+  if (lines.some((line) => tokensOf(line).some((token) => charactersOf(token).length > 1))) {
+    return (line) => (tokensOf(line).every(fitsSquare) ? tokensOf(line).map((text, x) => ({ x, text })) : undefined);
+  }
+  /** @param {string} line */
+  const inColumns = (line) => charactersOf(line).flatMap((text, x) => (text.trim() ? [{ x, text }] : []));
+  const gaps = lines.flatMap((line) =>
+    inColumns(line).map((cell, i, cells) => cell.x - (cells[i - 1]?.x ?? -Infinity)),
+  );
+  const pitch = Math.min(...gaps);
+  return (line) => {
+    const tokens = tokensOf(line);
+    const cells = inColumns(line).map(({ x, text }) => ({ x: x / pitch, text }));
+    if (cells.length === tokens.length) return cells;
+    // A number has outgrown its column.
+    return tokens.every(fitsSquare) ? tokens.map((text, x) => ({ x, text })) : undefined;
+  };
+}
+
+/** @type {Cutter} */
+function cutIntoCharacters(line) {
+  return /\S\s/.test(line) ? undefined : charactersOf(line).flatMap((text, x) => (text.trim() ? [{ x, text }] : []));
+}
+
+/**
+ * @param {string} line
+ * @returns {Cell[]}
+ */
+function cutText(line) {
+  return line
+    .split(/(\d+)/)
+    .flatMap((piece, i) => (i % 2 === 1 ? [piece] : charactersOf(piece)))
+    .map((text, x) => ({ x, text }));
+}
+
+/**
+ * Whether these lines would lose their sense as squares: a sum on one line, a number or a formula, or
+ * dots that moves join with lines.
+ * @param {string[]} lines
+ */
+function staysText(lines) {
+  const [first = ""] = lines;
+  if (lines.length === 1) return / \+ |^-?\d+$|[()[\]{}]/.test(first) || charactersOf(first).length < 2;
+  return (
+    lines.length > 2 && lines.every((line, row) => (row % 2 === 0 ? /^\+[-+ ]*\+$/.test(line) : !line.includes("+")))
+  );
+}
+
+/**
+ * Whether these count up or down, as 1 2 3 or a b c do.
+ * @param {string[]} texts
+ */
+function areCoordinates(texts) {
+  const numbers = texts.map((text) =>
+    /^\d+$/.test(text) ? Number(text) : Number(/^[a-z]$/i.test(text)) && text.charCodeAt(0),
+  );
+  const steps = new Set(numbers.slice(1).map((number, i) => number - (numbers[i] ?? 0)));
+  return texts.length > 2 && steps.size === 1 && (steps.has(1) || steps.has(-1));
+}
+
+export class Drawing {
+  /** @param {string} text */
+  constructor(text) {
+    this.lines = linesOf(text);
+    /** The lines from `top` up to `bottom` are the board, and the rest are captions. */
+    this.top = this.lines.findIndex((line) => !isCaption(line));
+    this.bottom = this.lines.findLastIndex((line) => !isCaption(line)) + 1;
+    /** @type {Cutter} */
+    this.cut = cutText;
+    /** @type {Cell[][]} For each line. In a board, a caption has none. */
+    this.rows = [];
+    this.isBoard = text.length <= 8 * MOST_SQUARES && this.readBoard();
+    this.isClickable =
+      this.isBoard ||
+      (text.length <= LONGEST_CLICKABLE_TEXT && this.lines.every((line) => line.length <= LONGEST_CLICKABLE_LINE));
+    if (this.isBoard || !this.isClickable) return;
+    const width = Math.max(...this.lines.map((line) => line.length));
+    this.cut = (line) => cutText(this.lines.length > 1 ? line.padEnd(width) : line);
+    this.rows = this.lines.map((line) => this.cut(line) ?? []);
+  }
+
+  readBoard() {
+    if (this.top < 0) return false;
+    const body = this.lines.slice(this.top, this.bottom);
+    const cutters = [cutterAtBars(body), ...(staysText(body) ? [] : [cutterAtSpaces(body) ?? cutIntoCharacters])];
+    for (const cut of cutters) {
+      const rows = this.lines.map((line, row) => (row >= this.top && row < this.bottom ? cut?.(line) : []));
+      if (!cut || !rows.every((cells) => cells !== undefined)) continue;
+      const cells = rows.flat();
+      if (cells.length === 0 || cells.length > MOST_SQUARES || cells.some((cell) => cell.x >= MOST_COLUMNS)) continue;
+      this.cut = cut;
+      this.rows = rows;
+      return true;
+    }
+    return false;
+  }
+
+  /**
+   * What each cell of a board is for.
+   * @returns {Role[][]}
+   */
+  roles() {
+    const rows = this.rows.slice(this.top, this.bottom).filter((cells) => cells.length > 0);
+    const textsOf = (/** @type {Cell[]} */ cells) => cells.map((cell) => cell.text);
+    const isWordy = (/** @type {Cell[]} */ cells) => cells.every((cell) => /^[\p{L}\p{N}]+$/u.test(cell.text));
+    // On a board that is all numbers, some may count up by chance.
+    const hasSymbols = rows.length > 1 && !rows.every((cells) => cells.every((cell) => /^\d+$/.test(cell.text)));
+    const headings = [rows[0], rows.at(-1)].filter(
+      (cells) => hasSymbols && cells && isWordy(cells) && areCoordinates(textsOf(cells)),
+    );
+    const inner = rows.filter((cells) => !headings.includes(cells));
+    const hasRowNames = hasSymbols && areCoordinates(inner.map((cells) => cells[0]?.text ?? ""));
+    const between = inner.flatMap((cells) => cells.filter((cell) => cell.x % 2 === 1));
+    const isJoined =
+      rows.length > 1 &&
+      between.length > 0 &&
+      between.every((cell) => CONNECTOR.test(cell.text)) &&
+      !inner[0]?.some((cell) => cell.x % 2 === 0 && CONNECTOR.test(cell.text));
+    return this.rows.map((cells, row) =>
+      cells.map((cell, index) => {
+        if (headings.includes(cells) || (hasRowNames && index === 0)) return "coordinate";
+        return this.lines[row] === "+" || (isJoined && CONNECTOR.test(cell.text)) ? "connector" : "square";
+      }),
+    );
+  }
+
+  /**
+   * The cells that differ in `text`. Nothing unless that is this drawing, changed in place. A board may
+   * also lose squares, whose text is then null.
+   * @param {string} text
+   * @returns {{row: number, x: number, text: string | null}[] | undefined}
+   */
+  changesTo(text) {
+    if (!this.isClickable) return undefined;
+    const lines = linesOf(text);
+    const mayShrink = this.isBoard && this.bottom - this.top > 1 && !this.lines.includes("+");
+    if (lines.length > this.lines.length || (!mayShrink && lines.length < this.lines.length)) return undefined;
+    if (lines.includes("+") !== this.lines.includes("+")) return undefined;
+    const changes = [];
+    for (const [row, cells] of this.rows.entries()) {
+      const line = lines[row] ?? "";
+      if (line === this.lines[row] || (this.isBoard && cells.length === 0)) continue;
+      const after = new Map(this.cut(line)?.map((cell) => [cell.x, cell.text]) ?? [[-1, ""]]);
+      if (!mayShrink && after.size !== cells.length) return undefined;
+      for (const cell of cells) {
+        if (after.get(cell.x) !== cell.text) changes.push({ row, x: cell.x, text: after.get(cell.x) ?? null });
+        after.delete(cell.x);
+      }
+      if (after.size > 0) return undefined;
+    }
+    return changes.length > 0 && (this.isBoard || this.isSmallEdit(changes)) ? changes : undefined;
+  }
+
+  /**
+   * Whether these changes leave most of a text as it was, and on a single line, shift nothing along.
+   * @param {{x: number, text: string | null}[]} changes
+   */
+  isSmallEdit(changes) {
+    const isShift =
+      this.rows.length === 1 && changes.some(({ x, text }) => text === " " || this.rows[0]?.[x]?.text === " ");
+    return !isShift && 2 * changes.length <= this.rows.reduce((sum, cells) => sum + cells.length, 0);
+  }
+}
