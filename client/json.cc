@@ -1,8 +1,6 @@
 #include "client/json.h"
 
 #include <fmt/format.h>
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
 #include <google/protobuf/wrappers.pb.h>
@@ -14,6 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/error.h"
+#include "proto/wire/serialize.h"
 
 namespace zermelo::client {
 namespace {
@@ -25,19 +24,7 @@ constexpr std::array kMembersNotGiven = {R"("steps":[])",   R"("by_ply":[])",
                                          R"("players":[])", R"("by":[])",
                                          R"("parts":[])",   R"("winner":"WINNER_UNSPECIFIED")"};
 
-// A map's keys come out in the order in which they are serialized, which only this makes the same
-// in every run.
-std::string SerializeInOrder(const Message& message) {
-  std::string bytes;
-  {
-    google::protobuf::io::StringOutputStream stream(&bytes);
-    google::protobuf::io::CodedOutputStream coded(&stream);
-    coded.SetSerializationDeterministic(true);
-    message.SerializeToCodedStream(&coded);
-  }
-  return bytes;
-}
-
+// A map's keys come out in the order in which they are serialized.
 std::string Json(const Message& message) {
   static google::protobuf::util::TypeResolver* const kResolver =
       google::protobuf::util::NewTypeResolverForDescriptorPool(
@@ -48,7 +35,7 @@ std::string Json(const Message& message) {
   std::string json;
   if (const auto status =
           BinaryToJsonString(kResolver, "type.googleapis.com/" + message.GetTypeName(),
-                             SerializeInOrder(message), &json, options);
+                             wire::SerializeInOrder(message), &json, options);
       !status.ok()) {
     throw Error(Exit::kFault, "cannot write JSON: " + status.ToString());
   }

@@ -26,30 +26,33 @@ def run(solver: Any, query: Any) -> Any:
     return result
 
 
-def ask_for_move(legal_moves: Any) -> Any:
-    moves = {move.move: move for move in legal_moves}
-    while (label := input(f"Your move ({', '.join(moves)}): ").strip()) not in moves:
+def ask_for_move(labels: list[str]) -> str:
+    while (label := input(f"Your move ({', '.join(labels)}): ").strip()) not in labels:
         print("That is not one of them.")
-    return moves[label]
+    return label
 
 
 def play(solver: Any, game: dict[str, Any]) -> None:
-    state = run(solver, query_pb2.Query(**game, look={})).subject.start_state
-    your_turn = state.turn
-    lead = 0  # The first player's. A State does not hold the points won so far.
+    start, after = None, list[str]()
+    lead = 0  # The first player's, at `start`. A State does not hold the points won so far.
+    your_turn = None
     while True:
-        seen = run(solver, query_pb2.Query(**game, start=state, look={}))
+        seen = run(solver, query_pb2.Query(**game, start=start, after=after, look={}))
+        your_turn = your_turn or seen.subject.turn
         print(seen.subject.start)
         if not seen.look.moves:
             break
-        if state.turn == your_turn:
-            move = ask_for_move(seen.look.legal_moves)
+        # A position that is too large has no state, and is reached by its moves.
+        if seen.subject.HasField("start_state"):
+            start, after = seen.subject.start_state, []
+            lead += int(seen.look.first_total or 0) - int(seen.look.second_total or 0)
+        if seen.subject.turn == your_turn:
+            after.append(ask_for_move(list(seen.look.moves)))
         else:
-            query = query_pb2.Query(**game, start=state)
-            move = solver.Evaluate(solver_pb2.EvaluateRequest(query=query)).result.evaluate
-            print("Zermelo plays", move.best_move)
-        lead += int(move.points) * (-1 if state.turn else 1)
-        state = move.state
+            query = query_pb2.Query(**game, start=start, after=after)
+            answer = solver.Evaluate(solver_pb2.EvaluateRequest(query=query))
+            after.append(answer.result.evaluate.best_move)
+            print("Zermelo plays", after[-1])
     if seen.look.unknown:
         print("The rules do not say how this ends.")
     elif seen.subject.scored:
@@ -60,15 +63,11 @@ def play(solver: Any, game: dict[str, Any]) -> None:
 
 
 def main(address: str, name: str, *settings: str) -> None:
-    is_file = Path(name).is_file()
-    game = {
-        "game": {"file": {"name": name, "data": Path(name).read_bytes()}}
-        if is_file
-        else {"name": name},
-        "settings": [
-            dict(zip(("name", "value"), text.split("=", 1), strict=False)) for text in settings
-        ],
-    }
+    source = query_pb2.GameSource(name=name)
+    if Path(name).is_file():
+        source = query_pb2.GameSource(file={"name": name, "data": Path(name).read_bytes()})
+    pairs = [text.partition("=") for text in settings]
+    game = {"game": source, "settings": [{"name": key, "value": value} for key, _, value in pairs]}
     try:
         play(solver_pb2_grpc.SolverServiceStub(grpc.insecure_channel(address)), game)
     except grpc.RpcError as error:

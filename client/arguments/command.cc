@@ -60,9 +60,9 @@ void SettleQuery(PartialCommand& draft) {
   const uint32_t steps = draft.steps.value_or(command.json && !draft.detach ? 0 : kDefaultSteps);
   if (query.has_solve()) query.mutable_solve()->set_steps(steps);
   if (query.has_match()) query.mutable_match()->set_steps(steps);
-  if (query.states() == v1::STATES_ALL && !command.json && !draft.detach)
+  if (query.detail() == v1::DETAIL_ALL && !command.json && !draft.detach)
     Refuse("--states is for --json");
-  if (!command.json && !draft.detach) query.set_states(v1::STATES_NONE);
+  if (!command.json && !draft.detach) query.set_detail(v1::DETAIL_NONE);
   if (draft.wants_source) command.action = Action::kSource;
   if (draft.wants_source && !draft.game) Refuse("--source needs the name of a game");
   if (query.has_positions() && !command.plot.empty() && query.positions().by().empty())

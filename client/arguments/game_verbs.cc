@@ -37,6 +37,17 @@ void AddBudget(Verb verb, v1::Query& query) {
   });
 }
 
+v1::State ParseState(const std::string& json) {
+  v1::State state;
+  try {
+    ReadJson("--start", json, state);
+  } catch (const Error& error) {
+    throw Error(error.status(), error.what() + std::string("\nIts form is ") +
+                                    R"({"turn": 0, "fields": {"n": {"integer": "60"}}})");
+  }
+  return state;
+}
+
 void AddPosition(Verb verb, PartialCommand& draft) {
   v1::Query& query = draft.command.query;
   AddGameArguments(verb, draft, true);
@@ -45,7 +56,7 @@ void AddPosition(Verb verb, PartialCommand& draft) {
                  for (const std::string& move : SplitMoves(moves)) query.add_after(move);
                });
   verb.AddText("--start", "JSON", "Start from a state that an answer gave with --json",
-               [&](const std::string& json) { ReadJson("--start", json, *query.mutable_start()); });
+               [&](const std::string& json) { *query.mutable_start() = ParseState(json); });
   verb.AddFlag("--fastest", "The winner hurries and the loser holds out",
                [&] { query.set_fastest(true); });
   verb.AddFlag("--misere", "Swap the winner and the loser at every ending",
@@ -60,7 +71,7 @@ void AddSteps(Verb verb, PartialCommand& draft) {
 
 void AddStates(Verb verb, v1::Query& query) {
   verb.AddFlag("--states", "With --json, give each position as data too",
-               [&] { query.set_states(v1::STATES_ALL); });
+               [&] { query.set_detail(v1::DETAIL_ALL); });
 }
 
 void AddBestEffort(Verb verb, PartialCommand& draft) {

@@ -21,13 +21,33 @@ namespace {
 constexpr uint32_t kMostSavedMoves = 100'000;  // The server's own limit for a graph.
 constexpr int kSecondsForDistances = 10;
 
-// Nothing if it is too large, or fails with the status `excuse`.
-std::optional<v1::Result> TryGraph(const Command& command, Connection& connection,
-                                   const v1::Query& query, std::optional<Exit> excuse = {}) {
+// Nothing if it is too large.
+std::optional<v1::Result> TryGraph(const Command& command, Connection& connection, bool is_strategy,
+                                   bool has_distances) {
+  v1::Query query = command.query;
+  query.set_fastest(has_distances);
+  v1::TreeQuery& tree = *query.mutable_tree();
+  tree.set_graph(true);
+  tree.set_keep_symmetric(true);
+  tree.set_strategy(is_strategy);
+  tree.set_most_nodes(kMostSavedMoves);
   try {
     return AwaitResult(connection, query, command.progress);
   } catch (const Error& error) {
-    if (error.reason() != v1::ERROR_REASON_LIMIT_PASSED && error.status() != excuse) throw;
+    if (error.reason() != v1::ERROR_REASON_LIMIT_PASSED) throw;
+    return std::nullopt;
+  }
+}
+
+// A strategy's distances can take far longer to find than the strategy.
+std::optional<v1::Result> TryQuickStrategy(Command command, Connection& connection) {
+  v1::Budget& budget = *command.query.mutable_budget();
+  if (!budget.has_time_limit() || budget.time_limit().seconds() >= kSecondsForDistances)
+    budget.mutable_time_limit()->set_seconds(kSecondsForDistances);
+  try {
+    return TryGraph(command, connection, /*is_strategy=*/true, /*has_distances=*/true);
+  } catch (const Error& error) {
+    if (error.status() != Exit::kOutOfBudget) throw;
     return std::nullopt;
   }
 }
@@ -37,31 +57,29 @@ struct Graph {
   bool is_strategy = false;
 };
 
-// A strategy's distances can take far longer to find than the strategy.
 Graph FindGraph(const Command& command, Connection& connection, bool is_scored) {
-  v1::Query query = command.query;
-  query.set_fastest(true);
-  query.mutable_tree()->set_graph(true);
-  query.mutable_tree()->set_keep_symmetric(true);
-  query.mutable_tree()->set_most_nodes(kMostSavedMoves);
-  if (auto whole = TryGraph(command, connection, query)) return {*std::move(whole)};
-  query.mutable_tree()->set_strategy(true);
-  if (!is_scored && !command.query.fastest()) {
-    v1::Query brief = query;
-    auto& limit = *brief.mutable_budget()->mutable_time_limit();
-    if (!query.budget().has_time_limit() || limit.seconds() >= kSecondsForDistances)
-      limit.set_seconds(kSecondsForDistances);
-    if (auto plan = TryGraph(command, connection, brief, Exit::kOutOfBudget))
-      return {*std::move(plan), true};
-    query.set_fastest(false);
-  }
-  if (auto plan = TryGraph(command, connection, query)) return {*std::move(plan), true};
+  std::optional<v1::Result> found =
+      TryGraph(command, connection, /*is_strategy=*/false, /*has_distances=*/true);
+  if (found) return {*std::move(found)};
+  if (!is_scored && !command.query.fastest()) found = TryQuickStrategy(command, connection);
+  if (!found) found = TryGraph(command, connection, /*is_strategy=*/true, command.query.fastest());
+  if (found) return {*std::move(found), true};
   throw Error(
       Exit::kBadInput,
       fmt::format(
           "a page holds {} moves and 64 MiB of drawings, and even the winner's strategy has more; "
           "begin later in the game with --after MOVES, or make it smaller with name=value",
           Grouped(kMostSavedMoves)));
+}
+
+// Empty for a game whose only start is one that is given whole.
+std::string DescriptionOf(const v1::Query& query, Connection& connection) {
+  try {
+    return connection.DescribeGame(query, /*check_canonical=*/false).description();
+  } catch (const Error& error) {
+    if (error.reason() != v1::ERROR_REASON_BAD_SETTING) throw;
+    return "";
+  }
 }
 
 std::string NumberOrNull(bool is_given, size_t number) {
@@ -119,11 +137,7 @@ void ExportPage(const Command& command, Connection& connection) {
   const v1::Subject& subject = start.subject();
   const Graph graph = FindGraph(command, connection, subject.scored());
   const std::vector<std::string> positions = PositionsJson(graph.result.tree());
-  // A start that is given whole may be the only one that the game has.
-  const std::string description =
-      command.query.has_start()
-          ? ""
-          : connection.DescribeGame(command.query, /*check_canonical=*/false).description();
+  const std::string description = DescriptionOf(command.query, connection);
   const std::string json = fmt::format(
       R"({{"title":{},"description":{},"parameters":{},"after":{},"notes":{},"totals":{},"isStrategy":{},"positions":[{}]}})",
       JsonString(subject.title()), JsonString(description), JsonStrings(subject.parameters()),

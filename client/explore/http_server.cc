@@ -98,14 +98,20 @@ HttpServer::~HttpServer() { mg_stop(context_); }
 std::string HttpServer::NewSingleUseAddress() {
   const std::scoped_lock lock(mutex_);
   single_use_path_ = NewSecretPath();
+  single_use_expiry_ = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   return origin_ + single_use_path_;
+}
+
+void HttpServer::RevokeSingleUseAddress() {
+  const std::scoped_lock lock(mutex_);
+  single_use_path_.clear();
 }
 
 bool HttpServer::TakeSingleUsePath(std::string_view path) {
   const std::scoped_lock lock(mutex_);
   if (!StartsWithSecret(path, single_use_path_)) return false;
   single_use_path_.clear();
-  return true;
+  return std::chrono::steady_clock::now() < single_use_expiry_;
 }
 
 int HttpServer::Serve(mg_connection* connection) {

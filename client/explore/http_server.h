@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <chrono>
 #include "client/explore/page.h"
 
 struct mg_connection;
@@ -31,8 +32,10 @@ class HttpServer {
 
   // Of the page.
   std::string address() const { return origin_ + secret_path_; }
-  // One that leads there once only, so that it may stand in a command line, which others can read.
+  // One that leads there once only, within a minute, so that it may stand in a command line, which
+  // others can read.
   std::string NewSingleUseAddress();
+  void RevokeSingleUseAddress();
 
  private:
   int Serve(mg_connection* connection);
@@ -45,6 +48,7 @@ class HttpServer {
   std::string origin_;
   std::mutex mutex_;
   std::string single_use_path_;
+  std::chrono::steady_clock::time_point single_use_expiry_;
   mg_context* context_ = nullptr;
 };
 

@@ -80,7 +80,7 @@ void PageCalls::Complete(v1::Query& query) {
     *budget.mutable_time_limit() = wanted.time_limit();
   *query.mutable_budget() = std::move(budget);
   *query.mutable_game() = query_.game();
-  query.set_states(v1::STATES_NONE);
+  query.set_detail(v1::DETAIL_TEXT);
 }
 
 void PageCalls::Run(const std::string& body, const LineSink& send) {

@@ -64,8 +64,10 @@ void ServePage(const Command& command, Connection& connection) {
   HttpServer server(command.explore.port, LivePage(), std::bind_front(&PageCalls::Answer, &calls));
   PrintText(server.address() + '\n');
   PrintNotice("The page is at that address until you press Ctrl-C.");
-  if (command.explore.opens_browser && !OpenBrowser(server.NewSingleUseAddress()))
+  if (command.explore.opens_browser && !OpenBrowser(server.NewSingleUseAddress())) {
+    server.RevokeSingleUseAddress();
     PrintNotice("No browser could be started, so open the address yourself.");
+  }
   for (;;) pause();
 }
 

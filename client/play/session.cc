@@ -38,7 +38,7 @@ void Warn(std::string_view text) {
 
 std::string ForTheShell(const std::string& word) {
   const auto is_safe = [](char c) {
-    return absl::ascii_isalnum(c) || std::string_view(",:/.+-_").find(c) != std::string_view::npos;
+    return absl::ascii_isalnum(c) || std::string_view(",:/.+-_=").find(c) != std::string_view::npos;
   };
   if (std::ranges::all_of(word, is_safe)) return word;
   return '\'' + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + '\'';
@@ -82,8 +82,8 @@ class Session {
     } catch (const Error& error) {
       if (error.status() != Exit::kOutOfBudget) throw;
       if (moves_.empty()) throw;
-      throw Error(error.status(), fmt::format("{}\nTo resume, give a larger budget and: {}",
-                                              error.what(), OptionsToResume()));
+      throw Error(error.status(), fmt::format("{}\nTo resume, give a larger budget to: {}",
+                                              error.what(), CommandToResume()));
     }
   }
 
@@ -127,11 +127,23 @@ class Session {
     verdict_.reset();
   }
 
-  std::string OptionsToResume() const {
-    std::vector<std::string> moves(command_.query.after().begin(), command_.query.after().end());
+  // But for the server and the limits.
+  std::string CommandToResume() const {
+    const v1::Query& query = command_.query;
+    std::vector<std::string> words = {"zermelo", "play", command_.game};
+    for (const v1::Setting& setting : query.settings())
+      words.push_back(setting.name() + '=' + setting.value());
+    if (query.has_start())
+      words.insert(words.end(),
+                   {"--start", std::string(absl::StripAsciiWhitespace(JsonLine(query.start())))});
+    if (query.misere()) words.emplace_back("--misere");
+    if (query.fastest()) words.emplace_back("--fastest");
+    std::vector<std::string> moves(query.after().begin(), query.after().end());
     moves.insert(moves.end(), moves_.begin(), moves_.end());
-    return fmt::format("--as {} --after {}", PlayerName(user_),
-                       ForTheShell(fmt::format("{}", fmt::join(moves, ","))));
+    words.insert(words.end(),
+                 {"--as", PlayerName(user_), "--after", fmt::format("{}", fmt::join(moves, ","))});
+    for (std::string& word : words) word = ForTheShell(word);
+    return fmt::format("{}", fmt::join(words, " "));
   }
 
   // Each is said once, when it first applies.
@@ -208,7 +220,7 @@ class Session {
       }
       if (typed.starts_with('/')) typed.erase(0, 1);
       if (typed == "quit") {
-        if (!moves_.empty()) Print(fmt::format("To resume: {}\n", OptionsToResume()));
+        if (!moves_.empty()) Print(fmt::format("To resume: {}\n", CommandToResume()));
         return false;
       }
       if (typed == "undo" && !users_turns_.empty()) {

@@ -82,7 +82,8 @@ std::string Heading(const v1::Query& query, const v1::Subject& subject) {
   for (const v1::Setting& setting : query.settings()) {
     const std::string start = setting.name() + '=';
     const auto is_same = [&](const std::string& other) { return other.starts_with(start); };
-    if (std::ranges::none_of(settings, is_same)) settings.push_back(start + setting.value());
+    if (!query.has_start() && std::ranges::none_of(settings, is_same))
+      settings.push_back(start + setting.value());
   }
   for (std::string& setting : settings) setting = Shorten(setting, kLongestList);
   std::string heading = subject.title();

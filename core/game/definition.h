@@ -43,6 +43,7 @@ struct Variable {
   std::string name;
   DatumType type;
   std::string help;
+  bool is_general = false;  // Play may put values of other types in this field.
 };
 
 struct Outline {

@@ -75,7 +75,7 @@ class Game {
   // As Fields, but FromFields makes the very same position of them, or for a part, a sum of that
   // alone. Throws Error for a value that no Datum can stand for.
   virtual std::vector<Datum> ExactFields(PositionView position) const { return Fields(position); }
-  // As Start, but every field is given, and a dynamic one is taken as it stands.
+  // As Start, but every field is given, and a general one is taken as it stands.
   virtual Position FromFields(const NamedData& fields, int turn, Budget& budget) const {
     return Start(fields, turn, budget);
   }

@@ -13,8 +13,8 @@
 
 #include <memory>
 #include <string>
-
 #include <vector>
+
 #include "core/game/game.h"
 #include "core/game/position.h"
 

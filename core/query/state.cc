@@ -23,7 +23,7 @@ NamedData NamedFields(const GameInstance& instance, PositionView position) {
   return fields;
 }
 
-// With each field of its declared type. `items` counts them.
+// With each field of its type, unless that is general. `items` counts them.
 NamedData CheckedFields(const Outline& outline, const NamedData& given, size_t& items) {
   std::vector<std::string> names;
   names.reserve(outline.fields.size());
@@ -41,8 +41,7 @@ NamedData CheckedFields(const Outline& outline, const NamedData& given, size_t& 
       throw Error(Reason::kBadSetting,
                   fmt::format("the start lacks the field {}; it must have them all", field.name));
     }
-    fields[field.name] =
-        field.type.is_dynamic() ? found->second : ConvertSetting(field, found->second);
+    fields[field.name] = field.is_general ? found->second : ConvertSetting(field, found->second);
   }
   return fields;
 }

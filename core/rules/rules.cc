@@ -80,7 +80,9 @@ RulesDefinition::RulesDefinition(std::string name, std::string source, Budget& b
   if (outline_.is_misere) outline_.title += ", misère";
   for (const Parameter& parameter : program_->parameters)
     outline_.parameters.push_back(parameter.variable);
-  for (const Field& field : program_->fields) outline_.fields.push_back({field.name, field.type});
+  for (const Field& field : program_->fields)
+    outline_.fields.push_back(
+        {.name = field.name, .type = field.type, .is_general = field.is_general});
 }
 
 std::string RulesDefinition::Digest() const {

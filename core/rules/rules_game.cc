@@ -25,7 +25,7 @@ Word ImportSetting(Runtime& runtime, const std::string& name, const DatumType& t
                    const Datum& value, Word fallback, bool is_exact = false) {
   const bool takes_after = type.is_dynamic() || Is(fallback, Object::Kind::kTuple);
   try {
-    if (is_exact && type.is_dynamic()) return ImportExactly(runtime, value);
+    if (is_exact) return ImportExactly(runtime, value);
     return takes_after ? ImportLike(runtime, name, value, fallback) : Import(runtime, value);
   } catch (const Fault& fault) {
     RefuseSetting(name, fault);
@@ -187,7 +187,7 @@ absl::InlinedVector<Word, 8> RulesGame::FieldValues(const NamedData& fields, boo
       const Word value = given == fields.end()
                              ? globals_[field.start]
                              : ImportSetting(runtime, field.name, field.type, given->second,
-                                             globals_[field.start], are_exact);
+                                             globals_[field.start], are_exact && field.is_general);
       if (value == kUnset)
         throw Fault(fmt::format(
             "the field {0} needs a start value: add = and the value, or set {0}=... when you ask",

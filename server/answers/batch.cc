@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include <algorithm>
 #include "core/base/error.h"
 #include "server/answers/convert.h"
 #include "server/answers/execute.h"
@@ -15,6 +16,7 @@ namespace zermelo::server {
 namespace {
 
 constexpr int kMostPositions = 10'000;
+constexpr size_t kMostDetailedBytes = size_t{64} << 20;
 
 void SetError(const wire::Failure& failure, v1::Evaluation& evaluation) {
   v1::EvaluationError& error = *evaluation.mutable_error();
@@ -71,6 +73,7 @@ void Batch::Run(const v1::EvaluateManyRequest& request, Budget& budget, SolverCa
   std::optional<std::chrono::nanoseconds> time;
   if (request.has_position_time_limit()) time = FromProto(request.position_time_limit());
   MemoryCharge charge(budget);
+  size_t bytes = 0;
   v1::Query query = request.query();
   SetEvaluateVerb(query);
   for (const v1::PositionToEvaluate& position : request.positions()) {
@@ -80,10 +83,23 @@ void Batch::Run(const v1::EvaluateManyRequest& request, Budget& budget, SolverCa
     if (position.has_start() || request.query().has_start())
       *query.mutable_start() = position.has_start() ? position.start() : request.query().start();
     query.mutable_after()->MergeFrom(position.after());
-    v1::Evaluation evaluation = EvaluateOne(query, time, budget, cache);
+    v1::Evaluation evaluation;
+    if (bytes > budget.memory().limit() / 2) {
+      SetError({v1::ERROR_REASON_OUT_OF_MEMORY,
+                "the answers fill the memory budget; send fewer positions"},
+               evaluation);
+    } else {
+      if (bytes > std::min(kMostDetailedBytes, budget.memory().limit() / 8))
+        query.set_detail(v1::DETAIL_NONE);
+      evaluation = EvaluateOne(query, time, budget, cache);
+      if (evaluation.has_result() && query.detail() != request.query().detail())
+        evaluation.mutable_result()->mutable_subject()->add_notes(
+            "The answers are large, so this one has no states.");
+      charge.Add(evaluation.SpaceUsedLong());
+      bytes += evaluation.SpaceUsedLong();
+    }
     if (is_trial && evaluation.error().reason() == v1::ERROR_REASON_OUT_OF_MEMORY)
       throw Error(Reason::kOutOfMemory, evaluation.error().message());
-    charge.Add(evaluation.SpaceUsedLong());
     const std::scoped_lock lock(mutex_);
     *response_.add_evaluations() = std::move(evaluation);
   }

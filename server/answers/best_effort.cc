@@ -25,8 +25,7 @@ void SetBestMove(const v1::Query& query, QueryContext& context, size_t index,
   evaluate.clear_points();
   evaluate.clear_position();
   evaluate.clear_state();
-  StateWriter states(context.instance(), query);
-  DescribeBestMove(context, index, states, evaluate);
+  DescribeBestMove(query, context, index, evaluate);
 }
 
 // All that an answer has before anything is proved.
@@ -38,8 +37,6 @@ v1::Result UnprovedAnswer(const v1::Query& query, QueryContext& context,
   if (!query.has_analyze()) return result;
   for (const std::string& label : labels)
     result.mutable_analyze()->add_moves()->set_move(wire::ValidUtf8(label));
-  StateWriter states(context.instance(), query);
-  DescribeMoves(context, states, *result.mutable_analyze());
   return result;
 }
 
@@ -89,7 +86,8 @@ v1::Result AnswerWithBestEffort(const v1::Query& query, Budget& budget, SolverCa
   try {
     QueryContext context(FromProto(query), clock, &cache);
     const std::vector<std::string> labels = context.Rewind().LegalMoves();
-    const v1::Result blank = UnprovedAnswer(query, context, labels);
+    v1::Result blank = UnprovedAnswer(query, context, labels);
+    DescribeMoves(query, context, deadline, blank);
     const auto unproved = [&](const std::string& move) {
       const Known known = budget.progress().Read().known;
       v1::Result result = blank;
@@ -109,7 +107,9 @@ v1::Result AnswerWithBestEffort(const v1::Query& query, Budget& budget, SolverCa
     const auto offer_move = [&](const std::string& move) { offer(unproved(move)); };
     const std::optional<std::string> guess =
         AnswerOrGuess(context, clock, budget, {deadline, answer, offer_move});
-    return guess ? unproved(*guess) : proved;
+    if (guess) return unproved(*guess);
+    DescribeMoves(query, context, deadline, proved);
+    return proved;
   } catch (const Error&) {
     budget.Poll();  // To the clock, the end of the question's time is a cancellation.
     throw;

@@ -8,9 +8,11 @@
 #include "core/query/build_table.h"
 #include "core/query/piece_execution.h"
 #include "proto/wire/selection.h"
+#include "proto/wire/serialize.h"
 #include "server/answers/best_effort.h"
 #include "server/answers/convert.h"
 #include "server/answers/failure.h"
+#include "server/answers/legal_moves.h"
 #include "server/answers/positions.h"
 #include "server/answers/sweep.h"
 #include "server/answers/verbs.h"
@@ -19,20 +21,22 @@ namespace zermelo::server {
 namespace {
 
 v1::Result AnswerVerb(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
-                      PieceExecutor* executor = nullptr) {
+                      const Deadline& deadline, PieceExecutor* executor = nullptr) {
   QueryContext context(FromProto(query), budget, &cache);
-  return AnswerAboutPosition(query, context, emit, executor);
+  v1::Result result = AnswerAboutPosition(query, context, emit, executor);
+  DescribeMoves(query, context, deadline.at, result);
+  return result;
 }
 
 // Moves that are judged apart share no table, so an analysis is spread only if it is too large for
 // this machine, or proves long while more workers are idle than it has threads here.
 v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, SolverCache& cache, RowSink emit,
-                          PieceExecutor& executor) {
+                          const Deadline& deadline, PieceExecutor& executor) {
   const bool may_pay = [&] {
     QueryContext context(FromProto(query), budget, &cache);
     return MovesAreIndependent(context);
   }();
-  if (!may_pay) return AnswerVerb(query, budget, cache, emit);
+  if (!may_pay) return AnswerVerb(query, budget, cache, emit, deadline);
   budget.progress().SetPhase("solving");
   std::optional<std::chrono::nanoseconds> patience;
   if (executor.CountIdleWorkers() > budget.threads()) patience = std::chrono::seconds(1);
@@ -42,20 +46,20 @@ v1::Result AnswerAnalysis(const v1::Query& query, Budget& budget, SolverCache& c
     Budget here(
         budget,
         {.time = patience, .cancel = budget.stopped(), .progress = patience ? &unseen : nullptr});
-    return AnswerVerb(query, here, cache, emit);
+    return AnswerVerb(query, here, cache, emit, deadline);
   } catch (const Error& error) {
     if (!error.ran_out()) throw;
     may_fit_here = error.reason() != Reason::kOutOfMemory;
   }
   budget.Poll();
   try {
-    return AnswerVerb(query, budget, cache, emit, &executor);
+    return AnswerVerb(query, budget, cache, emit, deadline, &executor);
   } catch (...) {
     const bool workers_are_too_small =
         FailureOfCurrentException().reason == v1::ERROR_REASON_OUT_OF_MEMORY;
     if (!workers_are_too_small || !may_fit_here) throw;
   }
-  return AnswerVerb(query, budget, cache, emit);
+  return AnswerVerb(query, budget, cache, emit, deadline);
 }
 
 }  // namespace
@@ -96,9 +100,9 @@ v1::Result Execute(const v1::Query& query, Budget& budget, SolverCache& cache, R
   } else if (query.has_positions()) {
     result = AnswerPositions(query, budget, emit);
   } else if (query.has_analyze() && executor != nullptr) {
-    result = AnswerAnalysis(query, budget, cache, emit, *executor);
+    result = AnswerAnalysis(query, budget, cache, emit, deadline, *executor);
   } else {
-    result = AnswerVerb(query, budget, cache, emit);
+    result = AnswerVerb(query, budget, cache, emit, deadline);
   }
   return complete(std::move(result));
 }
@@ -121,11 +125,11 @@ bool GivesRows(const v1::Query& query) {
 
 std::string SharingKey(const v1::Query& query) {
   if (GivesRows(query) || query.best_effort()) return "";
-  if (!query.has_budget()) return query.SerializeAsString();
+  if (!query.has_budget()) return wire::SerializeInOrder(query);
   v1::Query timeless = query;
   timeless.mutable_budget()->clear_time_limit();
   if (timeless.budget().ByteSizeLong() == 0) timeless.clear_budget();
-  return timeless.SerializeAsString();
+  return wire::SerializeInOrder(timeless);
 }
 
 }  // namespace zermelo::server

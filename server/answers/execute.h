@@ -30,10 +30,10 @@ struct SweepCheckpointing {
   std::function<void(v1::SweepCheckpoint)> on_checkpoint;
 };
 
-// What Query.best_effort needs.
+// When the answer is due.
 struct Deadline {
   std::optional<std::chrono::steady_clock::time_point> at;
-  // Takes the answer that is to be given, if the work is not done by then.
+  // For Query.best_effort: takes the answer that is to be given, if the work is not done by then.
   std::function<void(v1::Result)> offer;
 };
 

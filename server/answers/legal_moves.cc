@@ -24,39 +24,51 @@ void UnlessRulesFail(QueryContext& context, Work work) {
   }
 }
 
-// `next` gives the message for a move.
-template <typename Next>
-void DescribeEach(QueryContext& context, StateWriter& states, Next next) {
-  const auto describe = [&](const LegalMove& move) {
-    if (!states.Admit(move.step.position)) return false;
-    auto& message = *next();
-    message.set_move(wire::ValidUtf8(move.step.move));
-    SetTarget(move.step, states, message);
-    if (move.symmetric_to) message.set_symmetric_to(static_cast<uint32_t>(*move.symmetric_to));
-    return true;
-  };
-  UnlessRulesFail(context, [&] { ForEachLegalMove(context, describe); });
+template <typename Message>
+void SetLegalMove(const LegalMove& move, StateWriter& states, Message& message) {
+  message.set_move(wire::ValidUtf8(move.step.move));
+  SetTarget(move.step, states, message);
+  if (TurnOf(move.step.packed) == move.step.player) message.set_again(true);
+  if (move.symmetric_to) message.set_symmetric_to(static_cast<uint32_t>(*move.symmetric_to));
 }
 
 }  // namespace
 
-void DescribeBestMove(QueryContext& context, size_t index, StateWriter& states,
+void DescribeBestMove(const v1::Query& query, QueryContext& context, size_t index,
                       v1::EvaluateResult& result) {
+  if (query.detail() == v1::DETAIL_NONE) return;
   UnlessRulesFail(context, [&] {
     Walk& walk = context.Rewind();
     walk.Advance(index);
     const Step step = walk.LastStep();
+    StateWriter states(context.instance(), query);
     if (states.Admit(step.position)) SetTarget(step, states, result);
   });
 }
 
-void DescribeMoves(QueryContext& context, StateWriter& states, v1::AnalyzeResult& result) {
+void DescribeMoves(const v1::Query& query, QueryContext& context,
+                   std::optional<std::chrono::steady_clock::time_point> deadline,
+                   v1::Result& result) {
+  if (query.detail() == v1::DETAIL_NONE || !(result.has_look() || result.has_analyze())) return;
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point began = Clock::now();
+  const Clock::time_point end =
+      deadline ? began + (*deadline - began) / 4 : Clock::time_point::max();
+  StateWriter states(context.instance(), query);
   int index = 0;
-  DescribeEach(context, states, [&] { return result.mutable_moves(index++); });
-}
-
-void DescribeMoves(QueryContext& context, StateWriter& states, v1::LookResult& result) {
-  DescribeEach(context, states, [&] { return result.add_legal_moves(); });
+  const auto describe = [&](const LegalMove& move) {
+    if (Clock::now() > end) {
+      context.budget().progress().AddWarning(
+          "Time was short, so the later moves do not say where they lead.");
+      return false;
+    }
+    if (!states.Admit(move.step.position)) return false;
+    result.has_look()
+        ? SetLegalMove(move, states, *result.mutable_look()->add_legal_moves())
+        : SetLegalMove(move, states, *result.mutable_analyze()->mutable_moves(index++));
+    return true;
+  };
+  UnlessRulesFail(context, [&] { ForEachLegalMove(context, describe); });
 }
 
 }  // namespace zermelo::server

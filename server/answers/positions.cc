@@ -59,7 +59,7 @@ v1::Result AnswerPositions(const v1::Query& query, Budget& budget, RowSink emit)
       ListPositions(FromProto(query), SelectionOf(query.positions()), budget, rows);
   v1::Result result;
   *result.mutable_subject() = ToProto(summary.subject);
-  if (summary.start && query.states() != v1::STATES_NONE) {
+  if (summary.start && WantsStates(query)) {
     if (auto state = ToProto(*summary.start))
       *result.mutable_subject()->mutable_start_state() = *std::move(state);
   }

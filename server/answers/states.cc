@@ -186,6 +186,11 @@ StateData FromProto(const v1::State& message) {
     throw Error(Reason::kBadSetting,
                 "the start's turn must be 0 (the first player) or 1 (the second)");
   }
+  if (!message.has_turn() && message.fields().empty() && message.parts().empty()) {
+    throw Error(
+        Reason::kBadSetting,
+        "the start is empty; if an answer left its state out, reach the position with `after`");
+  }
   StateData state = {.turn = static_cast<int>(message.turn())};
   if (!message.fields().empty()) state.fields = ReadFields(message.fields());
   for (const v1::StatePart& part : message.parts())
@@ -207,25 +212,32 @@ std::optional<v1::State> ToProto(const StateData& state, ptrdiff_t* count) {
 
 StateWriter::StateWriter(const GameInstance& instance, const v1::Query& query, Use use)
     : instance_(instance),
-      are_wanted_(use == Use::kMany ? query.states() == v1::STATES_ALL
-                                    : query.states() != v1::STATES_NONE),
+      are_wanted_(use == Use::kMany ? query.detail() == v1::DETAIL_ALL : WantsStates(query)),
       room_(std::min(
           kMostValuesInAnswer,
           static_cast<ptrdiff_t>(instance.budget().memory().limit() / kBudgetBytesPerValue))) {}
 
 bool StateWriter::Admit(std::string_view text) {
   room_ -= kValuesPerPosition + static_cast<ptrdiff_t>(text.size() / kTextBytesPerValue);
+  if (room_ < 0) Warn("The answer is large, so its later moves do not say where they lead.");
   return room_ >= 0;
 }
 
 std::optional<v1::State> StateWriter::Make(PositionView position) {
-  if (!are_wanted_ || room_ <= 0) return std::nullopt;
-  const std::optional<StateData> state = StateOf(instance_, position);
+  if (!are_wanted_) return std::nullopt;
+  const std::optional<StateData> state = room_ > 0 ? StateOf(instance_, position) : std::nullopt;
   ptrdiff_t count = kValuesPerPosition;
   std::optional<v1::State> message = state ? ToProto(*state, &count) : std::nullopt;
   room_ -= count;
-  if (room_ < 0) return std::nullopt;
-  return message;
+  if (message && room_ >= 0) return message;
+  Warn(room_ < 0 ? "The answer is large, so its later positions have no state."
+                 : "A position has no state, since it is too large or too deep, or holds what is "
+                   "not data.");
+  return std::nullopt;
+}
+
+void StateWriter::Warn(const char* warning) const {
+  instance_.budget().progress().AddWarning(warning);
 }
 
 }  // namespace zermelo::server

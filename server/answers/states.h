@@ -19,7 +19,12 @@ StateData FromProto(const v1::State& message);
 // any.
 std::optional<v1::State> ToProto(const StateData& state, ptrdiff_t* count = nullptr);
 
-// Gives the states of one answer, within its limit.
+// Beside the few positions that most answers have.
+inline bool WantsStates(const v1::Query& query) {
+  return query.detail() != v1::DETAIL_TEXT && query.detail() != v1::DETAIL_NONE;
+}
+
+// Gives the states of one answer, within its limit. It warns of any that it leaves out.
 class StateWriter {
  public:
   // Which positions it is for: those of `lines` and of a tree are kMany.
@@ -39,6 +44,7 @@ class StateWriter {
 
  private:
   std::optional<v1::State> Make(PositionView position);
+  void Warn(const char* warning) const;
 
   const GameInstance& instance_;
   bool are_wanted_;

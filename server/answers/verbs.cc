@@ -24,14 +24,13 @@ namespace {
 
 using wire::ValidUtf8;
 
-v1::EvaluateResult Answer(const v1::EvaluateQuery& /*query*/, QueryContext& context,
-                          StateWriter& states) {
+v1::EvaluateResult AnswerEvaluate(const v1::Query& query, QueryContext& context) {
   const Evaluation evaluation = Evaluate(context);
   v1::EvaluateResult result;
   SetVerdict(evaluation.verdict, result);
   if (evaluation.best_move) {
     result.set_best_move(ValidUtf8(*evaluation.best_move));
-    DescribeBestMove(context, evaluation.best_index, states, result);
+    DescribeBestMove(query, context, evaluation.best_index, result);
   }
   return result;
 }
@@ -67,7 +66,7 @@ v1::ValueResult Answer(const v1::ValueQuery& query, QueryContext& context) {
 }
 
 v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, QueryContext& context,
-                         StateWriter& states, PieceExecutor* executor) {
+                         PieceExecutor* executor) {
   const Analysis analysis = executor != nullptr ? Analyze(context, *executor) : Analyze(context);
   v1::AnalyzeResult result;
   SetVerdict(analysis.verdict, result);
@@ -77,7 +76,6 @@ v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, QueryContext& contex
     SetVerdict(move.verdict, message);
     if (move.reply) message.set_reply(ValidUtf8(*move.reply));
   }
-  DescribeMoves(context, states, result);
   return result;
 }
 
@@ -160,7 +158,7 @@ v1::MatchResult Answer(const v1::MatchQuery& query, QueryContext& context, State
   return result;
 }
 
-v1::LookResult Answer(const v1::LookQuery& /*query*/, QueryContext& context, StateWriter& states) {
+v1::LookResult Answer(const v1::LookQuery& /*query*/, QueryContext& context) {
   const View view = Look(context);
   v1::LookResult result;
   for (const std::string& move : view.moves) result.add_moves(ValidUtf8(move));
@@ -169,7 +167,6 @@ v1::LookResult Answer(const v1::LookQuery& /*query*/, QueryContext& context, Sta
   if (view.is_unknown) result.set_unknown(true);
   if (view.first_total) result.set_first_total(view.first_total->ToString());
   if (view.second_total) result.set_second_total(view.second_total->ToString());
-  DescribeMoves(context, states, result);
   return result;
 }
 
@@ -233,13 +230,13 @@ v1::Result AnswerAboutPosition(const v1::Query& query, QueryContext& context, Ro
   v1::Result result;
   switch (query.verb_case()) {
     case v1::Query::kEvaluate:
-      *result.mutable_evaluate() = Answer(query.evaluate(), context, states);
+      *result.mutable_evaluate() = AnswerEvaluate(query, context);
       break;
     case v1::Query::kSolve:
       *result.mutable_solve() = Answer(query.solve(), context, states);
       break;
     case v1::Query::kAnalyze:
-      *result.mutable_analyze() = Answer(query.analyze(), context, states, executor);
+      *result.mutable_analyze() = Answer(query.analyze(), context, executor);
       break;
     case v1::Query::kCensus:
       *result.mutable_census() = Answer(query.census(), context);
@@ -251,7 +248,7 @@ v1::Result AnswerAboutPosition(const v1::Query& query, QueryContext& context, Ro
       *result.mutable_match() = Answer(query.match(), context, states, met_unknown);
       break;
     case v1::Query::kLook:
-      *result.mutable_look() = Answer(query.look(), context, states);
+      *result.mutable_look() = Answer(query.look(), context);
       break;
     case v1::Query::kTree:
       *result.mutable_tree() = Answer(query.tree(), context, states);

@@ -7,7 +7,6 @@
 
 #include <SQLiteCpp/Transaction.h>
 #include <fmt/core.h>
-#include <google/protobuf/util/message_differencer.h>
 #include <google/protobuf/util/time_util.h>
 #include <sqlite3.h>
 
@@ -19,6 +18,7 @@
 #include "absl/strings/str_join.h"
 #include "core/base/text.h"
 #include "proto/wire/chunks.h"
+#include "proto/wire/serialize.h"
 #include "server/answers/summary.h"
 #include "server/jobs/database.h"
 #include "server/jobs/states.h"
@@ -90,7 +90,7 @@ v1::SubmitJobResponse JobStore::Add(const v1::Query& query, const std::string& k
         earlier.executeStep()) {
       ReadChecksummed(earlier.getColumn(1), job);
       const auto asked = Read<v1::Query>(kSelectQuery, earlier.getColumn(0).getInt64());
-      if (google::protobuf::util::MessageDifferencer::Equals(asked, query)) return response;
+      if (wire::SerializeInOrder(asked) == wire::SerializeInOrder(query)) return response;
       throw Refusal(
           v1::ERROR_REASON_BAD_REQUEST,
           fmt::format("the idempotency key {} belongs to job {}, which asks something else",

@@ -26,7 +26,7 @@ v1::EvaluateResponse EvaluateQuery(v1::Query query, SolverCache& cache, const At
 // What has been evaluated by the time limit is the answer.
 std::any EvaluateBatch(const v1::EvaluateManyRequest& request, SolverCache& cache,
                        const Attempt& attempt) {
-  const auto batch = std::make_shared<Batch>(request, attempt.budget, cache);
+  auto batch = std::make_shared<Batch>(request, attempt.budget, cache);
   attempt.offer(batch);
   batch->Run(request, attempt.budget, cache, attempt.trial);
   return batch;

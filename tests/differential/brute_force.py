@@ -142,6 +142,8 @@ def answer(game, verb, after, fastest):
         value, plies = solved[game.key(move.target)]
         after_move = verdict(game, root, totals, through(move, value), (plies or 0) + 1, fastest)
         described = {"move": move.label, "points": str(move.gain)}
+        if move.keeps_turn:
+            described["again"] = True
         if "show" in game.rules and not game.is_sum:
             described["position"] = game.rules["show"](move.target)
         reply["moves"].append(described | after_move)

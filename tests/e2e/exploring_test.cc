@@ -182,8 +182,15 @@ TEST(Play, ListsVerdictsRemarksOnlyOnMistakesAndSaysHowToResume) {
   const std::string kGame = " | zermelo play hundred pool=3 target=14 --after 1,3";
   EXPECT_THAT(Output(R"(printf 'analyze\n2\n3\nquit\n')" + kGame),
               AllOf(testing::ContainsRegex("2 +first wins +best"), Not(HasSubstr("mistake")),
-                    testing::EndsWith("To resume: --as first --after 1,3,2,1,3,1\n")));
+                    testing::EndsWith("To resume: zermelo play hundred pool=3 target=14 --as first "
+                                      "--after 1,3,2,1,3,1\n")));
   EXPECT_THAT(Output(R"(printf '2\n1\n')" + kGame), HasSubstr("total=8\nThat was a mistake."));
+  const std::string kFromState =
+      R"( | zermelo play hundred --misere --start '{"turn": 1, "fields": {"total": {"integer": "60"}}}')";
+  const std::string first = Output(R"(printf '1\nquit\n')" + kFromState);
+  const std::string resumed = Output("echo | " + first.substr(first.rfind("zermelo play")));
+  EXPECT_THAT(resumed,
+              AllOf(HasSubstr("total=66"), HasSubstr("misère"), HasSubstr("You are the second")));
 }
 
 TEST(Analyze, ShowsThePosition) {

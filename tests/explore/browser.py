@@ -142,7 +142,7 @@ class Browser:
             self.settle()
 
     def play_as(self, side: str) -> None:
-        Select(self.find("#solver")).select_by_visible_text(side)
+        Select(self.find("#solver")).select_by_visible_text(f"Play {side}")
         self.find("h1").click()
         self.settle()
 

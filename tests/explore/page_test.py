@@ -136,6 +136,45 @@ class Playing(PageTest):
         page.click_cell(2, 1)
         self.assertEqual(page.squares(), ".....#...#......")
 
+    def test_the_ways_of_drawing_a_board(self):
+        self.explore(GAMES / "layouts.game")
+        for layout in [
+            "packed",
+            "framed",
+            "spaced",
+            "slanted",
+            "named",
+            "boxed",
+            "bars",
+            "dashes",
+            "columns",
+            "brackets",
+            "lists",
+        ]:
+            page.submit(layout=layout)
+            squares = page.driver.find_elements("css selector", "#board .square")
+            self.assertEqual((len(squares), len(page.texts("#board button"))), (9, 8), layout)
+            squares[5].click()
+            page.settle()
+            self.assertEqual(page.texts("#line .label"), ["5"], layout)
+
+    def test_a_pit_is_the_button_of_the_move_that_empties_it(self):
+        self.explore(GAMES / "sowing.game")
+        page.click_cell(0, 0)
+        self.assertEqual(page.texts("#board .square"), ["0", "10", "2", "3"])
+        page.click_cell(0, 2)
+        self.assertEqual(page.texts("#line .label"), ["0", "2"])
+
+    def test_a_start_that_is_given_outlasts_a_change_of_parameters(self):
+        self.explore("hundred", "--start", '{"turn": 1, "fields": {"total": {"integer": "95"}}}')
+        page.submit(pool="5")
+        self.assertEqual(page.moves()[0], ("5", "Win in 1"))
+        self.assertIn("from the state given", page.text("#parameters"))
+        page.click("#settings-button")
+        page.click("[name=given-start]")
+        page.submit()
+        self.assertEqual(page.text("#board"), "total=0")
+
     def test_symmetric_moves_are_grouped(self):
         self.explore(DATA / "games/tic-tac-toe-symmetric.game")
         self.assertEqual([label for label, _ in page.moves()], ["0", "1", "4"])
@@ -205,6 +244,29 @@ class Trouble(PageTest):
         )
         self.assertEqual(page.text("#verdict"), "First player wins with best play")
         self.assertEqual(page.texts("#retry"), ["Solve again"])
+        page.play_as("second")
+        page.wait_for(lambda: page.texts("#line .label") == ["win"])
+
+    def test_the_last_position_does_not_stand_in_for_one_that_cannot_be_shown(self):
+        rules = self.folder / "take.game"
+        take = TAKE.format((1, 2), "n")
+        rules.write_text(take + "\ndef show(s):\n    return str(6 // (s.n - 2))\n")
+        self.explore(rules)
+        page.play("2")
+        self.assertIn("by zero", page.text("#error-text"))
+        self.assertEqual((page.text("#verdict"), page.moves()), ("Unknown", []))
+        page.press(Keys.ARROW_LEFT)
+        self.assertEqual(len(page.moves()), 2)
+        rules.write_text(take + "    while s.n:\n        pass\n")
+        page.wait_for(lambda: page.text("#work-text") == "Running the rules")
+        self.assertEqual((page.text("#verdict"), page.moves()), ("Solving…", []))
+        rules.write_text(take)
+        page.wait_for(lambda: page.moves() == [("1", "Win in 3"), ("2", "Loss in 2")])
+
+    def test_two_moves_in_one_label_are_refused(self):
+        self.explore("hundred")
+        page.open(page.driver.current_url.split("#")[0] + "#move=2&move=1+1")
+        self.assertEqual((page.text("#board"), page.texts("#line .label")), ("total=2", ["2"]))
 
     def test_what_is_unknown_is_no_draw(self):
         self.explore(
@@ -237,6 +299,8 @@ class Trouble(PageTest):
         rules.write_text(TAKE.format((1, 3), "n"))
         page.wait_for(lambda: page.moves() == [("3", "Win in 1"), ("1", "Win in 3")])
         self.assertEqual(page.text("#notice"), "The line stops here, since “2” cannot be played.")
+        rules.write_text(TAKE.format((1, 2), "n"))
+        page.wait_for(lambda: page.texts("#line .label") == ["1", "2"])
         rules.unlink()
         page.wait_for(lambda: "cannot read" in page.text("#error-text"))
 
@@ -295,6 +359,7 @@ class Exporting(PageTest):
     def test_a_strategy_when_the_game_is_too_large(self):
         self.assertIn("the winner's strategy", self.export("hundred", "pool=100", "target=3000"))
         self.assertEqual(page.moves(), [("71", "Win in 59")])
+        self.assertEqual(page.text("#tally"), "This file has only a best one")
         self.assertIn("one move for the winner", page.text("#notes"))
         page.play("71")
         self.assertEqual(page.text("#tally"), "100 losses")

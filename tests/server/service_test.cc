@@ -162,6 +162,13 @@ TEST_F(ServiceTest, EachOfManyPositionsHasItsOwnVerdictOrError) {
       evaluate(R"(query {game {name: "hundred"} settings {name: "pool" value: "0"}} positions {})"),
       ElementsAre("call: ERROR_REASON_BAD_SETTING"));
 
+  std::string many = R"(query {game {name: "hundred"} budget {memory_bytes: 2000000}})";
+  for (int i = 0; i < 10'000; ++i) many += " positions {}";
+  const std::vector<std::string> too_many_to_hold = evaluate(many);
+  EXPECT_EQ(too_many_to_hold.at(500), "1");
+  EXPECT_EQ(too_many_to_hold.at(9999), "ERROR_REASON_OUT_OF_MEMORY");
+  EXPECT_THAT(evaluate(many + " positions {}"), ElementsAre("call: ERROR_REASON_LIMIT_PASSED"));
+
   // From 0 play never ends.
   const std::string game = R"(game {file {text: "class State:\n  n = 1\ndef moves(s):\n"
       "  if s.n == 1:\n    yield move(7, n=2)\n  if s.n < 1:\n    yield move(8, n=s.n - 1 - sum(i % 2 for i in range(10**5)))\n"}})";

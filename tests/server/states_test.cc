@@ -50,6 +50,9 @@ class State:
     held = Colour.DARK
     pair = (1, 2)
     past = frozenset()
+    number = 0
+    flag = False
+    word = ""
 
 THINGS = [None, True, -10**30, "é'\n", [1, [2]], (), {3, 70}, frozenset({(1, "a")}), {}, {"b": [1], "a": None},
           Point(1, 2), Colour.LIGHT, Side.LEFT | Side.RIGHT, Piece("ball", Colour.DARK), Box(3), Counter(),
@@ -58,7 +61,8 @@ THINGS = [None, True, -10**30, "é'\n", [1, [2]], (), {3, 70}, frozenset({(1, "a
 def moves(s):
     if s.n < 2:
         for i, thing in enumerate(THINGS):
-            yield move(i, n=s.n + 1, held=thing, pair=[i] if i % 2 else i, past=s.past | {State(n=i)})
+            yield move(i, n=s.n + 1, held=thing, pair=[i] if i % 2 else i, past=s.past | {State(n=i)},
+                       number=thing, flag=1 if s.number is True else thing, word=thing)
 )rules";
 
 class StatesTest : public testing::Test {
@@ -149,19 +153,23 @@ TEST_F(StatesTest, EveryPositionOfAnAnswerHasItsState) {
   EXPECT_EQ(total(solved.solve().steps(0).state()), "1");
   EXPECT_EQ(solved.solve().steps(0).state().turn(), 1);
   EXPECT_EQ(total(solved.solve().end_state()), "12");
-  for (const std::string effort : {"", "best_effort: true"}) {
-    EXPECT_EQ(total(Answer(Parse(game + "evaluate {} " + effort)).evaluate().state()), "1");
-    EXPECT_EQ(total(Answer(Parse(game + "analyze {} " + effort)).analyze().moves(6).state()), "7");
+  for (const std::string& asked : {game, game + "best_effort: true "}) {
+    EXPECT_EQ(total(Answer(Parse(asked + "evaluate {}")).evaluate().state()), "1");
+    EXPECT_EQ(total(Answer(Parse(asked + "analyze {}")).analyze().moves(6).state()), "7");
   }
+  EXPECT_EQ(Answer(Parse(game + "analyze {} detail: DETAIL_TEXT")).analyze().moves(0).position(),
+            "total=1");
+  EXPECT_FALSE(
+      Answer(Parse(game + "analyze {} detail: DETAIL_NONE")).analyze().moves(0).has_position());
   EXPECT_EQ(total(Answer(Parse(game + "match {}")).match().game().end_state()), "12");
   EXPECT_EQ(total(Answer(Parse(game + "positions {count: true}")).subject().start_state()), "0");
-  EXPECT_FALSE(Answer(Parse(game + "solve {} states: STATES_NONE")).solve().has_end_state());
+  EXPECT_FALSE(Answer(Parse(game + "solve {} detail: DETAIL_TEXT")).solve().has_end_state());
   EXPECT_FALSE(Answer(Parse(game + "tree {depth: 1}")).tree().nodes(2).has_state());
   EXPECT_EQ(
-      total(Answer(Parse(game + "tree {depth: 1} states: STATES_ALL")).tree().nodes(2).state()),
+      total(Answer(Parse(game + "tree {depth: 1} detail: DETAIL_ALL")).tree().nodes(2).state()),
       "2");
   Answer(Parse(game + "lines {limit: 1}"));
-  Answer(Parse(game + "lines {limit: 1} states: STATES_ALL"));
+  Answer(Parse(game + "lines {limit: 1} detail: DETAIL_ALL"));
   EXPECT_FALSE(rows.at(0).game().has_end_state());
   EXPECT_EQ(total(rows.at(1).game().end_state()), "12");
 }
@@ -190,7 +198,8 @@ TEST_F(StatesTest, ABadStartIsRefusedWithItsCause) {
   const auto of_hundred = [&](const std::string& start) {
     return Refusal(Parse("game {name: 'hundred'} look {} start {" + start + "}"));
   };
-  EXPECT_THAT(of_hundred(""), HasSubstr("lacks the field total"));
+  EXPECT_THAT(of_hundred("turn: 0"), HasSubstr("lacks the field total"));
+  EXPECT_THAT(Refusal(Parse("game {name: 'nim'} look {} start {}")), HasSubstr("is empty"));
   EXPECT_THAT(of_hundred("turn: 2"), HasSubstr("turn must be 0"));
   EXPECT_THAT(of_hundred("parts {}"), HasSubstr("is no sum"));
   EXPECT_THAT(of_hundred("fields {key: 'sum' value {integer: '1'}}"),
@@ -216,6 +225,8 @@ TEST_F(StatesTest, ABadStartIsRefusedWithItsCause) {
               HasSubstr("cannot set held"));
   EXPECT_THAT(holding("instance {type: 'Colour.DARK'}"), HasSubstr("cannot set held"));
   EXPECT_THAT(holding("instance {type: 'Colour'}"), HasSubstr("cannot set held"));
+  EXPECT_THAT(holding("name: 'Colour" + std::string(1'000'000, '.') + "'"),
+              HasSubstr("cannot set held"));
   EXPECT_THAT(holding("name: 'Nothing'"), HasSubstr("no class 'Nothing'"));
   EXPECT_THAT(holding("dict {keys {integer: '1'}}"), HasSubstr("differ in number"));
 }
@@ -251,6 +262,16 @@ TEST_F(StatesTest, AShowThatFailsAfterAMoveCostsNoVerdict) {
   EXPECT_EQ(Answer(Parse("analyze {}", rules)).analyze().moves(0).winner(), v1::WINNER_FIRST);
 }
 
+TEST_F(StatesTest, NorDoesALackOfTimeToDrawTheMoves) {
+  Budget budget;
+  const v1::Result result =
+      Execute(Parse("game {name: 'hundred'} analyze {}"), budget, cache, [](const v1::Row&) {},
+              {.at = std::chrono::steady_clock::now()});
+  EXPECT_EQ(result.analyze().moves(0).winner(), v1::WINNER_FIRST);
+  EXPECT_FALSE(result.analyze().moves(0).has_position());
+  EXPECT_THAT(result.subject().notes(), testing::ElementsAre(HasSubstr("Time was short")));
+}
+
 TEST_F(StatesTest, WhatPassesALimitIsLeftOut) {
   const auto has_state = [&](const std::string& value) {
     return Answer(Parse("look {}",
@@ -270,6 +291,7 @@ TEST_F(StatesTest, WhatPassesALimitIsLeftOut) {
       Answer(Parse("analyze {}",
                    "class State:\n    n = 0\ndef moves(s):\n    for n in range(1, 40_001 * (s.n == "
                    "0)):\n        yield move(n, n=n)\n"));
+  EXPECT_THAT(wide.subject().notes(), testing::Contains(HasSubstr("The answer is large")));
   EXPECT_TRUE(wide.analyze().moves(10'000).has_state());
   EXPECT_FALSE(wide.analyze().moves(39'999).has_position());
   EXPECT_EQ(wide.analyze().moves(39'999).winner(), v1::WINNER_FIRST);

@@ -7,6 +7,7 @@ export function fragmentOf(place) {
   const parts = new URLSearchParams();
   for (const setting of place.settings) parts.append("set", setting.join("="));
   if (place.isMisere) parts.append("misere", "1");
+  if (place.hasGivenStart) parts.append("start", "given");
   for (const label of place.line) parts.append("move", label);
   parts.append("at", String(place.ply));
   if (place.solver !== undefined) parts.append("solver", SIDE_WORDS[place.solver] ?? "");
@@ -28,6 +29,7 @@ export function placeOf(fragment) {
       return [name, value.join("=")];
     }),
     isMisere: parts.get("misere") === "1",
+    hasGivenStart: parts.get("start") === "given",
     line,
     ply: /^\d+$/.test(at) ? Math.min(Number(at), line.length) : line.length,
     solver: solver === 0 || solver === 1 ? solver : undefined,
@@ -38,6 +40,6 @@ export function placeOf(fragment) {
  * Equal for equal setups.
  * @param {Setup} setup
  */
-export function keyOfSetup({ settings, isMisere }) {
-  return JSON.stringify([settings, isMisere]);
+export function keyOfSetup({ settings, isMisere, hasGivenStart }) {
+  return JSON.stringify([settings, isMisere, hasGivenStart]);
 }

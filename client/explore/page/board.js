@@ -1,37 +1,14 @@
 // The position, in which the cells that a move changes are its button.
 //
-// A cell may be changed by several moves. A click then plays the one whose cells are among those of all
-// the others, if there is one. Otherwise it selects the cell, and further clicks narrow the choice.
+// A click on a cell that does not settle the move selects it, and further clicks narrow the choice.
 
+import { cellKey, changedCells, meantMove, readPosition } from "./board_moves.js";
 import { button, byId, element, onPointing, shorten } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { draw, setCellText } from "./drawing_view.js";
 import { OUTCOME_MARKS, outcomeFor, verdictFor } from "./verdicts.js";
 
-/**
- * A move that changes the drawing in place, with the new text of each cell.
- * @typedef {{index: number, changes: Map<string, string | null>}} BoardMove
- */
-
-/**
- * @param {number} row
- * @param {number} x
- */
-function cellKey(row, x) {
-  return `${row},${x}`;
-}
-
-/**
- * The move that a click means, if it is clear.
- * @param {BoardMove[]} moves Those that change the cell.
- */
-function smallestMove(moves) {
-  const least = moves.reduce((a, b) => (b.changes.size < a.changes.size ? b : a));
-  const cells = [...least.changes.keys()];
-  const includesIt = (/** @type {BoardMove} */ move) =>
-    move.changes.size > cells.length && cells.every((key) => move.changes.has(key));
-  return moves.every((move) => move === least || includesIt(move)) ? least : undefined;
-}
+/** @typedef {import("./board_moves.js").BoardMove} BoardMove */
 
 export class Board {
   /**
@@ -77,6 +54,13 @@ export class Board {
     return this.selected.length > 0 ? new Set(this.remaining().map((move) => move.index)) : undefined;
   }
 
+  hint() {
+    const count = this.candidates()?.size;
+    return count
+      ? `${count} moves change that. Choose ${this.targets.size > 0 ? "another cell, or " : ""}one from the list.`
+      : "";
+  }
+
   deselect() {
     if (this.selected.length === 0) return;
     this.select([]);
@@ -115,21 +99,15 @@ export class Board {
    */
   build(view, before) {
     this.endPreview();
-    const drawing = new Drawing(view.text);
+    const { drawing, moves } = readPosition(view);
     this.isBoard = drawing.isBoard;
     byId("stage").classList.toggle(
       "low",
       drawing.lines.length === 1 && view.moves.every((move) => !move.text?.includes("\n")),
     );
-    const changesTo = (/** @type {string | undefined} */ text) =>
-      new Map(
-        (text === undefined ? [] : drawing.changesTo(text))?.map((cell) => [cellKey(cell.row, cell.x), cell.text]),
-      );
-    this.moves = (this.isPlayable ? view.moves : [])
-      .map((move, index) => ({ index, changes: changesTo(move.text) }))
-      .filter((move) => move.changes.size > 0);
-    const changeable = new Set(this.moves.flatMap((move) => [...move.changes.keys()]));
-    const lastChanged = changesTo(before);
+    this.moves = this.isPlayable ? moves : [];
+    const changeable = new Set(this.moves.flatMap((move) => [...move.buttons]));
+    const lastChanged = changedCells(drawing, before);
     this.cells.clear();
     const makeCell = (/** @type {number} */ row, /** @type {number} */ x, /** @type {string} */ className) => {
       const key = cellKey(row, x);
@@ -158,7 +136,7 @@ export class Board {
   }
 
   remaining() {
-    return this.moves.filter((move) => this.selected.every((key) => move.changes.has(key)));
+    return this.moves.filter((move) => this.selected.every((key) => move.buttons.has(key)));
   }
 
   /** @param {string} key */
@@ -181,11 +159,11 @@ export class Board {
     /** @type {Map<string, BoardMove[]>} */
     const byCell = new Map();
     for (const move of this.remaining()) {
-      for (const key of move.changes.keys()) {
+      for (const key of move.buttons) {
         if (!selected.includes(key)) (byCell.get(key) ?? byCell.set(key, []).get(key))?.push(move);
       }
     }
-    this.targets = new Map([...byCell].map(([key, moves]) => [key, { moves, meant: smallestMove(moves) }]));
+    this.targets = new Map([...byCell].map(([key, moves]) => [key, { moves, meant: meantMove(moves) }]));
     for (const [key, cell] of this.cells) {
       cell.classList.toggle("selected", selected.includes(key));
       cell.classList.toggle("candidate", selected.length > 0 && this.targets.has(key));
@@ -197,16 +175,24 @@ export class Board {
     if (!view) return;
     // A heap's number would seem to lose, if the move that wins is the one that takes it away.
     const isTelling = this.isBoard || this.moves.length === view.moves.length;
+    /** @type {BoardMove | undefined} */
+    let meantBefore;
     for (const [key, cell] of this.cells) {
-      if (!(cell instanceof HTMLButtonElement)) continue;
+      if (!(cell instanceof HTMLButtonElement)) {
+        meantBefore = undefined;
+        continue;
+      }
       const target = this.targets.get(key);
       const move = target?.meant && view.moves[target.meant.index];
       const outcomes = (target?.meant ? [target.meant] : (target?.moves ?? [])).map(({ index }) =>
         outcomeFor(view.moves[index]?.verdict, view.turn),
       );
-      const outcome = isTelling && new Set(outcomes).size === 1 && outcomes[0] !== "unknown" ? outcomes[0] : undefined;
+      const outcome = isTelling && new Set(outcomes).size === 1 ? outcomes[0] : undefined;
+      // A run of characters that is one button has one mark.
+      const goesOn = !this.isBoard && target?.meant !== undefined && target.meant === meantBefore;
+      meantBefore = target?.meant;
       cell.dataset.outcome = outcome ?? "";
-      cell.dataset.mark = outcome ? OUTCOME_MARKS[outcome] : target ? "•" : "";
+      cell.dataset.mark = goesOn || !target ? "" : outcome ? OUTCOME_MARKS[outcome] : "•";
       cell.title = move
         ? `${shorten(move.label)}: ${verdictFor(move.verdict, view.turn)}`
         : "Choose among the moves that change this";

@@ -1,14 +1,13 @@
 // Reads the text of `show` as cells, and finds the cells that a move changes.
 //
-// The text is a board of squares if, apart from captions above and below, it is laid out in one of
-// three ways: between bars ("X|O| "), between spaces ("X O ."), or a character to a square ("XO.").
+// The text is a board of squares if, apart from captions above and below, it has one of the layouts.
 // Anything else stays text, in which each character or number is a cell.
 
 import { visible } from "./dom.js";
+import { charactersOf, cuttersFor } from "./layouts.js";
 
 /**
- * @typedef {{x: number, text: string}} Cell `x` counts squares, and may be a half.
- * @typedef {(line: string) => Cell[] | undefined} Cutter Nothing if the line does not suit it.
+ * @typedef {import("./layouts.js").Cell} Cell
  * @typedef {"square" | "connector" | "coordinate"} Role
  */
 
@@ -17,13 +16,6 @@ const MOST_COLUMNS = 40;
 const LONGEST_CLICKABLE_TEXT = 4000;
 const LONGEST_CLICKABLE_LINE = 80;
 const CONNECTOR = /^[-|/\\+─│┼]$/;
-const RULE = /^\s*[-+=|─┼│├┤┌┐└┘┬┴]*[-=─][-+=|─┼│├┤┌┐└┘┬┴]*$/;
-const GRAPHEMES = new Intl.Segmenter();
-
-/** @param {string} text */
-function charactersOf(text) {
-  return /^[ -~]*$/.test(text) ? text.split("") : Array.from(GRAPHEMES.segment(text), (piece) => piece.segment);
-}
 
 /** @param {string} text */
 function linesOf(text) {
@@ -35,65 +27,12 @@ function linesOf(text) {
 
 /** @param {string} line */
 function isCaption(line) {
+  if (/^\s*\[.*\]$/.test(line)) return false;
   return (
     line === "" ||
     /[\p{L}\p{N}][=:,]/u.test(line) ||
     (/\p{L}{4}|\p{Ll}{2} /u.test(line) && /\S\s+\S/.test(line) && !/^(\s*\S{1,2}(\s|$)){4,}$/.test(line))
   );
-}
-
-/** @param {string} token */
-function fitsSquare(token) {
-  return /^([\p{L}\p{N}]{0,3}|(.)\2{1,2})$/u.test(token) || charactersOf(token).length === 1;
-}
-
-/**
- * @param {string[]} lines
- * @returns {Cutter | undefined}
- */
-function cutterAtBars(lines) {
-  const rows = lines.filter((line) => !RULE.test(line));
-  const barsOf = (/** @type {string} */ line) => line.replace(/[^|│]/gu, " ").trimEnd();
-  const bars = barsOf(rows[0] ?? "");
-  const isFramed =
-    /^\s*[|│]/.test(bars) && rows.every((row) => /^\s*[|│].*[|│]$/.test(row)) && !/^ {1,3}[|│]/.test(bars);
-  if (rows.length < 2 || bars === "" || (isFramed && !/\S\s+\S\s+\S/.test(bars))) return undefined;
-  return (line) => {
-    if (RULE.test(line)) return [];
-    const texts = line.split(/[|│]/).map((text) => text.trim());
-    if (barsOf(line) !== bars || !texts.every(fitsSquare)) return undefined;
-    return (isFramed ? texts.slice(1, -1) : texts).map((text, x) => ({ x, text }));
-  };
-}
-
-/**
- * @param {string[]} lines
- * @returns {Cutter | undefined}
- */
-function cutterAtSpaces(lines) {
-  if (!lines.some((line) => /\S\s+\S/.test(line))) return undefined;
-  const tokensOf = (/** @type {string} */ line) => line.split(/\s+/).filter(Boolean);
-  if (lines.some((line) => tokensOf(line).some((token) => charactersOf(token).length > 1))) {
-    return (line) => (tokensOf(line).every(fitsSquare) ? tokensOf(line).map((text, x) => ({ x, text })) : undefined);
-  }
-  /** @param {string} line */
-  const inColumns = (line) => charactersOf(line).flatMap((text, x) => (text.trim() ? [{ x, text }] : []));
-  const gaps = lines.flatMap((line) =>
-    inColumns(line).map((cell, i, cells) => cell.x - (cells[i - 1]?.x ?? -Infinity)),
-  );
-  const pitch = Math.min(...gaps);
-  return (line) => {
-    const tokens = tokensOf(line);
-    const cells = inColumns(line).map(({ x, text }) => ({ x: x / pitch, text }));
-    if (cells.length === tokens.length) return cells;
-    // A number has outgrown its column.
-    return tokens.every(fitsSquare) ? tokens.map((text, x) => ({ x, text })) : undefined;
-  };
-}
-
-/** @type {Cutter} */
-function cutIntoCharacters(line) {
-  return /\S\s/.test(line) ? undefined : charactersOf(line).flatMap((text, x) => (text.trim() ? [{ x, text }] : []));
 }
 
 /**
@@ -105,19 +44,6 @@ function cutText(line) {
     .split(/(\d+)/)
     .flatMap((piece, i) => (i % 2 === 1 ? [piece] : charactersOf(piece)))
     .map((text, x) => ({ x, text }));
-}
-
-/**
- * Whether these lines would lose their sense as squares: a sum on one line, a number or a formula, or
- * dots that moves join with lines.
- * @param {string[]} lines
- */
-function staysText(lines) {
-  const [first = ""] = lines;
-  if (lines.length === 1) return / \+ |^-?\d+$|[()[\]{}]/.test(first) || charactersOf(first).length < 2;
-  return (
-    lines.length > 2 && lines.every((line, row) => (row % 2 === 0 ? /^\+[-+ ]*\+$/.test(line) : !line.includes("+")))
-  );
 }
 
 /**
@@ -134,16 +60,16 @@ function areCoordinates(texts) {
 
 export class Drawing {
   /** @param {string} text */
-  constructor(text) {
+  constructor(text, mayBeBoard = true) {
     this.lines = linesOf(text);
     /** The lines from `top` up to `bottom` are the board, and the rest are captions. */
     this.top = this.lines.findIndex((line) => !isCaption(line));
     this.bottom = this.lines.findLastIndex((line) => !isCaption(line)) + 1;
-    /** @type {Cutter} */
+    /** @type {import("./layouts.js").Cutter} */
     this.cut = cutText;
     /** @type {Cell[][]} For each line. In a board, a caption has none. */
     this.rows = [];
-    this.isBoard = text.length <= 8 * MOST_SQUARES && this.readBoard();
+    this.isBoard = mayBeBoard && text.length <= 8 * MOST_SQUARES && this.readBoard();
     this.isClickable =
       this.isBoard ||
       (text.length <= LONGEST_CLICKABLE_TEXT && this.lines.every((line) => line.length <= LONGEST_CLICKABLE_LINE));
@@ -155,11 +81,9 @@ export class Drawing {
 
   readBoard() {
     if (this.top < 0) return false;
-    const body = this.lines.slice(this.top, this.bottom);
-    const cutters = [cutterAtBars(body), ...(staysText(body) ? [] : [cutterAtSpaces(body) ?? cutIntoCharacters])];
-    for (const cut of cutters) {
-      const rows = this.lines.map((line, row) => (row >= this.top && row < this.bottom ? cut?.(line) : []));
-      if (!cut || !rows.every((cells) => cells !== undefined)) continue;
+    for (const cut of cuttersFor(this.lines.slice(this.top, this.bottom))) {
+      const rows = this.lines.map((line, row) => (row >= this.top && row < this.bottom ? cut(line) : []));
+      if (!rows.every((cells) => cells !== undefined)) continue;
       const cells = rows.flat();
       if (cells.length === 0 || cells.length > MOST_SQUARES || cells.some((cell) => cell.x >= MOST_COLUMNS)) continue;
       this.cut = cut;

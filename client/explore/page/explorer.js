@@ -9,35 +9,12 @@ import { showLine } from "./line.js";
 import { MoveList, rankedGroups } from "./move_list.js";
 import { isMistake, showError, showHeading, showRules, showStanding, showWork, togglePanel } from "./panels.js";
 import { SettingsForm } from "./settings_form.js";
+import { Visit } from "./visit.js";
 
 /** A position that is solved this soon is drawn once, and not as each answer comes. */
 const QUIET_MS = 80;
 /** The solver's move waits, so that the one before it can be seen. */
 const REPLY_MS = 350;
-
-/** One stay at a place. Work for any but the latest changes nothing on the page. */
-class Visit {
-  /**
-   * @param {GameTree} tree
-   * @param {Place} place
-   */
-  constructor(tree, place) {
-    this.tree = tree;
-    this.place = place;
-    this.nodes = tree.nodesAlong(place.line);
-    this.node = this.nodes[place.ply] ?? tree.root;
-    this.isQuiet = true;
-    this.isSolving = true;
-    /** @type {Failure | undefined} Why the position cannot be shown. */
-    this.failure = undefined;
-  }
-
-  /** The solver leaves alone a line that is being looked back on. */
-  isSolversTurn() {
-    const { place, node } = this;
-    return place.ply === place.line.length && !!node.view?.moves.length && node.view.turn === place.solver;
-  }
-}
 
 export class Explorer {
   /**
@@ -58,23 +35,32 @@ export class Explorer {
     this.visit = new Visit(this.newTree(place), place);
     /** @type {Visit | undefined} The one that is on the page. */
     this.shown = undefined;
+    /** @type {Place | undefined} Where the user was, if a change to the rules has cut the line short. */
+    this.wanted = undefined;
   }
 
   /**
    * @param {Place} place
    * @param {"push" | "replace"} entry What becomes of the browser's history.
    */
-  go(place, entry = "push") {
+  go(place, entry = "push", hasNewRules = false) {
     const fragment = fragmentOf(place);
     const isNew = entry === "push" && fragment !== location.hash;
-    this.open(place);
+    if (entry === "push") this.wanted = undefined;
+    this.open(place, hasNewRules);
     if (isNew) history.pushState(null, "", fragment);
     else history.replaceState(null, "", fragment);
   }
 
+  /** @param {Place} place That of the address, which the browser has changed. */
+  follow(place) {
+    this.wanted = undefined;
+    this.go(place, "replace");
+  }
+
   /** Forgets all answers, since the rules have changed. */
   reload() {
-    this.open(this.visit.place, true);
+    this.go(this.wanted ?? this.visit.place, "replace", true);
   }
 
   /** @param {number} ply */
@@ -95,7 +81,7 @@ export class Explorer {
   forward() {
     const { place, node } = this.visit;
     if (place.ply < place.line.length) this.goToPly(place.ply + 1);
-    else if (node.view?.verdict) {
+    else if (node.view?.verdict && node.view.solved !== "no") {
       const best = node.view.moves[rankedGroups(node.view)[0]?.[0] ?? 0];
       if (best) this.play(best.label);
     }
@@ -109,12 +95,13 @@ export class Explorer {
 
   cancel() {
     const { tree, node } = this.visit;
-    node.failure = new Failure("CANCELLED", "You cancelled the search. What it proved is shown.");
+    const question = this.visit.question();
+    if (question) node.failures[question] = new Failure("CANCELLED", "You cancelled the search.");
     tree.cancel();
   }
 
   retry() {
-    this.visit.node.failure = undefined;
+    this.visit.node.failures = {};
     this.open(this.visit.place);
   }
 
@@ -148,62 +135,53 @@ export class Explorer {
       if (visit === this.visit) this.render();
     };
     const timer = setTimeout(endQuiet, QUIET_MS);
-    this.solve(visit)
-      .catch((thrown) => {
-        visit.failure = Failure.from(thrown);
-        if (visit === this.visit && visit.failure.reason === "BAD_SETTING") togglePanel("settings", true);
-      })
-      .finally(() => {
-        visit.isSolving = false;
-        clearTimeout(timer);
-        endQuiet();
-        if (visit === this.visit && !visit.failure) tree.judge(visit.nodes);
-      });
+    this.solve(visit).finally(() => {
+      visit.isSolving = false;
+      clearTimeout(timer);
+      endQuiet();
+      if (visit !== this.visit) return;
+      if (!visit.failure()) tree.judge(visit.nodes);
+      if (visit.failure()?.reason === "BAD_SETTING") togglePanel("settings", true);
+    });
   }
 
   /** @param {Visit} visit */
   async solve(visit) {
-    const { tree, node } = visit;
-    const view = await this.lookOrBackUp(visit);
-    if (!view || visit !== this.visit) return;
-    if (visit.isSolversTurn()) {
-      await this.reply(visit);
-      return;
-    }
-    while (view.solved !== "distances" && !node.failure && visit === this.visit) {
-      await tree.analyze(node, view);
+    const pause = new Promise((resume) => setTimeout(resume, REPLY_MS));
+    for (let next = visit.question(); next && !visit.failure() && visit === this.visit; next = visit.question()) {
+      await visit.tree.ask(visit.node, next);
       this.render();
     }
+    if (visit.isSolversTurn()) await pause;
+    if (visit !== this.visit) return;
+    if (visit.failure()?.reason === "BAD_MOVE") await this.backUp(visit);
+    else if (visit.isSolversTurn()) this.reply(visit);
   }
 
   /**
-   * If the line has a move that is not legal, as it may once the rules change, it is cut there.
+   * Cuts the line where it has a move that is not legal, as it may once the rules change.
    * @param {Visit} visit
    */
-  async lookOrBackUp(visit) {
-    const { tree, node, place } = visit;
-    try {
-      return await tree.look(node);
-    } catch (thrown) {
-      const ply = Failure.from(thrown).reason === "BAD_MOVE" ? await tree.countLegal(place.line) : place.ply;
-      if (ply >= place.ply || visit !== this.visit) throw thrown;
+  async backUp(visit) {
+    const { tree, nodes, place } = visit;
+    for (const [ply, node] of nodes.slice(0, place.ply).entries()) {
+      if (!node.view) await tree.ask(node, "look");
+      if (visit !== this.visit) return;
+      const label = place.line[ply] ?? "";
+      if (node.view?.moves.some((move) => move.label === label)) continue;
+      this.wanted = place;
       this.go({ ...place, line: place.line.slice(0, ply), ply }, "replace");
-      showText("notice", `The line stops here, since “${shorten(place.line[ply] ?? "")}” cannot be played.`);
-      return undefined;
+      showText("notice", `The line stops here, since “${shorten(label)}” cannot be played.`);
+      return;
     }
   }
 
   /** @param {Visit} visit */
-  async reply(visit) {
-    const { tree, node, place } = visit;
-    visit.isQuiet = false;
-    this.render();
-    const pause = new Promise((resume) => setTimeout(resume, REPLY_MS));
-    if (!node.failure) await Promise.all([tree.chooseMove(node), pause]);
-    if (visit !== this.visit || node.failure || node.chosen === undefined) return;
+  reply({ node, place }) {
+    if (!node.chosen) return;
     // The browser's Back then undoes the user's move and this one together.
-    this.go({ ...place, line: [...place.line, node.chosen], ply: place.ply + 1 }, "replace");
-    if (!node.verdict()) showText("notice", "Zermelo could not solve that position in time, so its move is a guess.");
+    this.go({ ...place, line: [...place.line, node.chosen.label], ply: place.ply + 1 }, "replace");
+    if (!node.chosen.verdict) showText("notice", "Zermelo could not solve that position, so its move is a guess.");
   }
 
   render() {
@@ -211,30 +189,26 @@ export class Explorer {
     const { node, place, isSolving } = visit;
     const { view } = node;
     if (visit.isQuiet) return;
-    const mistake = isMistake(node.failure) ? node.failure : undefined;
-    showError(visit.failure ?? mistake);
+    const failure = visit.failure();
+    const isError = isMistake(failure) && !isSolving;
+    showError(isError ? failure : undefined);
     byId("game").ariaBusy = String(isSolving);
-    if (visit.failure) byId("game").hidden = !this.shown || this.shown.tree !== visit.tree;
+    byId("game").hidden = isError && !view && place.line.length === 0;
+    byId("game").classList.toggle("blank", !view);
+    showHeading(view, place);
+    showStanding(visit);
+    showWork(visit);
+    this.showNavigation(visit);
     if (!view) {
-      if (visit.failure) this.showNavigation(visit);
+      this.board.endPreview();
       return;
     }
     this.shown = visit;
-    byId("game").hidden = false;
     const isWaiting = visit.isSolversTurn();
-    const known = node.verdict();
-    showHeading(view, place);
-    showStanding(view, view.verdict ?? (known && { sign: known.sign, score: known.score }), isSolving, place.solver);
-    showWork(node, isSolving);
-    if (mistake || (isWaiting && isSolving && !node.progress)) byId("work").hidden = true;
     this.board.show(view, node.parent?.view?.text, !isWaiting);
     this.list.show(view, isSolving);
     byId("moves").inert = isWaiting;
-    const candidates = this.board.candidates()?.size;
-    byId("hint").textContent = candidates
-      ? `${candidates} moves change that. Choose another cell, or a move from the list.`
-      : "";
-    this.showNavigation(visit);
+    byId("hint").textContent = this.board.hint();
   }
 
   /** @param {Visit} visit */
@@ -244,7 +218,7 @@ export class Explorer {
     const disabled = {
       "to-start": place.ply === 0,
       back: place.ply === 0,
-      forward: isAtEnd && !(node.view?.verdict && node.view.moves.length > 0),
+      forward: isAtEnd && !(node.view?.verdict && node.view.solved !== "no" && node.view.moves.length > 0),
       "to-end": isAtEnd,
     };
     for (const [id, isDisabled] of Object.entries(disabled)) byIdOfType(id, HTMLButtonElement).disabled = isDisabled;

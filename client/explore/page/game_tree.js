@@ -3,6 +3,8 @@
 import { Failure } from "./failure.js";
 import { SearchQueue } from "./search_queue.js";
 
+/** @typedef {"look" | "verdicts" | "distances" | "move"} Question */
+
 /** A position, as one line reaches it. */
 export class GameNode {
   /**
@@ -20,9 +22,9 @@ export class GameNode {
     this.judgement = undefined;
     /** @type {Progress | undefined} Of the search that is running. */
     this.progress = undefined;
-    /** @type {Failure | undefined} Why the last search stopped. */
-    this.failure = undefined;
-    /** @type {string | undefined} The solver's move. */
+    /** @type {Partial<Record<Question, Failure>>} Why a question stopped. It is not asked again unbidden. */
+    this.failures = {};
+    /** @type {Awaited<ReturnType<Source["chooseMove"]>> | undefined} */
     this.chosen = undefined;
   }
 
@@ -46,7 +48,30 @@ export class GameNode {
   /** Its distance may count from the parent. */
   verdict() {
     const byParent = () => this.parent?.view?.moves.find((move) => move.label === this.label)?.verdict;
-    return this.view?.verdict ?? this.judgement?.verdict ?? byParent();
+    return this.view?.verdict ?? this.judgement?.verdict ?? this.chosen?.verdict ?? byParent();
+  }
+
+  /** @param {Progress} progress */
+  noteProgress(progress) {
+    this.progress = progress;
+    const { view } = this;
+    if (!view) return;
+    for (const move of view.moves) move.verdict ??= progress.decided.get(move.label);
+    const sign = view.turn === 0 ? 1 : -1;
+    if (view.moves.some((move) => move.verdict?.sign === sign)) view.verdict ??= { sign };
+  }
+
+  /**
+   * @param {Awaited<ReturnType<Source["analyze"]>>} analysis
+   * @param {"verdicts" | "distances"} question
+   */
+  noteAnalysis(analysis, question) {
+    const { view } = this;
+    if (!view) return;
+    for (const [index, move] of analysis.moves.entries()) move.verdict ??= view.moves[index]?.verdict;
+    Object.assign(view, analysis, { verdict: analysis.verdict ?? view.verdict });
+    const hasNoDistances = view.isScored || !view.moves.some((move) => move.verdict?.sign);
+    view.solved = hasNoDistances ? "distances" : question;
   }
 }
 
@@ -59,8 +84,9 @@ export class GameTree {
     this.source = source;
     this.onChange = onChange;
     this.root = new GameNode();
-    this.verdictQueue = new SearchQueue();
-    this.distanceQueue = new SearchQueue();
+    // The server has one solver for verdicts and one for distances. A look must wait for neither.
+    const verdicts = new SearchQueue();
+    this.queues = { look: new SearchQueue(0), verdicts, move: verdicts, distances: new SearchQueue() };
   }
 
   /**
@@ -78,50 +104,29 @@ export class GameTree {
   }
 
   /**
-   * Throws a Failure.
+   * Keeps the answer in the node, or else the failure, unless the question is no longer wanted.
    * @param {GameNode} node
+   * @param {Question} question
    */
-  async look(node) {
-    const view = node.view ?? (await this.source.look(node.path()));
-    node.view ??= view;
-    return node.view;
-  }
-
-  /**
-   * How many moves of the line are legal. Throws a Failure.
-   * @param {string[]} line
-   */
-  async countLegal(line) {
-    let node = this.root;
-    for (const [ply, label] of line.entries()) {
-      if (!(await this.look(node)).moves.some((move) => move.label === label)) return ply;
-      node = node.child(label);
-    }
-    return line.length;
-  }
-
-  /**
-   * Takes the view one step further: to its verdicts, or from there to its distances.
-   * @param {GameNode} node
-   * @param {View} view
-   */
-  analyze(node, view) {
-    const withDistances = view.solved === "verdicts";
-    return this.search(withDistances ? this.distanceQueue : this.verdictQueue, node, view, async (watch) => {
-      const analysis = await this.source.analyze(node.path(), withDistances, watch);
-      for (const [index, move] of analysis.moves.entries()) move.verdict ??= view.moves[index]?.verdict;
-      Object.assign(view, analysis, { verdict: analysis.verdict ?? view.verdict });
-      const lacksDistances = !withDistances && !view.isScored && view.moves.some((move) => move.verdict?.sign);
-      view.solved = lacksDistances ? "verdicts" : "distances";
-    });
-  }
-
-  /** @param {GameNode} node */
-  chooseMove(node) {
-    return this.search(this.verdictQueue, node, node, async (watch) => {
-      const { label, verdict } = await this.source.chooseMove(node.path(), watch);
-      node.chosen = label;
-      node.judgement = { verdict };
+  ask(node, question) {
+    return this.queues[question].run([node, question], async (signal) => {
+      const onProgress = (/** @type {Progress} */ progress) => {
+        node.noteProgress(progress);
+        this.onChange();
+      };
+      try {
+        const watch = { signal, onProgress };
+        const path = node.path();
+        if (question === "look") node.view = await this.source.look(path, watch);
+        else if (question === "move") node.chosen = await this.source.chooseMove(path, watch);
+        else node.noteAnalysis(await this.source.analyze(path, question === "distances", watch), question);
+        return true;
+      } catch (thrown) {
+        if (!signal.aborted) node.failures[question] = Failure.from(thrown);
+        return false;
+      } finally {
+        node.progress = undefined;
+      }
     });
   }
 
@@ -135,44 +140,15 @@ export class GameTree {
     if (wanted.length === 0) return;
     for (const node of wanted) node.judgement = {};
     const judgements = await this.source.judge(wanted.map((node) => node.path())).catch(() => []);
-    for (const [index, node] of wanted.entries()) node.judgement = { ...judgements[index], ...node.judgement };
+    for (const [index, node] of wanted.entries()) node.judgement = judgements[index] ?? {};
     this.onChange();
   }
 
   release() {
-    this.verdictQueue.release();
-    this.distanceQueue.release();
+    for (const queue of Object.values(this.queues)) queue.release();
   }
 
   cancel() {
-    this.verdictQueue.cancel();
-    this.distanceQueue.cancel();
-  }
-
-  /**
-   * @param {SearchQueue} queue
-   * @param {GameNode} node
-   * @param {object} key The same for the same question.
-   * @param {(watch: Watch) => Promise<void>} ask
-   */
-  search(queue, node, key, ask) {
-    return queue.run(key, async (signal) => {
-      const onProgress = (/** @type {Progress} */ progress) => {
-        node.progress = progress;
-        for (const move of node.view?.moves ?? []) move.verdict ??= progress.decided.get(move.label);
-        const sign = node.view?.turn === 0 ? 1 : -1;
-        if (node.view?.moves.some((move) => move.verdict?.sign === sign)) node.view.verdict ??= { sign };
-        this.onChange();
-      };
-      try {
-        await ask({ signal, onProgress });
-        return true;
-      } catch (thrown) {
-        if (!signal.aborted) node.failure = Failure.from(thrown);
-        return false;
-      } finally {
-        node.progress = undefined;
-      }
-    });
+    for (const queue of Object.values(this.queues)) queue.cancel();
   }
 }

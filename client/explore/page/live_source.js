@@ -3,7 +3,7 @@
 import { Failure } from "./failure.js";
 
 /** How long the page waits for what is not the verdict itself. */
-const SECONDS_TO_WAIT = { distances: 10, line: 10, move: 5, fastestMove: 1 };
+const SECONDS_TO_WAIT = { description: 10, distances: 10, line: 10, move: 5, fastestMove: 1 };
 
 const PROBABLE_PRIMES = "The answer may rest on a number above 2^64 that passed a primality test with no proof.";
 
@@ -35,7 +35,11 @@ export async function callClient(name, request, signal = null, onEarlier = () =>
     last = undefined;
   }
   if (signal?.aborted) throw new Failure("CANCELLED", "You cancelled the search.");
-  if (!last || last.progress) throw new Failure("DISCONNECTED", "zermelo explore has stopped.");
+  if (!last || last.progress)
+    throw new Failure(
+      "DISCONNECTED",
+      "The client has stopped. Run zermelo explore again, and open the address that it prints.",
+    );
   if (last.error) throw new Failure(last.error.reason.replace("ERROR_REASON_", ""), last.error.message);
   return last;
 }
@@ -58,6 +62,7 @@ function readMove(json) {
   return {
     label: json.move,
     points: BigInt(json.points ?? 0),
+    again: json.again ?? false,
     text: json.position,
     symmetricTo: json.symmetric_to,
     verdict: readVerdict(json),
@@ -103,25 +108,23 @@ export class LiveSource {
    */
   constructor(setup, command) {
     const settings = setup.settings.map(([name, value]) => ({ name, value }));
-    // A start that was given whole would hide any change to the settings.
-    const start = JSON.stringify(settings) === JSON.stringify(command.settings) ? command.start : undefined;
-    this.query = { settings, misere: setup.isMisere, start };
+    this.query = { settings, misere: setup.isMisere, start: setup.hasGivenStart ? command.start : undefined };
     this.command = command;
   }
 
   async describe() {
     /** @type {Description & {scored: boolean, fixed_start?: boolean}} */
-    const game = await callClient("describe", this.query);
+    const game = await callClient("describe", { ...this.query, ...withinSeconds(SECONDS_TO_WAIT.description) });
     return { ...game, fields: game.fixed_start ? [] : game.fields, isScored: game.scored };
   }
 
-  /**
-   * @param {string[]} path
-   * @returns {Promise<View>}
-   */
-  async look(path) {
-    const result = await this.run(path, { look: {} });
+  /** @type {Source["look"]} */
+  async look(path, watch) {
+    const result = await this.run(path, { look: {} }, watch);
     const { subject, look } = result;
+    // The server reads "1 2" as two moves, if it is not one.
+    if (JSON.stringify(subject.after) !== JSON.stringify(path))
+      throw new Failure("BAD_MOVE", "A move of the line is not legal.");
     return {
       title: subject.title,
       parameters: subject.parameters,

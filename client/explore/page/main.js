@@ -62,7 +62,7 @@ function explore(makeSource, home) {
   const placeInAddress = () => (location.hash.length > 1 ? placeOf(location.hash) : home);
   const explorer = new Explorer(makeSource, placeInAddress());
   connectControls(explorer);
-  addEventListener("popstate", () => explorer.go(placeInAddress(), "replace"));
+  addEventListener("popstate", () => explorer.follow(placeInAddress()));
   explorer.go(placeInAddress(), "replace");
   return explorer;
 }
@@ -73,6 +73,7 @@ async function exploreLive() {
   const explorer = explore((setup) => new LiveSource(setup, query), {
     settings: query.settings.map(({ name, value }) => [name, value]),
     isMisere: query.misere,
+    hasGivenStart: query.start !== undefined,
     line: query.after,
     ply: query.after.length,
   });

@@ -32,6 +32,7 @@ export function rankedGroups(view, isWanted = () => true) {
  * @param {View} view
  */
 function tallyOf(view) {
+  if (view.isPartial && view.moves.length > 0) return "This file has only a best one";
   const counts = { win: 0, draw: 0, loss: 0, unknown: 0 };
   for (const move of view.moves) counts[outcomeFor(move.verdict, view.turn)] += 1;
   return [
@@ -149,6 +150,7 @@ export class MoveList {
     main.prepend(mark);
     if (move?.points)
       main.append(element("span", "points", shorten(`${move.points > 0n ? "+" : ""}${move.points}`, 24)));
+    if (move?.again) main.append(element("span", "points", "again"));
     if (isBest) main.append(element("span", "best", "best"));
     main.append(element("span", "verdict", shorten(verdict, 48)));
     const row = element("li", "", main);

@@ -3,60 +3,77 @@
 import { byId, byIdOfType, element, shorten, showText, visible } from "./dom.js";
 import { counted, sideName, verdictSentence } from "./verdicts.js";
 
+/** @typedef {import("./visit.js").Visit} Visit */
+
 /**
- * @param {View} view
+ * @param {View | undefined} view
  * @param {Setup} setup
  */
 export function showHeading(view, setup) {
-  const isParameter = (/** @type {string} */ name) => view.parameters.some((other) => other.startsWith(`${name}=`));
+  const parameters = view?.parameters ?? [];
+  const isParameter = (/** @type {string} */ name) => parameters.some((other) => other.startsWith(`${name}=`));
   const others = setup.settings.filter(([name]) => !isParameter(name)).map((setting) => setting.join("="));
+  const texts = [...parameters, ...(setup.hasGivenStart ? ["from the state given"] : others)];
+  byId("parameters").replaceChildren(...texts.map((text) => element("li", "", shorten(text, 40))));
+  byId("notes").replaceChildren(...(view?.notes ?? []).map((note) => element("li", "", visible(note))));
+  if (!view) return;
   document.title = `${shorten(view.title)} · Zermelo`;
   byId("title").textContent = shorten(view.title, 200);
-  byId("parameters").replaceChildren(
-    ...[...view.parameters, ...others].map((text) => element("li", "", shorten(text, 40))),
-  );
-  byId("notes").replaceChildren(...view.notes.map((note) => element("li", "", visible(note))));
 }
 
-/**
- * @param {View} view
- * @param {Verdict | undefined} verdict
- * @param {boolean} isSolving
- * @param {Side | undefined} solver
- */
-export function showStanding(view, verdict, isSolving, solver) {
+/** @param {Visit} visit */
+export function showStanding({ node, place: { solver }, isSolving }) {
+  const { view } = node;
+  const known = node.verdict();
+  const verdict = view && (view.verdict ?? (known && { sign: known.sign, score: known.score }));
+  byId("verdict").textContent = verdict ? shorten(verdictSentence(verdict), 80) : isSolving ? "Solving…" : "Unknown";
+  if (!view) return;
   const isOver = view.moves.length === 0;
-  const pending = isSolving ? "Solving…" : "Unknown";
-  byId("verdict").textContent = verdict ? shorten(verdictSentence(verdict), 80) : pending;
   const who = solver === undefined ? "" : view.turn === solver ? " (Zermelo)" : " (you)";
-  const facts = [
-    isOver ? (verdict ? "The game is over" : "The rules give UNKNOWN here") : `${sideName(view.turn)}${who} to move`,
-  ];
-  if (view.totals)
-    facts.push(`Points: first ${shorten(String(view.totals[0]), 24)}, second ${shorten(String(view.totals[1]), 24)}`);
+  const ending = verdict ? "The game is over" : "The rules give UNKNOWN here";
+  const facts = [isOver ? ending : `${sideName(view.turn)}${who} to move`];
+  const [first, second] = view.totals?.map((total) => shorten(String(total), 24)) ?? [];
+  if (view.totals) facts.push(`Points: first ${first}, second ${second}`);
   byId("turn").textContent = facts.join(" · ");
-  if (verdict && !isOver) byId("verdict").append(" ", element("small", "", "with best play"));
+  if (isOver || (!verdict && view.solved === "no")) return;
+  byId("verdict").append(
+    " ",
+    element("small", verdict ? "usual" : "", verdict ? "with best play" : "since the rules give UNKNOWN further on"),
+  );
 }
 
-/**
- * @param {import("./game_tree.js").GameNode} node
- * @param {boolean} isSolving
- */
-export function showWork({ view, progress, failure }, isSolving) {
-  const isForDistances = view?.solved === "verdicts";
-  byId("work").hidden = !(isSolving || failure);
+/** For each question: what is being done, and the button that asks it again. */
+const WORK_WORDS = {
+  look: ["Running the rules", "Try again"],
+  verdicts: ["Solving", "Solve again"],
+  distances: ["Finding the distances", "Find them"],
+  move: ["Zermelo is thinking", "Let Zermelo move"],
+};
+
+/** @param {Visit} visit */
+export function showWork(visit) {
+  const { isSolving } = visit;
+  const { progress } = visit.node;
+  const question = visit.question();
+  const failure = visit.failure();
+  byId("work").hidden = !question || isMistake(failure) || (question === "move" && !failure && !progress);
+  if (!question) return;
+  const [doing = "", retry = ""] = WORK_WORDS[question];
   byId("cancel").hidden = !isSolving;
-  byId("retry").hidden = isSolving;
-  byId("retry").textContent = isForDistances ? "Find them" : "Solve again";
+  showText("retry", isSolving ? "" : retry);
   const bar = byIdOfType("work-bar", HTMLProgressElement);
   bar.hidden = !isSolving;
   if (progress?.fraction) bar.value = progress.fraction;
   else bar.removeAttribute("value");
-  let text = isForDistances ? "Finding the distances" : "Solving";
+  let text = doing;
   if (progress?.phase === "queued") text = "Waiting for the server";
-  else if (progress) text += `: ${counted(progress.positions, "position")} in ${Math.round(progress.seconds)} s`;
-  if (!isSolving && failure)
-    text = isForDistances ? "The verdicts are proved, but the distances were not found." : sentence(failure.message);
+  else if (progress?.positions)
+    text += `: ${counted(progress.positions, "position")} in ${Math.round(progress.seconds)} s`;
+  if (failure)
+    text =
+      question === "distances"
+        ? "The verdicts are proved, but the distances were not found."
+        : sentence(failure.message);
   byId("work-text").textContent = text;
 }
 
@@ -78,9 +95,11 @@ export function showError(failure) {
   byId("error").hidden = !failure;
   if (!failure) return;
   const [heading, advice] = {
-    BAD_RULES: ["There is an error in the rules", "Save the file, and this page follows."],
+    BAD_RULES: [
+      "There is an error in the rules",
+      "Mend the file and save it, and this page follows. If the rules are right, check the settings.",
+    ],
     BAD_SETTING: ["A setting cannot be used", ""],
-    DISCONNECTED: ["There is no answer", "Run it again, and open the address that it prints."],
   }[failure.reason] ?? ["There is no answer", ""];
   byId("error-heading").textContent = heading ?? "";
   // A line of the rules is indented, and must not wrap away from the caret below it.

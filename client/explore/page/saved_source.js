@@ -35,10 +35,12 @@ export class SavedSource {
       moves: moves.map(([label, points, target, symmetricTo]) => ({
         label,
         points: BigInt(points),
+        again: this.position(target)[1] === turn,
         text: this.position(target)[0],
         symmetricTo: symmetricTo ?? undefined,
         verdict: this.verdictAt(target, margin + BigInt(points) * (turn === 0 ? 1n : -1n), 1),
       })),
+      isPartial: this.game.isStrategy && turn === this.planner(),
       verdict: this.verdictAt(index, margin, 0),
       solved: "distances",
     };
@@ -61,6 +63,12 @@ export class SavedSource {
   /** @type {Source["judge"]} */
   judge(paths) {
     return Promise.all(paths.map((path) => this.look(path).catch(() => ({}))));
+  }
+
+  /** The side that has only one move in a strategy: the winner, or in a draw whoever begins. */
+  planner() {
+    const [, turn, winner] = this.position(0);
+    return [turn, 0, 1, turn][winner];
   }
 
   notes() {

@@ -2,11 +2,11 @@
 // a time. So searches take turns. One that is no longer wanted may go on for as long as the finished
 // ones took, which is what stopping it would lose.
 
-const LEAST_GRACE_MS = 250;
-
 export class SearchQueue {
-  constructor() {
-    /** @type {{key: object, controller: AbortController, done: Promise<void>} | undefined} */
+  /** @param {number} leastGraceMs With 0, what is no longer wanted is stopped at once. */
+  constructor(leastGraceMs = 250) {
+    this.leastGraceMs = leastGraceMs;
+    /** @type {{key: unknown[], controller: AbortController, done: Promise<void>} | undefined} */
     this.running = undefined;
     this.investedMs = 0;
     this.timer = 0;
@@ -16,13 +16,13 @@ export class SearchQueue {
 
   /**
    * Runs `search`, unless one with this key is running, or it is no longer wanted when its turn comes.
-   * @param {object} key
+   * @param {unknown[]} key
    * @param {(signal: AbortSignal) => Promise<boolean>} search It gives whether it finished.
    */
   async run(key, search) {
     this.release();
     const { running, ticket } = this;
-    if (running?.key === key && !running.controller.signal.aborted) {
+    if (running?.key.every((part, index) => part === key[index]) && !running.controller.signal.aborted) {
       clearTimeout(this.timer);
       return running.done;
     }
@@ -44,7 +44,10 @@ export class SearchQueue {
     this.ticket += 1;
     clearTimeout(this.timer);
     const controller = this.running?.controller;
-    this.timer = setTimeout(() => controller?.abort(), Math.max(LEAST_GRACE_MS, this.investedMs));
+    this.timer = setTimeout(
+      () => controller?.abort(),
+      this.leastGraceMs && Math.max(this.leastGraceMs, this.investedMs),
+    );
   }
 
   cancel() {

@@ -2,20 +2,23 @@
 
 import { byId, element, shorten } from "./dom.js";
 
+/** @type {Setup} */
+const DEFAULT_SETUP = { settings: [], isMisere: false, hasGivenStart: false };
+
 export class SettingsForm {
   /** @param {(setup: Setup) => void} onSubmit */
   constructor(onSubmit) {
     /** @type {Map<string, HTMLInputElement | HTMLSelectElement>} By the name that each sets. */
     this.inputs = new Map();
-    this.misere = element("input");
-    this.misere.type = "checkbox";
-    /** @type {Setup} */
-    this.setup = { settings: [], isMisere: false };
+    this.misere = Object.assign(element("input"), { type: "checkbox" });
+    this.givenStart = Object.assign(element("input"), { type: "checkbox", name: "given-start" });
+    this.offersGivenStart = false;
+    this.setup = DEFAULT_SETUP;
     byId("settings").addEventListener("submit", (event) => {
       event.preventDefault();
       onSubmit(this.read());
     });
-    byId("settings-reset").addEventListener("click", () => onSubmit({ settings: [], isMisere: false }));
+    byId("settings-reset").addEventListener("click", () => onSubmit(DEFAULT_SETUP));
   }
 
   /**
@@ -31,6 +34,10 @@ export class SettingsForm {
     const parameterRows = [...parameters, ...others].map((variable) => this.makeRow(variable));
     const startRows = [...fields.map((variable) => this.makeRow(variable)), this.makeTurnRow()];
     this.misere.checked = setup.isMisere;
+    this.givenStart.checked = setup.hasGivenStart;
+    this.offersGivenStart ||= setup.hasGivenStart;
+    if (this.offersGivenStart)
+      startRows.unshift(element("label", "check", this.givenStart, "Use the state of --start instead"));
     if (!description?.isScored || setup.isMisere) {
       parameterRows.push(element("label", "check", this.misere, "Misère: swap the winner and the loser"));
     }
@@ -94,6 +101,6 @@ export class SettingsForm {
       const value = this.inputs.get(name)?.value ?? "";
       if (value !== "" || this.given(name) === "") settings.push([name, value]);
     }
-    return { settings, isMisere: this.misere.checked };
+    return { settings, isMisere: this.misere.checked, hasGivenStart: this.givenStart.checked };
   }
 }

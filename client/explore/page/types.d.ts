@@ -16,6 +16,8 @@ interface Verdict {
 interface Move {
   label: string;
   points: bigint;
+  /** Its maker moves again. */
+  again: boolean;
   /** The drawing of the position after it, unless there are too many to give. */
   text?: string | undefined;
   /** The index of an earlier move that `canonical` makes equal to it. */
@@ -35,6 +37,8 @@ interface View {
   totals?: [bigint, bigint] | undefined;
   /** In the rules' order. There are none if the game is over, or the rules give UNKNOWN. */
   moves: Move[];
+  /** It has other moves too, which a saved strategy leaves out. */
+  isPartial?: boolean;
   verdict?: Verdict | undefined;
   /** How far it has been solved. At "distances" there is no more to learn. */
   solved: "no" | "verdicts" | "distances";
@@ -44,6 +48,8 @@ interface View {
 interface Setup {
   settings: [name: string, value: string][];
   isMisere: boolean;
+  /** Play begins at the state that the command gave, and not where the settings say. */
+  hasGivenStart: boolean;
 }
 
 /** All that the address holds. */
@@ -95,7 +101,7 @@ interface Judgement {
 interface Source {
   describe(): Promise<Description>;
   /** It solves nothing. */
-  look(path: string[]): Promise<View>;
+  look(path: string[], watch?: Watch): Promise<View>;
   analyze(path: string[], withDistances: boolean, watch: Watch): Promise<Pick<View, "moves" | "notes" | "verdict">>;
   /** A move that keeps the verdict, or with no verdict, a guess. */
   chooseMove(path: string[], watch: Watch): Promise<{ label: string; verdict?: Verdict | undefined }>;
@@ -139,12 +145,21 @@ interface VerdictJson {
 interface MoveJson extends VerdictJson {
   move: string;
   points?: string;
+  again?: boolean;
   position?: string;
   symmetric_to?: number;
 }
 
 interface ResultJson {
-  subject: { title: string; parameters: string[]; scored: boolean; start: string; turn: string; notes: string[] };
+  subject: {
+    title: string;
+    parameters: string[];
+    scored: boolean;
+    start: string;
+    turn: string;
+    notes: string[];
+    after: string[];
+  };
   probable_primes: boolean;
   known?: VerdictJson;
   look: VerdictJson & { moves: string[]; legal_moves: MoveJson[]; first_total?: string; second_total?: string };

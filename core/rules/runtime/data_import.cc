@@ -232,20 +232,27 @@ class Importer {
 
   // A class, or an attribute of one.
   Word Named(std::string_view path) {
-    if (const size_t dot = path.rfind('.'); dot != std::string_view::npos) {
-      const std::string_view name = path.substr(dot + 1);
-      const Word owner = Named(path.substr(0, dot));
-      return GetAttribute(runtime_, owner, FromUtf8(runtime_.heap, name),
-                          Small(MethodsNamed(name)));
+    size_t end = path.find('.');
+    Word value = ClassNamed(path.substr(0, end));
+    while (end != std::string_view::npos) {
+      const size_t begin = end + 1;
+      end = path.find('.', begin);
+      const std::string_view name = path.substr(begin, end - begin);
+      value =
+          GetAttribute(runtime_, value, FromUtf8(runtime_.heap, name), Small(MethodsNamed(name)));
     }
+    return value;
+  }
+
+  Word ClassNamed(std::string_view path) const {
     const Word defined = runtime_.globals == nullptr ? kUnset : FindClass(runtime_, path);
     if (defined != kUnset) return defined;
     for (int number = 0; number <= static_cast<int>(Class::kDefaultDict); ++number) {
       const auto type = static_cast<Class>(number);
       if (ClassName(runtime_, type) == path) return WordOf(type);
     }
-    throw Fault(fmt::format("no class {} has been defined; if text is meant, put it in quotes",
-                            Quote(path)));
+    throw Fault(fmt::format("no class {} has been defined{}", Quote(path),
+                            is_trusted_ ? "; if text is meant, put it in quotes" : ""));
   }
 
   // What `like` has for an argument, if it is of the callee's class.
