@@ -25,13 +25,13 @@ constexpr std::array kMembersNotGiven = {R"("steps":[])",   R"("by_ply":[])",
                                          R"("parts":[])",   R"("winner":"WINNER_UNSPECIFIED")"};
 
 // A map's keys come out in the order in which they are serialized.
-std::string Json(const Message& message) {
+std::string Json(const Message& message, bool writes_zeros = true) {
   static google::protobuf::util::TypeResolver* const kResolver =
       google::protobuf::util::NewTypeResolverForDescriptorPool(
           "type.googleapis.com", google::protobuf::DescriptorPool::generated_pool());
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
-  options.always_print_primitive_fields = true;
+  options.always_print_primitive_fields = writes_zeros;
   std::string json;
   if (const auto status =
           BinaryToJsonString(kResolver, "type.googleapis.com/" + message.GetTypeName(),
@@ -91,6 +91,10 @@ void ReadJson(const std::string& what, const std::string& json, Message& message
 }
 
 std::string JsonLine(const Message& message) { return Object(Members(message)); }
+
+std::string SparseJsonLine(const Message& message) {
+  return Json(message, /*writes_zeros=*/false) + '\n';
+}
 
 std::string JsonLine(const v1::Row& row) { return JsonLine(Chosen(row, "row")); }
 

@@ -16,6 +16,8 @@ void ReadJson(const std::string& what, const std::string& json, google::protobuf
 
 // One line each, with its newline.
 std::string JsonLine(const google::protobuf::Message& message);
+// Without the zero values, which take as long to write as all the rest.
+std::string SparseJsonLine(const google::protobuf::Message& message);
 // The message that the row holds.
 std::string JsonLine(const v1::Row& row);
 // The fields of the answer, the subject and the result itself, side by side.

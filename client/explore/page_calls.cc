@@ -80,7 +80,7 @@ void PageCalls::Complete(v1::Query& query) {
     *budget.mutable_time_limit() = wanted.time_limit();
   *query.mutable_budget() = std::move(budget);
   *query.mutable_game() = query_.game();
-  query.set_detail(v1::DETAIL_TEXT);
+  if (query.detail() != v1::DETAIL_NONE) query.set_detail(v1::DETAIL_TEXT);
 }
 
 void PageCalls::Run(const std::string& body, const LineSink& send) {
@@ -88,7 +88,7 @@ void PageCalls::Run(const std::string& body, const LineSink& send) {
   if (!query.has_look() && !query.has_evaluate() && !query.has_analyze())
     throw Error(Exit::kBadInput, "the page may only look, evaluate and analyze");
   Complete(query);
-  connection_.Run(query, [&](const v1::Event& event) { send(JsonLine(event)); });
+  connection_.Run(query, [&](const v1::Event& event) { send(SparseJsonLine(event)); });
 }
 
 }  // namespace zermelo::client

@@ -14,7 +14,7 @@ namespace zermelo::client {
 //
 //     session        -> {"revision", "query"}: the rules' version, and the command's own query
 //     describe       Query -> GameDescription
-//     run            Query, to look, evaluate or analyze -> Events
+//     run            Query, to look, evaluate or analyze -> Events, without zero values
 //     evaluate-many  EvaluateManyRequest -> EvaluateManyResponse
 //
 // Each message is a line of JSON. The last may be {"error": EvaluationError} instead.

@@ -11,10 +11,10 @@ namespace zermelo {
 namespace {
 
 // Of the move that the walk has just made.
-AnalyzedMove JudgeMove(Walk& walk, int opponent) {
+AnalyzedMove JudgeMove(Walk& walk, int opponent, bool gives_reply = true) {
   AnalyzedMove move = {.move = walk.labels().back(), .verdict = walk.JudgeIfKnown()};
-  if (move.verdict && move.verdict->winner == WinnerOf(opponent) && walk.turn() == opponent &&
-      !walk.Ending()) {
+  if (gives_reply && move.verdict && move.verdict->winner == WinnerOf(opponent) &&
+      walk.turn() == opponent && !walk.Ending()) {
     move.reply = walk.LabelOf(walk.BestMove());
   }
   return move;
@@ -110,7 +110,7 @@ class AnalysisSolver final : public PieceSolver {
   QueryContext context_;
 };
 
-Analysis AnalyzeHere(QueryContext& context) {
+Analysis AnalyzeHere(QueryContext& context, bool gives_replies = true) {
   Walk& walk = context.Rewind();
   context.budget().progress().SetPhase("solving");
   walk.PrepareChildren();
@@ -121,7 +121,7 @@ Analysis AnalyzeHere(QueryContext& context) {
   Solver& solver = context.instance().solver(context.goal());
   solver.Watch(walk.position(), &reporter);
   const absl::Cleanup unwatch = [&] { solver.Watch({}, nullptr); };
-  walk.ForEachMove([&] { judged.Add(JudgeMove(walk, opponent)); });
+  walk.ForEachMove([&] { judged.Add(JudgeMove(walk, opponent, gives_replies)); });
   return {walk.JudgeIfKnown(), judged.Take()};
 }
 
@@ -143,8 +143,8 @@ Analysis AnalyzeInPieces(QueryContext& context, PieceExecutor& executor) {
 
 }  // namespace
 
-Analysis Analyze(QueryContext& context) {
-  return context.Checked([&] { return AnalyzeHere(context); });
+Analysis Analyze(QueryContext& context, bool gives_replies) {
+  return context.Checked([&] { return AnalyzeHere(context, gives_replies); });
 }
 
 bool MovesAreIndependent(QueryContext& context) {

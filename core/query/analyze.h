@@ -25,7 +25,7 @@ struct Analysis {
 };
 
 // The verdict after each legal move.
-Analysis Analyze(QueryContext& context);
+Analysis Analyze(QueryContext& context, bool gives_replies = true);
 
 // Whether it may pay to judge the moves apart: there are several, and they are searched one by one.
 // A sum, or a game with a solver of its own, finds them all together.

@@ -65,16 +65,17 @@ v1::ValueResult Answer(const v1::ValueQuery& query, QueryContext& context) {
   return result;
 }
 
-v1::AnalyzeResult Answer(const v1::AnalyzeQuery& /*query*/, QueryContext& context,
+v1::AnalyzeResult Answer(const v1::AnalyzeQuery& query, QueryContext& context,
                          PieceExecutor* executor) {
-  const Analysis analysis = executor != nullptr ? Analyze(context, *executor) : Analyze(context);
+  const Analysis analysis = executor != nullptr ? Analyze(context, *executor)
+                                                : Analyze(context, !query.without_replies());
   v1::AnalyzeResult result;
   SetVerdict(analysis.verdict, result);
   for (const AnalyzedMove& move : analysis.moves) {
     v1::AnalyzedMove& message = *result.add_moves();
     message.set_move(ValidUtf8(move.move));
     SetVerdict(move.verdict, message);
-    if (move.reply) message.set_reply(ValidUtf8(*move.reply));
+    if (move.reply && !query.without_replies()) message.set_reply(ValidUtf8(*move.reply));
   }
   return result;
 }

@@ -20,7 +20,7 @@ GAMES = [
     ["domineering", "rows=5", "columns=5"],
     ["nim", "heaps=[30, 40, 50]"],
     ["cat-and-mouse"],
-    ["hundred", "pool=1000", "target=100000"],
+    ["take-up-to.game"],
 ]
 
 # From the click until the frame after the last verdict and distance are on the page.
@@ -37,11 +37,15 @@ button.click();
 
 def time_clicks(page: Browser, programs: Path, game: list[str]) -> str:
     """Plays seeded games. Each click is on a position that the page has not seen."""
+    words = [
+        str(ROOT / "tests/benchmarks/games" / word) if word.endswith(".game") else word
+        for word in game
+    ]
     choices = random.Random(0)
     line: list[str] = []
     seen: set[tuple[str, ...]] = set()
     clicks = []
-    with exploring(programs, *game) as address:
+    with exploring(programs, *words) as address:
         page.open(address)
         while len(seen) < CLICKS:
             if labels := page.texts("#moves .label"):
@@ -56,7 +60,7 @@ def time_clicks(page: Browser, programs: Path, game: list[str]) -> str:
                 line = []
                 page.click("#to-start")
     commands = [
-        1000 * ask(programs, ["analyze", *game, "--fastest", "--after", ",".join(moves)])[0]
+        1000 * ask(programs, ["analyze", *words, "--fastest", "--after", ",".join(moves)])[0]
         for moves in seen
     ]
     click, command = statistics.median(clicks), statistics.median(commands)

@@ -68,7 +68,7 @@ class Playing(PageTest):
         self.check_layout("binary-primes")
         page.press(*[Keys.ARROW_RIGHT] * 6)
         self.assertEqual(page.text("#board"), "010011101")
-        self.assertEqual(page.text("#turn"), "The game is over · Points: first 0, second 157")
+        self.assertEqual(page.text("#turn"), "The game is over Points: first 0, second 157")
         self.assertEqual(page.texts("#line .flag"), [])
         page.press(Keys.HOME)
         page.play("1")

@@ -174,6 +174,13 @@ TEST_F(StatesTest, EveryPositionOfAnAnswerHasItsState) {
   EXPECT_EQ(total(rows.at(1).game().end_state()), "12");
 }
 
+TEST_F(StatesTest, RepliesCanBeLeftOut) {
+  EXPECT_EQ(Answer(Parse("game {name: 'hundred'} analyze {}")).analyze().moves(1).reply(), "10");
+  const v1::Result result = Answer(Parse("game {name: 'hundred'} analyze {without_replies: true}"));
+  EXPECT_EQ(result.analyze().moves(1).winner(), v1::WINNER_SECOND);
+  EXPECT_FALSE(result.analyze().moves(1).has_reply());
+}
+
 TEST_F(StatesTest, AStartTakesThePlaceOfTheSettingsOwn) {
   const v1::Result result = Answer(
       Parse("game {name: 'hundred'} settings {name: 'target' value: '12'} settings {name: 'total' "

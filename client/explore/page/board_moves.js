@@ -37,11 +37,10 @@ export function changedCells(drawing, text) {
 function movesOn(drawing, moves) {
   const cells = drawing.rows.flatMap((row, y) => row.map(({ x, text }) => ({ key: cellKey(y, x), text })));
   const counts = new Map(cells.filter(({ text }) => /^\d+$/.test(text)).map(({ key, text }) => [key, Number(text)]));
+  // Numbers up to 2 may stand for pieces.
+  const hasCounts = [...counts.values()].some((count) => count > 2);
   const found = moves.flatMap((move, index) => {
     const changes = changedCells(drawing, move.text);
-    const hasCounts = [...changes].some(
-      ([key, text]) => counts.has(key) && Math.max(Number(text), counts.get(key) ?? 0) > 2,
-    );
     const sources = [...changes]
       .filter(([key, text]) => hasCounts && Number(text) < (counts.get(key) ?? 0))
       .map(([key]) => key);

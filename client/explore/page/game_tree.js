@@ -62,14 +62,18 @@ export class GameNode {
   }
 
   /**
-   * @param {Awaited<ReturnType<Source["analyze"]>>} analysis
+   * @param {Analysis} analysis
    * @param {"verdicts" | "distances"} question
    */
   noteAnalysis(analysis, question) {
     const { view } = this;
     if (!view) return;
-    for (const [index, move] of analysis.moves.entries()) move.verdict ??= view.moves[index]?.verdict;
-    Object.assign(view, analysis, { verdict: analysis.verdict ?? view.verdict });
+    for (const [index, move] of view.moves.entries()) {
+      move.verdict = analysis.moves[index]?.verdict ?? move.verdict;
+      move.symmetricTo = analysis.moves[index]?.symmetricTo;
+    }
+    view.verdict = analysis.verdict ?? view.verdict;
+    view.notes = [...new Set([...view.notes, ...analysis.notes])];
     const hasNoDistances = view.isScored || !view.moves.some((move) => move.verdict?.sign);
     view.solved = hasNoDistances ? "distances" : question;
   }
@@ -117,9 +121,15 @@ export class GameTree {
       try {
         const watch = { signal, onProgress };
         const path = node.path();
+        // A look takes `canonical` on trust, and an analysis checks it.
+        const withSymmetry = node.view?.moves.some((move) => move.symmetricTo !== undefined) ?? false;
         if (question === "look") node.view = await this.source.look(path, watch);
         else if (question === "move") node.chosen = await this.source.chooseMove(path, watch);
-        else node.noteAnalysis(await this.source.analyze(path, question === "distances", watch), question);
+        else
+          node.noteAnalysis(
+            await this.source.analyze(path, { withDistances: question === "distances", withSymmetry }, watch),
+            question,
+          );
         return true;
       } catch (thrown) {
         if (!signal.aborted) node.failures[question] = Failure.from(thrown);

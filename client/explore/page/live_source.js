@@ -60,7 +60,7 @@ function readVerdict(json) {
  */
 function readMove(json) {
   return {
-    label: json.move,
+    label: json.move ?? "",
     points: BigInt(json.points ?? 0),
     again: json.again ?? false,
     text: json.position,
@@ -71,7 +71,7 @@ function readMove(json) {
 
 /** @param {ResultJson} result */
 function readNotes(result) {
-  return result.probable_primes ? [...result.subject.notes, PROBABLE_PRIMES] : result.subject.notes;
+  return [...(result.subject.notes ?? []), ...(result.probable_primes ? [PROBABLE_PRIMES] : [])];
 }
 
 /** @param {ResultJson} result */
@@ -85,11 +85,11 @@ function readTurn(result) {
  */
 function readProgress(json) {
   const decided = new Map();
-  for (const move of json.decided) decided.set(move.move, readVerdict(move));
+  for (const move of json.decided ?? []) decided.set(move.move ?? "", readVerdict(move));
   return {
-    phase: json.phase,
-    seconds: json.seconds,
-    positions: Number(json.positions),
+    phase: json.phase ?? "",
+    seconds: json.seconds ?? 0,
+    positions: Number(json.positions ?? 0),
     fraction: json.fraction,
     decided,
   };
@@ -123,28 +123,30 @@ export class LiveSource {
     const result = await this.run(path, { look: {} }, watch);
     const { subject, look } = result;
     // The server reads "1 2" as two moves, if it is not one.
-    if (JSON.stringify(subject.after) !== JSON.stringify(path))
+    if (JSON.stringify(subject.after ?? []) !== JSON.stringify(path))
       throw new Failure("BAD_MOVE", "A move of the line is not legal.");
     return {
-      title: subject.title,
-      parameters: subject.parameters,
+      title: subject.title ?? "",
+      parameters: subject.parameters ?? [],
       notes: readNotes(result),
-      text: subject.start,
+      text: subject.start ?? "",
       turn: readTurn(result),
-      isScored: subject.scored,
+      isScored: subject.scored ?? false,
       totals: subject.scored ? [BigInt(look.first_total ?? 0), BigInt(look.second_total ?? 0)] : undefined,
-      moves: look.moves.map((move, index) => readMove(look.legal_moves[index] ?? { move })),
+      moves: (look.moves ?? []).map((move, index) => readMove(look.legal_moves?.[index] ?? { move })),
       verdict: readVerdict(look),
-      solved: look.moves.length === 0 ? "distances" : "no",
+      solved: look.moves ? "no" : "distances",
     };
   }
 
   /** @type {Source["analyze"]} */
-  async analyze(path, withDistances, watch) {
+  async analyze(path, { withDistances, withSymmetry }, watch) {
     const limit = withDistances && !this.command.fastest ? withinSeconds(SECONDS_TO_WAIT.distances) : {};
-    const result = await this.run(path, { analyze: {}, fastest: withDistances, ...limit }, watch);
+    const detail = withSymmetry ? "DETAIL_TEXT" : "DETAIL_NONE";
+    const question = { analyze: { without_replies: true }, fastest: withDistances, detail, ...limit };
+    const result = await this.run(path, question, watch);
     return {
-      moves: result.analyze.moves.map(readMove),
+      moves: (result.analyze.moves ?? []).map(readMove),
       notes: readNotes(result),
       verdict: readVerdict(result.analyze),
     };
@@ -167,7 +169,7 @@ export class LiveSource {
 
   /** @type {Source["judge"]} */
   async judge(paths) {
-    const query = { ...this.query, ...withinSeconds(SECONDS_TO_WAIT.line) };
+    const query = { ...this.query, detail: "DETAIL_NONE", ...withinSeconds(SECONDS_TO_WAIT.line) };
     /** @type {{evaluations: {result?: ResultJson}[]}} */
     const answer = await callClient("evaluate-many", { query, positions: paths.map((after) => ({ after })) });
     return answer.evaluations.map(({ result }) =>

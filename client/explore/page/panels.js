@@ -34,7 +34,7 @@ export function showStanding({ node, place: { solver }, isSolving }) {
   const facts = [isOver ? ending : `${sideName(view.turn)}${who} to move`];
   const [first, second] = view.totals?.map((total) => shorten(String(total), 24)) ?? [];
   if (view.totals) facts.push(`Points: first ${first}, second ${second}`);
-  byId("turn").textContent = facts.join(" · ");
+  byId("turn").replaceChildren(...facts.map((fact) => element("span", "", fact)));
   if (isOver || (!verdict && view.solved === "no")) return;
   byId("verdict").append(
     " ",

@@ -44,6 +44,12 @@ interface View {
   solved: "no" | "verdicts" | "distances";
 }
 
+interface Analysis {
+  verdict?: Verdict | undefined;
+  moves: Pick<Move, "symmetricTo" | "verdict">[];
+  notes: string[];
+}
+
 /** What chooses the game and its start, beside the rules. */
 interface Setup {
   settings: [name: string, value: string][];
@@ -102,7 +108,7 @@ interface Source {
   describe(): Promise<Description>;
   /** It solves nothing. */
   look(path: string[], watch?: Watch): Promise<View>;
-  analyze(path: string[], withDistances: boolean, watch: Watch): Promise<Pick<View, "moves" | "notes" | "verdict">>;
+  analyze(path: string[], wanted: { withDistances: boolean; withSymmetry: boolean }, watch: Watch): Promise<Analysis>;
   /** A move that keeps the verdict, or with no verdict, a guess. */
   chooseMove(path: string[], watch: Watch): Promise<{ label: string; verdict?: Verdict | undefined }>;
   judge(paths: string[][]): Promise<Judgement[]>;
@@ -143,7 +149,7 @@ interface VerdictJson {
 }
 
 interface MoveJson extends VerdictJson {
-  move: string;
+  move?: string;
   points?: string;
   again?: boolean;
   position?: string;
@@ -152,27 +158,27 @@ interface MoveJson extends VerdictJson {
 
 interface ResultJson {
   subject: {
-    title: string;
-    parameters: string[];
-    scored: boolean;
-    start: string;
+    title?: string;
+    parameters?: string[];
+    scored?: boolean;
+    start?: string;
     turn: string;
-    notes: string[];
-    after: string[];
+    notes?: string[];
+    after?: string[];
   };
-  probable_primes: boolean;
+  probable_primes?: boolean;
   known?: VerdictJson;
-  look: VerdictJson & { moves: string[]; legal_moves: MoveJson[]; first_total?: string; second_total?: string };
-  analyze: VerdictJson & { moves: MoveJson[] };
+  look: VerdictJson & { moves?: string[]; legal_moves?: MoveJson[]; first_total?: string; second_total?: string };
+  analyze: VerdictJson & { moves?: MoveJson[] };
   evaluate: VerdictJson & { best_move: string };
 }
 
 interface ProgressJson {
-  phase: string;
-  seconds: number;
-  positions: string;
+  phase?: string;
+  seconds?: number;
+  positions?: string;
   fraction?: number;
-  decided: MoveJson[];
+  decided?: MoveJson[];
 }
 
 interface SessionJson {
