@@ -9,6 +9,9 @@
 #include <array>
 #include <vector>
 
+#include <google/protobuf/type.pb.h>
+#include <map>
+#include <memory>
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/error.h"
@@ -24,17 +27,41 @@ constexpr std::array kMembersNotGiven = {R"("steps":[])",   R"("by_ply":[])",
                                          R"("players":[])", R"("by":[])",
                                          R"("parts":[])",   R"("winner":"WINNER_UNSPECIFIED")"};
 
+// For each message, the writer asks for the type of every field that it could have. Describing
+// those anew takes longer than writing a row.
+class CachingResolver final : public google::protobuf::util::TypeResolver {
+ public:
+  using Status = google::protobuf::util::Status;
+
+  Status ResolveMessageType(const std::string& url, google::protobuf::Type* type) override {
+    if (const auto known = types_.find(url); known != types_.end()) {
+      *type = known->second;
+      return {};
+    }
+    Status status = plain_->ResolveMessageType(url, type);
+    if (status.ok()) types_[url] = *type;
+    return status;
+  }
+
+  Status ResolveEnumType(const std::string& url, google::protobuf::Enum* type) override {
+    return plain_->ResolveEnumType(url, type);
+  }
+
+ private:
+  std::unique_ptr<TypeResolver> plain_{google::protobuf::util::NewTypeResolverForDescriptorPool(
+      "type.googleapis.com", google::protobuf::DescriptorPool::generated_pool())};
+  std::map<std::string, google::protobuf::Type> types_;
+};
+
 // A map's keys come out in the order in which they are serialized.
 std::string Json(const Message& message, bool writes_zeros = true) {
-  static google::protobuf::util::TypeResolver* const kResolver =
-      google::protobuf::util::NewTypeResolverForDescriptorPool(
-          "type.googleapis.com", google::protobuf::DescriptorPool::generated_pool());
+  thread_local CachingResolver resolver;
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = writes_zeros;
   std::string json;
   if (const auto status =
-          BinaryToJsonString(kResolver, "type.googleapis.com/" + message.GetTypeName(),
+          BinaryToJsonString(&resolver, "type.googleapis.com/" + message.GetTypeName(),
                              wire::SerializeInOrder(message), &json, options);
       !status.ok()) {
     throw Error(Exit::kFault, "cannot write JSON: " + status.ToString());

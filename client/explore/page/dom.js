@@ -25,6 +25,11 @@ export function button(className, onClick, ...children) {
   return made;
 }
 
+/** @param {number} milliseconds */
+export function wait(milliseconds) {
+  return new Promise((resume) => setTimeout(resume, milliseconds));
+}
+
 /** @param {string} id */
 export function byId(id) {
   return byIdOfType(id, HTMLElement);

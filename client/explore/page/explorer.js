@@ -2,7 +2,7 @@
 
 import { fragmentOf, keyOfSetup } from "./address.js";
 import { Board } from "./board.js";
-import { byId, byIdOfType, shorten, showText } from "./dom.js";
+import { byId, byIdOfType, shorten, showText, wait } from "./dom.js";
 import { Failure } from "./failure.js";
 import { GameTree } from "./game_tree.js";
 import { showLine } from "./line.js";
@@ -13,6 +13,8 @@ import { Visit } from "./visit.js";
 
 /** A position that is solved this soon is drawn once, and not as each answer comes. */
 const QUIET_MS = 80;
+/** Distances bring the verdicts with them. Once some have been found, the next are tried first, for this long. */
+const HEAD_START_MS = 60;
 /** The solver's move waits, so that the one before it can be seen. */
 const REPLY_MS = 350;
 
@@ -147,9 +149,12 @@ export class Explorer {
 
   /** @param {Visit} visit */
   async solve(visit) {
-    const pause = new Promise((resume) => setTimeout(resume, REPLY_MS));
+    const pause = wait(REPLY_MS);
     for (let next = visit.question(); next && !visit.failure() && visit === this.visit; next = visit.question()) {
-      await visit.tree.ask(visit.node, next);
+      if (next === "verdicts" && visit.tree.hasFoundDistances && !visit.node.failures.distances) {
+        await Promise.race([visit.tree.ask(visit.node, "distances"), wait(HEAD_START_MS)]);
+      }
+      if (visit === this.visit && visit.question() === next && !visit.failure()) await visit.tree.ask(visit.node, next);
       this.render();
     }
     if (visit.isSolversTurn()) await pause;

@@ -67,7 +67,7 @@ export class GameNode {
    */
   noteAnalysis(analysis, question) {
     const { view } = this;
-    if (!view) return;
+    if (!view || view.solved === "distances") return;
     for (const [index, move] of view.moves.entries()) {
       move.verdict = analysis.moves[index]?.verdict ?? move.verdict;
       move.symmetricTo = analysis.moves[index]?.symmetricTo;
@@ -88,6 +88,7 @@ export class GameTree {
     this.source = source;
     this.onChange = onChange;
     this.root = new GameNode();
+    this.hasFoundDistances = false;
     // The server has one solver for verdicts and one for distances. A look must wait for neither.
     const verdicts = new SearchQueue();
     this.queues = { look: new SearchQueue(0), verdicts, move: verdicts, distances: new SearchQueue() };
@@ -130,8 +131,10 @@ export class GameTree {
             await this.source.analyze(path, { withDistances: question === "distances", withSymmetry }, watch),
             question,
           );
+        if (question === "distances") this.hasFoundDistances = true;
         return true;
       } catch (thrown) {
+        if (question === "distances") this.hasFoundDistances = false;
         if (!signal.aborted) node.failures[question] = Failure.from(thrown);
         return false;
       } finally {

@@ -1,7 +1,7 @@
 // Starts the page, and connects its controls.
 
 import { placeOf } from "./address.js";
-import { byId, byIdOfType, showText } from "./dom.js";
+import { byId, byIdOfType, showText, wait } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Failure } from "./failure.js";
 import { callClient, LiveSource } from "./live_source.js";
@@ -79,7 +79,7 @@ async function exploreLive() {
   });
   byId("settings-button").hidden = false;
   for (;;) {
-    await new Promise((resume) => setTimeout(resume, RULES_POLL_MS));
+    await wait(RULES_POLL_MS);
     const latest = await ask().catch(() => undefined);
     showText(
       "stopped",
