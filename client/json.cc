@@ -1,17 +1,17 @@
 #include "client/json.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/type.pb.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
 #include <google/protobuf/wrappers.pb.h>
 
 #include <algorithm>
 #include <array>
-#include <vector>
-
-#include <google/protobuf/type.pb.h>
 #include <map>
 #include <memory>
+#include <vector>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/error.h"

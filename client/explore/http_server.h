@@ -1,12 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
 
-#include <chrono>
 #include "client/explore/page.h"
 
 struct mg_connection;

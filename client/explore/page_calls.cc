@@ -13,11 +13,10 @@
 namespace zermelo::client {
 namespace {
 
-template <typename Message>
-Message ReadCall(const std::string& body) {
-  Message message;
-  ReadJson("the call", body, message);
-  return message;
+v1::Query ReadCall(const std::string& body) {
+  v1::Query query;
+  ReadJson("the call", body, query);
+  return query;
 }
 
 }  // namespace
@@ -32,13 +31,9 @@ void PageCalls::Answer(std::string_view name, const std::string& body, const Lin
     } else if (name == "run") {
       Run(body, send);
     } else if (name == "describe") {
-      auto query = ReadCall<v1::Query>(body);
+      v1::Query query = ReadCall(body);
       Complete(query);
       send(JsonLine(connection_.DescribeGame(query, /*check_canonical=*/false)));
-    } else if (name == "evaluate-many") {
-      auto request = ReadCall<v1::EvaluateManyRequest>(body);
-      Complete(*request.mutable_query());
-      send(JsonLine(connection_.EvaluateMany(request)));
     } else {
       throw Error(Exit::kBadInput, "there is no such call");
     }
@@ -84,7 +79,7 @@ void PageCalls::Complete(v1::Query& query) {
 }
 
 void PageCalls::Run(const std::string& body, const LineSink& send) {
-  auto query = ReadCall<v1::Query>(body);
+  v1::Query query = ReadCall(body);
   if (!query.has_look() && !query.has_evaluate() && !query.has_analyze())
     throw Error(Exit::kBadInput, "the page may only look, evaluate and analyze");
   Complete(query);

@@ -12,10 +12,9 @@ namespace zermelo::client {
 // Passes the page's questions on to the server. The game and the limits are the command's, whatever
 // the page says. Thread-safe.
 //
-//     session        -> {"revision", "query"}: the rules' version, and the command's own query
-//     describe       Query -> GameDescription
-//     run            Query, to look, evaluate or analyze -> Events, without zero values
-//     evaluate-many  EvaluateManyRequest -> EvaluateManyResponse
+//     session   -> {"revision", "query"}: the rules' version, and the command's own query
+//     describe  Query -> GameDescription
+//     run       Query, to look, evaluate or analyze -> Events, without zero values
 //
 // Each message is a line of JSON. The last may be {"error": EvaluationError} instead.
 class PageCalls {

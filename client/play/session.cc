@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "client/arguments/suggest.h"

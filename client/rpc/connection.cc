@@ -46,13 +46,6 @@ void Connection::Run(const v1::Query& query, absl::FunctionRef<void(const v1::Ev
   take(*last);
 }
 
-v1::EvaluateManyResponse Connection::EvaluateMany(const v1::EvaluateManyRequest& request) {
-  v1::EvaluateManyResponse response;
-  parts_->link.Check(
-      parts_->solver.EvaluateMany(parts_->link.NewContext().get(), request, &response));
-  return response;
-}
-
 v1::ListGamesResponse Connection::ListGames() {
   v1::ListGamesResponse response;
   parts_->link.Check(parts_->solver.ListGames(parts_->link.NewContext().get(), {}, &response));

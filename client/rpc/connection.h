@@ -20,7 +20,6 @@ class Connection {
   // Gives `take` the progress, the rows and last the whole result. If that throws, the call is
   // cancelled.
   void Run(const v1::Query& query, absl::FunctionRef<void(const v1::Event&)> take);
-  v1::EvaluateManyResponse EvaluateMany(const v1::EvaluateManyRequest& request);
 
   v1::ListGamesResponse ListGames();
   // Uses the query's game, settings and budget.

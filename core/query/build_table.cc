@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <optional>
+#include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include <stdexcept>
-#include <utility>
 #include "core/engines/plan/whole_game.h"
 #include "core/query/explain.h"
 #include "core/query/settings.h"

@@ -1,6 +1,7 @@
 #include "core/query/solve.h"
 
 #include <fmt/core.h>
+
 #include "core/game/sum.h"
 
 namespace zermelo {

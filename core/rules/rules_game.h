@@ -2,13 +2,13 @@
 
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <map>
-#include <mutex>
 #include "core/game/definition.h"
 #include "core/rules/interpreter/interpreter.h"
 #include "core/rules/native/native_code.h"

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <utility>
 
-#include <algorithm>
 #include "core/base/error.h"
 #include "server/answers/convert.h"
 #include "server/answers/execute.h"

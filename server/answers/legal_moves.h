@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include <cstddef>
-
 #include <chrono>
+#include <cstddef>
 #include <optional>
+
 #include "core/query/query_context.h"
 #include "zermelo/v1/query.pb.h"
 #include "zermelo/v1/result.pb.h"

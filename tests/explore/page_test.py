@@ -274,6 +274,7 @@ class Trouble(PageTest):
         )
         self.assertEqual((page.text("#verdict"), page.moves()), ("Unknown", [("climb", "Unknown")]))
         self.assertIn("time limit", page.text("#work-text"))
+        self.assertEqual(page.text("#mistakes"), "1 move not judged")
         for start in (self.explore, self.export):
             start(GAMES / "open-ended.game", "climb=False")
             self.assertEqual(

@@ -49,6 +49,7 @@ export class Explorer {
     const fragment = fragmentOf(place);
     const isNew = entry === "push" && fragment !== location.hash;
     if (entry === "push") this.wanted = undefined;
+    if (entry === "push" || hasNewRules) showText("notice", "");
     this.open(place, hasNewRules);
     if (isNew) history.pushState(null, "", fragment);
     else history.replaceState(null, "", fragment);
@@ -57,6 +58,7 @@ export class Explorer {
   /** @param {Place} place That of the address, which the browser has changed. */
   follow(place) {
     this.wanted = undefined;
+    showText("notice", "");
     this.go(place, "replace");
   }
 
@@ -130,7 +132,6 @@ export class Explorer {
     tree.release();
     const visit = new Visit(tree, place);
     this.visit = visit;
-    showText("notice", "");
     byId("game").ariaBusy = "true";
     const endQuiet = () => {
       visit.isQuiet = false;
@@ -142,7 +143,7 @@ export class Explorer {
       clearTimeout(timer);
       endQuiet();
       if (visit !== this.visit) return;
-      if (!visit.failure()) tree.judge(visit.nodes);
+      if (!visit.failure()) this.judgeLine(visit);
       if (visit.failure()?.reason === "BAD_SETTING") togglePanel("settings", true);
     });
   }
@@ -161,6 +162,20 @@ export class Explorer {
     if (visit !== this.visit) return;
     if (visit.failure()?.reason === "BAD_MOVE") await this.backUp(visit);
     else if (visit.isSolversTurn()) this.reply(visit);
+  }
+
+  /**
+   * Finds the verdicts that the line lacks, from its end. Earlier positions are harder, so it stops at
+   * one that takes too long.
+   * @param {Visit} visit
+   */
+  async judgeLine(visit) {
+    for (const node of visit.nodes.filter((other) => other.isUnjudged()).reverse()) {
+      if (!node.failures.judgement) await visit.tree.ask(node, "judgement");
+      if (visit !== this.visit) return;
+      this.showNavigation(visit);
+      if (!node.judgement && node.failures.judgement?.reason !== "UNKNOWN_OUTCOME") return;
+    }
   }
 
   /**

@@ -3,7 +3,7 @@
 import { Failure } from "./failure.js";
 import { SearchQueue } from "./search_queue.js";
 
-/** @typedef {"look" | "verdicts" | "distances" | "move"} Question */
+/** @typedef {"look" | "verdicts" | "distances" | "move" | "judgement"} Question */
 
 /** A position, as one line reaches it. */
 export class GameNode {
@@ -51,6 +51,12 @@ export class GameNode {
     return this.view?.verdict ?? this.judgement?.verdict ?? this.chosen?.verdict ?? byParent();
   }
 
+  /** Whether the line lacks what a judgement would tell. */
+  isUnjudged() {
+    const isSettled = this.view !== undefined && this.view.solved !== "no";
+    return !this.judgement && !isSettled && (!this.verdict() || this.turn() === undefined);
+  }
+
   /** @param {Progress} progress */
   noteProgress(progress) {
     this.progress = progress;
@@ -91,7 +97,13 @@ export class GameTree {
     this.hasFoundDistances = false;
     // The server has one solver for verdicts and one for distances. A look must wait for neither.
     const verdicts = new SearchQueue();
-    this.queues = { look: new SearchQueue(0), verdicts, move: verdicts, distances: new SearchQueue() };
+    this.queues = {
+      look: new SearchQueue(0),
+      verdicts,
+      move: verdicts,
+      judgement: verdicts,
+      distances: new SearchQueue(),
+    };
   }
 
   /**
@@ -125,6 +137,7 @@ export class GameTree {
         // A look takes `canonical` on trust, and an analysis checks it.
         const withSymmetry = node.view?.moves.some((move) => move.symmetricTo !== undefined) ?? false;
         if (question === "look") node.view = await this.source.look(path, watch);
+        else if (question === "judgement") node.judgement = await this.source.judge(path, watch);
         else if (question === "move") node.chosen = await this.source.chooseMove(path, watch);
         else
           node.noteAnalysis(
@@ -135,26 +148,13 @@ export class GameTree {
         return true;
       } catch (thrown) {
         if (question === "distances") this.hasFoundDistances = false;
-        if (!signal.aborted) node.failures[question] = Failure.from(thrown);
+        // A judgement that is in the way of a click is not tried again.
+        if (!signal.aborted || question === "judgement") node.failures[question] = Failure.from(thrown);
         return false;
       } finally {
         node.progress = undefined;
       }
     });
-  }
-
-  /**
-   * Finds what the line needs of these positions. Any that fail stay unknown, and are not tried again.
-   * @param {GameNode[]} nodes
-   */
-  async judge(nodes) {
-    // The last are the easiest.
-    const wanted = nodes.filter((node) => !node.judgement && (!node.verdict() || node.turn() === undefined)).reverse();
-    if (wanted.length === 0) return;
-    for (const node of wanted) node.judgement = {};
-    const judgements = await this.source.judge(wanted.map((node) => node.path())).catch(() => []);
-    for (const [index, node] of wanted.entries()) node.judgement = judgements[index] ?? {};
-    this.onChange();
   }
 
   release() {

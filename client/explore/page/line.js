@@ -43,7 +43,13 @@ export function showLine(nodes, shownPly, goTo) {
     return made;
   });
   const mistakes = buttons.filter((made) => made.classList.contains("mistake")).length;
-  byId("mistakes").textContent = mistakes > 0 ? counted(mistakes, "mistake") : "";
+  const unjudged = nodes.filter((node) => node.parent && !(node.verdict() && node.parent.verdict())).length;
+  byId("mistakes").textContent = [
+    mistakes && counted(mistakes, "mistake"),
+    unjudged && `${counted(unjudged, "move")} not judged`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
   const list = byId("line");
   const old = list.querySelectorAll("button");
   // Unchanged buttons stay, lest a click or the focus be lost.

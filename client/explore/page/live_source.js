@@ -3,7 +3,7 @@
 import { Failure } from "./failure.js";
 
 /** How long the page waits for what is not the verdict itself. */
-const SECONDS_TO_WAIT = { description: 10, distances: 10, line: 10, move: 5, fastestMove: 1 };
+const SECONDS_TO_WAIT = { description: 10, distances: 10, judgement: 10, move: 5, fastestMove: 1 };
 
 const PROBABLE_PRIMES = "The answer may rest on a number above 2^64 that passed a primality test with no proof.";
 
@@ -162,19 +162,22 @@ export class LiveSource {
     const verdict = readVerdict(result.evaluate) ?? readVerdict(result.subject.scored ? undefined : result.known);
     if (verdict && verdict.sign !== 0 && !result.subject.scored) {
       const fastest = { evaluate: {}, fastest: true, ...withinSeconds(SECONDS_TO_WAIT.fastestMove) };
-      result = await this.run(path, fastest, watch).catch(() => result);
+      result = await this.run(path, fastest, watch).catch((thrown) => {
+        if (watch.signal.aborted) throw thrown;
+        return result;
+      });
     }
     return { label: result.evaluate.best_move, verdict };
   }
 
   /** @type {Source["judge"]} */
-  async judge(paths) {
-    const query = { ...this.query, detail: "DETAIL_NONE", ...withinSeconds(SECONDS_TO_WAIT.line) };
-    /** @type {{evaluations: {result?: ResultJson}[]}} */
-    const answer = await callClient("evaluate-many", { query, positions: paths.map((after) => ({ after })) });
-    return answer.evaluations.map(({ result }) =>
-      result ? { verdict: readVerdict(result.evaluate), turn: readTurn(result) } : {},
+  async judge(path, watch) {
+    const result = await this.run(
+      path,
+      { evaluate: {}, detail: "DETAIL_NONE", ...withinSeconds(SECONDS_TO_WAIT.judgement) },
+      watch,
     );
+    return { verdict: readVerdict(result.evaluate), turn: readTurn(result) };
   }
 
   /**

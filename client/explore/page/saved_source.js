@@ -61,8 +61,8 @@ export class SavedSource {
   }
 
   /** @type {Source["judge"]} */
-  judge(paths) {
-    return Promise.all(paths.map((path) => this.look(path).catch(() => ({}))));
+  judge(path) {
+    return this.look(path);
   }
 
   /** The side that has only one move in a strategy: the winner, or in a draw whoever begins. */

@@ -1,5 +1,6 @@
 // The form for the parameters and the start.
 
+import { keyOfSetup } from "./address.js";
 import { byId, element, shorten } from "./dom.js";
 
 /** @type {Setup} */
@@ -26,6 +27,9 @@ export class SettingsForm {
    * @param {Description | undefined} description Of the last setup that had one.
    */
   show(setup, description) {
+    // The rules have changed under what is being typed.
+    const typed =
+      keyOfSetup(setup) === keyOfSetup(this.setup) && !byId("settings").hidden ? new Map(this.inputs) : undefined;
     this.setup = setup;
     this.inputs.clear();
     const { parameters = [], fields = [] } = description ?? {};
@@ -33,6 +37,7 @@ export class SettingsForm {
     const others = setup.settings.filter(([name]) => !known.has(name)).map(([name]) => ({ name, type: "", help: "" }));
     const parameterRows = [...parameters, ...others].map((variable) => this.makeRow(variable));
     const startRows = [...fields.map((variable) => this.makeRow(variable)), this.makeTurnRow()];
+    for (const [name, input] of this.inputs) input.value = typed?.get(name)?.value ?? input.value;
     this.misere.checked = setup.isMisere;
     this.givenStart.checked = setup.hasGivenStart;
     this.offersGivenStart ||= setup.hasGivenStart;

@@ -100,7 +100,7 @@ interface Watch {
 /** A position's verdict, if it is known, and whose turn it is there. */
 interface Judgement {
   verdict?: Verdict | undefined;
-  turn?: Side | undefined;
+  turn: Side;
 }
 
 /** Answers questions about the position that a path of moves reaches. Each may throw a Failure. */
@@ -111,7 +111,7 @@ interface Source {
   analyze(path: string[], wanted: { withDistances: boolean; withSymmetry: boolean }, watch: Watch): Promise<Analysis>;
   /** A move that keeps the verdict, or with no verdict, a guess. */
   chooseMove(path: string[], watch: Watch): Promise<{ label: string; verdict?: Verdict | undefined }>;
-  judge(paths: string[][]): Promise<Judgement[]>;
+  judge(path: string[], watch: Watch): Promise<Judgement>;
 }
 
 /** What `explore --html` writes. The first position is the start. */

@@ -22,7 +22,7 @@ export class Visit {
 
   /**
    * What is to be found out next, if anything.
-   * @returns {import("./game_tree.js").Question | undefined}
+   * @returns {Exclude<import("./game_tree.js").Question, "judgement"> | undefined}
    */
   question() {
     const { view, chosen } = this.node;
