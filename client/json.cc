@@ -10,7 +10,6 @@
 #include <array>
 #include <map>
 #include <memory>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
@@ -83,10 +82,8 @@ std::string Members(const Message& message) {
 
 // A sweep is about no one position.
 std::string SweepSubjectMembers(const v1::Subject& subject) {
-  std::vector<std::string> notes;
-  for (const std::string& note : subject.notes()) notes.push_back(JsonString(note));
-  return fmt::format(R"(,"title":{},"scored":{},"notes":[{}])", JsonString(subject.title()),
-                     subject.scored(), fmt::join(notes, ","));
+  return fmt::format(R"(,"title":{},"scored":{},"notes":{})", JsonString(subject.title()),
+                     subject.scored(), JsonStrings(subject.notes()));
 }
 
 std::string Object(std::string_view members) { return fmt::format("{{{}}}\n", members.substr(1)); }

@@ -11,6 +11,15 @@ namespace zermelo::client {
 // In its quotes.
 std::string JsonString(const std::string& text);
 
+// In its brackets.
+template <typename Texts>
+std::string JsonStrings(const Texts& texts) {
+  std::string json = "[";
+  for (const std::string& text : texts)
+    json.append(json.size() > 1 ? "," : "").append(JsonString(text));
+  return json + ']';
+}
+
 // Throws Error, which names `what` the text is, unless it is such a message.
 void ReadJson(const std::string& what, const std::string& json, google::protobuf::Message& message);
 

@@ -118,14 +118,6 @@ std::vector<std::string> PositionsJson(const v1::TreeResult& graph) {
   return positions;
 }
 
-template <typename Texts>
-std::string JsonStrings(const Texts& texts) {
-  std::vector<std::string> quoted;
-  quoted.reserve(texts.size());
-  for (const std::string& text : texts) quoted.push_back(JsonString(text));
-  return fmt::format("[{}]", fmt::join(quoted, ","));
-}
-
 }  // namespace
 
 void ExportPage(const Command& command, Connection& connection) {

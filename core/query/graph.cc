@@ -39,8 +39,6 @@ class GraphBuilder {
     for (size_t i = 0; i < nodes_.size(); ++i) {
       if (nodes_[i].kind == TreeNode::Kind::kShared) nodes_[i].same_as = vertices_[ids_[i]].node;
     }
-    for (const Vertex& vertex : vertices_)
-      nodes_[vertex.node.value()].best_child = vertex.best_child;
     if (context_.instance().traits().scored) NoteAnyCycle();
     MarkMainLine();
     return std::move(nodes_);
@@ -53,8 +51,7 @@ class GraphBuilder {
     Id parent = 0;
     size_t depth = 0;
     std::optional<size_t> node;
-    size_t best_move = 0;              // It is asked for once, so that both passes agree.
-    std::optional<size_t> best_child;  // The node of that move.
+    size_t best_move = 0;  // It is asked for once, so that both passes agree.
   };
 
   Position KeyOf(PositionView position) {
@@ -122,7 +119,7 @@ class GraphBuilder {
         !path_.empty() && path_.back().moves++ == vertices_[ids_[path_.back().node]].best_move;
     if (!path_.empty() && !is_chosen && nodes_[path_.back().node].turn == planner_)
       return Walk::Next::kSkip;
-    if (is_chosen) vertices_[ids_[path_.back().node]].best_child = nodes_.size();
+    if (is_chosen) nodes_[path_.back().node].best_child = nodes_.size();
     const Id id = index_.Find(KeyOf(walk_.position())).value();
     Vertex& vertex = vertices_[id];
     const std::optional<Verdict> from_root = walk_.JudgeIfKnown();
@@ -164,7 +161,7 @@ class GraphBuilder {
   // It stops at the end, or where a draw comes round.
   void MarkMainLine() {
     for (std::optional<size_t> node = 0; node && !nodes_[*node].main_line;
-         node = vertices_[ids_[*node]].best_child) {
+         node = nodes_[nodes_[*node].same_as.value_or(*node)].best_child) {
       nodes_[*node].main_line = true;
     }
   }

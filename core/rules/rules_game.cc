@@ -32,6 +32,17 @@ Word ImportSetting(Runtime& runtime, const std::string& name, const DatumType& t
   }
 }
 
+std::vector<Datum> ReadAllFields(const RulesGame& game, PositionView position,
+                                 Datum (RulesFieldReader::*read)(size_t), Budget& budget) {
+  RulesFieldReader reader(game, budget);
+  reader.MoveTo(position);
+  const size_t count = game.definition().program().fields.size();
+  std::vector<Datum> values;
+  values.reserve(count);
+  while (values.size() < count) values.push_back((reader.*read)(values.size()));
+  return values;
+}
+
 size_t CountData(const Datum& value) {
   size_t count = 1;
   for (const Datum& item : value.items) count += CountData(item);
@@ -217,21 +228,11 @@ std::vector<Datum> RulesGame::Parameters() const {
 }
 
 std::vector<Datum> RulesGame::Fields(PositionView position) const {
-  RulesFieldReader reader(*this, budget_);
-  reader.MoveTo(position);
-  std::vector<Datum> values;
-  values.reserve(program_.fields.size());
-  while (values.size() < program_.fields.size()) values.push_back(reader.Value(values.size()));
-  return values;
+  return ReadAllFields(*this, position, &RulesFieldReader::Value, budget_);
 }
 
 std::vector<Datum> RulesGame::ExactFields(PositionView position) const {
-  RulesFieldReader reader(*this, budget_);
-  reader.MoveTo(position);
-  std::vector<Datum> values;
-  values.reserve(program_.fields.size());
-  while (values.size() < program_.fields.size()) values.push_back(reader.ExactValue(values.size()));
-  return values;
+  return ReadAllFields(*this, position, &RulesFieldReader::ExactValue, budget_);
 }
 
 std::unique_ptr<FieldReader> RulesGame::NewFieldReader(Budget& budget) const {

@@ -85,7 +85,7 @@ export class Explorer {
   forward() {
     const { place, node } = this.visit;
     if (place.ply < place.line.length) this.goToPly(place.ply + 1);
-    else if (node.view?.verdict && node.view.solved !== "no") {
+    else if (node.view && node.hasBestMove()) {
       const best = node.view.moves[rankedGroups(node.view)[0]?.[0] ?? 0];
       if (best) this.play(best.label);
     }
@@ -238,7 +238,7 @@ export class Explorer {
     const disabled = {
       "to-start": place.ply === 0,
       back: place.ply === 0,
-      forward: isAtEnd && !(node.view?.verdict && node.view.solved !== "no" && node.view.moves.length > 0),
+      forward: isAtEnd && !node.hasBestMove(),
       "to-end": isAtEnd,
     };
     for (const [id, isDisabled] of Object.entries(disabled)) byIdOfType(id, HTMLButtonElement).disabled = isDisabled;

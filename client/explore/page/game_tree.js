@@ -51,6 +51,12 @@ export class GameNode {
     return this.view?.verdict ?? this.judgement?.verdict ?? this.chosen?.verdict ?? byParent();
   }
 
+  /** Whether the first move in the ranking is sure to be a best one. */
+  hasBestMove() {
+    const { view } = this;
+    return view?.verdict !== undefined && view.solved !== "no" && view.moves.length > 0;
+  }
+
   /** Whether the line lacks what a judgement would tell. */
   isUnjudged() {
     const isSettled = this.view !== undefined && this.view.solved !== "no";
